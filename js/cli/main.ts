@@ -1,0 +1,64 @@
+import { parseArgs } from "node:util";
+import { CiteletError, toFailure } from "../errors.ts";
+import type { Command, Flags, Outcome } from "./command.ts";
+import { printable } from "./terminal.ts";
+
+const commands: Record<string, () => Promise<{ command: Command }>> = {};
+
+async function describe(name: string): Promise<string> {
+  const { command } = await commands[name]!();
+  return `citelet ${name} ${command.usage}\n    ${command.summary}`;
+}
+
+async function help(names: string[]): Promise<Outcome> {
+  const entries = await Promise.all(names.map(describe));
+  const text = `${entries.join("\n\n")}\n\nWith --json, a command prints one JSON value.`;
+  return { json: { help: text }, text };
+}
+
+async function run([name, ...args]: string[]): Promise<Outcome> {
+  if (name === undefined || ["help", "--help", "-h"].includes(name)) {
+    return help(Object.keys(commands));
+  }
+  if (!Object.hasOwn(commands, name)) {
+    throw new CiteletError("usage", `There is no command "${name}". Try citelet --help.`);
+  }
+  const { command } = await commands[name]!();
+  const misuse = (cause: string) =>
+    new CiteletError("usage", `${cause}\nUsage: citelet ${name} ${command.usage}`);
+  let parsed;
+  try {
+    parsed = parseArgs({
+      args,
+      allowPositionals: true,
+      options: {
+        ...command.flags,
+        json: { type: "boolean" },
+        help: { type: "boolean", short: "h" },
+      },
+    });
+  } catch (error) {
+    throw misuse(toFailure(error).message);
+  }
+  if (parsed.values.help) return help([name]);
+  const [least, most] = command.arity;
+  if (parsed.positionals.length < least) throw misuse("An argument is missing.");
+  if (parsed.positionals.length > most) throw misuse("There are too many arguments.");
+  return command.run(parsed.positionals, parsed.values as Flags);
+}
+
+const args = process.argv.slice(2);
+const wantsJson = args.includes("--json");
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit());
+try {
+  const { json, text, exitCode } = await run(args);
+  if (wantsJson) console.log(JSON.stringify(json));
+  else if (text) console.log(printable(text));
+  process.exitCode = exitCode ?? 0;
+} catch (error) {
+  const failure = toFailure(error);
+  if (wantsJson) console.log(JSON.stringify({ error: failure }));
+  else console.error(printable(`citelet: ${failure.message} (${failure.code})`));
+  process.exitCode = 1;
+}

@@ -1,0 +1,73 @@
+import { CiteletError, toFailure } from "../errors.ts";
+import type { Platform, Port } from "./types.ts";
+
+function portOf(target: Worker, close: () => void): Port {
+  return {
+    post: (message, transfer) => target.postMessage(message, transfer),
+    listen(onMessage, onCrash) {
+      target.addEventListener("message", (event) => onMessage(event.data));
+      if (target === (globalThis as unknown)) return;
+      target.addEventListener("error", (event) =>
+        onCrash(event.message ?? "it could not be loaded"),
+      );
+    },
+    keepAlive() {},
+    close,
+  };
+}
+
+async function download(url: URL): Promise<Response> {
+  const response = await fetch(url).catch(() => undefined);
+  if (response?.ok) return response;
+  const cause = response ? `status ${response.status}` : "no connection";
+  throw new CiteletError("asset-missing", `Could not load ${url.href} (${cause}).`);
+}
+
+export const platform: Platform = {
+  resolveAssets(option) {
+    if (option === undefined) return import.meta.url.replace(/[^/]*$/, "");
+    return new URL(option, location.href).href.replace(/\/?$/, "/");
+  },
+
+  spawn(assets, name) {
+    const url = new URL(`workers/${name}.js`, assets);
+    // A worker's own script must be of this origin, but it may import from any.
+    const stub =
+      url.origin === location.origin
+        ? undefined
+        : URL.createObjectURL(
+            new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" }),
+          );
+    const worker = new Worker(stub ?? url, { type: "module", name: `citelet-${name}` });
+    return portOf(worker, () => {
+      worker.terminate();
+      if (stub) URL.revokeObjectURL(stub);
+    });
+  },
+
+  parent: () => portOf(globalThis as unknown as Worker, () => close()),
+
+  read: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
+
+  async compile(assets, name) {
+    const url = new URL(`wasm/${name}.wasm`, assets);
+    const response = await download(url);
+    try {
+      return response.headers.get("content-type") === "application/wasm"
+        ? await WebAssembly.compileStreaming(response)
+        : await WebAssembly.compile(await response.arrayBuffer());
+    } catch (error) {
+      const { message } = toFailure(error);
+      if (/content.security|CSP|unsafe-eval/i.test(message)) {
+        throw new CiteletError(
+          "wasm-blocked",
+          "The page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to script-src.",
+        );
+      }
+      throw new CiteletError("asset-invalid", `${url.href} is not usable WebAssembly: ${message}`);
+    }
+  },
+
+  cores: () => navigator.hardwareConcurrency || 2,
+  gigabytes: () => (navigator as { deviceMemory?: number }).deviceMemory,
+};

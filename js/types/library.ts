@@ -1,0 +1,49 @@
+import type { Failure } from "../errors.ts";
+
+/** The caller's own embedding model. */
+export interface CustomEmbedder {
+  /** Names the model: vectors made under different ids are never compared. */
+  id: string;
+  embed(texts: string[], purpose: "query" | "passage"): Promise<ArrayLike<number>[]>;
+}
+
+export interface ModelOptions {
+  /** A preset's name, or a model's folder or URL. By default the library's own model, else MiniLM. */
+  model?: string;
+  embedder?: CustomEmbedder;
+  runtime?: "auto" | "fused" | "tract";
+  /** How many workers embed at once. By default, as many as cores and memory allow. */
+  workers?: number;
+}
+
+export interface OpenOptions extends ModelOptions {
+  /** Where `wasm/`, `workers/` and `models/` are hosted. By default, beside this script. */
+  assets?: string | URL;
+  /** Load no model: embed nothing, and search by keyword. */
+  keywordOnly?: boolean;
+  /** Fail with `library-not-found` rather than create the library, and never write to it. */
+  readOnly?: boolean;
+}
+
+export interface Download {
+  model: string;
+  loaded: number;
+  total: number;
+}
+
+export interface Status {
+  /** Rises with every change to the library, from this tab or another. */
+  generation: number;
+  readOnly: boolean;
+  documents: number;
+  chunks: number;
+  /** Chunks that still wait for a vector. */
+  pending: number;
+  embedding: "idle" | "running" | "paused" | "failed";
+  /** The id of the model whose vectors are searched. */
+  model?: string;
+  /** Bytes of the model that is being downloaded, if any. */
+  download?: Download;
+  /** Why embedding failed. `resume()` tries again. */
+  error?: Failure;
+}

@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Finds or installs each tool that the build needs. Sourced by build.sh.
+
+RUST_VERSION=1.96.0
+WASM_TARGET=wasm32-unknown-unknown
+
+has_wasm_target() {
+  local libraries
+  libraries=$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null) && [[ -d $libraries ]]
+}
+
+install_rust() {
+  [[ -e $1/.installed ]] && return
+  say "installing Rust $RUST_VERSION with the wasm32 target"
+  rm -rf "$1"
+  micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --prefix "$1" \
+    --override-channels --channel conda-forge \
+    "rust=$RUST_VERSION" "rust-std-$WASM_TARGET=$RUST_VERSION" >&2
+  touch "$1/.installed"
+}
+
+setup_rust() {
+  has_wasm_target && return
+  local prefix=$CACHE/rust-$RUST_VERSION
+  if [[ -e $prefix/.installed ]] || command -v micromamba >/dev/null; then
+    locked rust install_rust "$prefix"
+    export PATH=$prefix/bin:$PATH
+    # Otherwise cargo prefers rustup's clippy and rustfmt, which belong to another compiler.
+    export PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+  elif command -v rustup >/dev/null; then
+    rustup target add "$WASM_TARGET"
+    rustup component add clippy rustfmt
+  else
+    die "Rust is missing: install rustup or micromamba, then run this again"
+  fi
+}
+
+# The command must be the very version of the crate that Cargo.lock names.
+setup_wasm_bindgen() {
+  local version prefix
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  prefix=$CACHE/wasm-bindgen-$version
+  export PATH=$prefix/bin:$PATH
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
+  say "installing wasm-bindgen $version"
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 locked wasm-bindgen \
+    cargo install --quiet wasm-bindgen-cli --version "$version" --bin wasm-bindgen --root "$prefix"
+  hash -r
+}
+
+setup_npm() {
+  command -v npm >/dev/null || die "Node.js 20 or later is missing"
+  local stamp=node_modules/.citelet-lock wanted
+  wanted=$(digest <package-lock.json)
+  if [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
+    say "installing npm packages"
+    npm ci --ignore-scripts --prefer-offline --loglevel error
+    echo "$wanted" >"$stamp"
+  fi
+  export PATH=$PWD/node_modules/.bin:$PATH
+}
+
+# apt_install COMMAND PACKAGE…: installs the packages unless the command is there.
+apt_install() {
+  local wanted=$1 as_root=()
+  shift
+  command -v "$wanted" >/dev/null && return
+  command -v apt-get >/dev/null || die "$wanted is missing: install it and put it on PATH"
+  [[ $EUID == 0 ]] || as_root=(sudo)
+  say "installing $*"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+setup_browsers() {
+  [[ -n ${CHROMIUM:-} ]] || locked apt apt_install chromium chromium fonts-liberation
+}

@@ -1,0 +1,45 @@
+//! What the core asks of the program around it. Futures are not `Send`: wasm has one thread.
+
+use crate::Result;
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+#[async_trait(?Send)]
+pub trait Clock {
+    /// Milliseconds since the Unix epoch, with a fraction.
+    fn now(&self) -> f64;
+    async fn sleep(&self, milliseconds: f64);
+}
+
+/// Names the space that vectors live in. Runtimes may mix within a library; models may not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Model {
+    /// Covers all that changes a vector's meaning: checkpoint, pooling and prefixes.
+    pub id: String,
+    pub english_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Query,
+    Passage,
+}
+
+#[async_trait(?Send)]
+pub trait Embedder {
+    /// One vector for each text. A query fails with `model-not-ready` rather than wait for a download.
+    async fn embed(
+        &self,
+        model: &Model,
+        purpose: Purpose,
+        texts: &[String],
+    ) -> Result<Vec<Vec<f32>>>;
+}
+
+#[async_trait(?Send)]
+pub trait Reranker {
+    /// One logit for each passage; higher means that it answers the query better.
+    async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>>;
+}

@@ -1,0 +1,9 @@
+//! The core of Citelet. It owns every workflow and does no I/O: hosts supply storage, models,
+//! the network and the time through the traits in [`host`].
+
+pub mod host;
+pub mod retrieve;
+pub mod text;
+pub mod trace;
+
+pub use citelet_document::{Block, BlockKind, Document, Error, Place, Result, TextBox, Warning};

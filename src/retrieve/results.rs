@@ -1,0 +1,74 @@
+use crate::Place;
+use serde::{Deserialize, Serialize};
+
+/// A chunk with all that a citation of it needs. Offsets count UTF-16 units, as in JavaScript.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Hit {
+    /// Derived from the document's path, the chunk's content and its occurrence.
+    pub id: String,
+    pub library: String,
+    pub source: String,
+    pub title: String,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub headings: Vec<String>,
+    #[serde(flatten)]
+    pub place: Place,
+    /// The chunk's number in its document, from 0. Neighbours differ by one.
+    pub position: u32,
+    /// `text` from `lead` on is the document's text from `start` to `end`. Neighbours may overlap.
+    pub text: String,
+    /// The length of a table header repeated at the start of `text`, with its line break.
+    pub lead: u32,
+    pub start: u32,
+    pub end: u32,
+    /// What an LLM wrote to place the chunk in its document.
+    pub note: Option<String>,
+    /// The ranges of `text` that match the query.
+    pub highlights: Vec<(u32, u32)>,
+    pub score: f32,
+    /// The softmax of the scores, over the hits returned.
+    pub weight: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Retrieval {
+    pub hits: Vec<Hit>,
+    pub evidence: Evidence,
+    pub corrections: Vec<Correction>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evidence {
+    pub verdict: Verdict,
+    /// The signal behind the verdict: `reranker`, `similarity` or `keywords`.
+    pub basis: String,
+    pub score: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    #[default]
+    None,
+    Weak,
+    Strong,
+}
+
+/// A query word that no document has, and the word searched in its place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Correction {
+    pub typed: String,
+    pub searched: String,
+}
+
+/// Something the user should know about a result, such as that only keywords were searched.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notice {
+    pub code: String,
+    pub message: String,
+}

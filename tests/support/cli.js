@@ -1,0 +1,32 @@
+import { execFile } from "node:child_process";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const CLI = fileURLToPath(new URL("../../pkg/cli.js", import.meta.url));
+
+/** Runs the built command with `--json`. */
+export function citelet(args, { env } = {}) {
+  const options = { env: { ...process.env, ...env }, maxBuffer: 2 ** 30 };
+  return new Promise((resolve, reject) => {
+    execFile(process.execPath, [CLI, ...args, "--json"], options, (error, stdout, stderr) => {
+      try {
+        resolve({ status: error?.code ?? 0, json: JSON.parse(stdout), stderr });
+      } catch {
+        reject(new Error(`citelet ${args.join(" ")} printed no JSON:\n${stdout}\n${stderr}`));
+      }
+    });
+  });
+}
+
+/** A folder holding `files` (path to content), removed when the test `t` ends. */
+export async function scratchFolder(t, files = {}) {
+  const folder = await mkdtemp(join(tmpdir(), "citelet-"));
+  t.after(() => rm(folder, { recursive: true, force: true }));
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content);
+  }
+  return folder;
+}
