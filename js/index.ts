@@ -2,3 +2,4 @@ export { CiteletError, type Failure } from "./errors.ts";
 export type * from "./types/documents.ts";
 export type * from "./types/library.ts";
 export type * from "./types/search.ts";
+export type * from "./types/answers.ts";
