@@ -1,6 +1,7 @@
 //! The core of Citelet. It owns every workflow and does no I/O: hosts supply storage, models,
 //! the network and the time through the traits in [`host`].
 
+pub mod context;
 pub mod host;
 pub mod retrieve;
 pub mod text;

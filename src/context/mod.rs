@@ -1,0 +1,17 @@
+//! From ranked hits to the passages of a prompt: repeats dropped, neighbours joined, all within a
+//! token budget, and each wrapped so that its text stays data.
+
+mod markup;
+mod pack;
+mod repeats;
+mod source;
+mod tokens;
+
+pub use markup::{Element, inert};
+pub use pack::{Packed, hits_wanted, pack, strongest_at_both_ends};
+pub use source::Source;
+pub use tokens::estimate_tokens;
+pub use tokens::{clip, reads_as_english};
+
+#[cfg(test)]
+mod tests;
