@@ -1,7 +1,31 @@
 //! Turns text into words, terms and sentences. One analyser serves both index and query.
 
+mod fold;
+mod language;
 mod sentences;
 mod size;
+mod stem;
+mod stop_words;
+mod tokens;
 
+pub use fold::{fold, is_mark};
+pub use language::{Language, Languages};
 pub use sentences::sentences;
 pub use size::{utf16_len, word_pieces};
+pub use stem::stem;
+pub use stop_words::is_stop_word;
+pub use tokens::{Kind, Token, tokenize};
+
+/// Rises whenever the same text would give other terms, since stored postings then need rebuilding.
+pub const ANALYSER_VERSION: u32 = 1;
+
+/// The folded, stemmed words of `text`, in order and without stop words.
+pub fn terms(text: &str, language: Language) -> Vec<String> {
+    let mut terms = Vec::new();
+    tokenize(text, |token| {
+        if token.kind.is_primary() && !is_stop_word(token.folded, language) {
+            terms.push(stem(token.folded, language).into_owned());
+        }
+    });
+    terms
+}

@@ -1,0 +1,43 @@
+//! The build script. It cuts Unicode's normalisation data down to what folding needs, a tenth of
+//! the whole, so that the search module stays small.
+
+use std::{env, fmt::Write, fs, ops::RangeInclusive, path::Path};
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+/// Alphabets, ligatures, kana, and the presentation and full-width forms.
+const DECOMPOSED: [RangeInclusive<char>; 6] = [
+    '\u{aa}'..='\u{10ff}',
+    '\u{1e00}'..='\u{218f}',
+    '\u{3040}'..='\u{30ff}',
+    '\u{fb00}'..='\u{fbff}',
+    '\u{fe70}'..='\u{fefc}',
+    '\u{ff00}'..='\u{ff9f}',
+];
+
+fn main() {
+    let (mut keys, mut ends, mut text) = (Vec::new(), Vec::new(), String::new());
+    for c in
+        DECOMPOSED.into_iter().flatten().filter(|c| c.is_alphanumeric() || is_combining_mark(*c))
+    {
+        let mut parts = String::new();
+        decompose_compatible(c, |part| parts.push(part));
+        if parts != c.to_string() {
+            text.push_str(&parts.replace(' ', ""));
+            keys.push(c as u32);
+            ends.push(text.len());
+        }
+    }
+
+    // Alternately the first mark of a run and the first character after it.
+    let is_mark = |code| char::from_u32(code).is_some_and(is_combining_mark);
+    let edges: Vec<u32> = (1..0x10000).filter(|&code| is_mark(code) != is_mark(code - 1)).collect();
+
+    let mut source = String::new();
+    let _ = writeln!(source, "static DECOMPOSABLE: &[u16] = &{keys:?};");
+    let _ = writeln!(source, "static DECOMPOSITION_ENDS: &[u16] = &{ends:?};");
+    let _ = writeln!(source, "static DECOMPOSITIONS: &str = \"{}\";", text.escape_default());
+    let _ = writeln!(source, "static MARK_EDGES: &[u16] = &{edges:?};");
+    let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
+    fs::write(Path::new(&out).join("unicode.rs"), source).expect("OUT_DIR is writable");
+    println!("cargo::rerun-if-changed=src/text/make_tables.rs");
+}
