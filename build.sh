@@ -32,6 +32,10 @@ build() {
   tsc --project js/tsconfig.types.json
 }
 
+fetch_models() {
+  locked models node pkg/cli.js models >/dev/null
+}
+
 command=${1:-build}
 shift || true
 case $command in
@@ -41,10 +45,12 @@ case $command in
   exec) setup_rust; setup_npm; exec "$@" ;;
   run)
     build
+    fetch_models
     exec node pkg/cli.js serve "$@"
     ;;
   test)
     build
+    fetch_models
     setup_browsers
     lint_rust
     lint_typescript

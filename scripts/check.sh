@@ -18,6 +18,8 @@ lint_rust() {
   in_target native cargo clippy --quiet --locked "${WITHOUT_TRACT[@]}" --all-targets -- -D warnings
   RUSTFLAGS=$SIMD in_target lint \
     cargo clippy --quiet --locked --workspace --all-targets --target "$WASM_TARGET" -- -D warnings
+  RUSTFLAGS=$SIMD in_target lint cargo clippy --quiet --locked --package citelet-kernels \
+    --features relaxed --all-targets --target "$WASM_TARGET" -- -D warnings
 }
 
 lint_typescript() {
@@ -29,6 +31,21 @@ lint_typescript() {
 
 test_rust() {
   in_target native cargo test --quiet --locked "${WITHOUT_TRACT[@]}"
+  test_kernels
+}
+
+# The SIMD kernels run as wasm, under each of V8's compilers: a page uses both, one after the other.
+test_kernels() {
+  local features compiler flags
+  flags=$(node --v8-options | grep -m1 -o -e --experimental-wasm-relaxed-simd || true)
+  for features in "" relaxed; do
+    for compiler in --no-liftoff --liftoff-only; do
+      say "kernels: ${features:-simd128}, $compiler"
+      CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $flags $compiler ../../scripts/run-wasm-test.js" \
+        RUSTFLAGS=$SIMD in_target neural cargo test --quiet --locked --release --target "$WASM_TARGET" \
+        --package citelet-kernels --test against_plain --features "$features"
+    done
+  done
 }
 
 test_javascript() {

@@ -4,13 +4,15 @@
 SIMD="-C target-feature=+simd128"
 
 # compile_module NAME CRATE PROFILE TARGET_FOLDER RUSTFLAGS OUT
+# The crate's features, if any, are named by FEATURES.
 compile_module() {
   local name=$1 crate=$2 profile=$3 target=$CACHE/target/$4 flags=$5 out=$6
   [[ -d $out ]] && return
   say "compiling $name.wasm"
   claim_target "$target"
   RUSTFLAGS=$flags CARGO_TARGET_DIR=$target \
-    cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-$crate"
+    cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-$crate" \
+    --features "${FEATURES:-}"
   rm -rf "$out.part"
   wasm-bindgen --target web --omit-default-module-path --remove-name-section \
     --remove-producers-section --out-name "$name" --out-dir "$out.part" \
@@ -51,5 +53,8 @@ build_wasm() {
   MODULES=("$@")
   mkdir -p pkg/wasm js/generated "$CACHE/wasm"
   module tract web-tract release tract "$SIMD" crates/tract
+  local neural=(web-neural release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
+  module neural "${neural[@]}"
+  FEATURES=relaxed module neural-relaxed "${neural[@]}"
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

@@ -3,7 +3,9 @@ import { CiteletError, toFailure } from "../errors.ts";
 import type { Command, Flags, Outcome } from "./command.ts";
 import { printable } from "./terminal.ts";
 
-const commands: Record<string, () => Promise<{ command: Command }>> = {};
+const commands: Record<string, () => Promise<{ command: Command }>> = {
+  models: () => import("./models.ts"),
+};
 
 async function describe(name: string): Promise<string> {
   const { command } = await commands[name]!();

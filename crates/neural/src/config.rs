@@ -1,0 +1,53 @@
+use crate::{Result, unsupported};
+use citelet_kernels::{HEAD_STEP, Heads, WIDTH_STEP};
+use serde::Deserialize;
+
+/// The shapes that a BERT model's `config.json` gives.
+#[derive(Deserialize)]
+pub struct Config {
+    pub hidden_size: usize,
+    pub intermediate_size: usize,
+    pub num_hidden_layers: usize,
+    num_attention_heads: usize,
+    pub layer_norm_eps: Option<f32>,
+}
+
+/// The settings that select an architecture, which any model's config parses as.
+#[derive(Deserialize)]
+struct Architecture {
+    model_type: Option<String>,
+    hidden_act: Option<String>,
+    position_embedding_type: Option<String>,
+}
+
+impl Config {
+    pub fn parse(json: &str) -> Result<Self> {
+        let unreadable = |error| unsupported(format!("its config.json is not BERT's: {error}"));
+        let found: Architecture = serde_json::from_str(json).map_err(unreadable)?;
+        for (key, value, wanted) in [
+            ("model_type", found.model_type, "bert"),
+            ("hidden_act", found.hidden_act, "gelu"),
+            ("position_embedding_type", found.position_embedding_type, "absolute"),
+        ] {
+            if let Some(value) = value.filter(|value| value != wanted) {
+                return Err(unsupported(format!("its {key} is \"{value}\", not \"{wanted}\"")));
+            }
+        }
+        let config: Self = serde_json::from_str(json).map_err(unreadable)?;
+        let divides = |step: usize, width: usize| width > 0 && width.is_multiple_of(step);
+        let fits = divides(WIDTH_STEP, config.hidden_size)
+            && divides(WIDTH_STEP, config.intermediate_size)
+            && divides(config.num_attention_heads.saturating_mul(HEAD_STEP), config.hidden_size);
+        if !fits {
+            return Err(unsupported(format!(
+                "its widths are not multiples of {WIDTH_STEP}, with heads in multiples of {HEAD_STEP}"
+            )));
+        }
+        Ok(config)
+    }
+
+    pub fn heads(&self) -> Heads {
+        let count = self.num_attention_heads;
+        Heads { count, width: self.hidden_size / count }
+    }
+}

@@ -1,0 +1,48 @@
+import { folderOf, nameOf, partsOf, sizeOf } from "../models/manifest.ts";
+import { prepareModels } from "../models/prepare.ts";
+import { PRESET_NAMES } from "../models/presets.ts";
+import type { Download } from "../types/library.ts";
+import type { Command } from "./command.ts";
+import { report } from "./terminal.ts";
+
+const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
+
+/** Reports each quarter of a download, once. */
+function progress(): (download: Download | undefined) => void {
+  let last = "";
+  return (download) => {
+    if (!download) return;
+    const { model, loaded, total } = download;
+    const step = `${model} ${Math.floor((4 * loaded) / total)}`;
+    if (step !== last) report(`Downloading ${model}: ${megabytes(loaded)} of ${megabytes(total)}`);
+    last = step;
+  };
+}
+
+export const command: Command = {
+  usage: "[NAME…] [--out DIR]",
+  summary:
+    "Downloads and prepares models for self-hosting; by default the embedder and the reranker.\n" +
+    `    NAME is a model's folder or URL, or one of ${PRESET_NAMES.join(", ")}.`,
+  arity: [0, Infinity],
+  flags: { out: { type: "string" } },
+  async run(names, flags) {
+    const models: { id: string; name: string; kind: string; folder: string; bytes: number }[] = [];
+    const out = await prepareModels(
+      names.length > 0 ? names : undefined,
+      flags.out as string | undefined,
+      {
+        onDownload: progress(),
+        onPrepared(manifest) {
+          const { id, kind } = manifest;
+          const bytes = sizeOf(partsOf(manifest));
+          models.push({ id, name: nameOf(id), kind, folder: folderOf(id), bytes });
+        },
+      },
+    );
+    const lines = models.map(
+      ({ folder, kind, bytes }) => `  ${folder}  ${kind}, ${megabytes(bytes)}`,
+    );
+    return { json: { out, models }, text: [`Models in ${out}:`, ...lines].join("\n") };
+  },
+};

@@ -1,0 +1,194 @@
+// Finds models by id: on this device if they are here, else by a download that callers share.
+
+import { host } from "#model-host";
+import { CiteletError, toError } from "../errors.ts";
+import type { Download } from "../types/library.ts";
+import { fetchIfPresent, shown } from "./download.ts";
+import type { Bytes } from "./host/types.ts";
+import { install, type Installation } from "./install.ts";
+import {
+  encodeObject,
+  fileOf,
+  fingerprint,
+  folderOf,
+  isIntact,
+  isModelId,
+  MANIFEST,
+  nameOf,
+  parseManifest,
+  parseObject,
+  ROLES,
+  sizeOf,
+  type Manifest,
+  type Part,
+  type Role,
+  type Settings,
+} from "./manifest.ts";
+import { findPreset, PRESET_NAMES } from "./presets.ts";
+import { findHosted, inspect, type Source } from "./source.ts";
+
+/** A model on this device: in the cache or, under Node, in a folder of its own. */
+export interface LocalModel {
+  manifest: Manifest;
+  folder?: URL;
+}
+
+export interface CatalogOptions {
+  assets: string;
+  quantize: Installation["quantize"];
+  onDownload(download: Download | undefined): void;
+}
+
+interface Fetching {
+  model: Promise<LocalModel>;
+  controller: AbortController;
+  progress?: Download;
+}
+
+const REPORT_MILLISECONDS = 100;
+
+export class Catalog {
+  private readonly sources = new Map<string, Source>();
+  private readonly local = new Map<string, LocalModel>();
+  private readonly fetching = new Map<string, Fetching>();
+  /** Why each model's last download failed. */
+  readonly failures = new Map<string, CiteletError>();
+  private reportedAt = 0;
+
+  constructor(private readonly options: CatalogOptions) {}
+
+  /** What a preset's name, a folder or a URL stands for. */
+  async resolve(name: string): Promise<{ id: string; settings: Settings }> {
+    const preset = findPreset(name);
+    if (preset) return preset;
+    const memo = `locations/${fingerprint(name)}.json`;
+    try {
+      const source = await inspect(name, PRESET_NAMES);
+      this.sources.set(source.id, source);
+      const isLocal =
+        ("folder" in source ? source.folder : source.files.config.url).protocol === "file:";
+      if (!isLocal) await host.cache.put(memo, encodeObject({ id: source.id })).catch(() => {});
+      return source;
+    } catch (error) {
+      // Offline, a URL stands for what it did the last time.
+      if (toError(error).code !== "model-download-failed") throw error;
+      const model = await this.find(String(parseObject(await host.cache.get(memo))?.id));
+      if (!model) throw error;
+      return { id: model.manifest.id, settings: model.manifest };
+    }
+  }
+
+  /** The model, if it needs no download. */
+  async find(id: string): Promise<LocalModel | undefined> {
+    if (this.local.has(id) || !isModelId(id)) return this.local.get(id);
+    const named = this.sources.get(id);
+    const folder = named && "folder" in named ? named.folder : this.besideAssets(id);
+    const inPlace = folder.protocol === "file:" ? await findHosted(folder) : undefined;
+    const manifest =
+      inPlace?.settings ?? parseManifest(await host.cache.get(folderOf(id) + MANIFEST));
+    if (manifest?.id === id) this.local.set(id, { manifest, folder: inPlace?.folder });
+    return this.local.get(id);
+  }
+
+  /** Starts the model's download, unless it is under way. */
+  fetch(id: string): Promise<LocalModel> {
+    const running = this.fetching.get(id);
+    if (running) return running.model;
+    const controller = new AbortController();
+    const model = this.download(id, controller.signal).finally(() => {
+      if (this.fetching.get(id)?.controller === controller) this.fetching.delete(id);
+      this.report();
+    });
+    this.fetching.set(id, { model, controller });
+    return model;
+  }
+
+  /** Resolves when the downloads now under way have ended, however they end. */
+  async quiet(): Promise<void> {
+    await Promise.allSettled([...this.fetching.values()].map(({ model }) => model));
+  }
+
+  /** Stops a download. What has arrived is kept for the next. */
+  stop(id: string): void {
+    this.fetching.get(id)?.controller.abort();
+    this.fetching.delete(id);
+  }
+
+  close(): void {
+    for (const id of this.fetching.keys()) this.stop(id);
+  }
+
+  /** Fails with `model-damaged`, after which the model counts as not being in the cache. */
+  async readPart({ manifest: { id }, folder }: LocalModel, part: Part): Promise<Bytes> {
+    const url = folder && new URL(fileOf(part), folder);
+    const bytes = await (url ? fetchIfPresent(url) : host.cache.get(folderOf(id) + fileOf(part)));
+    if (await isIntact(part, bytes)) return bytes!;
+    if (url) throw new CiteletError("model-corrupt", `${shown(url)} is missing or damaged.`);
+    this.local.delete(id);
+    await host.cache.delete(folderOf(id) + MANIFEST);
+    throw new CiteletError("model-damaged", `The stored copy of ${nameOf(id)} is damaged.`);
+  }
+
+  async read(model: LocalModel): Promise<Record<Role, Bytes>> {
+    const files = {} as Record<Role, Bytes>;
+    for (const role of ROLES) {
+      const parts = model.manifest.files[role];
+      files[role] = new Uint8Array(sizeOf(parts));
+      await Promise.all(
+        parts.map(async (part, index) =>
+          files[role].set(await this.readPart(model, part), sizeOf(parts.slice(0, index))),
+        ),
+      );
+    }
+    return files;
+  }
+
+  private besideAssets(id: string): URL {
+    return new URL(`models/${folderOf(id)}`, this.options.assets);
+  }
+
+  private async download(id: string, signal: AbortSignal): Promise<LocalModel> {
+    const onProgress = (loaded: number, total = loaded) => {
+      const fetching = this.fetching.get(id);
+      if (!fetching || signal.aborted) return;
+      fetching.progress = { model: nameOf(id), loaded, total };
+      if (loaded === total || Date.now() - this.reportedAt >= REPORT_MILLISECONDS) this.report();
+    };
+    let note = "";
+    try {
+      const hosted =
+        isModelId(id) && !this.sources.has(id)
+          ? await findHosted(this.besideAssets(id), signal)
+          : undefined;
+      const source = hosted?.id === id ? hosted : (this.sources.get(id) ?? findPreset(id));
+      if (!source) {
+        throw new CiteletError(
+          "model-not-found",
+          `The library was embedded with ${id}, which is not here. Open it with that model or embedder, or name another.`,
+        );
+      }
+      if (!hosted && !this.sources.has(id) && !this.options.assets.startsWith("file:")) {
+        note = ` There is no copy at ${shown(new URL(MANIFEST, this.besideAssets(id)))} either.`;
+      }
+      const model = {
+        manifest: await install(source, { signal, onProgress, quantize: this.options.quantize }),
+      };
+      this.local.set(id, model);
+      this.failures.delete(id);
+      return model;
+    } catch (cause) {
+      const { code, message } = toError(cause);
+      const error = new CiteletError(
+        code,
+        code === "model-download-failed" ? message + note : message,
+      );
+      if (!signal.aborted) this.failures.set(id, error);
+      throw error;
+    }
+  }
+
+  private report(): void {
+    this.reportedAt = Date.now();
+    this.options.onDownload([...this.fetching.values()].find(({ progress }) => progress)?.progress);
+  }
+}

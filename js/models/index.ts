@@ -1,0 +1,179 @@
+import { CiteletError, toError } from "../errors.ts";
+import { move, type Remote } from "../rpc.ts";
+import type { Download, ModelOptions } from "../types/library.ts";
+import { Catalog, type LocalModel } from "./catalog.ts";
+import { customId, embedWith } from "./custom.ts";
+import { nameOf } from "./manifest.ts";
+import { Pool, type Priority } from "./pool.ts";
+import { DEFAULT_EMBEDDER, findPreset, RERANKER } from "./presets.ts";
+import { defaultWorkers, slices } from "./sizing.ts";
+import type { ModelIdentity, Models } from "./types.ts";
+import { Spawner, type ModelFiles, type NeuralWorker } from "./worker.ts";
+
+interface Options extends ModelOptions {
+  assets: string;
+  waitForDownloads: boolean;
+  onDownload(download: Download | undefined): void;
+}
+
+type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
+
+export function createModels(options: Options): Models {
+  return new PooledModels(options);
+}
+
+function check({ model, embedder, runtime, workers }: ModelOptions): void {
+  const refuse = (message: string) => {
+    throw new CiteletError("invalid-option", message);
+  };
+  if (model !== undefined && (typeof model !== "string" || !model))
+    refuse("model must be a name, a folder or a URL.");
+  if (model && embedder) refuse("Give either a model or an embedder, not both.");
+  if (embedder && (!embedder.id || typeof embedder.embed !== "function")) {
+    refuse("An embedder needs an id and an embed function.");
+  }
+  if (![undefined, "auto", "fused", "tract"].includes(runtime))
+    refuse("runtime must be auto, fused or tract.");
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= 64)) {
+    refuse("workers must be a whole number from 1 to 64.");
+  }
+}
+
+function join(arrays: Float32Array[]): Float32Array {
+  const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
+  arrays.reduce((offset, array) => (joined.set(array, offset), offset + array.length), 0);
+  return joined;
+}
+
+function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+class PooledModels implements Models {
+  private readonly catalog: Catalog;
+  private readonly pool: Pool<NeuralWorker>;
+  /** The jobs that are waiting for a download. */
+  private readonly waiting = new Set<{ id: string; priority: Priority }>();
+  private readonly life = new AbortController();
+  private passages = new AbortController();
+
+  constructor(private readonly options: Options) {
+    const spawner = new Spawner(options.assets);
+    this.catalog = new Catalog({ ...options, quantize: (bytes) => spawner.quantize(bytes) });
+    this.pool = new Pool(() => spawner.spawn((id) => this.files(id)));
+  }
+
+  async choose(stored: ModelIdentity | undefined): Promise<ModelIdentity> {
+    check(this.options);
+    const { model, embedder } = this.options;
+    if (embedder) return { id: customId(embedder), englishOnly: false };
+    if (model === undefined && stored) return stored;
+    const { id, settings } = await this.catalog.resolve(model ?? DEFAULT_EMBEDDER);
+    if (settings.kind !== "embedder") {
+      throw new CiteletError(
+        "model-unsupported",
+        `${nameOf(id)} is a reranker, not an embedding model.`,
+      );
+    }
+    return { id, englishOnly: settings.englishOnly };
+  }
+
+  async embed({ id }: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
+    const { embedder, runtime = "auto" } = this.options;
+    if (embedder && id === customId(embedder) && texts.length > 0) {
+      return unlessAborted(this.signalFor(purpose), embedWith(embedder, purpose, texts));
+    }
+    return this.run(id, purpose, texts, (worker, slice) =>
+      worker.embed(id, runtime, purpose, slice),
+    );
+  }
+
+  rerank(query: string, passages: string[]): Promise<Float32Array> {
+    const { id } = findPreset(RERANKER)!;
+    return this.run(id, "rerank", passages, (worker, slice) => worker.rerank(id, query, slice));
+  }
+
+  prefetchReranker(): void {
+    const { id } = findPreset(RERANKER)!;
+    const prefetch = async () => {
+      if (await this.catalog.find(id)) return;
+      // The embedder is needed first, and should have the line to itself.
+      await this.catalog.quiet();
+      if (!(await this.catalog.find(id)) && !this.life.signal.aborted) await this.catalog.fetch(id);
+    };
+    // The first question that needs it reports a failure.
+    prefetch().catch(() => {});
+  }
+
+  cancelPassages(): void {
+    const waiting = [...this.waiting];
+    this.passages.abort(new CiteletError("cancelled", "Embedding was cancelled."));
+    this.passages = new AbortController();
+    for (const { id } of waiting) {
+      if (waiting.every((job) => job.id !== id || job.priority === "passage"))
+        this.catalog.stop(id);
+    }
+  }
+
+  close(): void {
+    const reason = new CiteletError("closed", "The library was closed.");
+    this.life.abort(reason);
+    this.passages.abort(reason);
+    this.pool.close(reason);
+    this.catalog.close();
+  }
+
+  private signalFor(priority: Priority): AbortSignal {
+    return (priority === "passage" ? this.passages : this.life).signal;
+  }
+
+  private async run(id: string, priority: Priority, texts: string[], call: Call) {
+    if (texts.length === 0) return new Float32Array();
+    const signal = this.signalFor(priority);
+    const attempt = async () => {
+      const { manifest } = await this.obtain(id, priority, signal);
+      const runtime = (priority !== "rerank" && this.options.runtime) || "auto";
+      const workers = this.options.workers ?? defaultWorkers(manifest, runtime);
+      const work = slices(texts).map(
+        (slice) => (worker: Remote<NeuralWorker>) => call(worker, slice),
+      );
+      return join(await this.pool.run({ priority, needs: id, workers, slices: work, signal }));
+    };
+    return attempt().catch((error: unknown) => {
+      // The browser may evict a cached model at any time. It is then downloaded again.
+      if (toError(error).code === "model-damaged") return attempt();
+      throw error;
+    });
+  }
+
+  private async obtain(id: string, priority: Priority, signal: AbortSignal): Promise<LocalModel> {
+    const found = await this.catalog.find(id);
+    signal.throwIfAborted();
+    this.life.signal.throwIfAborted();
+    if (found) return found;
+    const failure = this.catalog.failures.get(id);
+    const download = this.catalog.fetch(id);
+    if (priority !== "passage" && !this.options.waitForDownloads) {
+      download.catch(() => {});
+      const state = failure
+        ? `is not on this device. ${failure.message}`
+        : "is still being downloaded.";
+      throw new CiteletError("model-not-ready", `The model ${nameOf(id)} ${state}`);
+    }
+    const job = { id, priority };
+    this.waiting.add(job);
+    return unlessAborted(signal, download).finally(() => this.waiting.delete(job));
+  }
+
+  private async files(id: string): Promise<ModelFiles> {
+    const model = await this.catalog.find(id);
+    if (!model) throw new CiteletError("model-damaged", `${nameOf(id)} is no longer stored.`);
+    const { weights, ...others } = await this.catalog.read(model);
+    return { ...others, weights: move(weights), settings: model.manifest };
+  }
+}

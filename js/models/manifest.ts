@@ -1,0 +1,102 @@
+// A prepared model is a folder: `model.json`, and the parts that it lists, each named by its hash.
+
+import { CiteletError } from "../errors.ts";
+import type { Bytes } from "./host/types.ts";
+
+export const MANIFEST = "model.json";
+/** Well under the 25 MiB that some static hosts allow a file, and little to lose to a dropped line. */
+export const PART_SIZE = 4 * 2 ** 20;
+export const ROLES = ["config", "tokenizer", "weights"] as const;
+
+export type Role = (typeof ROLES)[number];
+
+/** How a model is to be run. */
+export interface Settings {
+  kind: "embedder" | "reranker";
+  format: "onnx" | "safetensors";
+  pooling: "mean" | "cls";
+  /** The most tokens that it reads at once. */
+  window: number;
+  prefixes: { query: string; passage: string };
+  englishOnly: boolean;
+}
+
+export interface Part {
+  sha256: string;
+  size: number;
+}
+
+export interface Manifest extends Settings {
+  version: 1;
+  /** `<name>@<fingerprint>` */
+  id: string;
+  files: Record<Role, Part[]>;
+}
+
+const ID = /^\w[\w.-]{0,99}@[0-9a-f]{12}$/;
+
+export const isModelId = (id: string) => ID.test(id);
+export const nameOf = (id: string) => id.replace(/@.*/, "");
+export const folderOf = (id: string) => `${id.replace("@", "-")}/`;
+export const fileOf = (part: Part) => `${part.sha256.slice(0, 24)}.bin`;
+export const partsOf = (manifest: Manifest) => ROLES.flatMap((role) => manifest.files[role]);
+export const sizeOf = (parts: { size: number }[]) => parts.reduce((sum, { size }) => sum + size, 0);
+
+/** FNV-1a. It tells models apart, and must not wait; SHA-256 is what guards their bytes. */
+export function fingerprint(value: unknown): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(JSON.stringify(value))) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  return hash.toString(16).padStart(16, "0").slice(0, 12);
+}
+
+/** `checkpoint` stands for the model's files. Whatever else changes a vector's meaning is added. */
+export function modelId(name: string, checkpoint: string[], settings: Settings): string {
+  const { pooling, window, prefixes } = settings;
+  return `${name}@${fingerprint([checkpoint, pooling, window, prefixes.query, prefixes.passage])}`;
+}
+
+export async function sha256(bytes: Bytes): Promise<string> {
+  if (!globalThis.crypto?.subtle) {
+    throw new CiteletError(
+      "insecure-context",
+      "Models can be checked only on a secure page. Serve this one over https, or from localhost.",
+    );
+  }
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export async function isIntact(part: Part, bytes: Bytes | undefined): Promise<boolean> {
+  return bytes?.length === part.size && (await sha256(bytes)) === part.sha256;
+}
+
+/** The JSON object in `bytes`, if that is what they hold. */
+export function parseObject(bytes: Bytes | undefined): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(new TextDecoder().decode(bytes));
+    return typeof value === "object" && value ? (value as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const encodeObject = (value: object) =>
+  new TextEncoder().encode(JSON.stringify(value, null, 2));
+
+export function parseManifest(bytes: Bytes | undefined): Manifest | undefined {
+  const found = parseObject(bytes) as Partial<Manifest> | undefined;
+  const isPart = (part: Partial<Part> | null) =>
+    /^[0-9a-f]{64}$/.test(part?.sha256 ?? "") &&
+    Number.isInteger(part?.size) &&
+    part!.size! <= 25 * 2 ** 20;
+  const isSound =
+    found?.version === 1 &&
+    isModelId(String(found.id)) &&
+    Number.isInteger(found.window) &&
+    typeof found.prefixes?.query === "string" &&
+    typeof found.prefixes.passage === "string" &&
+    ROLES.every((role) => Array.isArray(found.files?.[role]) && found.files[role].every(isPart));
+  return isSound ? (found as Manifest) : undefined;
+}

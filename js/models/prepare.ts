@@ -1,0 +1,61 @@
+// Node only: puts models in a folder that a site can serve as `models/`.
+
+import { resolve } from "node:path";
+import { platform } from "#platform";
+import { toError } from "../errors.ts";
+import type { Download } from "../types/library.ts";
+import { Catalog } from "./catalog.ts";
+import { cacheFolder, folderCache } from "./host/node.ts";
+import {
+  encodeObject,
+  fileOf,
+  folderOf,
+  isIntact,
+  MANIFEST,
+  partsOf,
+  type Manifest,
+} from "./manifest.ts";
+import { DEFAULT_EMBEDDER, RERANKER } from "./presets.ts";
+import { Spawner } from "./worker.ts";
+
+export interface Observer {
+  onDownload?(download: Download | undefined): void;
+  onPrepared?(manifest: Manifest): void;
+}
+
+async function copy(catalog: Catalog, id: string, out: string): Promise<Manifest> {
+  const model = (await catalog.find(id)) ?? (await catalog.fetch(id));
+  const target = folderCache(() => resolve(out, folderOf(id)));
+  for (const part of partsOf(model.manifest)) {
+    if (await isIntact(part, await target.get(fileOf(part)))) continue;
+    await target.put(fileOf(part), await catalog.readPart(model, part));
+  }
+  const manifest = encodeObject(model.manifest);
+  if (Buffer.compare(manifest, (await target.get(MANIFEST)) ?? new Uint8Array()) !== 0) {
+    await target.put(MANIFEST, manifest);
+  }
+  return model.manifest;
+}
+
+/** Downloads what is missing, and returns the folder: `out`, or by default the cache's own. */
+export async function prepareModels(
+  names: string[] = [DEFAULT_EMBEDDER, RERANKER],
+  out: string = cacheFolder(),
+  { onDownload = () => {}, onPrepared }: Observer = {},
+): Promise<string> {
+  const assets = platform.resolveAssets();
+  const catalog = new Catalog({
+    assets,
+    onDownload,
+    quantize: (bytes) => new Spawner(assets).quantize(bytes),
+  });
+  const models = await Promise.all(names.map((name) => catalog.resolve(name)));
+  for (const { id } of models) {
+    const manifest = await copy(catalog, id, out).catch((error: unknown) => {
+      if (toError(error).code === "model-damaged") return copy(catalog, id, out);
+      throw error;
+    });
+    onPrepared?.(manifest);
+  }
+  return resolve(out);
+}

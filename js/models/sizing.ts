@@ -1,0 +1,39 @@
+// How work is cut up, and how many workers share it.
+
+import { platform } from "#platform";
+import { partsOf, sizeOf, type Manifest } from "./manifest.ts";
+import type { Runtime } from "./worker.ts";
+
+/** About two passages: the longest that a question waits for a busy worker. */
+const SLICE_CHARACTERS = 2000;
+/** A text's special tokens and its call cost about as much as this many characters. */
+const TEXT_OVERHEAD = 40;
+const MAX_WORKERS = 8;
+/** Safari and Firefox do not tell. */
+const ASSUMED_GIGABYTES = 4;
+const MEMORY_SHARE = 1 / 8;
+
+export function slices(texts: string[]): string[][] {
+  const all: string[][] = [];
+  let room = 0;
+  for (const text of texts) {
+    const cost = text.length + TEXT_OVERHEAD;
+    if (cost > room) {
+      all.push([]);
+      room = SLICE_CHARACTERS;
+    }
+    all.at(-1)!.push(text);
+    room -= cost;
+  }
+  return all;
+}
+
+export function defaultWorkers(manifest: Manifest, runtime: Runtime): number {
+  const cores = platform.cores();
+  // While it loads, a worker holds a model's file twice, and what it makes of it.
+  const workerBytes = sizeOf(partsOf(manifest)) * (runtime === "tract" ? 14 : 5);
+  const byMemory =
+    ((platform.gigabytes() ?? ASSUMED_GIGABYTES) * 2 ** 30 * MEMORY_SHARE) / workerBytes;
+  const byCores = cores > 4 ? cores - 1 : cores;
+  return Math.max(1, Math.floor(Math.min(byCores, byMemory, MAX_WORKERS)));
+}

@@ -1,0 +1,110 @@
+// Embeds and reranks. It asks whoever started it for code and models, as it first needs them.
+
+import { platform } from "#platform";
+import { CiteletError, toFailure } from "../errors.ts";
+import * as relaxedGlue from "../generated/neural-relaxed.js";
+import * as simdGlue from "../generated/neural.js";
+import type { Bytes } from "../models/host/types.ts";
+import { nameOf } from "../models/manifest.ts";
+import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "../models/worker.ts";
+import { connect, move } from "../rpc.ts";
+
+/** Remembers each key's result. A failure is forgotten, so that it can be tried again. */
+function memoize<Rest extends unknown[], T>(make: (key: string, ...rest: Rest) => Promise<T>) {
+  const made = new Map<string, T>();
+  return async (key: string, ...rest: Rest) => {
+    if (!made.has(key)) made.set(key, await make(key, ...rest));
+    return made.get(key)!;
+  };
+}
+
+const text = (bytes: Bytes) => new TextDecoder().decode(bytes);
+
+let glue: typeof simdGlue | undefined;
+
+async function neural(): Promise<typeof simdGlue> {
+  if (glue) return glue;
+  const { module, relaxed } = await parent.compile("neural");
+  // The two builds differ in their kernels alone.
+  const chosen = relaxed ? (relaxedGlue as unknown as typeof simdGlue) : simdGlue;
+  await chosen.default({ module_or_path: module });
+  return (glue = chosen);
+}
+
+async function backbone({ settings, config, weights }: ModelFiles, runtime: Runtime) {
+  const { Backbone } = await neural();
+  if (runtime !== "tract") {
+    try {
+      return Backbone.fused(text(config), settings.format, weights);
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      if (code !== "model-unsupported") throw error;
+      if (runtime === "fused" || settings.format !== "onnx") {
+        throw new CiteletError(code, `${message}. tract may run it, from an ONNX file`);
+      }
+    }
+  }
+  if (settings.format !== "onnx") {
+    throw new CiteletError(
+      "model-unsupported",
+      "tract reads ONNX files only, and it is safetensors",
+    );
+  }
+  const tract = await import("../generated/tract.js");
+  await tract.default({ module_or_path: (await parent.compile("tract")).module });
+  try {
+    return Backbone.foreign(new tract.TractEncoder(weights));
+  } catch (error) {
+    throw new CiteletError("model-unsupported", toFailure(error).message);
+  }
+}
+
+const embedders = memoize(async (id, runtime: Runtime) => {
+  const [{ Embedder }, files] = await Promise.all([neural(), parent.files(id)]);
+  const { pooling, window, prefixes } = files.settings;
+  const embedder = new Embedder(
+    await backbone(files, runtime),
+    text(files.tokenizer),
+    pooling,
+    window,
+  );
+  return { embedder, prefixes };
+});
+
+const rerankers = memoize(async (id) => {
+  const [{ Reranker }, files] = await Promise.all([neural(), parent.files(id)]);
+  return new Reranker(
+    text(files.config),
+    files.settings.format,
+    files.weights,
+    text(files.tokenizer),
+  );
+});
+
+/** The wasm module says what is wrong with a model, but does not know its name. */
+async function naming<T extends ArrayBufferView>(
+  model: string,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    return move(await work());
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    if (code !== "model-invalid" && code !== "model-unsupported") throw error;
+    throw new CiteletError(code, `Cannot use ${model}: ${message}.`);
+  }
+}
+
+const worker: NeuralWorker = {
+  embed: (id, runtime, purpose, texts) =>
+    naming(nameOf(id), async () => {
+      const { embedder, prefixes } = await embedders(id, runtime);
+      return embedder.embed(prefixes[purpose], texts);
+    }),
+  rerank: (id, query, passages) =>
+    naming(nameOf(id), async () => (await rerankers(id)).score(query, passages)),
+  quantize: (checkpoint) =>
+    naming("the model", async () => (await neural()).quantize(checkpoint) as Bytes),
+};
+
+const parent = connect<NeuralParent>(platform.parent(), worker).remote;
