@@ -1,9 +1,11 @@
 //! The core of Citelet. It owns every workflow and does no I/O: hosts supply storage, models,
 //! the network and the time through the traits in [`host`].
 
+pub mod chunk;
 pub mod context;
 pub mod host;
 pub mod retrieve;
+pub mod storage;
 pub mod text;
 pub mod trace;
 

@@ -82,7 +82,7 @@ fn by_script(text: &str) -> Option<Language> {
             '\u{e00}'..='\u{e7f}' => ("th", 2),
             '\u{3400}'..='\u{9fff}' => ("zh", 4),
             '\u{ac00}'..='\u{d7af}' => ("ko", 4),
-            '\u{3040}'..='\u{30ff}' => ("ja", 20),
+            '\u{3040}'..='\u{30ff}' => ("ja", 40),
             _ => continue,
         };
         votes[usize::from(Language::from_tag(code).0)] += weight;

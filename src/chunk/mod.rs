@@ -1,0 +1,200 @@
+//! Cuts a document into passages along its headings, paragraphs and sentences.
+
+mod layout;
+mod outline;
+mod split;
+#[cfg(test)]
+mod tests;
+
+pub use layout::separator;
+
+use crate::{Block, BlockKind, Place, text};
+use layout::Layout;
+use outline::Outline;
+use std::ops::Range;
+
+/// Sizes are in word pieces. With its title and headings, a chunk then fits a 256-token window.
+const TARGET: usize = 200;
+/// A paragraph up to this size is better left whole than split.
+const LIMIT: usize = 225;
+/// A scrap up to this size, such as a caption or a lead-in, joins what follows whatever its size.
+const SCRAP: usize = 25;
+const MAX_TABLE_HEADER: usize = 120;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chunk {
+    pub headings: Vec<String>,
+    pub place: Place,
+    /// A repeated table header, if any, and then the document's text from `start` to `end`.
+    pub text: String,
+    /// The three offsets count UTF-16 units, which is how every reader of them counts.
+    pub lead: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Every block's text ends up in a chunk's text or in its headings.
+pub fn chunk(blocks: &[Block]) -> Vec<Chunk> {
+    let mut chunker = Chunker {
+        layout: Layout::new(blocks),
+        outline: Outline::default(),
+        table: None,
+        open: None,
+        chunks: Vec::new(),
+    };
+    for index in 0..blocks.len() {
+        chunker.take(blocks, index);
+    }
+    chunker.close();
+    chunker.chunks
+}
+
+/// The chunk being filled. Its range is in bytes of the document's text.
+struct Open {
+    range: Range<usize>,
+    size: usize,
+    lead: String,
+    place: Place,
+}
+
+struct Chunker<'a> {
+    layout: Layout,
+    outline: Outline,
+    /// The header of the table that the current block is in.
+    table: Option<&'a str>,
+    open: Option<Open>,
+    chunks: Vec<Chunk>,
+}
+
+impl<'a> Chunker<'a> {
+    fn take(&mut self, blocks: &'a [Block], index: usize) {
+        let block = &blocks[index];
+        if block.text.trim().is_empty() {
+            return;
+        }
+        if let Some(open) = self.open.as_mut().filter(|open| !same_leaf(&open.place, &block.place))
+        {
+            if block.kind == BlockKind::Paragraph && block.place.page.is_some() {
+                open.range.end =
+                    self.layout.end_of_run_on_sentence(index).unwrap_or(open.range.end);
+            }
+            self.close();
+        }
+        if index > 0 && !same_part(&blocks[index - 1].place, &block.place) {
+            self.outline.clear();
+            self.table = None;
+        }
+        match block.kind {
+            BlockKind::TableHeader => self.table = Some(&block.text),
+            BlockKind::TableRow => {}
+            _ => self.table = None,
+        }
+        if outline::is_heading(block) {
+            self.close();
+            self.outline.leave(block);
+            if outline::has_content(block, &blocks[index + 1..]) {
+                return self.outline.enter(block);
+            }
+        }
+        self.take_body(block, self.layout.range(index));
+    }
+
+    fn take_body(&mut self, block: &Block, range: Range<usize>) {
+        let size = text::word_pieces(&block.text);
+        let lead = match self.table {
+            Some(header) if block.kind == BlockKind::TableRow => {
+                split::head(header, MAX_TABLE_HEADER)
+            }
+            _ => "",
+        };
+        let lead_size = text::word_pieces(lead).min(TARGET / 2);
+        if self.open.as_ref().is_some_and(|open| open.size > SCRAP && open.size + size > TARGET) {
+            self.close();
+        }
+        if size + lead_size > LIMIT {
+            for piece in split::split(&block.text, TARGET - lead_size) {
+                let place = narrowed(block, &piece);
+                self.extend(range.start + piece.start..range.start + piece.end, 0, lead, &place);
+                self.close();
+            }
+            return;
+        }
+        let added = if self.open.is_none() { size + lead_size } else { size };
+        if self.extend(range, added, lead, &block.place) >= TARGET * 3 / 5
+            && is_landmark(block, size)
+        {
+            self.close();
+        }
+    }
+
+    /// Returns the size of the open chunk.
+    fn extend(&mut self, range: Range<usize>, size: usize, lead: &str, place: &Place) -> usize {
+        let open = self.open.get_or_insert_with(|| Open {
+            range: range.clone(),
+            size: 0,
+            lead: if lead.is_empty() { String::new() } else { format!("{lead}\n") },
+            place: place.clone(),
+        });
+        open.range.end = range.end;
+        open.size += size;
+        let join = |a: Option<(u32, u32)>, b: Option<(u32, u32)>| Some((a.or(b)?.0, b.or(a)?.1));
+        open.place.rows = join(open.place.rows, place.rows);
+        open.place.lines = join(open.place.lines, place.lines);
+        open.size
+    }
+
+    fn close(&mut self) {
+        let Some(open) = self.open.take() else { return };
+        let body = &self.layout.text[open.range.clone()];
+        // Rules and rows of dots give nothing to search for.
+        if !body.chars().any(char::is_alphanumeric) && self.outline.path().is_empty() {
+            return;
+        }
+        let (text, length) = (format!("{}{body}", open.lead), text::utf16_len(body));
+        let start = self.layout.utf16_offset(open.range.start);
+        self.chunks.push(Chunk {
+            headings: self.outline.path(),
+            place: open.place,
+            text,
+            lead: text::utf16_len(&open.lead),
+            start,
+            end: start + length,
+        });
+    }
+}
+
+/// Headings hold within a slide, a sheet or a chapter.
+fn same_part(a: &Place, b: &Place) -> bool {
+    (a.slide, &a.sheet, &a.chapter) == (b.slide, &b.sheet, &b.chapter)
+}
+
+/// A chunk stays on one page, so that its citation is exact.
+fn same_leaf(a: &Place, b: &Place) -> bool {
+    a.page == b.page && same_part(a, b)
+}
+
+/// Ending chunks at blocks chosen by their content keeps an edit from shifting every later
+/// boundary, each of which would cost an embedding.
+fn is_landmark(block: &Block, size: usize) -> bool {
+    let hash = block
+        .text
+        .bytes()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619));
+    block.kind != BlockKind::TableHeader && (hash >> 8) as usize % (TARGET * 4 / 5) < size
+}
+
+/// The lines of a piece of a block, where the block has kept its line breaks.
+fn narrowed(block: &Block, piece: &Range<usize>) -> Place {
+    let mut place = block.place.clone();
+    if let (BlockKind::Code, Some((first, last))) = (block.kind, place.lines) {
+        let line_at = |offset| {
+            last.min(
+                first
+                    + block.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
+                        as u32,
+            )
+        };
+        place.lines = Some((line_at(piece.start), line_at(piece.end)));
+    }
+    place
+}
