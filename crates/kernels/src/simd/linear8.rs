@@ -12,7 +12,7 @@ use super::{
     COLUMNS, ROWS,
     lanes::{ZERO, across, floats, multiply_add, peak, to_i16},
     memory::{load, load_bytes, load_in_order, store, store_bytes},
-    tile::{Inputs, Sums, Weights, advance, interleave},
+    tile::{Inputs, Sums, Weights, accumulate, interleave},
 };
 use crate::Matrix;
 use core::{arch::wasm32::*, hint::black_box};
@@ -250,13 +250,11 @@ fn multiply<const FOUR_WAY: bool>(
     totals: &mut Sums,
 ) {
     for (block, weights) in tile.iter().zip(weights) {
-        let mut sums = block.starts.map(|start| [u32x4_splat(start); 2]);
-        for (inputs, weights) in block.inputs.iter().zip(weights) {
-            advance(&mut sums, inputs, weights, |sum, x, w| match FOUR_WAY {
-                true => i32x4_relaxed_dot_i8x16_i7x16_add(x, w, sum),
-                false => i16x8_add(sum, i16x8_relaxed_dot_i8x16_i7x16(x, w)),
-            });
-        }
+        let starts = block.starts.map(|start| [u32x4_splat(start); 2]);
+        let sums = accumulate(starts, &block.inputs, weights, |sum, x, w| match FOUR_WAY {
+            true => i32x4_relaxed_dot_i8x16_i7x16_add(x, w, sum),
+            false => i16x8_add(sum, i16x8_relaxed_dot_i8x16_i7x16(x, w)),
+        });
         for ((totals, sums), &scale) in totals.iter_mut().zip(sums).zip(&block.scales) {
             for (total, sum) in totals.iter_mut().zip(sums) {
                 let sum = if FOUR_WAY { sum } else { i32x4_extadd_pairwise_i16x8(sum) };

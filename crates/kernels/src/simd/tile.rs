@@ -14,21 +14,33 @@ pub type Weights = [[v128; 2]; 4];
 /// Eight columns for each row.
 pub type Sums = [[v128; 2]; ROWS];
 
-/// Takes four steps, each `sum = step(sum, input, weight)` for the whole tile.
+/// Applies `sum = step(sum, input, weight)` to the whole tile, for every step of every group.
+///
+/// The exit after each step is never taken. It ends a basic block, which is the only way to hold the
+/// arithmetic in its place: within a block, LLVM moves it all behind the loads, and the engine then
+/// runs out of registers and loses a third of its speed.
 #[inline(always)]
-pub fn advance(
-    sums: &mut Sums,
-    inputs: &Inputs,
-    weights: &Weights,
+pub fn accumulate(
+    mut sums: Sums,
+    inputs: &[Inputs],
+    weights: &[Weights],
     step: impl Fn(v128, v128, v128) -> v128,
-) {
-    for (lane, [left, right]) in weights.iter().enumerate() {
-        let (left, right) = (load_in_order(left), load_in_order(right));
-        for (sums, inputs) in sums.iter_mut().zip(inputs) {
-            let input = splat_in_order(inputs, lane);
-            *sums = [step(sums[0], input, left), step(sums[1], input, right)];
+) -> Sums {
+    let mut countdown = core::hint::black_box(usize::MAX);
+    for (inputs, weights) in inputs.iter().zip(weights) {
+        for (lane, [left, right]) in weights.iter().enumerate() {
+            let (left, right) = (load_in_order(left), load_in_order(right));
+            for (sums, inputs) in sums.iter_mut().zip(inputs) {
+                let input = splat_in_order(inputs, lane);
+                *sums = [step(sums[0], input, left), step(sums[1], input, right)];
+            }
+            if lane < 3 && countdown == lane {
+                return sums;
+            }
         }
+        countdown -= 1;
     }
+    sums
 }
 
 /// A tile of `i16` inputs times `i16` weights, as `i32`. The caller's scales keep the sums in range.
@@ -36,11 +48,8 @@ pub fn advance(
 /// Never inlined: alone, the loop keeps its sums in registers and is optimised after a few calls.
 #[inline(never)]
 pub fn multiply_i16(inputs: &[Inputs], weights: &[Weights], output: &mut Sums) {
-    let mut sums = [[ZERO; 2]; ROWS];
-    for (inputs, weights) in inputs.iter().zip(weights) {
-        advance(&mut sums, inputs, weights, |sum, x, w| i32x4_add(sum, i32x4_dot_i16x8(x, w)));
-    }
-    *output = sums;
+    let step = |sum, x, w| i32x4_add(sum, i32x4_dot_i16x8(x, w));
+    *output = accumulate([[ZERO; 2]; ROWS], inputs, weights, step);
 }
 
 /// Interleaves eight columns, each given as 16 bytes of consecutive weights.
