@@ -4,6 +4,7 @@
 pub mod chunk;
 pub mod context;
 pub mod host;
+pub mod llm;
 pub mod retrieve;
 pub mod storage;
 pub mod text;

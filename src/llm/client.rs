@@ -1,0 +1,246 @@
+//! A model to send prompts to: it knows its limits, retries, and learns from an overflow.
+
+use super::{
+    Endpoint, Message, OVERFLOW, Prompt, Purpose, Transport,
+    catalog::{ASSUMED_WINDOW, Window},
+    endpoint::Target,
+    failure::Failure,
+    http::Http,
+    reasoning::Splitter,
+    request::{Dialect, chat_body},
+};
+use crate::{Error, Result, host::Clock};
+use futures::{StreamExt, stream::LocalBoxStream};
+use std::cell::{Cell, RefCell};
+
+const DEFAULT_RETRIES: u32 = 3;
+const MAX_RETRIES: u32 = 10;
+/// A server that asks for a longer wait gets no retry: the user should know at once.
+const MAX_WAIT: f64 = 60_000.0;
+/// Room for a reasoning model to think, and a cap that nearly every model accepts.
+const DEFAULT_ANSWER_TOKENS: usize = 4096;
+/// What is kept of a prompt after an overflow that did not say by how much.
+const SHRINK: f64 = 0.6;
+
+/// The caller's own model.
+pub trait Generator {
+    /// Dropping the stream stops the generation.
+    fn generate(&self, prompt: &Prompt) -> LocalBoxStream<'_, Result<String>>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    Text(String),
+    Reasoning(String),
+    /// The text so far was reasoning, and comes again as such.
+    Retract,
+    Retry {
+        error: Error,
+        wait: f64,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    pub reasoning: String,
+    /// Why the text ends early, if it does.
+    pub cut_short: Option<Error>,
+    pub prompt_tokens: Option<usize>,
+    pub answer_tokens: Option<usize>,
+}
+
+/// In estimated tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub window: usize,
+    pub prompt: usize,
+    pub answer: usize,
+}
+
+impl Limits {
+    fn new(window: usize, wanted_answer: Option<usize>) -> Self {
+        let answer = match wanted_answer {
+            Some(wanted) => wanted.min(window / 2),
+            None => DEFAULT_ANSWER_TOKENS.min(window / 4),
+        };
+        Self { window, prompt: window - answer, answer }
+    }
+}
+
+enum Backend<'a> {
+    Http { http: Box<RefCell<Http<'a>>>, dialect: Cell<Dialect> },
+    Custom(&'a dyn Generator),
+}
+
+pub struct Client<'a> {
+    backend: Backend<'a>,
+    wanted_answer: Option<usize>,
+    window: Cell<Option<Window>>,
+    /// Unset until the window is known. Every overflow lowers it.
+    limits: Cell<Option<Limits>>,
+}
+
+impl<'a> Client<'a> {
+    /// Checks the endpoint's settings, and sends nothing.
+    pub fn new(
+        endpoint: &Endpoint,
+        transport: &'a dyn Transport,
+        clock: &'a dyn Clock,
+    ) -> Result<Self> {
+        let target = Target::resolve(endpoint)?;
+        target.require_model()?;
+        let dialect = Cell::new(Dialect::of(target.preset.id));
+        let http = Box::new(RefCell::new(Http { target, transport, clock }));
+        Ok(Self::with(Backend::Http { http, dialect }, endpoint.max_answer_tokens, None))
+    }
+
+    pub fn custom(
+        generator: &'a dyn Generator,
+        window: Option<usize>,
+        max_answer: Option<usize>,
+    ) -> Self {
+        let tokens = window.unwrap_or(ASSUMED_WINDOW);
+        let window = Window { tokens, is_known: window.is_some(), max_answer_tokens: None };
+        Self::with(Backend::Custom(generator), max_answer, Some(window))
+    }
+
+    fn with(backend: Backend<'a>, wanted_answer: Option<usize>, window: Option<Window>) -> Self {
+        Self { backend, wanted_answer, window: Cell::new(window), limits: Cell::new(None) }
+    }
+
+    /// The first call asks the server, and sends it nothing but the model's name.
+    pub(super) async fn window(&self) -> Window {
+        if let (None, Backend::Http { http, .. }) = (self.window.get(), &self.backend) {
+            let mut learner = http.borrow().clone();
+            self.window.set(Some(learner.learn_window().await));
+            http.replace(learner);
+        }
+        self.window.get().expect("a custom generator has its window from the start")
+    }
+
+    pub async fn limits(&self) -> Limits {
+        let window = self.window().await;
+        self.limits.get().unwrap_or_else(|| {
+            let limits = Limits::new(window.tokens, self.wanted_answer);
+            Limits {
+                answer: limits.answer.min(window.max_answer_tokens.unwrap_or(usize::MAX)),
+                ..limits
+            }
+        })
+    }
+
+    /// How many requests may be open at once. A local server would only queue them.
+    pub fn concurrency(&self) -> usize {
+        match &self.backend {
+            Backend::Http { http, .. } if http.borrow().target.preset.needs_key => 4,
+            _ => 1,
+        }
+    }
+
+    pub async fn prompt(&self, purpose: Purpose, messages: Vec<Message>) -> Prompt {
+        let max_answer_tokens = self.limits().await.answer;
+        let (url, model) = match &self.backend {
+            Backend::Http { http, .. } => {
+                let target = &http.borrow().target;
+                (Some(target.chat_url()), Some(target.model.clone()))
+            }
+            Backend::Custom(_) => (None, None),
+        };
+        let tokens = Message::total_tokens(&messages);
+        Prompt { purpose, url, model, messages, tokens, max_answer_tokens }
+    }
+
+    /// Fails only if nothing came; a later failure is in `cut_short`. After an overflow,
+    /// [`limits`](Self::limits) are lower than the prompt was.
+    pub async fn complete(&self, prompt: &Prompt, listener: &dyn Fn(Piece)) -> Result<Reply> {
+        let mut retries = 0;
+        let mut dialect_changes = 0;
+        loop {
+            let mut output = Splitter::new(listener);
+            let failure = match self.attempt(prompt, &mut output).await {
+                Ok(()) => return usable(output.finish()),
+                Err(failure) if output.has_output() => {
+                    return Ok(Reply { cut_short: Some(failure.error), ..output.finish() });
+                }
+                Err(failure) => failure,
+            };
+            if failure.error.code == OVERFLOW {
+                self.shrink(prompt, failure.window).await;
+            }
+            let Backend::Http { http, dialect } = &self.backend else { return Err(failure.error) };
+            if failure.error.code == "endpoint-rejected"
+                && let Some(other) = dialect.get().after_refusal(&failure.complaint)
+                && dialect_changes < 2
+            {
+                dialect.set(other);
+                dialect_changes += 1;
+                continue;
+            }
+            let Http { target, clock, .. } = http.borrow().clone();
+            let allowed = target.settings.retries.unwrap_or(DEFAULT_RETRIES).min(MAX_RETRIES);
+            let wait = failure.wait.unwrap_or_else(|| backoff(retries, clock.now()));
+            if retries >= allowed.min(failure.retries) || wait > MAX_WAIT {
+                return Err(failure.error);
+            }
+            retries += 1;
+            listener(Piece::Retry { error: failure.error, wait });
+            clock.sleep(wait).await;
+        }
+    }
+
+    async fn attempt(&self, prompt: &Prompt, output: &mut Splitter<'_>) -> Result<(), Failure> {
+        match &self.backend {
+            Backend::Http { http, dialect } => {
+                let window = self.window().await.tokens;
+                let http = http.borrow().clone();
+                http.chat(&chat_body(&http.target, prompt, dialect.get(), window), output).await
+            }
+            Backend::Custom(generator) => {
+                let mut pieces = generator.generate(prompt);
+                while let Some(piece) = pieces.next().await {
+                    output.text(&piece?);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    async fn shrink(&self, refused: &Prompt, stated_window: Option<usize>) {
+        let old = self.limits().await;
+        let sent = refused.tokens + refused.max_answer_tokens;
+        let scaled = |tokens: usize| (tokens as f64 * SHRINK) as usize;
+        let new = match stated_window.filter(|&window| window < sent) {
+            Some(window) => Limits::new(window, self.wanted_answer),
+            // The answer's room may have been the excess, so that shrinks too, but not to nothing.
+            None => {
+                let (prompt, answer) = (scaled(refused.tokens), scaled(old.answer).max(256));
+                Limits { window: prompt + answer.min(old.answer), prompt, answer }
+            }
+        };
+        self.limits.set(Some(Limits {
+            window: new.window.min(old.window),
+            prompt: new.prompt.min(old.prompt),
+            answer: new.answer.min(old.answer),
+        }));
+    }
+}
+
+fn usable(mut reply: Reply) -> Result<Reply> {
+    if reply.text.trim().is_empty() {
+        let empty =
+            || Error::new("empty-answer", "The model gave no answer. Try again, or try another.");
+        let error = reply.cut_short.take().unwrap_or_else(empty);
+        if reply.reasoning.is_empty() {
+            return Err(error);
+        }
+        reply.cut_short = Some(error);
+    }
+    Ok(reply)
+}
+
+/// From 0.5 s to 8 s. The clock's fraction takes up to a quarter off, to spread parallel retries.
+fn backoff(retries: u32, now: f64) -> f64 {
+    let full = (500.0 * f64::from(1 << retries)).min(8000.0);
+    (full * (1.0 - (now * 0.618).fract() / 4.0)).round()
+}

@@ -1,0 +1,58 @@
+//! What a settings form needs: the endpoint's models, and whether it works.
+
+use super::{
+    Client, Endpoint, Message, ModelInfo, Prompt, Purpose, Speaker, Transport, endpoint::Target,
+    http::Http,
+};
+use crate::{Error, Result, host::Clock};
+use serde::Serialize;
+
+/// The least that every provider accepts.
+const TEST_ANSWER_TOKENS: usize = 16;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ConnectionReport {
+    pub ok: bool,
+    pub models: Vec<ModelInfo>,
+    pub context_length: Option<usize>,
+    pub error: Option<Error>,
+}
+
+pub async fn list_models(
+    endpoint: &Endpoint,
+    transport: &dyn Transport,
+    clock: &dyn Clock,
+) -> Result<Vec<ModelInfo>> {
+    let http = Http { target: Target::resolve(endpoint)?, transport, clock };
+    http.models().await.map_err(|failure| failure.error)
+}
+
+/// Lists the models and, if one is chosen, asks it for a word: a list alone proves little, since
+/// some servers list without a key and others have no list.
+pub async fn test_connection(
+    endpoint: &Endpoint,
+    transport: &dyn Transport,
+    clock: &dyn Clock,
+) -> ConnectionReport {
+    let (models, mut error) = match list_models(endpoint, transport, clock).await {
+        Ok(models) => (models, None),
+        Err(error) => (Vec::new(), Some(error)),
+    };
+    let mut context_length = None;
+    let is_silent = error.as_ref().is_some_and(|error| error.code == "endpoint-timeout");
+    let once = Endpoint { retries: Some(0), ..endpoint.clone() };
+    if !is_silent && let Ok(client) = Client::new(&once, transport, clock) {
+        let window = client.window().await;
+        context_length = window.is_known.then_some(window.tokens);
+        let greeting = vec![Message::new(Speaker::User, "Reply with the word OK.")];
+        let prompt = client.prompt(Purpose::Answer, greeting).await;
+        let prompt = Prompt { max_answer_tokens: TEST_ANSWER_TOKENS, ..prompt };
+        let reply = client.complete(&prompt, &|_| {}).await;
+        // A reasoning model spends so small a cap before it says anything.
+        error = reply
+            .map_or_else(Some, |reply| reply.cut_short)
+            .filter(|error| !matches!(&*error.code, "length-limit" | "empty-answer"));
+    }
+    ConnectionReport { ok: error.is_none(), models, context_length, error }
+}

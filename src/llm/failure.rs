@@ -1,0 +1,143 @@
+//! Sorts what went wrong into causes. Servers share no error codes, so this reads their wording.
+
+use super::{Fault, OVERFLOW, advice, endpoint::Target, events::count};
+use crate::Error;
+use serde_json::Value;
+
+const OVERFLOW_WORDINGS: &[&str] = &[
+    "context length",
+    "context_length",
+    "context window",
+    "context size",
+    "exceed_context",
+    "context limit",
+    "prompt is too long",
+    "input is too long",
+    "input token count",
+    "reduce the length",
+    "maximum model length",
+    "request too large",
+];
+const QUOTA_WORDINGS: &[&str] = &[
+    "insufficient_quota",
+    "enforced_spend_limit_reached",
+    "credit balance",
+    "insufficient credits",
+];
+const MAX_DETAIL_CHARACTERS: usize = 300;
+
+#[derive(Debug)]
+pub struct Failure {
+    pub error: Error,
+    /// The most retries that could help.
+    pub retries: u32,
+    /// The milliseconds that the server asked us to wait.
+    pub wait: Option<f64>,
+    /// What the server said, without the key.
+    pub complaint: String,
+    /// After an overflow: the window, where the server states it.
+    pub window: Option<usize>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, retries: 0, wait: None, complaint: String::new(), window: None }
+    }
+}
+
+impl Failure {
+    pub fn new(code: &'static str, retries: u32, message: String) -> Self {
+        Self { retries, ..Error::new(code, message).into() }
+    }
+
+    pub fn of_fault(target: &Target, fault: Fault, origin: Option<&str>) -> Self {
+        let retries = match fault {
+            Fault::Dropped => u32::MAX,
+            // Hosted providers leave the CORS headers off some replies to passing errors.
+            Fault::Unreachable | Fault::Cors if target.preset.needs_key => 1,
+            _ => 0,
+        };
+        Self { retries, ..advice::for_fault(target, fault, origin).into() }
+    }
+
+    /// An error inside a stream that began well. Its own code, if any, stands for the status.
+    pub fn of_event(target: &Target, value: &Value) -> Self {
+        let is_invalid = value["error"]["type"] == "invalid_request_error";
+        let code = value["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        let status = code.filter(|code| (400..600).contains(code));
+        Self::classify(
+            target,
+            status.unwrap_or(if is_invalid { 400 } else { 500 }),
+            "",
+            value,
+            None,
+        )
+    }
+
+    pub fn of_reply(target: &Target, status: u16, body: &str, origin: Option<&str>) -> Self {
+        let is_page = body.trim_start().starts_with('<');
+        let value =
+            serde_json::from_str(body).unwrap_or_else(|_| if is_page { "" } else { body }.into());
+        Self::classify(target, status, &format!(" (HTTP {status})"), &value, origin)
+    }
+
+    fn classify(
+        target: &Target,
+        status: u16,
+        label: &str,
+        body: &Value,
+        origin: Option<&str>,
+    ) -> Self {
+        let complaint = target.redact(&body.to_string());
+        let wording = complaint.to_lowercase();
+        let says = |fragments: &[&str]| fragments.iter().any(|fragment| wording.contains(fragment));
+        let names_model = says(&["model", "deployment"])
+            && says(&[
+                "not found",
+                "not_found",
+                "notfound",
+                "not exist",
+                "invalid model",
+                "not a valid",
+            ]);
+        let (code, retries) = match status {
+            300..=399 => return Self::of_fault(target, Fault::Redirect, origin),
+            401 => ("endpoint-key", 0),
+            _ if status == 402 || says(QUOTA_WORDINGS) => ("endpoint-quota", 0),
+            _ if status == 413 || says(OVERFLOW_WORDINGS) => (OVERFLOW, 0),
+            400 if says(&["api key", "api_key"]) => ("endpoint-key", 0),
+            403 => ("endpoint-forbidden", 0),
+            400 | 404 | 422 if names_model => ("endpoint-model", 0),
+            404 | 405 => ("endpoint-not-found", 0),
+            429 => ("endpoint-rate-limit", u32::MAX),
+            408 | 409 | 500.. => ("endpoint-failed", u32::MAX),
+            _ => ("endpoint-rejected", 0),
+        };
+        let detail = target.redact(&message_in(body));
+        let detail: String = detail.split_whitespace().collect::<Vec<_>>().join(" ");
+        let detail: String = detail.chars().take(MAX_DETAIL_CHARACTERS).collect();
+        let quoted = if detail.is_empty() { detail } else { format!(" It said: {detail}") };
+        let (cause, remedy) = advice::for_code(target, code, origin);
+        let message = format!("{} {cause}{label}. {remedy}{quoted}", advice::name(target));
+        let window = count(&body["error"]["n_ctx"]).or_else(|| window_in(&wording));
+        Self { complaint, window, ..Self::new(code, retries, message) }
+    }
+}
+
+fn message_in(body: &Value) -> String {
+    match body {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.len() == 1 => message_in(&items[0]),
+        _ => ["error", "message", "detail"]
+            .iter()
+            .find_map(|field| body.get(field))
+            .map_or_else(|| body.to_string(), message_in),
+    }
+}
+
+fn window_in(wording: &str) -> Option<usize> {
+    ["maximum context length is ", " tokens > ", "context length of only "]
+        .iter()
+        .find_map(|lead| wording.split_once(lead)?.1.split(' ').next()?.parse().ok())
+}

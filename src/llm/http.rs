@@ -1,0 +1,190 @@
+//! One HTTP exchange with an endpoint, under its timeouts.
+
+use super::{
+    Fault, Request, Response, Transport, advice,
+    endpoint::{Protocol, Target},
+    events::{self, Event},
+    failure::Failure,
+    frames::{Frame, Frames},
+    reasoning::Splitter,
+    transport::within,
+};
+use crate::{Error, host::Clock};
+use futures::StreamExt;
+use serde_json::Value;
+
+/// A local server sends nothing, not even headers, until its model is loaded and has read the prompt.
+const FIRST_BYTE_TIMEOUT: f64 = 300_000.0;
+const IDLE_TIMEOUT: f64 = 120_000.0;
+/// Once the answer is finished, only the token counts are still to come.
+const TRAILER_TIMEOUT: f64 = 2_000.0;
+const LOOKUP_TIMEOUT: f64 = 15_000.0;
+const MAX_LISTING_BYTES: usize = 16 << 20;
+const MAX_ERROR_BYTES: usize = 64 << 10;
+/// Beyond any model's limit: it ends a server that never stops.
+const MAX_REPLY_BYTES: usize = 2 << 20;
+
+#[derive(Clone)]
+pub struct Http<'a> {
+    pub target: Target,
+    pub transport: &'a dyn Transport,
+    pub clock: &'a dyn Clock,
+}
+
+impl Http<'_> {
+    /// A short request for facts about the server.
+    pub async fn json(&self, url: String, body: Option<&Value>) -> Result<Value, Failure> {
+        let request = self.target.request(url, body);
+        let exchange = async {
+            let mut response = self.open(&request).await?;
+            let bytes = read_body(&mut response, MAX_LISTING_BYTES).await;
+            serde_json::from_slice(&bytes).map_err(|_| self.not_the_protocol())
+        };
+        let limit = self.target.settings.timeout.unwrap_or(LOOKUP_TIMEOUT).min(LOOKUP_TIMEOUT);
+        within(self.clock, limit, exchange).await.ok_or_else(|| self.timed_out(limit))?
+    }
+
+    /// Streams a chat reply into `output`, which keeps what came before any failure.
+    pub async fn chat(&self, body: &Value, output: &mut Splitter<'_>) -> Result<(), Failure> {
+        let settings = &self.target.settings;
+        let first = settings.timeout.unwrap_or(FIRST_BYTE_TIMEOUT);
+        let request = self.target.request(self.target.chat_url(), Some(body));
+        let opened = within(self.clock, first, self.open(&request)).await;
+        let mut response = opened.ok_or_else(|| self.timed_out(first))??;
+
+        let mut frames = Frames::default();
+        let mut progress = Progress::default();
+        while !progress.ended {
+            let limit = match () {
+                () if progress.finish.is_some() => TRAILER_TIMEOUT,
+                () if output.has_output() => settings.idle_timeout.unwrap_or(IDLE_TIMEOUT),
+                () => first,
+            };
+            let batch = match within(self.clock, limit, response.body.next()).await {
+                Some(Some(Ok(bytes))) => frames.push(&bytes),
+                None if progress.finish.is_none() => return Err(self.timed_out(limit)),
+                _ => {
+                    progress.ended = true;
+                    frames.finish()
+                }
+            };
+            for frame in batch {
+                self.apply(frame, &mut progress, output)?;
+            }
+        }
+        let reason = progress.finish.ok_or_else(|| self.fault(Fault::Dropped))?;
+        output.reply.cut_short = cut_short(&reason);
+        Ok(())
+    }
+
+    fn apply(
+        &self,
+        frame: Frame,
+        progress: &mut Progress,
+        output: &mut Splitter,
+    ) -> Result<(), Failure> {
+        let value = match frame {
+            Frame::Json(value) if output.size() < MAX_REPLY_BYTES => value,
+            Frame::Done => {
+                progress.ended = true;
+                return Ok(());
+            }
+            _ => return Err(self.not_the_protocol()),
+        };
+        let protocol = self.target.preset.protocol;
+        for event in events::read(protocol, &value) {
+            match event {
+                Event::Text(text) => output.text(text),
+                Event::Reasoning(text) => output.reasoning(text),
+                Event::PromptTokens(count) => output.reply.prompt_tokens = Some(count),
+                Event::AnswerTokens(count) => output.reply.answer_tokens = Some(count),
+                Event::Failure(value) => return Err(Failure::of_event(&self.target, value)),
+                Event::Finish("error") => {
+                    return Err(Failure::of_event(&self.target, &Value::Null));
+                }
+                Event::Finish(reason) => {
+                    progress.finish = Some(reason.into());
+                    progress.ended |= protocol != Protocol::OpenAi;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn open(&self, request: &Request) -> Result<Response, Failure> {
+        let mut response = self.transport.send(request).await.map_err(|fault| self.fault(fault))?;
+        if (200..300).contains(&response.status) {
+            return Ok(response);
+        }
+        let body = read_body(&mut response, MAX_ERROR_BYTES).await;
+        let (body, origin) = (String::from_utf8_lossy(&body), self.transport.origin());
+        let failure = Failure::of_reply(&self.target, response.status, &body, origin.as_deref());
+        Err(Failure { wait: requested_wait(&response, self.clock.now()), ..failure })
+    }
+
+    fn fault(&self, fault: Fault) -> Failure {
+        Failure::of_fault(&self.target, fault, self.transport.origin().as_deref())
+    }
+
+    fn timed_out(&self, milliseconds: f64) -> Failure {
+        let (name, seconds) = (advice::name(&self.target), milliseconds / 1000.0);
+        let message = format!(
+            "{name} sent nothing for {seconds} s. Try a smaller model, or allow it more time."
+        );
+        Failure::new("endpoint-timeout", 0, message)
+    }
+
+    pub fn not_the_protocol(&self) -> Failure {
+        let message = format!(
+            "{} sent something that is not its API's reply. Check the provider and the base URL, \
+             and that no login page is in the way.",
+            advice::name(&self.target)
+        );
+        Failure::new("endpoint-protocol", 0, message)
+    }
+}
+
+#[derive(Default)]
+struct Progress {
+    finish: Option<String>,
+    ended: bool,
+}
+
+fn cut_short(reason: &str) -> Option<Error> {
+    match reason {
+        "length" | "max_tokens" | "model_length" | "model_context_window_exceeded" => {
+            Some(Error::new(
+                "length-limit",
+                "The model reached its length limit before it finished. Reasoning counts towards that \
+             limit: allow a longer answer, or a longer context.",
+            ))
+        }
+        "content_filter" | "refusal" => {
+            Some(Error::new("content-filter", "The provider's content filter stopped the answer."))
+        }
+        _ => None,
+    }
+}
+
+async fn read_body(response: &mut Response, limit: usize) -> Vec<u8> {
+    let mut body = Vec::new();
+    while body.len() < limit
+        && let Some(Ok(bytes)) = response.body.next().await
+    {
+        body.extend(bytes);
+    }
+    body
+}
+
+fn requested_wait(response: &Response, now: f64) -> Option<f64> {
+    let header =
+        |wanted| response.headers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value);
+    let number = |name| header(name)?.trim().parse::<f64>().ok().filter(|wait| wait.is_finite());
+    let wait = number("retry-after-ms").or_else(|| Some(number("retry-after")? * 1000.0)).or_else(
+        || {
+            let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
+            Some(date.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as f64 - now)
+        },
+    )?;
+    Some(wait.max(0.0))
+}

@@ -1,0 +1,28 @@
+//! Talks to language models: OpenAI's protocol, Anthropic's, Ollama's, or the caller's function.
+
+mod advice;
+mod catalog;
+mod client;
+mod connection;
+mod endpoint;
+mod events;
+mod failure;
+mod frames;
+mod http;
+mod prompt;
+mod reasoning;
+mod request;
+mod transport;
+
+pub use catalog::ModelInfo;
+pub use client::{Client, Generator, Limits, Piece, Reply};
+pub use connection::{ConnectionReport, list_models, test_connection};
+pub use endpoint::Endpoint;
+pub use prompt::{Message, Prompt, Purpose, Speaker};
+pub use transport::{Fault, Request, Response, Transport};
+
+/// The code of a prompt that the model's window cannot hold.
+pub const OVERFLOW: &str = "context-overflow";
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,62 @@
+use crate::host::Clock;
+use async_trait::async_trait;
+use futures::{
+    future::{Either, select},
+    stream::LocalBoxStream,
+};
+use std::pin::pin;
+
+/// Sends HTTP requests. Dropping a future or a body must abort its request.
+#[async_trait(?Send)]
+pub trait Transport {
+    /// Must not follow redirects, which would carry the key elsewhere.
+    async fn send(&self, request: &Request) -> Result<Response, Fault>;
+
+    /// In a browser, the page's origin, which a server must be told to allow.
+    fn origin(&self) -> Option<String>;
+}
+
+/// A POST if it has a body, else a GET. Not `Debug`, since its headers hold the key.
+#[derive(Clone)]
+pub struct Request {
+    pub url: String,
+    pub headers: Vec<(&'static str, String)>,
+    pub body: Option<String>,
+}
+
+pub struct Response {
+    pub status: u16,
+    /// With names in lower case.
+    pub headers: Vec<(String, String)>,
+    pub body: LocalBoxStream<'static, Result<Vec<u8>, Fault>>,
+}
+
+/// Why a request got no reply, as far as the host can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Unreachable,
+    /// The server is there, but the browser may not read its reply.
+    Cors,
+    /// An https page may not call this http address.
+    MixedContent,
+    /// The page's content security policy forbids the address.
+    Policy,
+    /// The user has denied the page access to the local network.
+    LocalNetwork,
+    Certificate,
+    Redirect,
+    /// The connection was made and then lost.
+    Dropped,
+}
+
+/// `None` if the time runs out first, which drops `work`.
+pub async fn within<T>(
+    clock: &dyn Clock,
+    milliseconds: f64,
+    work: impl Future<Output = T>,
+) -> Option<T> {
+    match select(pin!(work), pin!(async { clock.sleep(milliseconds).await })).await {
+        Either::Left((value, _)) => Some(value),
+        Either::Right(_) => None,
+    }
+}
