@@ -1,7 +1,9 @@
 //! The core of Citelet. It owns every workflow and does no I/O: hosts supply storage, models,
 //! the network and the time through the traits in [`host`].
 
+pub mod answer;
 pub mod chunk;
+pub mod cite;
 pub mod context;
 pub mod host;
 pub mod llm;

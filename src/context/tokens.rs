@@ -67,7 +67,7 @@ fn letters_before_hump(bytes: &[u8]) -> usize {
 }
 
 fn letters_cost(letters: &str, previous: char, letters_per_token: f32) -> f32 {
-    let is_capitals = letters.bytes().nth(1).is_some_and(|second| second.is_ascii_uppercase());
+    let is_capitals = letters.as_bytes().get(1).is_some_and(u8::is_ascii_uppercase);
     // Hashes, keys and encoded data.
     let is_noise = letters.len() > 24 || (previous.is_ascii_alphanumeric() && letters.len() < 5);
     let rate = match () {

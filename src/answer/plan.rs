@@ -1,0 +1,253 @@
+//! The automatic choice of a strategy. It goes by the question's wording, and asks no model.
+
+use super::{AskOptions, Offer, Strategy};
+use crate::{
+    Error, Result,
+    retrieve::DocumentInfo,
+    text::{Language, terms},
+};
+
+/// Beyond these, reading everything is offered rather than begun: the user pays for it.
+const MAX_UNASKED_DOCUMENTS: usize = 25;
+const MAX_UNASKED_TOKENS: usize = 100_000;
+const TOKENS_PER_TAG: usize = 35;
+const TOKENS_PER_REQUEST: usize = 200;
+
+const SUMMARY_WORDS: &[&str] = &[
+    "summarise",
+    "summarize",
+    "summary",
+    "overview",
+    "recap",
+    "synopsis",
+    "tldr",
+    "gist",
+    "takeaways",
+    "zusammenfassung",
+    "zusammenfassen",
+    "fasse",
+    "résume",
+    "résumer",
+    "resumen",
+    "resumir",
+    "riassumi",
+];
+const SUMMARY_PHRASES: &[&str] =
+    &["key points", "main points", "sum up", "tl;dr", "总结", "摘要", "要約"];
+/// What a request for a summary says besides its subject.
+const SUMMARY_FILLERS: &str = "please give write provide make want need like short brief briefly \
+    quick detailed whole entire everything key main points sum tl dr bullet sentences paragraph \
+    words one two three five ten zusammen bitte";
+const DOCUMENT_NOUNS: &str = "document doc file pdf text contract agreement lease report paper \
+    article study invoice receipt letter email mail memo note policy proposal resume cv \
+    transcript presentation deck book manual filing library";
+
+pub struct Plan<'a> {
+    pub strategy: Strategy,
+    pub reason: &'static str,
+    /// The documents that the question names, else all in scope.
+    pub documents: Vec<&'a DocumentInfo>,
+    pub is_summary: bool,
+    pub offer: Option<Offer>,
+}
+
+pub fn choose<'a>(
+    question: &str,
+    options: &AskOptions,
+    scope: &'a [DocumentInfo],
+    has_model: bool,
+) -> Result<Plan<'a>> {
+    let lower = question.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let all: Vec<_> = scope.iter().collect();
+    let named = named_by_file(&lower, scope);
+    let is_follow_up = !options.search.history.is_empty();
+    let to_summarise = match asks_for_summary(&lower, &words, &named) {
+        false => None,
+        true if !named.is_empty() => Some(named.clone()),
+        true => summary_subject(&words, scope, is_follow_up),
+    };
+    let is_summary = to_summarise.is_some();
+    let plan =
+        |strategy, reason, documents| Plan { strategy, reason, documents, is_summary, offer: None };
+    let asked = if options.resume.is_some() { Strategy::PerDocument } else { options.strategy };
+    const ASKED: &str = "It was asked for.";
+
+    Ok(match (asked, to_summarise) {
+        (Strategy::Auto | Strategy::Retrieve | Strategy::Quotations, subject)
+            if !has_model || asked == Strategy::Quotations =>
+        {
+            plan(Strategy::Quotations, "No model is asked.", subject.unwrap_or(all))
+        }
+        _ if !has_model => {
+            return Err(Error::new(
+                "endpoint-needed",
+                "This strategy needs a model: give an endpoint.",
+            ));
+        }
+        (Strategy::Whole, subject) => {
+            plan(asked, ASKED, subject.unwrap_or(if named.is_empty() { all } else { named }))
+        }
+        (Strategy::Auto, Some(subject))
+            if subject.len() == 1
+                || !named.is_empty()
+                || tokens(&subject) <= MAX_UNASKED_TOKENS =>
+        {
+            plan(Strategy::Whole, "The question asks for a summary.", subject)
+        }
+        (Strategy::Auto, Some(subject)) => {
+            let offer = Some(whole_offer(&subject, options.budget));
+            Plan {
+                offer,
+                ..plan(Strategy::Retrieve, "There is too much to summarise unasked.", all)
+            }
+        }
+        (Strategy::Auto, None)
+            if scope.len() > 1 && named.is_empty() && surveys_documents(&words, scope) =>
+        {
+            let each = scope
+                .iter()
+                .map(|document| tokens(&[document]).min(options.budget) + TOKENS_PER_REQUEST);
+            let (documents, tokens) = (scope.len(), each.fold(0, usize::saturating_add));
+            let offer = Some(Offer {
+                strategy: Strategy::PerDocument,
+                documents,
+                requests: documents + 1,
+                tokens,
+            });
+            if documents <= MAX_UNASKED_DOCUMENTS {
+                plan(Strategy::PerDocument, "The question is about each document.", all)
+            } else {
+                Plan {
+                    offer,
+                    ..plan(
+                        Strategy::Retrieve,
+                        "There are too many documents to ask each unasked.",
+                        all,
+                    )
+                }
+            }
+        }
+        (Strategy::Auto, None) => {
+            plan(Strategy::Retrieve, "A search can find what the question asks.", all)
+        }
+        _ => plan(asked, ASKED, all),
+    })
+}
+
+/// About how many tokens the documents make as sources, without reading them.
+fn tokens(documents: &[&DocumentInfo]) -> usize {
+    let each = documents.iter().map(|document| {
+        let bytes_per_token = if document.language == "en" { 3.3 } else { 2.0 };
+        (f64::from(document.text_bytes) / bytes_per_token) as usize
+            + document.chunks as usize * TOKENS_PER_TAG
+    });
+    each.fold(0, usize::saturating_add)
+}
+
+/// `room` is what one prompt holds.
+pub fn whole_offer(documents: &[&DocumentInfo], room: usize) -> Offer {
+    let tokens = tokens(documents);
+    let parts = tokens.div_ceil(room.max(1)).max(1);
+    let requests = parts + usize::from(parts > 1);
+    let tokens = tokens.saturating_add(requests.saturating_mul(TOKENS_PER_REQUEST));
+    Offer { strategy: Strategy::Whole, documents: documents.len(), requests, tokens }
+}
+
+fn file_name(document: &DocumentInfo) -> &str {
+    document.source.rsplit('/').next().unwrap_or(&document.source)
+}
+
+/// By path, else by file name. `report.pdf` is not named by `old-report.pdf`.
+fn named_by_file<'a>(question: &str, scope: &'a [DocumentInfo]) -> Vec<&'a DocumentInfo> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "-_/".contains(c);
+    let mention = |name: &str| {
+        let name = name.to_lowercase();
+        let mut spans = question.match_indices(&name).map(|(at, _)| at..at + name.len());
+        let stands_alone = |span: &std::ops::Range<usize>| {
+            !question[..span.start].ends_with(is_part) && !question[span.end..].starts_with(is_part)
+        };
+        spans.find(stands_alone).filter(|_| name.contains('.'))
+    };
+    let mentions: Vec<_> = scope
+        .iter()
+        .filter_map(|document| {
+            Some((document, mention(&document.source).or_else(|| mention(file_name(document)))?))
+        })
+        .collect();
+    // Nor by `annual report.pdf`, where that is a file too.
+    let is_longest = |span: &std::ops::Range<usize>| {
+        !mentions.iter().any(|(_, other)| other.end == span.end && other.start < span.start)
+    };
+    mentions.iter().filter(|(_, span)| is_longest(span)).map(|&(document, _)| document).collect()
+}
+
+fn asks_for_summary(question: &str, words: &[&str], named: &[&DocumentInfo]) -> bool {
+    // The word in "Who wrote summary.pdf?" asks for nothing.
+    let is_in_name = |word: &str| {
+        let in_names =
+            named.iter().filter(|document| file_name(document).to_lowercase().contains(word));
+        in_names.count() >= question.matches(word).count()
+    };
+    words.iter().any(|word| SUMMARY_WORDS.contains(word) && !is_in_name(word))
+        || SUMMARY_PHRASES.iter().any(|phrase| question.contains(phrase))
+        || (words.first() == Some(&"what") && words.last() == Some(&"about") && words.len() > 3)
+}
+
+fn english_terms(text: &str) -> Vec<String> {
+    terms(&text.replace(['_', '-', '.', '/'], " "), Language::ENGLISH)
+}
+
+/// The documents to summarise, or none if the subject is a topic, which a search serves better.
+fn summary_subject<'a>(
+    words: &[&str],
+    scope: &'a [DocumentInfo],
+    is_follow_up: bool,
+) -> Option<Vec<&'a DocumentInfo>> {
+    let (fillers, nouns) = (english_terms(SUMMARY_FILLERS), english_terms(DOCUMENT_NOUNS));
+    let rest: Vec<&str> =
+        words.iter().copied().filter(|word| !SUMMARY_WORDS.contains(word)).collect();
+    let mut subject = english_terms(&rest.join(" "));
+    subject.retain(|term| !fillers.contains(term));
+    let specific: Vec<String> =
+        subject.iter().filter(|term| !nouns.contains(term)).cloned().collect();
+    let titled = |wanted: &[String]| {
+        let has_all = |document: &&DocumentInfo| {
+            let name = english_terms(&format!("{} {}", document.source, document.title));
+            wanted.iter().all(|term| name.contains(term))
+        };
+        Some(scope.iter().filter(has_all).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    };
+    // In a conversation, "summarise that" is about the last answer.
+    if subject.is_empty() && is_follow_up && scope.len() > 1 {
+        return None;
+    }
+    titled(&subject).or_else(|| titled(&specific))
+}
+
+/// "Which contracts…", "how many of the reports…", "for each file…".
+fn surveys_documents(words: &[&str], scope: &[DocumentInfo]) -> bool {
+    let nouns = english_terms(DOCUMENT_NOUNS);
+    let means_documents = |word: &str| {
+        let stem = word.trim_end_matches('s');
+        let in_paths =
+            || scope.iter().filter(|document| document.source.to_lowercase().contains(stem));
+        english_terms(word).iter().any(|term| {
+            nouns.contains(term) || (stem.len() > 3 && in_paths().count() * 2 > scope.len())
+        })
+    };
+    let is_filler =
+        |word: &&&str| ["of", "the", "my", "our", "these", "those", "all"].contains(word);
+    words.iter().enumerate().any(|(at, word)| {
+        let needs_plural = match *word {
+            "which" | "what" | "many" | "list" | "any" | "all" | "compare" if at < 3 => true,
+            "each" | "every" => false,
+            _ => return false,
+        };
+        // One word may come between, as in "which supplier contracts".
+        let reach = if matches!(*word, "which" | "many") { 2 } else { 1 };
+        let mut following = words[at + 1..].iter().skip_while(is_filler).take(reach);
+        following.any(|noun| (!needs_plural || noun.ends_with('s')) && means_documents(noun))
+    })
+}

@@ -1,0 +1,158 @@
+//! From the question to its hits, with a model's help where that is asked for. A helper call that
+//! fails costs nothing but its help.
+
+use super::{Activity, Event, caller::REFUSED, prompts, prompts::Frame, run::Run};
+use crate::{
+    Result,
+    context::{clip, hits_wanted},
+    llm::{Message, Purpose, Speaker},
+    retrieve::{Retrieval, SearchOptions, Verdict},
+    trace::Trace,
+};
+use serde_json::json;
+
+const MAX_QUERY_CHARACTERS: usize = 400;
+const MAX_VARIANTS: usize = 3;
+const HYPOTHETICAL_TOKENS: usize = 200;
+
+impl Run<'_> {
+    /// The options of a search that is to fill the budget.
+    pub fn search_options(&self) -> SearchOptions {
+        let limit = hits_wanted(self.options.budget);
+        SearchOptions { limit, rerank: self.options.rerank, ..self.options.search.clone() }
+    }
+
+    pub async fn search(&self, query: &str, options: &SearchOptions) -> Result<Retrieval> {
+        let mut trace = Trace::default();
+        let retrieval = self.caller.services.corpus.search(query, options, &mut trace).await?;
+        self.caller.trace.borrow_mut().stages.append(&mut trace.stages);
+        retrieval.notices.iter().for_each(|notice| self.notice(&notice.code, &*notice.message));
+        Ok(retrieval)
+    }
+
+    /// Searches for the question, and returns it too as it stands alone, if it was rewritten.
+    pub async fn retrieve(&self) -> Result<(Retrieval, Option<String>)> {
+        let mut rewritten = self.rewrite().await?;
+        let query = rewritten.as_deref().unwrap_or(self.question);
+        let mut options = self.search_options();
+        if rewritten.is_some() {
+            options.history.clear();
+        }
+        if self.options.multi_query {
+            let parse = |reply: &str| {
+                Some(queries(reply).take(MAX_VARIANTS).collect::<Vec<_>>())
+                    .filter(|all| !all.is_empty())
+            };
+            let variants =
+                self.help(Purpose::Variants, "variants", prompts::VARIANTS, query, parse);
+            options.variants = variants.await?.unwrap_or_default();
+        }
+        if self.options.hyde {
+            let parse = |reply: &str| Some(clip(reply.trim(), HYPOTHETICAL_TOKENS));
+            options.hypothetical = self
+                .help(Purpose::Hypothetical, "hypothetical", prompts::HYPOTHETICAL, query, parse)
+                .await?;
+        }
+        self.report(Activity::Searching);
+        let mut retrieval = self.search(query, &options).await?;
+        // A poor rewrite must not cause a false "none".
+        if retrieval.evidence.verdict == Verdict::None && query != self.question {
+            retrieval = self.search(self.question, &self.search_options()).await?;
+            rewritten = None;
+        }
+        let Retrieval { hits, evidence, .. } = retrieval.clone();
+        self.answer.borrow_mut().evidence = Some(evidence.clone());
+        self.caller.emit(Event::Hits { hits, evidence });
+        Ok((retrieval, rewritten))
+    }
+
+    /// Whether to go on after a search. If not, the answer says that nothing was found.
+    pub fn has_grounds(&self, retrieval: &Retrieval) -> bool {
+        let found = retrieval.evidence.verdict != Verdict::None;
+        self.answer.borrow_mut().found = found;
+        !retrieval.hits.is_empty() && (found || self.options.force)
+    }
+
+    /// A follow-up as it would be asked with no conversation before it.
+    pub async fn rewrite(&self) -> Result<Option<String>> {
+        if !self.options.rewrite || self.options.search.history.is_empty() {
+            return Ok(None);
+        }
+        let parse = |reply: &str| queries(reply).next();
+        self.help(Purpose::Rewrite, "query", prompts::REWRITE, self.question, parse).await
+    }
+
+    /// Fails only if the user refuses. `field` names the result in the call's stage.
+    async fn help<T: serde::Serialize>(
+        &self,
+        purpose: Purpose,
+        field: &str,
+        instructions: &str,
+        question: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        if self.answer.borrow().strategy == super::Strategy::Quotations {
+            return Ok(None);
+        }
+        self.report(Activity::Rewriting);
+        let turns =
+            if purpose == Purpose::Rewrite { &self.options.search.history[..] } else { &[] };
+        let stages_before = self.caller.trace.borrow().stages.len();
+        let build = |limits| {
+            Ok((as_transcript(Frame::new(instructions, turns, question, limits)?.around("")), ()))
+        };
+        let outcome = match self.caller.call_quietly(purpose, build).await {
+            Ok((reply, ())) => parse(&reply.text).ok_or("The model's reply was of no use.".into()),
+            Err(error) if error.code == REFUSED => return Err(error),
+            Err(error) => Err(error.message),
+        };
+        if let Some(stage) = self.caller.trace.borrow_mut().stages[stages_before..].last_mut() {
+            match &outcome {
+                Ok(result) => stage.detail[field] = json!(result),
+                Err(cause) => stage.skipped = Some(cause.clone()),
+            }
+        }
+        if outcome.is_err() {
+            self.notice(
+                "helper-failed",
+                "The model could not help with the search, so the question was searched as asked.",
+            );
+        }
+        Ok(outcome.ok())
+    }
+}
+
+/// Shown a conversation as turns, a model carries it on; shown it as text, it does its task.
+fn as_transcript(mut messages: Vec<Message>) -> Vec<Message> {
+    let question = messages.pop().map(|last| last.content).unwrap_or_default();
+    let line = |turn: Message| {
+        let speaker = if turn.role == Speaker::User { "User" } else { "Assistant" };
+        format!("{speaker}: {}\n", turn.content.replace('\n', " "))
+    };
+    let transcript: String = messages.drain(1..).map(line).collect();
+    messages.push(Message::new(Speaker::User, transcript + &question));
+    messages
+}
+
+/// A reply's lines, without the lead-ins, labels, numbers and quotation marks that models add.
+pub fn queries(reply: &str) -> impl Iterator<Item = String> {
+    reply.lines().filter_map(|line| {
+        let line = line.trim();
+        let (first, rest) = line.split_once(' ').unwrap_or_default();
+        let is_bullet = matches!(first, "-" | "*")
+            || (first.len() < 4
+                && first.ends_with(['.', ')'])
+                && first.starts_with(|c: char| c.is_ascii_digit()));
+        let line = if is_bullet { rest } else { line };
+        let is_label = |label: &str| {
+            ["query", "question"].iter().any(|word| label.to_lowercase().ends_with(word))
+        };
+        let line = line
+            .split_once(':')
+            .filter(|(label, _)| is_label(label))
+            .map_or(line, |(_, query)| query);
+        let query = line.trim_matches(|c: char| c.is_whitespace() || "\"“”*`".contains(c));
+        let is_query = query.contains(char::is_alphanumeric) && !query.ends_with(':');
+        (is_query && query.chars().count() <= MAX_QUERY_CHARACTERS).then(|| query.to_owned())
+    })
+}

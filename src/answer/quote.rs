@@ -1,0 +1,209 @@
+//! Answers with no model, by quoting the documents.
+
+use super::run::Run;
+use crate::{
+    Result,
+    cite::{Citation, CitedText, Marker, Support},
+    context::{Source, clip, pack},
+    llm::Piece,
+    retrieve::DocumentInfo,
+    text::{Language, sentences, terms, utf16_len},
+    trace::Stage,
+};
+use serde_json::json;
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
+
+const HITS_READ: usize = 5;
+const SENTENCES_RERANKED: usize = 8;
+const MAX_QUOTATIONS: usize = 3;
+/// A further sentence is quoted if it scores this share of the best.
+const NEARLY_AS_GOOD: f32 = 0.6;
+/// How many of the reranker's logits count as much as a factor of e in the word match.
+const LOGITS_PER_MATCH: f32 = 2.5;
+const SUMMARY_SENTENCES: usize = 6;
+const MAX_SENTENCE_TOKENS: usize = 300;
+
+#[derive(Clone)]
+struct Sentence<'a> {
+    source: &'a Source,
+    range: Range<usize>,
+    terms: HashSet<String>,
+    score: f32,
+}
+
+impl Sentence<'_> {
+    fn text(&self) -> &str {
+        &self.source.body()[self.range.clone()]
+    }
+
+    /// A table's row means little without its column names.
+    fn header(&self) -> Option<&str> {
+        let header = self.source.text.lines().find(|line| line.contains(" | "));
+        header.filter(|header| self.text().contains(" | ") && !header.contains(self.text()))
+    }
+}
+
+fn split(sources: &[Source], language: Language) -> Vec<Sentence<'_>> {
+    let mut all = Vec::new();
+    for source in sources {
+        let sentence = |range: Range<usize>| {
+            let terms = terms(&source.body()[range.clone()], language).into_iter().collect();
+            Sentence { source, range, terms, score: 0.0 }
+        };
+        let mut own: Vec<_> = sentences(source.body()).into_iter().map(sentence).collect();
+        let is_label = |sentence: &Sentence| {
+            source.headings.iter().any(|heading| heading == sentence.text())
+                || (sentence.text().contains(" | ") && sentence.header().is_none())
+        };
+        if !own.iter().all(is_label) {
+            own.retain(|sentence| !is_label(sentence));
+        }
+        all.append(&mut own);
+    }
+    all
+}
+
+/// In how many of the sentences each term occurs.
+fn frequencies(sentences: &[Sentence]) -> HashMap<String, f32> {
+    let mut counts = HashMap::new();
+    for term in sentences.iter().flat_map(|sentence| &sentence.terms) {
+        *counts.entry(term.clone()).or_default() += 1.0;
+    }
+    counts
+}
+
+fn best_first(sentences: &mut [Sentence]) {
+    sentences.sort_by(|a, b| b.score.total_cmp(&a.score));
+}
+
+impl Run<'_> {
+    pub async fn quote_matches(&self) -> Result<()> {
+        let (retrieval, _) = self.retrieve().await?;
+        if !self.has_grounds(&retrieval) {
+            return self.not_covered();
+        }
+        let started = self.caller.now();
+        let packed = pack(&retrieval.hits[..retrieval.hits.len().min(HITS_READ)], usize::MAX);
+        self.caller.record(Stage { name: "selection".into(), ..packed.stage }, started);
+
+        let started = self.caller.now();
+        let language = Language::detect(&packed.sources[0].text);
+        let corrected = retrieval.corrections.iter().map(|correction| &*correction.searched);
+        let mut wanted: Vec<String> =
+            corrected.chain([self.question]).flat_map(|text| terms(text, language)).collect();
+        wanted.sort();
+        wanted.dedup();
+        let mut candidates = split(&packed.sources, language);
+        score_by_words(&mut candidates, &wanted);
+        candidates.truncate(SENTENCES_RERANKED);
+        // The search has already decided whether the reranker is there and suits the language.
+        if retrieval.evidence.basis == "reranker" {
+            self.rerank_sentences(&mut candidates).await;
+        }
+        let least = candidates.first().map_or(0.0, |best| best.score * NEARLY_AS_GOOD);
+        let mut seen = HashSet::new();
+        candidates
+            .retain(|sentence| sentence.score >= least && seen.insert(sentence.text().to_owned()));
+        candidates.truncate(MAX_QUOTATIONS);
+        self.quote(&candidates, started)
+    }
+
+    /// Without the reranker, the order by words stands.
+    async fn rerank_sentences(&self, sentences: &mut [Sentence<'_>]) {
+        let Some(reranker) = self.caller.services.reranker.filter(|_| sentences.len() > 1) else {
+            return;
+        };
+        let in_context = |sentence: &Sentence| {
+            let topic = sentence.source.headings.last().unwrap_or(&sentence.source.title);
+            format!("{topic}: {} {}", sentence.header().unwrap_or_default(), sentence.text())
+        };
+        let texts: Vec<String> = sentences.iter().map(in_context).collect();
+        if let Ok(logits) = reranker.score(self.question, &texts).await {
+            for (sentence, logit) in sentences.iter_mut().zip(logits) {
+                sentence.score *= (logit / LOGITS_PER_MATCH).exp();
+            }
+            best_first(sentences);
+        }
+    }
+
+    /// From each stretch of the documents, the sentence that has most of their recurring words.
+    pub async fn quote_summary(&self, documents: &[&DocumentInfo]) -> Result<()> {
+        let started = self.caller.now();
+        let mut sources = Vec::new();
+        for document in documents.iter().step_by(documents.len().div_ceil(SUMMARY_SENTENCES)) {
+            let passages = self.caller.services.corpus.passages(document).await?;
+            sources.extend(passages.iter().map(|hit| Source::new(self.next_id(), hit)));
+        }
+        let mut candidates = split(&sources, Language::from_tag(&documents[0].language));
+        let frequencies = frequencies(&candidates);
+        for sentence in &mut candidates {
+            let recurrence: u32 =
+                sentence.terms.iter().map(|term| (frequencies[term] as u32).ilog2()).sum();
+            sentence.score = recurrence as f32 / (sentence.terms.len() as f32 + 8.0);
+        }
+        let stretch = candidates.len().div_ceil(SUMMARY_SENTENCES).max(1);
+        let best = |stretch: &mut [Sentence<'_>]| best_first(stretch);
+        candidates.chunks_mut(stretch).for_each(best);
+        let chosen: Vec<_> = candidates.into_iter().step_by(stretch).collect();
+        self.quote(&chosen, started)
+    }
+
+    /// The markers are made here rather than parsed, since a quotation may hold brackets of its own.
+    fn quote(&self, sentences: &[Sentence], started: f64) -> Result<()> {
+        if sentences.is_empty() {
+            return self.not_covered();
+        }
+        let mut cited = CitedText::default();
+        let mut numbered: Vec<u32> = Vec::new();
+        for sentence in sentences {
+            let support = Some(Support::new(sentence.source, sentence.range.clone()));
+            let index =
+                numbered.iter().position(|&id| id == sentence.source.id).unwrap_or(numbered.len());
+            let id = index as u32 + 1;
+            if index == numbered.len() {
+                numbered.push(sentence.source.id);
+                cited.citations.push(Citation {
+                    source: Source { id, ..sentence.source.clone() },
+                    support: support.clone(),
+                });
+            }
+            let gap = if cited.text.is_empty() { "" } else { "\n\n" };
+            let header =
+                sentence.header().map(|header| format!("“{header}”\n")).unwrap_or_default();
+            cited.text +=
+                &format!("{gap}{header}“{}” ", clip(sentence.text(), MAX_SENTENCE_TOKENS));
+            let start = utf16_len(&cited.text);
+            cited.text += &format!("[{id}]");
+            cited.markers.push(Marker {
+                id,
+                start,
+                end: utf16_len(&cited.text),
+                known: true,
+                support,
+            });
+        }
+        let detail = json!({ "sentences": sentences.len() });
+        self.caller.record(Stage { detail, ..Stage::named("quote") }, started);
+        self.show_sources(cited.citations.iter().map(|citation| citation.source.clone()).collect());
+        self.show(Piece::Text(cited.text.clone()));
+        self.answer.borrow_mut().cited = cited;
+        Ok(())
+    }
+}
+
+/// By the share of the question's words that a sentence has, rare ones first, and its passage's rank.
+fn score_by_words(sentences: &mut [Sentence], wanted: &[String]) {
+    let (frequencies, count) = (frequencies(sentences), sentences.len() as f32);
+    let rarity =
+        |term: &String| frequencies.get(term).map_or(0.0, |holders| (1.0 + count / holders).ln());
+    let total = wanted.iter().map(rarity).sum::<f32>().max(f32::EPSILON);
+    for sentence in sentences.iter_mut() {
+        let matched: f32 =
+            wanted.iter().filter(|term| sentence.terms.contains(*term)).map(rarity).sum();
+        sentence.score = (0.1 + matched / total) / (0.7 + 0.3 * sentence.source.id as f32);
+    }
+    best_first(sentences);
+}

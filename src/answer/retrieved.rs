@@ -1,0 +1,132 @@
+//! Answers from the best passages of a search: all in one prompt, or each in its own.
+
+use super::{
+    Strategy,
+    merge::Finding,
+    plan::{Plan, whole_offer},
+    prompts::{self, Frame},
+    run::Run,
+};
+use crate::{
+    Error, Result,
+    context::{Packed, pack},
+    llm::{Limits, Purpose},
+    retrieve::Hit,
+};
+
+const MAX_PASSAGES_ASKED: usize = 8;
+/// Passages are asked until they hold this much of the retrieval probability, but at least two.
+const ENOUGH_WEIGHT: f32 = 0.95;
+
+impl Run<'_> {
+    pub async fn answer_from_search(&self, plan: &Plan<'_>) -> Result<()> {
+        let (retrieval, rewritten) = self.retrieve().await?;
+        if !self.has_grounds(&retrieval) {
+            return self.not_covered();
+        }
+        let hits = &retrieval.hits;
+        let frame = self.answer_frame(self.caller.client()?.limits().await)?;
+        let mut ask_each = plan.strategy == Strategy::PerPassage;
+        if self.options.strategy == Strategy::Auto
+            && frame.room < self.options.budget
+            && hits.len() > 1
+        {
+            ask_each = hits[0].weight < 0.5 && is_cramped(hits, frame.room);
+            if ask_each {
+                self.adopt(
+                    Strategy::PerPassage,
+                    "The window holds one passage, and none stands out.",
+                );
+            }
+        }
+        if ask_each {
+            return self
+                .ask_each_passage(hits, rewritten.as_deref().unwrap_or(self.question))
+                .await;
+        }
+        self.write(Purpose::Answer, |limits| {
+            let frame = self.answer_frame(limits)?;
+            let sources = self.pack_for(&frame, hits, limits)?.sources;
+            let material = prompts::by_strength(&sources);
+            self.offer_whole(
+                plan,
+                frame.room,
+                sources.iter().map(|source| source.chunks.len()).sum(),
+            );
+            self.show_sources(sources);
+            Ok(frame.around(&material))
+        })
+        .await
+    }
+
+    pub fn answer_frame(&self, limits: Limits) -> Result<Frame> {
+        Frame::new(prompts::ANSWER, &self.options.search.history, self.question, limits)
+    }
+
+    /// Packs for a frame and records the stage. Fails if not even a sentence fits.
+    pub fn pack_for(&self, frame: &Frame, hits: &[Hit], limits: Limits) -> Result<Packed> {
+        let (started, budget) = (self.caller.now(), frame.room.min(self.options.budget));
+        let packed = pack(hits, budget);
+        self.caller.record(frame.account(packed.stage.clone(), packed.tokens, budget), started);
+        match packed.sources.is_empty() {
+            true if budget < frame.room => Err(Error::new(
+                "invalid-options",
+                format!("A budget of {budget} tokens holds no passage."),
+            )),
+            true => Err(prompts::no_room(limits)),
+            false => Ok(packed),
+        }
+    }
+
+    fn offer_whole(&self, plan: &Plan, room: usize, chunks_shown: usize) {
+        let offer = whole_offer(&plan.documents, room);
+        let chunks: usize = plan.documents.iter().map(|document| document.chunks as usize).sum();
+        let is_open = plan.offer.is_some_and(|planned| planned.strategy == Strategy::Whole);
+        let offers = &mut self.answer.borrow_mut().offers;
+        offers.retain(|offer| offer.strategy != Strategy::Whole);
+        if is_open || (offer.requests == 1 && chunks > chunks_shown) {
+            offers.push(offer);
+        }
+    }
+
+    async fn ask_each_passage(&self, hits: &[Hit], question: &str) -> Result<()> {
+        let started = self.caller.now();
+        // Packing without a limit drops the repeats.
+        let mut stage = pack(hits, usize::MAX).stage;
+        let mut chosen: Vec<&Hit> = Vec::new();
+        let mut weight = 0.0;
+        for hit in hits.iter().filter(|hit| stage.ranking.iter().any(|kept| kept.id == hit.id)) {
+            if chosen.len() < 2 || (chosen.len() < MAX_PASSAGES_ASKED && weight < ENOUGH_WEIGHT) {
+                weight += hit.weight;
+                chosen.push(hit);
+            } else {
+                let reason = "Enough likelier passages are asked.".into();
+                stage.dropped.push(crate::trace::Dropped {
+                    id: hit.id.clone(),
+                    source: hit.source.clone(),
+                    reason,
+                });
+            }
+        }
+        stage.ranking.retain(|kept| chosen.iter().any(|hit| hit.id == kept.id));
+        stage.name = "selection".into();
+        self.caller.record(stage, started);
+
+        let mut findings = Vec::new();
+        for (done, &hit) in chosen.iter().enumerate() {
+            self.report_reading(done, chosen.len());
+            let reading = self.read_hits(std::slice::from_ref(hit), question).await?;
+            let share = if weight > 0.0 { hit.weight / weight } else { 1.0 / chosen.len() as f32 };
+            findings.extend(
+                reading.finding().map(|finding| Finding { weight: Some(share), ..finding }),
+            );
+        }
+        self.merge(findings).await
+    }
+}
+
+/// Whether the room holds fewer than two of the hits, though there are more to show.
+fn is_cramped(hits: &[Hit], room: usize) -> bool {
+    let shown = |budget| pack(hits, budget).stage.ranking.len();
+    shown(room) < 2 && shown(usize::MAX) >= 2
+}

@@ -1,0 +1,206 @@
+//! One question, from its plan to its checked answer. What has been found so far is kept outside
+//! the work itself, so that stopping the work loses none of it.
+
+use super::{
+    Activity, Answer, AskOptions, Coverage, Event, RowState, Services, Status, Strategy,
+    caller::{Caller, REFUSED, STOPPED},
+    plan::{self, Plan},
+};
+use crate::{
+    Error, Result,
+    cite::check,
+    context::Source,
+    llm::{Limits, Message, Piece, Purpose},
+    retrieve::{DocumentInfo, Notice},
+    trace::Stage,
+};
+use serde_json::json;
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashSet,
+};
+
+const MAX_QUESTION_BYTES: usize = 100_000;
+const NOT_COVERED: &str = "The documents do not appear to cover this question.";
+
+pub(super) struct Run<'a> {
+    pub caller: Caller<'a>,
+    pub question: &'a str,
+    pub options: &'a AskOptions,
+    pub answer: RefCell<Answer>,
+    /// The last id given to a source, where several prompts share one numbering.
+    pub last_id: Cell<u32>,
+}
+
+/// Fails only if there is nothing to show; a later failure gives an incomplete answer.
+pub async fn ask<'a>(
+    services: Services<'a>,
+    question: &'a str,
+    options: &'a AskOptions,
+) -> Result<Answer> {
+    let question = question.trim();
+    if question.is_empty() {
+        return Err(Error::new("empty-question", "The question is empty."));
+    }
+    if question.len() > MAX_QUESTION_BYTES {
+        return Err(Error::new("question-too-long", "A question can have 100,000 bytes at most."));
+    }
+    let scope = services.corpus.documents(&options.search.filter).await?;
+    let answer = RefCell::new(Answer { found: true, ..Answer::default() });
+    let run =
+        Run { caller: Caller::new(services), question, options, answer, last_id: Cell::new(0) };
+    let plan = plan::choose(question, options, &scope, services.client.is_some())?;
+    run.adopt(plan.strategy, plan.reason);
+    run.answer.borrow_mut().offers.extend(plan.offer);
+    let outcome = run.caller.unless_stopped(run.follow(&plan)).await;
+    run.finish(outcome, &scope)
+}
+
+impl Run<'_> {
+    async fn follow(&self, plan: &Plan<'_>) -> Result<()> {
+        if plan.documents.is_empty() {
+            return self.not_covered();
+        }
+        match plan.strategy {
+            Strategy::Quotations if plan.is_summary => self.quote_summary(&plan.documents).await,
+            Strategy::Quotations => self.quote_matches().await,
+            Strategy::Whole => self.read_whole(&plan.documents).await,
+            Strategy::PerDocument => self.ask_each_document(&plan.documents).await,
+            Strategy::Research => self.research(&plan.documents).await,
+            Strategy::Auto | Strategy::Retrieve | Strategy::PerPassage => {
+                self.answer_from_search(plan).await
+            }
+        }
+    }
+
+    pub fn adopt(&self, strategy: Strategy, reason: &str) {
+        self.answer.borrow_mut().strategy = strategy;
+        let detail = json!({ "strategy": strategy, "reason": reason });
+        self.caller.record(Stage { detail, ..Stage::named("strategy") }, self.caller.now());
+        self.caller.emit(Event::Strategy { strategy });
+    }
+
+    pub fn report(&self, activity: Activity) {
+        self.caller.emit(Event::Progress { activity, done: None, total: None });
+    }
+
+    pub fn report_reading(&self, done: usize, total: usize) {
+        self.caller.emit(Event::Progress {
+            activity: Activity::Reading,
+            done: Some(done),
+            total: Some(total),
+        });
+    }
+
+    pub fn notice(&self, code: &str, message: impl Into<String>) {
+        let notice = Notice { code: code.into(), message: message.into() };
+        let notices = &mut self.answer.borrow_mut().notices;
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+    }
+
+    pub fn show_sources(&self, mut sources: Vec<Source>) {
+        sources.sort_by_key(|source| source.id);
+        self.answer.borrow_mut().sources = sources.clone();
+        self.caller.emit(Event::Sources { sources });
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.last_id.update(|id| id + 1);
+        self.last_id.get()
+    }
+
+    pub fn not_covered(&self) -> Result<()> {
+        self.answer.borrow_mut().found = false;
+        self.show(Piece::Text(NOT_COVERED.into()));
+        Ok(())
+    }
+
+    pub fn show(&self, piece: Piece) {
+        let mut answer = self.answer.borrow_mut();
+        let event = match piece {
+            Piece::Text(text) => {
+                answer.cited.text += &text;
+                Event::Text { text }
+            }
+            Piece::Reasoning(text) => {
+                answer.reasoning += &text;
+                Event::Reasoning { text }
+            }
+            Piece::Retract => {
+                answer.cited.text.clear();
+                Event::Retract
+            }
+            Piece::Retry { error, wait } => Event::Retry { error, wait },
+        };
+        drop(answer);
+        self.caller.emit(event);
+    }
+
+    /// Streams the answer itself.
+    pub async fn write(
+        &self,
+        purpose: Purpose,
+        mut build: impl FnMut(Limits) -> Result<Vec<Message>>,
+    ) -> Result<()> {
+        self.report(Activity::Writing);
+        let (reply, ()) = self
+            .caller
+            .call(purpose, &|piece| self.show(piece), |limits| Ok((build(limits)?, ())))
+            .await?;
+        reply.cut_short.map_or(Ok(()), Err)
+    }
+
+    fn finish(self, outcome: Result<()>, scope: &[DocumentInfo]) -> Result<Answer> {
+        let mut answer = self.answer.take();
+        let mut rows = answer.table.iter().flat_map(|table| &table.rows);
+        let has_rows = rows.any(|row| matches!(row.state, RowState::Answered | RowState::Silent));
+        let has_output = has_rows || !answer.cited.text.is_empty() || !answer.reasoning.is_empty();
+        match outcome {
+            Ok(()) => {}
+            Err(error) if error.code == STOPPED => answer.status = Status::Stopped,
+            Err(error) if error.code == REFUSED => answer.status = Status::Refused,
+            Err(error) if has_output => answer.error = Some(error),
+            Err(error) => return Err(error),
+        }
+        if answer.status == Status::Complete && answer.error.is_some() {
+            answer.status = Status::Incomplete;
+        }
+        answer.usage = self.caller.usage.get();
+        if answer.usage.requests > 0
+            && !answer.cited.text.is_empty()
+            && answer.cited.text != NOT_COVERED
+        {
+            self.report(Activity::Checking);
+            let started = self.caller.now();
+            answer.cited = check(&answer.cited.text, &answer.sources);
+            let detail = json!({ "markers": answer.cited.markers.len(), "checks": answer.cited.checks.len() });
+            self.caller.record(Stage { detail, ..Stage::named("check") }, started);
+        }
+        answer.coverage = coverage(&answer, scope);
+        Ok(Answer { trace: self.caller.trace.take(), ..answer })
+    }
+}
+
+fn coverage(answer: &Answer, scope: &[DocumentInfo]) -> Coverage {
+    fn document(source: &Source) -> (&str, &str) {
+        (&source.library, &source.source)
+    }
+    let rows = answer.table.iter().flat_map(|table| &table.rows);
+    let silent =
+        rows.filter(|row| row.state == RowState::Silent).map(|row| (&*row.library, &*row.source));
+    let consulted: HashSet<_> = answer.sources.iter().map(document).chain(silent).collect();
+    let cited: HashSet<_> =
+        answer.cited.citations.iter().map(|citation| document(&citation.source)).collect();
+    let unreadable = |document: &DocumentInfo| {
+        let warnings = document.warnings.iter().filter(|warning| !warning.code.starts_with("ocr"));
+        warnings.filter_map(|warning| warning.page).collect::<HashSet<_>>().len()
+    };
+    Coverage {
+        documents: scope.len(),
+        consulted: consulted.len(),
+        cited: cited.len(),
+        unreadable_pages: scope.iter().map(unreadable).sum(),
+    }
+}

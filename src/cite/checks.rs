@@ -1,0 +1,227 @@
+use super::{
+    Check, CheckKind, Citation, CitedText, Marker,
+    claims::{Claim, Prose},
+    markers::{Group, scan},
+    numbers::numbers,
+    passage::{Passage, Terms, term_set},
+};
+use crate::{
+    context::Source,
+    text::{Language, utf16_len},
+};
+use std::{collections::BTreeMap, ops::Range};
+
+/// A claim of which the cited passages have a smaller share of the terms is flagged.
+const SUPPORTED: f32 = 0.5;
+/// The share from which a sentence with no marker is covered by the next marker on its line.
+const COVERED: f32 = 0.6;
+/// The share from which a claim restates a sentence, so that their negations should agree.
+const RESTATED: f32 = 0.9;
+/// A sentence with fewer terms, such as "Yes, it does.", cannot be judged.
+const LEAST_TERMS: usize = 3;
+/// Words about the sources, which a source does not say of itself.
+const FRAMING: &str = "according source document passage states says mentions notes indicates \
+    based provided however additionally also yes example";
+
+/// Resolves the markers in `answer`, and flags what deserves a second look.
+pub fn check(answer: &str, sources: &[Source]) -> CitedText {
+    let scan = scan(answer, sources);
+    let prose = Prose::new(answer, &scan);
+    let language = Language::detect(&prose.text);
+    let is_cited =
+        |source: &&Source| scan.groups.iter().any(|group| group.ids.contains(&source.id));
+    let passages =
+        sources.iter().filter(is_cited).map(|source| (source.id, Passage::new(source, language)));
+    let mut checker = Checker {
+        answer,
+        prose: &prose,
+        language,
+        framing: term_set(FRAMING, Language::ENGLISH),
+        passages: passages.collect(),
+        checks: Vec::new(),
+    };
+
+    let mut markers = Vec::new();
+    let mut best: BTreeMap<u32, (f32, _)> = BTreeMap::new();
+    for group in &scan.groups {
+        let wording = checker.wording_before(group);
+        let Range { start, end } = checker.in_utf16(&group.range);
+        for &id in &group.ids {
+            let passage = checker.passages.get(&id);
+            let (support, share) =
+                passage.and_then(|passage| passage.best_sentence(wording)).unzip();
+            let known = passage.is_some();
+            if !known {
+                let message = format!("There is no source {id}.");
+                checker.flag(CheckKind::UnknownSource, &group.range, &[id], message);
+            } else if best.get(&id).is_none_or(|&(so_far, _)| Some(so_far) < share) {
+                best.insert(id, (share.unwrap_or(0.0), support.clone()));
+            }
+            markers.push(Marker { id, start, end, known, support });
+        }
+    }
+    for (index, claim) in prose.claims.iter().enumerate() {
+        if claim.groups.is_empty() {
+            checker.check_uncited(claim, &prose.claims[index..]);
+        } else {
+            checker.check_cited(claim);
+        }
+    }
+    let cite =
+        |(id, (_, support))| Citation { source: checker.passages[&id].source.clone(), support };
+    let citations = best.into_iter().map(cite).collect();
+    checker.checks.sort_by_key(|check| check.start);
+    CitedText { text: answer.into(), citations, markers, checks: checker.checks }
+}
+
+struct Checker<'a> {
+    answer: &'a str,
+    prose: &'a Prose,
+    language: Language,
+    framing: Terms,
+    passages: BTreeMap<u32, Passage<'a>>,
+    checks: Vec<Check>,
+}
+
+impl<'a> Checker<'a> {
+    fn text(&self, range: &Range<usize>) -> &'a str {
+        &self.prose.text[range.clone()]
+    }
+
+    fn in_utf16(&self, range: &Range<usize>) -> Range<u32> {
+        let start = utf16_len(&self.answer[..range.start]);
+        start..start + utf16_len(&self.answer[range.clone()])
+    }
+
+    fn flag(&mut self, kind: CheckKind, range: &Range<usize>, ids: &[u32], message: String) {
+        let Range { start, end } = self.in_utf16(range);
+        self.checks.push(Check { kind, message, start, end, ids: ids.into() });
+    }
+
+    /// What a marker vouches for: in "A [1], but B [2]", each has its own part of the sentence.
+    fn wording_before(&self, marker: &Group) -> &'a str {
+        let has_it = |claim: &&Claim| claim.groups.iter().any(|group| group.range == marker.range);
+        let Some(claim) = self.prose.claims.iter().find(has_it) else { return "" };
+        let end = marker.range.start.clamp(claim.range.start, claim.range.end);
+        let earlier =
+            claim.groups.iter().rev().map(|group| group.range.end).filter(|&at| at <= end);
+        let starts = earlier.chain([claim.range.start]);
+        let mut parts = starts.map(|start| self.text(&(start..end)));
+        let part = parts.find(|part| self.terms(part, self.language).len() >= 2);
+        part.unwrap_or(self.text(&claim.range))
+    }
+
+    fn cited_by(&self, claim: &Claim) -> Vec<&Passage<'a>> {
+        let cites = |id: &u32| claim.groups.iter().any(|group| group.ids.contains(id));
+        self.passages.iter().filter(|(id, _)| cites(id)).map(|(_, passage)| passage).collect()
+    }
+
+    /// Without numbers, which are compared by value.
+    fn terms(&self, text: &str, language: Language) -> Terms {
+        let mut terms = term_set(text, language);
+        terms.retain(|term| !self.framing.contains(term) && !term.starts_with(char::is_numeric));
+        terms
+    }
+
+    /// The share of the claim's terms that the passages have, where words can tell.
+    fn coverage(&self, claim: &Claim, cited: &[&Passage]) -> Option<f32> {
+        let text = self.text(&claim.range);
+        let language = cited.first()?.language;
+        let terms = self.terms(text, language);
+        let is_translated = ![Language::UNKNOWN, language].contains(&self.language);
+        let is_found = |term: &&String| cited.iter().any(|passage| passage.has_term(term));
+        let share = terms.iter().filter(is_found).count() as f32 / terms.len() as f32;
+        (terms.len() >= LEAST_TERMS && !is_translated).then_some(share)
+    }
+
+    fn missing_numbers(&self, claim: &Claim, cited: &[&Passage]) -> Vec<Range<usize>> {
+        let start = claim.range.start;
+        let mut stated = numbers(self.text(&claim.range));
+        stated.retain(|number| {
+            let names_source =
+                self.prose.text[..start + number.range.start].to_lowercase().ends_with("source ");
+            !number.is_small_word
+                && !names_source
+                && !cited.iter().any(|passage| passage.has_number(number))
+        });
+        stated.iter().map(|number| start + number.range.start..start + number.range.end).collect()
+    }
+
+    fn check_uncited(&mut self, claim: &Claim, from_here: &[Claim]) {
+        let mut on_line = from_here.iter().take_while(|later| later.line == claim.line);
+        let next = on_line.find(|later| !later.groups.is_empty());
+        let cited = next.map(|next| self.cited_by(next)).unwrap_or_default();
+        let has_new_number = !self.missing_numbers(claim, &cited).is_empty();
+        let is_slight = self.terms(self.text(&claim.range), self.language).len() < LEAST_TERMS;
+        let is_covered = self.coverage(claim, &cited).is_some_and(|share| share >= COVERED);
+        if !claim.is_aside && (has_new_number || !(is_slight || is_covered)) {
+            self.flag(CheckKind::Uncited, &claim.range, &[], "This cites no source.".into());
+        }
+    }
+
+    fn check_cited(&mut self, claim: &Claim) {
+        let cited = self.cited_by(claim);
+        if cited.is_empty() {
+            return;
+        }
+        let mut flags = Vec::new();
+        for range in self.prose.quotations(claim) {
+            let quotation = self.text(&range);
+            // One word in quotation marks is as often a term or an irony.
+            let is_phrase =
+                quotation.trim().contains(' ') || (!quotation.is_ascii() && quotation.len() > 11);
+            if is_phrase && !cited.iter().any(|passage| passage.has_quotation(quotation)) {
+                let message = "These words were not found in the cited passage.".into();
+                flags.push((CheckKind::Quotation, range, message));
+            }
+        }
+        for range in self.missing_numbers(claim, &cited) {
+            let message = format!("{} was not found in the cited passage.", self.text(&range));
+            flags.push((CheckKind::Number, range, message));
+        }
+        let doubt = match self.coverage(claim, &cited).filter(|_| !claim.is_aside) {
+            Some(share) if share < SUPPORTED => Some("does not appear to support this"),
+            Some(_) if self.is_negated(claim, &cited) => Some("may say the opposite"),
+            _ => None,
+        };
+        if let Some(doubt) = doubt {
+            flags.push((
+                CheckKind::Unsupported,
+                claim.range.clone(),
+                format!("The cited passage {doubt}."),
+            ));
+        }
+        let ids: Vec<u32> = cited.iter().map(|passage| passage.source.id).collect();
+        for (kind, range, message) in flags {
+            self.flag(kind, &range, &ids, message);
+        }
+    }
+
+    /// Whether the claim and the sentences that it restates differ in little but a negation.
+    fn is_negated(&self, claim: &Claim, cited: &[&Passage]) -> bool {
+        let (affirmed, is_negative) = without_negation(self.text(&claim.range));
+        let size = self.terms(&affirmed, self.language).len();
+        let restated = cited.iter().filter_map(|passage| passage.best_sentence(&affirmed));
+        // In a much longer sentence, a negation may belong to another clause.
+        let mut restated = restated
+            .filter(|(support, share)| {
+                *share >= RESTATED && self.terms(&support.text, self.language).len() <= 2 * size
+            })
+            .peekable();
+        restated.peek().is_some()
+            && restated.all(|(support, _)| without_negation(&support.text).1 != is_negative)
+    }
+}
+
+/// The words that are no negation, and whether there were any that are.
+fn without_negation(text: &str) -> (String, bool) {
+    let lower = text.to_lowercase().replace('’', "'");
+    // "No," answers the question and negates nothing.
+    let words = lower.strip_prefix("no,").unwrap_or(&lower).split_whitespace();
+    let (negations, others): (Vec<_>, Vec<_>) = words.partition(|word| {
+        let word = word.trim_matches(|c: char| !c.is_alphabetic());
+        word.ends_with("n't")
+            || ["not", "no", "never", "cannot", "neither", "nor", "without"].contains(&word)
+    });
+    (others.join(" "), !negations.is_empty())
+}

@@ -1,0 +1,146 @@
+//! The numbers in a text, by value: `1,000`, `1.000` and `one thousand` can be the same.
+
+use std::ops::Range;
+
+const SMALL: [&str; 20] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+const ORDINALS: [&str; 12] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
+];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const SCALES: [(&str, f64); 5] =
+    [("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9), ("trillion", 1e12)];
+
+pub struct Number {
+    pub range: Range<usize>,
+    /// Each value that it can be read as.
+    pub readings: Vec<String>,
+    /// What a date or a list holds besides, as in `24.12.2020`.
+    pub parts: Vec<String>,
+    /// As in "one of the two": too often no quantity that a source would state.
+    pub is_small_word: bool,
+}
+
+pub fn numbers(text: &str) -> Vec<Number> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        let number = match c {
+            _ if digit(c).is_some() => Some(in_digits(text, at)),
+            _ if c.is_ascii_alphabetic() => in_words(text, at),
+            _ => None,
+        };
+        let skipped = at + word_at(text, at).len().max(c.len_utf8());
+        at = number.as_ref().map_or(skipped, |number| number.range.end);
+        found.extend(number);
+    }
+    found
+}
+
+/// In ASCII, Arabic, Persian, Devanagari, Thai or full-width form.
+fn digit(c: char) -> Option<char> {
+    let zeros = ['0', '٠', '۰', '०', '๐', '０'];
+    zeros.iter().find_map(|&zero| char::from_digit(u32::from(c).checked_sub(zero.into())?, 10))
+}
+
+fn word_at(text: &str, at: usize) -> &str {
+    text[at..].split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default()
+}
+
+/// The word after a single space or hyphen, in lower case, and where it ends.
+fn next_word(text: &str, at: usize) -> Option<(String, usize)> {
+    let word = text[at..].starts_with([' ', '-']).then(|| word_at(text, at + 1))?;
+    Some((word.to_ascii_lowercase(), at + 1 + word.len()))
+}
+
+fn scale_after(text: &str, at: usize) -> Option<(f64, usize)> {
+    let (word, end) = next_word(text, at)?;
+    SCALES.iter().find(|(name, _)| *name == word).map(|&(_, scale)| (scale, end))
+}
+
+fn reading(value: f64) -> String {
+    format!("{value:.11e}")
+}
+
+fn in_digits(text: &str, start: usize) -> Number {
+    let mut written = String::new();
+    let mut end = start;
+    for (at, c) in text[start..].char_indices() {
+        let after = start + at + c.len_utf8();
+        let digits_after = text[after..].chars().take(4).map_while(digit).count();
+        match (digit(c), c) {
+            (Some(digit), _) => written.push(digit),
+            (_, '.' | ',') if digits_after > 0 => written.push(c),
+            (_, '\'' | '’' | '\u{a0}' | '\u{202f}') if digits_after == 3 => {}
+            _ => break,
+        }
+        end = after;
+    }
+    let read = |grouping: char, point: char| {
+        let (whole, fraction) = written.split_once(point).unwrap_or((&written, "0"));
+        let is_grouped = !whole.contains(grouping) || whole.rsplit(grouping).next()?.len() == 3;
+        format!("{}.{fraction}", whole.replace(grouping, ""))
+            .parse::<f64>()
+            .ok()
+            .filter(|_| is_grouped)
+    };
+    let mut values: Vec<f64> = read(',', '.').into_iter().chain(read('.', ',')).collect();
+    let mut parts: Vec<f64> = Vec::new();
+    if values.is_empty() {
+        parts.extend(written.split(['.', ',']).filter_map(|part| part.parse::<f64>().ok()));
+    }
+    if let Some((scale, scale_end)) = scale_after(text, end) {
+        // A table gives "2.5" under the heading "millions", so the bare value stands too.
+        values.extend(values.clone().iter().map(|value| value * scale));
+        end = scale_end;
+    }
+    Number {
+        range: start..end,
+        readings: values.into_iter().map(reading).chain([written]).collect(),
+        parts: parts.into_iter().map(reading).collect(),
+        is_small_word: false,
+    }
+}
+
+fn in_words(text: &str, start: usize) -> Option<Number> {
+    let small = |word: &str| {
+        let position = |names: &[&str]| names.iter().position(|name| *name == word);
+        position(&SMALL).or(position(&ORDINALS).map(|index| index + 1))
+    };
+    let word = word_at(text, start).to_ascii_lowercase();
+    let mut end = start + word.len();
+    let tens = TENS.iter().position(|name| *name == word).map(|index| 20 + 10 * index);
+    let mut value = tens.or(small(&word))? as f64;
+    if let (Some(_), Some((word, word_end))) = (tens, next_word(text, end))
+        && let Some(units @ 1..=9) = small(&word)
+    {
+        (value, end) = (value + units as f64, word_end);
+    }
+    while let Some((scale, scale_end)) = scale_after(text, end) {
+        (value, end) = (value * scale, scale_end);
+    }
+    let readings = vec![reading(value)];
+    Some(Number { range: start..end, readings, parts: Vec::new(), is_small_word: value < 10.0 })
+}
