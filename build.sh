@@ -23,6 +23,7 @@ setup() {
 
 build_js() {
   node scripts/bundle.js
+  node scripts/vendor-readers.js
 }
 
 build() {

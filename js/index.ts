@@ -1,4 +1,5 @@
 export { CiteletError, type Failure } from "./errors.ts";
+export { FILE_EXTENSIONS, OCR_LANGUAGES } from "./formats/supported.ts";
 export type * from "./types/documents.ts";
 export type * from "./types/library.ts";
 export type * from "./types/search.ts";

@@ -56,5 +56,6 @@ build_wasm() {
   local neural=(web-neural release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
   module neural "${neural[@]}"
   FEATURES=relaxed module neural-relaxed "${neural[@]}"
+  module formats web-formats release simd "$SIMD" crates/formats crates/document
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

@@ -5,6 +5,7 @@ import { printable } from "./terminal.ts";
 
 const commands: Record<string, () => Promise<{ command: Command }>> = {
   models: () => import("./models.ts"),
+  extract: () => import("./extract.ts"),
 };
 
 async function describe(name: string): Promise<string> {

@@ -1,0 +1,229 @@
+//! Zips: those that hold a user's files, and those that are an Office file or a book.
+
+use crate::{
+    encoding,
+    errors::{damaged, encrypted, too_large, unsupported},
+    limits,
+    tree::Tree,
+    xml,
+};
+use citelet_document::{Error, Result};
+use flate2::{Crc, read::DeflateDecoder};
+use serde::{Deserialize, Serialize};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+    io::{Cursor, Read},
+};
+use zip::{CompressionMethod, ZipArchive};
+
+/// A file in a zip. It can be unpacked from its own range of bytes, without the rest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub path: String,
+    pub start: usize,
+    pub end: usize,
+    pub size: u64,
+    checksum: u32,
+    packing: Packing,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Packing {
+    Stored,
+    Deflated,
+    Encrypted,
+    Unknown,
+}
+
+impl Entry {
+    /// Unpacks the bytes from `start` to `end`. No more comes out than the entry declares.
+    pub fn unpack(&self, packed: &[u8]) -> Result<Vec<u8>> {
+        if self.size > limits::FILE_BYTES {
+            return Err(too_large(&format!("Unpacked, {}", self.path), limits::FILE_BYTES));
+        }
+        let mut bytes =
+            Vec::with_capacity((self.size as usize).min(packed.len().saturating_mul(1032)));
+        match self.packing {
+            Packing::Stored => bytes.extend(packed),
+            Packing::Deflated => {
+                drop(DeflateDecoder::new(packed).take(self.size).read_to_end(&mut bytes))
+            }
+            Packing::Encrypted => return Err(encrypted()),
+            Packing::Unknown => {
+                return Err(unsupported(
+                    "packed by an unusual method",
+                    "Unpack the zip and add its files.",
+                ));
+            }
+        }
+        let mut checksum = Crc::new();
+        checksum.update(&bytes);
+        if checksum.sum() != self.checksum {
+            return Err(damaged(format!("{} fails its checksum", self.path)));
+        }
+        Ok(bytes)
+    }
+
+    pub(crate) fn unpack_from(&self, archive: &[u8]) -> Result<Vec<u8>> {
+        self.unpack(archive.get(self.start..self.end).unwrap_or_default())
+    }
+}
+
+/// A path with no way out of its archive. `..` steps back, as far as there is a folder to leave.
+pub fn normal_path(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+pub struct Archive<'a> {
+    bytes: &'a [u8],
+    entries: Vec<Entry>,
+    by_lowercase_path: HashMap<String, usize>,
+    /// Counts each reading of a part, since a small file can refer to a large part many times.
+    unpacked: Cell<u64>,
+}
+
+impl<'a> Archive<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| damaged("its zip directory is missing or broken"))?;
+        if zip.len() > limits::ARCHIVE_ENTRIES {
+            let message =
+                format!("The zip holds more than {} files. Split it.", limits::ARCHIVE_ENTRIES);
+            return Err(Error::new("too-large", message));
+        }
+        let legacy_names: Vec<u8> = zip
+            .file_names_raw()
+            .filter(|name| str::from_utf8(name).is_err())
+            .flat_map(|name| name.iter().chain(b"\n"))
+            .copied()
+            .collect();
+        // Windows writes names in the system's code page. The zip crate knows the Western one.
+        let code_page = Some(encoding::guess_legacy(&legacy_names))
+            .filter(|found| !found.is_single_byte() || found.name() == "IBM866");
+        let mut entries = Vec::new();
+        for index in 0..zip.len() {
+            let name = zip
+                .name_for_index(index)
+                .and_then(|name| name.ok())
+                .unwrap_or_default()
+                .into_owned();
+            let file = zip.by_index_raw(index).map_err(damaged)?;
+            let name = match code_page.filter(|_| str::from_utf8(file.name_raw()).is_err()) {
+                Some(code_page) => code_page.decode(file.name_raw()).0.into_owned(),
+                None => str::from_utf8(file.name_raw()).map_or(name, str::to_owned),
+            };
+            let offset = |at: u64| at.min(bytes.len() as u64) as usize;
+            let start = file.data_start().unwrap_or(0);
+            let packing = match file.compression() {
+                _ if file.encrypted() => Packing::Encrypted,
+                CompressionMethod::Stored => Packing::Stored,
+                CompressionMethod::Deflated => Packing::Deflated,
+                _ => Packing::Unknown,
+            };
+            if !name.ends_with(['/', '\\']) && !file.is_symlink() {
+                let (start, end) =
+                    (offset(start), offset(start.saturating_add(file.compressed_size())));
+                entries.push(Entry {
+                    path: normal_path(&name),
+                    start,
+                    end,
+                    size: file.size(),
+                    checksum: file.crc32(),
+                    packing,
+                });
+            }
+        }
+        let by_lowercase_path = entries
+            .iter()
+            .enumerate()
+            .map(|(index, entry)| (entry.path.to_lowercase(), index))
+            .collect();
+        Ok(Self { bytes, entries, by_lowercase_path, unpacked: Cell::new(0) })
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        let total = self.entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
+        if total > limits::UNPACKED_BYTES {
+            return Err(too_large("Unpacked, the file", limits::UNPACKED_BYTES));
+        }
+        Ok(())
+    }
+
+    /// The files that a user put in, without those that systems add. Of two with one path, the later counts.
+    pub fn into_files(mut self) -> Result<Vec<Entry>> {
+        let is_litter = |part: &str| {
+            part.starts_with('.')
+                || part.starts_with("~$")
+                || matches!(part, "" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
+        };
+        let mut seen = HashSet::new();
+        self.entries.reverse();
+        self.entries.retain(|entry| {
+            !entry.path.split('/').any(is_litter) && seen.insert(entry.path.clone())
+        });
+        self.entries.reverse();
+        self.check_size()?;
+        Ok(self.entries)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.by_lowercase_path.contains_key(&path.to_lowercase())
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        let index = self.by_lowercase_path.get(&path.to_lowercase());
+        let entry =
+            &self.entries[*index.ok_or_else(|| damaged(format!("its part {path} is missing")))?];
+        let bytes = entry.unpack_from(self.bytes)?;
+        self.unpacked.set(self.unpacked.get() + entry.size);
+        if self.unpacked.get() > limits::UNPACKED_BYTES {
+            return Err(too_large("Unpacked, the file", limits::UNPACKED_BYTES));
+        }
+        Ok(bytes)
+    }
+
+    pub fn text(&self, path: &str) -> Result<String> {
+        String::from_utf8(self.bytes(path)?).or_else(|error| {
+            let decoded = encoding::decode(error.as_bytes());
+            decoded
+                .map(|decoded| decoded.text.into_owned())
+                .ok_or_else(|| damaged(format!("its part {path} is not text")))
+        })
+    }
+
+    pub fn tree(&self, path: &str) -> Result<Tree> {
+        xml::parse(&self.text(path)?)
+    }
+
+    /// An empty tree if there is no such part.
+    pub fn tree_if_any(&self, path: &str) -> Result<Tree> {
+        if self.has(path) { self.tree(path) } else { Ok(Tree::new()) }
+    }
+}
+
+/// The part that a link in the part `base` points to.
+pub fn resolve(base: &str, link: &str) -> String {
+    let link = percent_decoded(link.split('#').next().unwrap_or_default());
+    normal_path(&if link.starts_with('/') { link } else { format!("{base}/../{link}") })
+}
+
+fn percent_decoded(link: &str) -> String {
+    let mut pieces = link.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,94 @@
+use crate::{
+    archive::{Archive, resolve},
+    clean,
+    errors::{damaged, encrypted},
+    html::{self, Scope},
+    tree::{Element, Tree},
+    writer::Writer,
+    xml,
+};
+use citelet_document::{BlockKind, Result};
+use std::collections::HashMap;
+
+/// An entry of the table of contents.
+struct Chapter {
+    path: String,
+    anchor: Option<String>,
+    title: String,
+}
+
+pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
+    let container = archive.tree("META-INF/container.xml")?;
+    let path = container.root().find("rootfile").and_then(|file| file.attribute("full-path"));
+    let path = resolve("", path.ok_or_else(|| damaged("it names no package"))?);
+    let package = archive.tree(&path)?;
+    let property = |name| package.root().find(name).map(Element::text).unwrap_or_default();
+    out.set_title(&property("title"));
+    out.set_language(&property("language"));
+    out.document.date = clean::iso_date(&property("date"));
+
+    let items: Vec<_> = package.root().find_all("item").collect();
+    let by_id: HashMap<_, _> = items.iter().filter_map(|item| Some((item.attribute("id")?, *item))).collect();
+    let path_of = |item: Element| resolve(&path, item.attribute("href").unwrap_or_default());
+    let is_contents = |item: &Element| item.attribute("properties").is_some_and(|all| clean::is_one_of("nav", all));
+    let is_older_contents = |item: &Element| item.attribute("media-type") == Some("application/x-dtbncx+xml");
+    let contents = items.iter().copied().find(is_contents).or(items.iter().copied().find(is_older_contents));
+    let chapters = contents.map(|item| chapters(archive, &path_of(item))).unwrap_or_default();
+    let encryption = archive.tree_if_any("META-INF/encryption.xml")?;
+    let locked: Vec<_> = encryption.root().find_all("CipherReference").filter_map(|part| Some(resolve("", part.attribute("URI")?))).collect();
+
+    let spine = package.root().find_all("itemref").filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
+    let mut current = None;
+    for path in spine.filter(|item| !is_contents(item)).map(path_of) {
+        if locked.contains(&path) {
+            return Err(encrypted());
+        }
+        let tree = match page(archive, &path) {
+            Err(error) if error.code == "damaged-file" => {
+                out.warn("unread-part", format!("The book's part {path} is missing or damaged."));
+                continue;
+            }
+            outcome => outcome?,
+        };
+        let first = out.document.blocks.len();
+        out.place.anchor = None;
+        html::write(&tree, Scope::Everything, out)?;
+        let own: Vec<_> = chapters.iter().filter(|chapter| chapter.path == path).collect();
+        current = own.first().map(|chapter| chapter.title.clone()).or(current);
+        for (index, block) in out.document.blocks[first..].iter_mut().enumerate() {
+            if block.kind == BlockKind::Heading {
+                let is_listed = |chapter: &&&Chapter| {
+                    (chapter.anchor.is_some() && chapter.anchor == block.place.anchor) || chapter.title == block.text
+                };
+                let unlisted = (own.is_empty() && index == 0) || current.is_none();
+                current = own.iter().find(is_listed).map(|chapter| chapter.title.clone()).or(unlisted.then(|| block.text.clone())).or(current);
+            }
+            block.place.chapter = current.clone();
+        }
+    }
+    Ok(())
+}
+
+/// Read as HTML, `<title/>` would swallow the page; but many books are not well-formed XML.
+fn page(archive: &Archive, path: &str) -> Result<Tree> {
+    let source = archive.text(path)?;
+    xml::parse(&source).or_else(|error| match &*error.code {
+        "too-large" => Err(error),
+        _ => Ok(html::parse(&source.replace("<title/>", ""))),
+    })
+}
+
+fn chapters(archive: &Archive, contents: &str) -> Vec<Chapter> {
+    let Ok(tree) = page(archive, contents) else { return Vec::new() };
+    let list = tree.root().find("nav").or(tree.root().find("navMap")).unwrap_or(tree.root());
+    let chapter = |entry: Element| {
+        let (link, label) = match entry.name() {
+            "a" => (entry.attribute("href")?, entry),
+            "navPoint" => (entry.child("content")?.attribute("src")?, entry.child("navLabel")?),
+            _ => return None,
+        };
+        let anchor = link.split_once('#').map(|(_, anchor)| anchor.to_owned());
+        Some(Chapter { path: resolve(contents, link), anchor, title: clean::line(&label.text()) })
+    };
+    list.descendants().filter_map(chapter).collect()
+}

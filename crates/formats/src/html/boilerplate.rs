@@ -1,0 +1,129 @@
+//! Tells a page's content from what surrounds it. Text lost here can never be found, so a name or
+//! a look is never enough to drop a large part of the page.
+
+use crate::{
+    clean::is_one_of,
+    tree::{Element, Tree},
+};
+
+const NEVER_TEXT: &str = "head title script style template svg canvas iframe object select datalist \
+    textarea audio video map rp rt annotation annotation-xml";
+const NAVIGATION_ROLES: &str =
+    "navigation banner contentinfo search menu menubar toolbar dialog alertdialog";
+/// Words in a class or id that mark boilerplate, if the element has many links too.
+const LINK_NAMES: &str = "nav navbar navigation menu menubar sidebar breadcrumb breadcrumbs footer header \
+    masthead toolbar pagination pager share sharing social related toc skip topbar editsection navbox";
+/// Those that mark it, links or not.
+const NOTICE_NAMES: &str = "cookie cookies consent gdpr advert advertisement ads newsletter";
+
+/// Whether a browser shows none of the element's text.
+pub fn is_unseen(element: Element) -> bool {
+    let hides = |style: &str| style.to_ascii_lowercase().replace(' ', "").contains("display:none");
+    is_one_of(element.name(), NEVER_TEXT)
+        || element.attribute("hidden").is_some_and(|value| value != "until-found")
+            && element.attribute("role") != Some("tabpanel")
+        || element.attribute("style").is_some_and(hides)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    text: usize,
+    linked: usize,
+    links: usize,
+}
+
+pub struct Boilerplate<'a> {
+    weights: Vec<Weight>,
+    /// The element that holds the content.
+    pub content: Element<'a>,
+    /// Whether the page itself marks that element.
+    is_marked: bool,
+}
+
+impl<'a> Boilerplate<'a> {
+    pub fn of(tree: &'a Tree) -> Self {
+        let root = tree.root();
+        let seen: Vec<_> = root.walk(|node| !is_unseen(node)).collect();
+        let mut weights = vec![Weight::default(); tree.nodes.len()];
+        for node in seen.iter().rev() {
+            let weight = &mut weights[node.id];
+            weight.text += node.own_text().split_whitespace().map(str::len).sum::<usize>();
+            if node.name() == "a" && node.attribute("href").is_some() {
+                weight.linked = weight.text;
+                weight.links = 1;
+            }
+            let Weight { text, linked, links } = *weight;
+            if let Some(parent) = node.parent() {
+                weights[parent.id].text += text;
+                weights[parent.id].linked += linked;
+                weights[parent.id].links += links;
+            }
+        }
+        let mut mains = seen.iter().filter(|node| is_main(**node) && weights[node.id].text > 0);
+        let main = mains.next().filter(|first| mains.all(|other| is_within(*other, first.id)));
+        Self { weights, content: main.copied().unwrap_or(root), is_marked: main.is_some() }
+    }
+
+    pub fn covers(&self, element: Element) -> bool {
+        if element.id == self.content.id || is_one_of(element.name(), "html body") {
+            return false;
+        }
+        if element.attribute("data-citelet-ignore").is_some() {
+            return true;
+        }
+        let Weight { text, linked, links } = self.weights[element.id];
+        let whole = self.weights[self.content.id];
+        if (text - linked) * 2 > whole.text - whole.linked && text - linked > 400 {
+            return false;
+        }
+        let in_article = || {
+            self.is_marked
+                || ancestors(element)
+                    .any(|above| is_one_of(above.name(), "article section blockquote"))
+        };
+        let has_title = || element.find("h1").is_some_and(|h1| self.weights[h1.id].linked == 0);
+        match element.name() {
+            "nav" | "dialog" => return true,
+            "button" => {
+                return !element.parent().is_some_and(|above| above.name().starts_with('h'));
+            }
+            "header" | "footer" if !in_article() => return !has_title(),
+            "aside" if linked * 2 > text => return true,
+            _ => {}
+        }
+        if element.attribute("role").is_some_and(|role| is_one_of(role, NAVIGATION_ROLES)) {
+            return !has_title();
+        }
+        // A section's id is often made of its heading, which may well be about cookies or menus.
+        let is_container = is_one_of(element.name(), "div aside ul ol table td span p a form");
+        let is_notice = || {
+            !in_article()
+                && text < 600
+                && text * 2 < whole.text + 200
+                && is_named(element, NOTICE_NAMES)
+        };
+        let is_menu = || linked * 5 > text * 2 && is_named(element, LINK_NAMES) && !has_title();
+        let is_link_list =
+            || links >= 5 && linked * 10 > text * 9 && text * 2 < whole.text && !in_article();
+        is_container && (is_notice() || is_menu() || is_link_list())
+    }
+}
+
+fn is_main(element: Element) -> bool {
+    element.name() == "main" || element.attribute("role") == Some("main")
+}
+
+fn ancestors(element: Element) -> impl Iterator<Item = Element> {
+    std::iter::successors(element.parent(), |above| above.parent())
+}
+
+fn is_within(element: Element, container: usize) -> bool {
+    ancestors(element).any(|above| above.id == container)
+}
+
+fn is_named(element: Element, names: &str) -> bool {
+    let labels = ["class", "id"].into_iter().filter_map(|key| element.attribute(key));
+    labels
+        .flat_map(|label| label.split(|c: char| !c.is_ascii_alphabetic()))
+        .any(|word| is_one_of(&word.to_ascii_lowercase(), names))
+}

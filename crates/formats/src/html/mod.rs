@@ -1,0 +1,53 @@
+//! Web pages, and the HTML inside books, mails and Markdown.
+
+mod blocks;
+mod boilerplate;
+mod parse;
+mod tables;
+
+use crate::{clean, errors::too_large, limits, tree::Tree, writer::Writer};
+use boilerplate::Boilerplate;
+use citelet_document::{Document, Result};
+pub(crate) use parse::parse;
+
+/// How much of a page is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The page's `<main>` if it has one, without navigation and other boilerplate.
+    Main,
+    /// All that a browser shows.
+    Everything,
+}
+
+/// Reads a page with its title, language and date. Each block has the anchor of its heading. A
+/// page without content, such as a redirect, gives a document without blocks.
+pub fn read(name: &str, source: &str, scope: Scope) -> Result<Document> {
+    if source.len() as u64 > limits::TREE_BYTES {
+        return Err(too_large("The page", limits::TREE_BYTES));
+    }
+    let tree = parse(source);
+    let mut out = Writer::default();
+    read_head(&tree, &mut out);
+    write(&tree, scope, &mut out)?;
+    out.finish("html", name)
+}
+
+pub(crate) fn write(tree: &Tree, scope: Scope, out: &mut Writer) -> Result<()> {
+    let boilerplate = (scope == Scope::Main).then(|| Boilerplate::of(tree));
+    let content = boilerplate.as_ref().map_or(tree.root(), |found| found.content);
+    blocks::write(content, boilerplate.as_ref(), 0, out)
+}
+
+fn read_head(tree: &Tree, out: &mut Writer) {
+    let Some(html) = tree.root().child("html") else { return };
+    out.set_language(html.attribute("lang").unwrap_or_default());
+    if let Some(title) = html.walk(|node| node.name() != "svg").find(|node| node.name() == "title")
+    {
+        out.set_title(&title.text());
+    }
+    out.document.date = html.find_all("meta").find_map(|meta| {
+        let key = meta.attribute("property").or(meta.attribute("name"))?.to_ascii_lowercase();
+        let is_date = clean::is_one_of(&key, "article:published_time date dc.date dcterms.created");
+        clean::iso_date(meta.attribute("content").filter(|_| is_date)?)
+    });
+}

@@ -1,0 +1,71 @@
+use super::{blocks, boilerplate::is_unseen};
+use crate::{
+    clean::is_one_of,
+    table::{Grid, Header},
+    tree::Element,
+    writer::Writer,
+};
+use citelet_document::Result;
+use std::collections::BTreeMap;
+
+fn rows(table: Element) -> impl Iterator<Item = Element> {
+    let is_group = |node: Element| is_one_of(node.name(), "thead tbody tfoot");
+    table.walk(is_group).filter(|node| node.name() == "tr" && !is_unseen(*node))
+}
+
+fn cells(row: Element) -> impl Iterator<Item = Element> {
+    row.children().filter(|node| matches!(node.name(), "td" | "th") && !is_unseen(*node))
+}
+
+/// Mails and older pages use tables to lay out ordinary text.
+pub fn holds_data(table: Element) -> bool {
+    if table.attribute("role").is_some_and(|role| is_one_of(role, "presentation none")) {
+        return false;
+    }
+    if rows(table).flat_map(cells).any(|cell| cell.name() == "th") {
+        return true;
+    }
+    let holds_page = |cell: Element| {
+        cell.descendants().any(|node| is_one_of(node.name(), "table h1 h2 h3 h4 pre"))
+            || cell.text().split_whitespace().count() > 250
+    };
+    rows(table).count() > 1
+        && rows(table).any(|row| cells(row).count() > 1)
+        && !rows(table).flat_map(cells).any(holds_page)
+}
+
+pub fn write(table: Element, depth: usize, out: &mut Writer) -> Result<()> {
+    if let Some(caption) = table.child("caption") {
+        blocks::write(caption, None, depth, out)?;
+    }
+    let mut grid = Grid::default();
+    // By column: the last row that a cell reaches down to, and its text, which each row repeats.
+    let mut spanning = BTreeMap::<u32, (u32, String)>::new();
+    for (number, row) in (0u32..).zip(rows(table)) {
+        spanning.retain(|_, (last, _)| *last >= number);
+        let mut column = 0;
+        let mut cells = cells(row);
+        loop {
+            while let Some((_, text)) = spanning.get(&column) {
+                grid.set(number, column, text)?;
+                column += 1;
+            }
+            let Some(cell) = cells.next() else { break };
+            let mut content = Writer::default();
+            blocks::write(cell, None, depth, &mut content)?;
+            let text = content.into_line();
+            grid.set(number, column, &text)?;
+            let span = |name| cell.number(name).unwrap_or(1u32).clamp(1, 1000);
+            if span("rowspan") > 1 {
+                spanning.insert(column, (number + span("rowspan") - 1, text));
+            }
+            column += span("colspan");
+        }
+    }
+    let is_marked = rows(table).next().is_some_and(|first| {
+        first.parent().is_some_and(|group| group.name() == "thead")
+            || cells(first).all(|cell| cell.name() == "th")
+    });
+    grid.write(if is_marked { Header::Marked } else { Header::Guessed }, out);
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! OpenDocument text, spreadsheets, presentations and drawings.
+
+mod tables;
+mod text;
+
+use crate::{
+    archive::Archive,
+    clean,
+    errors::{damaged, encrypted, unsupported},
+    office::{end_sheet, start_sheet},
+    table::Header,
+    tree::Element,
+    writer::Writer,
+};
+use citelet_document::Result;
+use text::Reader;
+
+/// Returns the file's format.
+pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
+    if archive.tree_if_any("META-INF/manifest.xml")?.root().find("encryption-data").is_some() {
+        return Err(encrypted());
+    }
+    if let Ok(tree) = archive.tree("meta.xml") {
+        let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();
+        out.set_title(&property("title"));
+        out.set_language(&property("language"));
+        out.document.date = clean::iso_date(&property("date")).or(clean::iso_date(&property("creation-date")));
+    }
+    let (content, styles) = (archive.tree("content.xml")?, archive.tree_if_any("styles.xml")?);
+    let body = content.root().find("body").and_then(|body| body.children().find(|child| !child.name().is_empty()));
+    let body = body.ok_or_else(|| damaged("it has no body"))?;
+    let mut reader = Reader::new([styles.root(), content.root()]);
+    match body.name() {
+        "text" => {
+            // Without a record of where the pages broke, no page can be known.
+            reader.page = body.find("soft-page-break").map(|_| 1);
+            reader.blocks(body, out)?;
+            out.promote_emphasis();
+            Ok("odt")
+        }
+        "spreadsheet" => {
+            for sheet in body.children_named("table") {
+                start_sheet(sheet.attribute("name").unwrap_or_default(), out);
+                tables::grid(&mut reader, sheet)?.write(Header::Sheet, out);
+                sheet.children_named("shapes").try_for_each(|shapes| reader.blocks(shapes, out))?;
+                reader.write_notes(out)?;
+                end_sheet(out);
+            }
+            Ok("ods")
+        }
+        "presentation" | "drawing" => {
+            for (number, slide) in (1..).zip(body.children_named("page")) {
+                out.place.slide = Some(number);
+                write_slide(&mut reader, slide, out)?;
+            }
+            Ok("odp")
+        }
+        _ => Err(unsupported("an OpenDocument formula, chart or database", "Export it as PDF.")),
+    }
+}
+
+fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer) -> Result<()> {
+    let class = |shape: Element<'a>| shape.attribute("class").unwrap_or_default();
+    let is_content = |shape: &Element<'a>| !clean::is_one_of(class(*shape), "title page-number date-time footer header");
+    for title in slide.children().filter(|shape| class(*shape) == "title") {
+        out.heading(1, &reader.line_of(title)?);
+    }
+    for shape in slide.children().filter(is_content) {
+        if shape.name() != "notes" {
+            reader.block(shape, out)?;
+            continue;
+        }
+        for note in shape.children().filter(is_content) {
+            out.note(&reader.line_of(note)?);
+        }
+    }
+    reader.write_notes(out)
+}

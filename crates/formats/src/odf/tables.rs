@@ -1,0 +1,56 @@
+use super::text::Reader;
+use crate::{clean::is_one_of, office::plain_timestamp, table::Grid, tree::Element};
+use citelet_document::Result;
+use std::collections::HashMap;
+
+pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
+    let is_group = |node: Element| is_one_of(node.name(), "table-header-rows table-rows table-row-group");
+    let count = |element: Element, name| element.number(name).unwrap_or(1u32).max(1);
+    let mut grid = Grid::default();
+    // By column: the last row that a cell reaches down to, and its text, which each row repeats.
+    let mut spanning = HashMap::<u32, (u32, String)>::new();
+    let mut number = 1u32;
+    for row in table.walk(is_group) {
+        if row.name() == "soft-page-break" {
+            reader.turn_page();
+        }
+        if row.name() != "table-row" {
+            continue;
+        }
+        let mut cells = Vec::new();
+        let mut column = 0u32;
+        for cell in row.children().filter(|cell| cell.name().ends_with("table-cell")) {
+            let text = match spanning.get(&column).filter(|(last, _)| *last >= number) {
+                Some((_, text)) => text.clone(),
+                None => text_of(reader, cell)?,
+            };
+            if count(cell, "number-rows-spanned") > 1 {
+                spanning.insert(column, (number.saturating_add(count(cell, "number-rows-spanned") - 1), text.clone()));
+            }
+            let end = column.saturating_add(count(cell, "number-columns-repeated"));
+            if !text.is_empty() {
+                cells.push((column..end, text));
+            }
+            column = end;
+        }
+        // Sheets end in a million repeats of an empty row.
+        let end = number.saturating_add(count(row, "number-rows-repeated"));
+        for repeat in (number..end).take_while(|_| !cells.is_empty()) {
+            for (columns, text) in &cells {
+                columns.clone().try_for_each(|column| grid.set(repeat, column, text))?;
+            }
+        }
+        number = end;
+    }
+    Ok(grid)
+}
+
+fn text_of<'a>(reader: &mut Reader<'a>, cell: Element<'a>) -> Result<String> {
+    let shown = reader.line_of(cell)?;
+    Ok(match cell.attribute("date-value") {
+        Some(date) => plain_timestamp(date),
+        // A column that is too narrow shows ### for its number.
+        None if shown.chars().all(|c| c == '#') => cell.attribute("value").map_or(shown, String::from),
+        None => shown,
+    })
+}

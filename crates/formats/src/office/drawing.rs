@@ -1,0 +1,115 @@
+//! Shapes, tables, charts and diagrams, which Word, PowerPoint and Excel share.
+
+use super::{
+    numbers::significant,
+    package::{Part, alternative},
+};
+use crate::{
+    table::{Grid, Header},
+    tree::Element,
+    writer::Writer,
+};
+use citelet_document::{BlockKind, Result};
+
+/// The text of a shape, cell or label, a paragraph to a line.
+pub fn text_of(element: Element) -> String {
+    let mut text = String::new();
+    for node in element.walk(|node| node.name() != "Fallback") {
+        match node.name() {
+            "t" => text.push_str(&node.text()),
+            "br" | "p" => text.push('\n'),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// What a shape is for on its slide: `title`, `body`, `sldNum` and so on.
+pub fn placeholder(shape: Element<'_>) -> Option<&str> {
+    Some(shape.child("nvSpPr")?.find("ph")?.attribute("type").unwrap_or("body"))
+}
+
+pub fn is_title(shape: Element) -> bool {
+    matches!(placeholder(shape), Some("title" | "ctrTitle"))
+}
+
+/// Writes all that is drawn in `element`, except a slide's title and its repeated footer.
+pub fn write(part: &Part, element: Element, out: &mut Writer) -> Result<()> {
+    match element.name() {
+        "sp" if is_title(element) || matches!(placeholder(element), Some("sldNum" | "dt" | "ftr" | "hdr")) => {}
+        "sp" => write_shape(element, out),
+        "pic" => write_description(element.find("cNvPr"), out),
+        "tbl" => write_table(element, out)?,
+        "chart" | "relIds" => write_linked(part, element, out)?,
+        "AlternateContent" => alternative(element).map_or(Ok(()), |chosen| write(part, chosen, out))?,
+        _ => element.children().try_for_each(|child| write(part, child, out))?,
+    }
+    Ok(())
+}
+
+/// A picture's alternative text, unless it is a file's name or the program's guess.
+pub fn write_description(properties: Option<Element>, out: &mut Writer) {
+    let text = properties.and_then(|properties| properties.attribute("descr")).unwrap_or_default();
+    let is_guess = text.contains("automatically generated") || text.contains("AI-generated content");
+    if text.split_whitespace().count() >= 4 && !is_guess && !text.contains('\\') {
+        out.paragraph(text);
+    }
+}
+
+fn write_shape(shape: Element, out: &mut Writer) {
+    for paragraph in shape.find_all("p") {
+        let properties = paragraph.child("pPr");
+        let has = |name| properties.is_some_and(|properties| properties.child(name).is_some());
+        let text = text_of(paragraph);
+        if has("buChar") || has("buAutoNum") || (placeholder(shape) == Some("body") && !has("buNone")) {
+            let depth = properties.and_then(|properties| properties.number("lvl")).unwrap_or(0u8);
+            out.push(BlockKind::ListItem, depth.min(8) + 1, &text);
+        } else {
+            out.paragraph(&text);
+        }
+    }
+}
+
+fn write_table(table: Element, out: &mut Writer) -> Result<()> {
+    let mut grid = Grid::default();
+    for (number, row) in (0..).zip(table.children_named("tr")) {
+        for (column, cell) in (0..).zip(row.children_named("tc")) {
+            grid.set(number, column, &text_of(cell))?;
+        }
+    }
+    grid.write(Header::Guessed, out);
+    Ok(())
+}
+
+/// Writes the chart or SmartArt diagram that `link` points to.
+pub fn write_linked(part: &Part, link: Element, out: &mut Writer) -> Result<()> {
+    let Some(path) = part.target(link, "id").or(part.target(link, "dm")) else { return Ok(()) };
+    let tree = part.archive.tree_if_any(path)?;
+    if link.name() == "relIds" {
+        tree.root().find_all("p").for_each(|paragraph| out.paragraph(&text_of(paragraph)));
+        return Ok(());
+    }
+    tree.root().find_all("title").for_each(|title| out.paragraph(&text_of(title)));
+    let mut grid = Grid::default();
+    let mut categories = Vec::new();
+    let mut row = 0;
+    for series in tree.root().find_all("ser") {
+        let points = |names: &[&str]| -> Vec<(u32, String)> {
+            let data = names.iter().find_map(|name| series.child(name));
+            let point = |point: Element| Some((point.number::<u16>("idx")?.into(), point.text()));
+            data.iter().flat_map(|data| data.find_all("pt")).filter_map(point).collect()
+        };
+        let own = points(&["cat", "xVal"]);
+        if own != categories {
+            own.iter().try_for_each(|(index, name)| grid.set(row, index + 1, name))?;
+            (categories, row) = (own, row + 1);
+        }
+        grid.set(row, 0, &series.child("tx").and_then(|name| name.find("v")).map(Element::text).unwrap_or_default())?;
+        for (index, value) in points(&["val", "yVal"]) {
+            grid.set(row, index + 1, &value.trim().parse().map_or(value, significant))?;
+        }
+        row += 1;
+    }
+    grid.write(if categories.is_empty() { Header::Guessed } else { Header::Marked }, out);
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! XLSX. Read here rather than by calamine, which gives 0.15 for 15% and 1234 for the postcode 01234.
+
+use super::{
+    drawing, end_sheet,
+    numbers::{Format, plain_timestamp},
+    package::Part,
+    start_sheet,
+};
+use crate::{
+    errors::damaged,
+    table::{Grid, Header},
+    tree::Element,
+    writer::Writer,
+    xml::{self, Token},
+};
+use citelet_document::Result;
+use std::collections::HashMap;
+
+struct Workbook {
+    strings: Vec<String>,
+    /// By the index of a cell's style.
+    formats: Vec<Format>,
+    is_1904: bool,
+}
+
+pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
+    let workbook = Workbook {
+        strings: shared_strings(part)?,
+        formats: formats(part.related_tree("styles")?.root()),
+        is_1904: matches!(root.child("workbookPr").and_then(|own| own.attribute("date1904")), Some("1" | "true")),
+    };
+    for sheet in root.find_all("sheet") {
+        let Some(path) = part.target(sheet, "id") else { continue };
+        let name = sheet.attribute("name").unwrap_or_default();
+        start_sheet(name, out);
+        let (grid, uncomputed) = workbook.cells(&part.archive.text(path)?)?;
+        grid.write(Header::Sheet, out);
+        if uncomputed > 0 {
+            let message = format!("Sheet {name} has formulas with no stored result. Open and save it in a spreadsheet program.");
+            out.warn("uncomputed-formulas", message);
+        }
+        write_extras(&Part::open(part.archive, path)?, out)?;
+        end_sheet(out);
+    }
+    Ok(())
+}
+
+/// A sheet's text boxes, charts and comments.
+fn write_extras(sheet: &Part, out: &mut Writer) -> Result<()> {
+    for path in sheet.related("drawing") {
+        drawing::write(&Part::open(sheet.archive, path)?, sheet.archive.tree_if_any(path)?.root(), out)?;
+    }
+    for comment in sheet.related_tree("comments")?.root().find_all("comment") {
+        out.place.rows = comment.attribute("ref").and_then(address).map(|(row, _)| (row, row));
+        out.comment("", &unescaped(drawing::text_of(comment)));
+    }
+    Ok(())
+}
+
+fn formats(styles: Element) -> Vec<Format> {
+    let custom: HashMap<u32, Format> = (styles.find_all("numFmts").flat_map(Element::children))
+        .filter_map(|format| Some((format.number("numFmtId")?, Format::parse(format.attribute("formatCode")?))))
+        .collect();
+    let ids = styles.find_all("cellXfs").flat_map(|all| all.children_named("xf")).map(|style| style.number("numFmtId").unwrap_or(0));
+    ids.map(|id| custom.get(&id).copied().unwrap_or_else(|| Format::built_in(id))).collect()
+}
+
+/// Gathers the text of a string or a cell, without the pronunciation that Japanese ones carry.
+#[derive(Default)]
+struct Gatherer {
+    text: String,
+    in_text: bool,
+    in_pronunciation: bool,
+}
+
+impl Gatherer {
+    fn take_in(&mut self, token: &Token) {
+        let (name, opens) = match token {
+            Token::Open(tag) => (xml::tag_name(tag), true),
+            Token::Close(name) => (*name, false),
+            Token::Text(text) if self.in_text && !self.in_pronunciation => return self.text.push_str(text),
+            Token::Text(_) => return,
+        };
+        match name {
+            "t" | "v" => self.in_text = opens,
+            "rPh" => self.in_pronunciation = opens,
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self) -> String {
+        unescaped(std::mem::take(&mut self.text))
+    }
+}
+
+/// Characters that XML cannot hold are written as `_x000D_`.
+fn unescaped(text: String) -> String {
+    if !text.contains("_x0") {
+        return text;
+    }
+    let mut plain = String::new();
+    let mut rest = text.as_str();
+    while let Some((before, after)) = rest.split_once("_x") {
+        let code = after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
+        plain.push_str(before);
+        rest = match code.and_then(char::from_u32) {
+            Some(c) => {
+                plain.push(c);
+                &after[5..]
+            }
+            None => {
+                plain.push_str("_x");
+                after
+            }
+        };
+    }
+    plain + rest
+}
+
+fn shared_strings(part: &Part) -> Result<Vec<String>> {
+    let mut strings = Vec::new();
+    let mut gatherer = Gatherer::default();
+    if let Some(path) = part.related("sharedStrings").find(|path| part.archive.has(path)) {
+        xml::scan(&part.archive.text(path)?, |token| {
+            gatherer.take_in(&token);
+            if let Token::Close("si") = token {
+                strings.push(gatherer.finish());
+            }
+            Ok(())
+        })?;
+    }
+    Ok(strings)
+}
+
+/// The row and column of `B7`, from 1.
+fn address(reference: &str) -> Option<(u32, u32)> {
+    let (letters, digits) = reference.split_at(reference.find(|c: char| c.is_ascii_digit())?);
+    let column = letters.bytes().take(4).fold(0, |column, letter| column * 26 + u32::from(letter & 31));
+    Some((digits.parse().ok()?, column))
+}
+
+impl Workbook {
+    /// A sheet's cells, and how many of its formulas have no result.
+    fn cells(&self, source: &str) -> Result<(Grid, usize)> {
+        let mut grid = Grid::default();
+        let mut gatherer = Gatherer::default();
+        let (mut row, mut column, mut uncomputed) = (0u32, 0u32, 0);
+        let (mut kind, mut format, mut has_formula) = (String::new(), Format::General, false);
+        xml::scan(source, |token| {
+            gatherer.take_in(&token);
+            match token {
+                Token::Open(tag) if xml::tag_name(tag) == "row" => {
+                    let stated = xml::attributes(tag).find(|(key, _)| *key == "r").and_then(|(_, value)| value.parse().ok());
+                    (row, column) = (stated.unwrap_or(row.saturating_add(1)), 0);
+                }
+                Token::Open(tag) if xml::tag_name(tag) == "c" => {
+                    (column, format, has_formula) = (column + 1, Format::General, false);
+                    kind.clear();
+                    for (key, value) in xml::attributes(tag) {
+                        match key {
+                            "r" => (row, column) = address(&value).unwrap_or((row, column)),
+                            "t" => kind.push_str(&value),
+                            "s" => format = value.parse().ok().and_then(|style: usize| self.formats.get(style).copied()).unwrap_or_default(),
+                            _ => {}
+                        }
+                    }
+                }
+                Token::Close("f") => has_formula = true,
+                Token::Close("c") => {
+                    let stored = gatherer.finish();
+                    uncomputed += usize::from(has_formula && stored.is_empty() && kind != "str");
+                    grid.set(row, column, &self.spell(&kind, format, stored)?)?;
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok((grid, uncomputed))
+    }
+
+    fn spell(&self, kind: &str, format: Format, stored: String) -> Result<String> {
+        Ok(match kind {
+            _ if stored.is_empty() => stored,
+            "s" => {
+                let string = stored.trim().parse().ok().and_then(|index: usize| self.strings.get(index));
+                string.ok_or_else(|| damaged("a cell refers to text that is missing"))?.clone()
+            }
+            "b" => if stored == "0" { "FALSE" } else { "TRUE" }.into(),
+            "d" => plain_timestamp(&stored),
+            "" | "n" => stored.trim().parse().map_or(stored, |value| format.spell(value, self.is_1904)),
+            _ => stored,
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Joins the lines of drafts into blocks, keeping each line's box.
+
+use super::{
+    hyphens::{Joint, Vocabulary},
+    page::Span,
+    paragraphs::{Draft, could_follow, ends_short},
+    prose,
+};
+use citelet_document::{Block, BlockKind, TextBox};
+
+pub fn block(draft: &Draft, words: &Vocabulary) -> Block {
+    let mut block = Block { level: draft.level, ..Block::new(draft.kind, "") };
+    for cell in &draft.cells {
+        if !block.text.is_empty() {
+            block.text.push_str(" | ");
+        }
+        for (at, line) in cell.iter().enumerate() {
+            let mut text = line.text.as_str();
+            if at > 0 {
+                join(&mut block, draft, &cell[at - 1], line, words);
+            } else if draft.kind == BlockKind::ListItem {
+                text = prose::after_bullet(text).unwrap_or(text);
+            }
+            let start = block.text.len() as u32;
+            block.text.push_str(text);
+            let shown = line.shown;
+            block.boxes.push(TextBox {
+                start,
+                end: block.text.len() as u32,
+                x: shown.left,
+                y: shown.top,
+                width: shown.width(),
+                height: shown.bottom - shown.top,
+            });
+        }
+    }
+    block
+}
+
+fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Vocabulary) {
+    if draft.kind == BlockKind::Code {
+        let indent = (line.rect.left - draft.column.left) / (0.6 * line.size);
+        block.text.push('\n');
+        block.text.push_str(&" ".repeat((indent.round() as usize).min(40)));
+        return;
+    }
+    match words.joint(&block.text, &line.text) {
+        Joint::DropHyphen => {
+            block.text.pop();
+            if let Some(last) = block.boxes.last_mut() {
+                last.end = block.text.len() as u32;
+            }
+        }
+        Joint::Tight => {}
+        Joint::Space => {
+            let is_meant = draft.is_prose()
+                && above.rect.left >= draft.column.left
+                && ends_short(above, line, draft.column.right)
+                && !prose::runs_on(&above.text, &line.text);
+            block.text.push(if is_meant { '\n' } else { ' ' });
+        }
+    }
+}
+
+/// A block never spans pages, so the end of a word that does is moved back to its start.
+pub fn mend_page_break(before: &mut [Draft], after: &mut [Draft], words: &Vocabulary) {
+    let is_broken = |draft: &Draft| draft.is_prose() && draft.last().text.ends_with('-');
+    let Some(draft) = before
+        .iter_mut()
+        .rev()
+        .filter(|draft| draft.is_prose())
+        .take(3)
+        .find(|draft| is_broken(draft))
+    else {
+        return;
+    };
+    let Some(next) = after.iter_mut().find(|later| could_follow(draft, later)) else { return };
+    let Some((tail, rest)) = next.first().text.split_once(' ') else { return };
+    if tail.starts_with(char::is_lowercase)
+        && words.joint(&draft.last().text, tail) == Joint::DropHyphen
+    {
+        if let Some(last) = draft.cells[0].last_mut() {
+            last.text.pop();
+            last.text.push_str(tail);
+        }
+        next.cells[0][0].text = rest.to_owned();
+    }
+}

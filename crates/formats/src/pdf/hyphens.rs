@@ -1,0 +1,125 @@
+//! Decides what stood where a line was wrapped. The document's own words are the dictionary, so it
+//! works in any language.
+
+use super::page::Span;
+use crate::clean::{is_one_of, wrap_needs_space};
+use std::collections::HashSet;
+
+const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{2011}'];
+
+#[derive(PartialEq)]
+pub enum Joint {
+    Space,
+    /// The lines meet as they are.
+    Tight,
+    /// The hyphen was put there by the wrap.
+    DropHyphen,
+}
+
+pub struct Vocabulary {
+    words: HashSet<String>,
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || HYPHENS.contains(&c)
+}
+
+fn is_hangul(c: char) -> bool {
+    matches!(c, '\u{ac00}'..='\u{d7a3}')
+}
+
+impl Vocabulary {
+    pub fn of<'a>(spans: impl Iterator<Item = &'a Span>) -> Self {
+        let mut words = HashSet::new();
+        let mut was_broken = false;
+        for span in spans {
+            let lower = span.text.to_lowercase();
+            let mut all: Vec<_> =
+                lower.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).collect();
+            // The pieces of a broken word are no words.
+            let skipped = usize::from(was_broken || lower.starts_with(is_hangul));
+            was_broken = lower.ends_with(HYPHENS);
+            all.pop_if(|_| was_broken || lower.ends_with(is_hangul));
+            for word in all.into_iter().skip(skipped) {
+                if !words.contains(word) {
+                    words.insert(word.to_owned());
+                }
+            }
+        }
+        Self { words }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.words.contains(&word.to_lowercase())
+    }
+
+    pub fn joint(&self, before: &str, after: &str) -> Joint {
+        let head = before.rsplit(|c| !is_in_word(c)).next().unwrap_or_default();
+        let tail = after.split(|c| !is_in_word(c)).next().unwrap_or_default();
+        if let Some(head) =
+            head.strip_suffix(HYPHENS).filter(|head| head.ends_with(char::is_alphanumeric))
+        {
+            return self.hyphen_joint(head, tail);
+        }
+        let last_word = before.rsplit(' ').next().unwrap_or_default();
+        let is_broken_address = last_word.contains("://")
+            && last_word.ends_with(['/', '_', '='])
+            && after.split(' ').next().is_some_and(|word| word.contains(['/', '.']));
+        let is_closed_dash = last_word.len() > 3 && last_word.ends_with(['—', '–']);
+        let is_broken_korean = head.ends_with(is_hangul)
+            && tail.starts_with(is_hangul)
+            && self.is_one_korean_word(head, tail);
+        if is_broken_address
+            || is_closed_dash
+            || is_broken_korean
+            || !wrap_needs_space(before, after)
+        {
+            Joint::Tight
+        } else {
+            Joint::Space
+        }
+    }
+
+    fn hyphen_joint(&self, head: &str, tail: &str) -> Joint {
+        // As in "pre- and post-war".
+        if tail.is_empty()
+            || is_one_of(tail, "and or und oder bzw sowie och eller")
+                && !self.has(&format!("{head}{tail}"))
+        {
+            return Joint::Space;
+        }
+        if self.has(&format!("{head}{tail}")) && head.ends_with(char::is_alphabetic) {
+            return Joint::DropHyphen;
+        }
+        let are_capitals = head.len() > 1
+            && tail.len() > 2
+            && !head.contains(char::is_lowercase)
+            && !tail.contains(char::is_lowercase);
+        let could_be_word = head.ends_with(char::is_alphabetic)
+            && tail.starts_with(char::is_alphabetic)
+            && (are_capitals
+                || (tail.starts_with(char::is_lowercase)
+                    && head.ends_with(|c: char| !c.is_uppercase())));
+        let last_part = head.rsplit(HYPHENS).next().unwrap_or(head);
+        let first_part = tail.split(HYPHENS).next().unwrap_or(tail);
+        let is_word = |part: &str, least| part.chars().count() >= least && self.has(part);
+        let is_compound = self.has(&format!("{head}-{tail}"))
+            || is_one_of(&last_part.to_lowercase(), "self well e x")
+            || (is_word(last_part, 4)
+                && is_word(first_part, 4)
+                && !head.starts_with(char::is_uppercase))
+            || ((last_part != head || first_part != tail)
+                && is_word(last_part, 2)
+                && is_word(first_part, 2)
+                && !self.has(&format!("{last_part}{first_part}")));
+        if could_be_word && !is_compound { Joint::DropHyphen } else { Joint::Tight }
+    }
+
+    /// Korean wraps inside words as well as between them, with no sign of which.
+    fn is_one_korean_word(&self, head: &str, tail: &str) -> bool {
+        const ENDINGS: &str = "은 는 을 를 의 에 가 과 와 로 다 고 서 며 게 으로 에서 에는 니다 하는 하고 하여 되는 된다";
+        self.has(&format!("{head}{tail}"))
+            || is_one_of(tail, ENDINGS)
+            || (head.chars().count() == 1 && !self.has(head) && !self.has(tail))
+    }
+}

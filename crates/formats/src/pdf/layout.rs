@@ -1,0 +1,150 @@
+//! Groups a page's spans into columns and table rows.
+//!
+//! Most programs draw text in the order in which it is read, and that order knows things that
+//! geometry cannot, such as which lines share a cell. So it is kept unless the page contradicts it.
+
+use super::{
+    order,
+    page::{Rect, Span, bounds},
+    prose,
+};
+use crate::{clean::is_unspaced, table::is_numeric};
+
+/// Lines that follow each other downward: a cell, or a stretch of a column.
+pub type Stack = Vec<Span>;
+
+/// One stack of running text, or several that form a table's row.
+pub struct Region {
+    pub cells: Vec<Stack>,
+    pub rect: Rect,
+}
+
+impl Region {
+    fn new(cells: Vec<Stack>) -> Self {
+        Self { rect: bounds(cells.iter().flatten()), cells }
+    }
+}
+
+/// The regions in reading order.
+pub fn regions(spans: Vec<Span>) -> Vec<Region> {
+    let drawn = group(order::untangle_columns(spans));
+    // Pieces that were drawn apart may belong together once they are in order.
+    let spans = order::reading_order(drawn).into_iter().flat_map(|region| region.cells).flatten();
+    group(spans.collect()).into_iter().flat_map(rows_of_columns).collect()
+}
+
+pub fn is_next_line(above: &Span, below: &Span) -> bool {
+    let step = (below.baseline - above.baseline) / above.size.max(below.size);
+    (0.5..2.7).contains(&step) && above.has_size_of(below)
+}
+
+fn stacks(spans: Vec<Span>) -> Vec<Stack> {
+    let mut stacks: Vec<Stack> = Vec::new();
+    let (mut previous, mut current) = (Rect::default(), Rect::default());
+    for span in spans {
+        let has_neighbour = previous.right <= current.left && previous.shared_height(current) > 0.0;
+        let starts_next_row = has_neighbour && span.rect.left < previous.right - span.size;
+        match stacks.last_mut() {
+            Some(stack)
+                if is_next_line(&stack[stack.len() - 1], &span)
+                    && current.shared_width(span.rect) > 0.0
+                    && !starts_next_row =>
+            {
+                current = Rect::around([current, span.rect]);
+                stack.push(span);
+            }
+            last => {
+                // Of the stack before, only the last lines can be a cell of this row.
+                let beside = last
+                    .iter()
+                    .flat_map(|stack| stack.iter())
+                    .filter(|line| line.rect.bottom > span.rect.top);
+                previous = bounds(beside);
+                current = span.rect;
+                stacks.push(vec![span]);
+            }
+        }
+    }
+    stacks
+}
+
+fn group(spans: Vec<Span>) -> Vec<Region> {
+    let mut regions: Vec<Region> = Vec::new();
+    for stack in stacks(spans) {
+        let rect = bounds(&stack);
+        let Some(last) =
+            regions.last_mut().filter(|last| last.rect.shared_height(rect) > 0.2 * stack[0].size)
+        else {
+            regions.push(Region::new(vec![stack]));
+            continue;
+        };
+        let before = &last.cells[last.cells.len() - 1];
+        if last.cells.len() > 1 && bounds(before).right <= rect.left + stack[0].size {
+            last.rect = Rect::around([last.rect, rect]);
+            last.cells.push(stack);
+        } else if let Some(start) = first_cell(before, &stack).filter(|_| last.cells.len() == 1) {
+            let cell = last.cells[0].split_off(start);
+            last.rect = bounds(&last.cells[0]);
+            regions.pop_if(|_| start == 0);
+            regions.push(Region::new(vec![cell, stack]));
+        } else {
+            regions.push(Region::new(vec![stack]));
+        }
+    }
+    regions
+}
+
+/// Where in `left` the cell starts that shares a row with `right`, if they are cells at all. The
+/// lines above it are the text before the table.
+fn first_cell(left: &[Span], right: &[Span]) -> Option<usize> {
+    let (rect, size) = (bounds(right), right[0].size);
+    let is_clear = |line: &Span| line.rect.right <= rect.left + 0.5 * size;
+    let mut start = left.iter().position(|line| line.rect.bottom > rect.top + 0.2 * size)?;
+    let cell = bounds(&left[start..]);
+    let (narrow, wide) = (cell.width().min(rect.width()), cell.width().max(rect.width()));
+    let are_columns =
+        narrow > 12.0 * size && narrow > 0.7 * wide && (left.len() - start).max(right.len()) > 5;
+    if are_columns || !left[start..].iter().all(is_clear) || cell.top - rect.top > 6.0 * size {
+        return None;
+    }
+    // A cell that is centred has as many lines above its neighbour as below.
+    let mut below = left.iter().filter(|line| line.rect.top > rect.bottom - 0.5 * size).count();
+    while start > 0 && is_clear(&left[start - 1]) {
+        let (above, line) = (&left[start - 1], &left[start]);
+        let step = line.baseline - above.baseline;
+        let is_even = left
+            .get(start + 1)
+            .is_some_and(|next| (next.baseline - line.baseline - step).abs() < 0.1 * size);
+        let wraps = prose::runs_on(&above.text, &line.text)
+            || (above.text.ends_with(is_unspaced) && above.rect.width() > line.rect.width());
+        if !((below > 0 && is_even)
+            || (wraps && step < 1.6 * size)
+            || (step < 1.25 * size && above.bold && line.bold))
+        {
+            break;
+        }
+        below = below.saturating_sub(1);
+        start -= 1;
+    }
+    Some(start)
+}
+
+/// A table that is drawn column by column looks like one tall row. A cell of many numbers, one
+/// below the other, gives it away.
+fn rows_of_columns(region: Region) -> Vec<Region> {
+    let is_column = |cell: &Stack| {
+        cell.len() >= 3
+            && cell.iter().filter(|line| is_numeric(&line.text)).count() * 3 >= cell.len() * 2
+    };
+    if region.cells.len() < 2 || !region.cells.iter().any(is_column) {
+        return vec![region];
+    }
+    let mut spans: Vec<Span> = region.cells.into_iter().flatten().collect();
+    spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let row = |line: &[Span]| {
+        let mut cells: Vec<Stack> = line.iter().map(|span| vec![span.clone()]).collect();
+        cells.sort_by(|a, b| a[0].rect.left.total_cmp(&b[0].rect.left));
+        Region::new(cells)
+    };
+    spans.chunk_by(Span::is_level_with).map(row).collect()
+}

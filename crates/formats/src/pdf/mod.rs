@@ -1,0 +1,165 @@
+//! Turns positioned text, from pdf.js or from OCR, into blocks in reading order.
+
+mod bidi;
+mod blocks;
+mod furniture;
+mod glyphs;
+mod hyphens;
+mod layout;
+mod order;
+mod page;
+mod paragraphs;
+mod prose;
+mod spans;
+mod style;
+
+use crate::{clean, errors, writer::Writer};
+use citelet_document::{BlockKind, Document, Error, Result, Warning};
+use hyphens::Vocabulary;
+use page::Layer;
+pub use page::{Page, Run};
+use paragraphs::Draft;
+use serde::Deserialize;
+use style::Body;
+
+/// Below this, OCR gets many words wrong.
+const FAIR_CONFIDENCE: f32 = 60.0;
+
+/// What a file says of itself.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Properties {
+    pub title: String,
+    pub language: String,
+    pub date: String,
+    /// Each bookmark's title, and its depth from 1.
+    pub outline: Vec<(String, u8)>,
+}
+
+enum Origin {
+    Text,
+    /// Its fonts do not say which characters they draw.
+    Garbled,
+    Failed(String),
+    Ocr {
+        confidence: f32,
+    },
+}
+
+/// The pages of a PDF or an image, gathered one by one.
+#[derive(Default)]
+pub struct Pages {
+    layers: Vec<Vec<Layer>>,
+    origins: Vec<Origin>,
+}
+
+impl Pages {
+    /// Adds the page with that number, or replaces it.
+    pub fn set(&mut self, number: u32, mut page: Page) {
+        let characters = || page.runs.iter().flat_map(|run| run.text.chars()).filter(|c| *c != ' ');
+        let unmapped = characters().filter(|&c| glyphs::is_unmapped(c)).count();
+        let origin = match (page.failure.take(), page.confidence) {
+            (Some(cause), _) => Origin::Failed(cause),
+            (_, Some(confidence)) => Origin::Ocr { confidence },
+            _ if unmapped > 20
+                && unmapped * 4 > page.runs.iter().map(|run| run.text.chars().count()).sum() =>
+            {
+                Origin::Garbled
+            }
+            _ => Origin::Text,
+        };
+        let index = number.max(1) as usize - 1;
+        while self.layers.len() <= index {
+            self.layers.push(Vec::new());
+            self.origins.push(Origin::Text);
+        }
+        self.layers[index] = spans::layers(page);
+        self.origins[index] = origin;
+    }
+
+    /// The pages that OCR might read better. A scan often carries a line or two of stamped text.
+    pub fn in_need_of_ocr(&self) -> Vec<u32> {
+        let needs = |index: usize| {
+            let spans = self.layers[index].iter().flat_map(|layer| &layer.spans);
+            let is_in_margin = |span: &page::Span| span.shown.bottom < 0.1 || span.shown.top > 0.9;
+            matches!(self.origins[index], Origin::Garbled) || spans.clone().all(is_in_margin)
+        };
+        (0..self.layers.len()).filter(|&index| needs(index)).map(|index| index as u32 + 1).collect()
+    }
+
+    pub fn finish(mut self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
+        let body = Body::of(&self.layers);
+        furniture::drop_repeated(&mut self.layers, body.size);
+        let words = Vocabulary::of(self.layers.iter().flatten().flat_map(|layer| &layer.spans));
+        let drafts_of =
+            |layer: Layer| paragraphs::drafts(layout::regions(layer.spans), &body, layer.page);
+        let mut pages: Vec<Vec<Draft>> = self
+            .layers
+            .into_iter()
+            .map(|layers| layers.into_iter().flat_map(drafts_of).collect())
+            .collect();
+        style::mark_headings(&mut pages, &body, &properties.outline);
+        pages.iter_mut().for_each(paragraphs::rejoin);
+        for next in 1..pages.len() {
+            let (before, after) = pages.split_at_mut(next);
+            blocks::mend_page_break(&mut before[next - 1], &mut after[0], &words);
+        }
+
+        let mut out = Writer::default();
+        for ((number, drafts), origin) in (1..).zip(&pages).zip(&self.origins) {
+            out.document.warnings.extend(page_warning(number, origin, drafts.is_empty()));
+            out.document.blocks.extend(drafts.iter().map(|draft| {
+                let mut block = blocks::block(draft, &words);
+                block.place.page = Some(number);
+                block
+            }));
+        }
+        if out.document.blocks.is_empty() {
+            return Err(no_text(&self.origins));
+        }
+        let first_page = out.document.blocks.iter().take_while(|block| block.place.page == Some(1));
+        let title = first_page
+            .filter(|block| block.kind == BlockKind::Heading)
+            .min_by_key(|block| block.level);
+        out.document.title = title
+            .filter(|block| block.level <= 2)
+            .map(|block| block.text.clone())
+            .unwrap_or_default();
+        out.set_title(&properties.title);
+        out.set_language(&properties.language);
+        out.document.date = clean::iso_date(&properties.date);
+        out.document.page_count = Some(pages.len() as u32);
+        out.finish(format, name)
+    }
+}
+
+fn page_warning(page: u32, origin: &Origin, is_empty: bool) -> Option<Warning> {
+    let (code, problem) = match origin {
+        Origin::Failed(cause) => ("damaged-page", format!("could not be read: {cause}")),
+        Origin::Garbled => {
+            ("unreadable-text", "uses fonts that hide its text. OCR can read it.".into())
+        }
+        Origin::Text if is_empty => {
+            ("no-text-layer", "has no text. If it is a scan, OCR can read it.".into())
+        }
+        Origin::Ocr { .. } if is_empty => {
+            ("no-text-found", "has no text that OCR could find.".into())
+        }
+        Origin::Ocr { confidence } if *confidence < FAIR_CONFIDENCE => {
+            ("uncertain-ocr", "was hard for OCR to read. Check that the language is right.".into())
+        }
+        _ => return None,
+    };
+    Some(Warning { code: code.into(), message: format!("Page {page} {problem}"), page: Some(page) })
+}
+
+fn no_text(origins: &[Origin]) -> Error {
+    match origins.first() {
+        None => errors::damaged("it has no pages"),
+        Some(Origin::Failed(cause)) => errors::damaged(cause),
+        Some(Origin::Ocr { .. }) => Error::new("no-text-found", "OCR found no text in this file."),
+        Some(_) => {
+            Error::new("no-text-layer", "No page has text. If this is a scan, OCR can read it.")
+        }
+    }
+}

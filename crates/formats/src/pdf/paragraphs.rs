@@ -1,0 +1,247 @@
+//! Cuts regions into paragraphs and rows, and rejoins those that a column's end has parted.
+
+use super::{
+    layout::{Region, Stack},
+    page::{Rect, Span, bounds, is_same_size},
+    prose,
+    style::Body,
+};
+use crate::table::could_be_header;
+use citelet_document::BlockKind;
+
+/// A block whose lines are not yet joined. Only a table's row has several cells.
+pub struct Draft {
+    pub kind: BlockKind,
+    pub level: u8,
+    pub cells: Vec<Stack>,
+    /// The edges of the column that it stands in.
+    pub column: Rect,
+}
+
+impl Draft {
+    pub fn lines(&self) -> &[Span] {
+        &self.cells[0]
+    }
+
+    pub fn first(&self) -> &Span {
+        &self.lines()[0]
+    }
+
+    pub fn last(&self) -> &Span {
+        &self.lines()[self.lines().len() - 1]
+    }
+
+    pub fn is_prose(&self) -> bool {
+        matches!(self.kind, BlockKind::Paragraph | BlockKind::ListItem)
+    }
+}
+
+pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
+    let is_row = |at: usize| regions.get(at).is_some_and(|region| region.cells.len() > 1);
+    let in_table: Vec<bool> = (0..regions.len())
+        .map(|at| {
+            is_row(at)
+                && (regions[at].cells.len() > 2
+                    || [at.wrapping_sub(2), at.wrapping_sub(1), at + 1, at + 2]
+                        .into_iter()
+                        .any(is_row))
+        })
+        .collect();
+    let mut drafts = Vec::new();
+    for (Region { mut cells, rect }, in_table) in regions.into_iter().zip(in_table) {
+        if in_table {
+            drafts.push(Draft { kind: BlockKind::TableRow, level: 0, cells, column: rect });
+            continue;
+        }
+        if cells.len() == 2 && cells.iter().all(|cell| cell.len() == 1) {
+            let second = cells.remove(1).remove(0);
+            cells[0][0].absorb(second);
+        }
+        cells.into_iter().for_each(|stack| split(stack, body, &mut drafts));
+    }
+    mark_headers(&mut drafts);
+    mark_notes(&mut drafts, body, page);
+    drafts
+}
+
+/// Whether the next line's first word would have fitted on this line.
+pub fn ends_short(line: &Span, next: &Span, edge: f32) -> bool {
+    let word = next.text.split(' ').next().unwrap_or_default();
+    let letters =
+        if word.starts_with(crate::clean::is_unspaced) { 2 } else { word.chars().count() };
+    let letter_width = next.rect.width() / next.text.chars().count() as f32;
+    line.rect.right + letters as f32 * letter_width + 2.0 * line.size < edge
+}
+
+fn split(stack: Stack, body: &Body, drafts: &mut Vec<Draft>) {
+    let column = bounds(&stack);
+    let mut starts = vec![0];
+    for at in 1..stack.len() {
+        if starts_paragraph(&stack, at, starts[starts.len() - 1], body) {
+            starts.push(at);
+        }
+    }
+    starts.push(stack.len());
+    let mut spans = stack.into_iter();
+    for range in starts.windows(2) {
+        let lines: Stack = spans.by_ref().take(range[1] - range[0]).collect();
+        let kind = if !body.monospace && lines.iter().all(|line| line.monospace) {
+            BlockKind::Code
+        } else if prose::after_bullet(&lines[0].text).is_some()
+            || prose::opens_numbered(&lines[0].text)
+        {
+            BlockKind::ListItem
+        } else {
+            BlockKind::Paragraph
+        };
+        drafts.push(Draft {
+            kind,
+            level: u8::from(kind == BlockKind::ListItem),
+            cells: vec![lines],
+            column,
+        });
+    }
+}
+
+fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> bool {
+    let (above, line) = (&stack[at - 1], &stack[at]);
+    let size = line.size;
+    let step = line.baseline - above.baseline;
+    let near = &stack[at.saturating_sub(3)..stack.len().min(at + 3)];
+    let is_short = ends_short(above, line, bounds(near).right);
+    let has_ended = prose::ends_sentence(&above.text);
+    let is_dash = line.text.starts_with(['-', '–', '*']);
+    let in_list = prose::after_bullet(&stack[start].text).is_some()
+        || prose::opens_numbered(&stack[start].text);
+    let may_start_item = has_ended || is_short || in_list;
+    if (prose::after_bullet(&line.text).is_some() && (!is_dash || may_start_item))
+        || (prose::opens_numbered(&line.text) && may_start_item)
+        || (line.marked && has_ended)
+    {
+        return true;
+    }
+    if above.monospace && line.monospace && !body.monospace {
+        return step > 2.2 * size;
+    }
+    if prose::runs_on(&above.text, &line.text) && !is_short {
+        return false;
+    }
+    // Where sentences run on nearby, their step is this text's line spacing.
+    let running = near.windows(2).filter(|pair| prose::runs_on(&pair[0].text, &pair[1].text));
+    let spacing = running.map(|pair| pair[1].baseline - pair[0].baseline).reduce(f32::min);
+    let usual = body.leading.max(if size > 1.15 * body.size { 1.3 } else { 1.15 }) * size;
+    if step > 1.22 * spacing.unwrap_or(usual)
+        || above.bold != line.bold
+        || (above.monospace != line.monospace && is_short)
+    {
+        return true;
+    }
+    let shift = (line.rect.left - above.rect.left) / size;
+    let is_centred =
+        shift.abs() > 0.3 && (line.rect.centre() - above.rect.centre()).abs() < 0.3 * size;
+    if is_centred && !has_ended {
+        return false;
+    }
+    let is_first = at - 1 == start;
+    let is_title = is_first
+        && is_short
+        && !above.bold
+        && size < 1.15 * body.size
+        && line.words() > above.words() + 3;
+    is_title || (has_ended && (is_short || (shift.abs() > 0.7 && !is_first)))
+}
+
+fn mark_headers(drafts: &mut [Draft]) {
+    let is_row = |draft: &Draft| draft.kind == BlockKind::TableRow;
+    let is_worded = |draft: &Draft| {
+        could_be_header(draft.cells.iter().flatten().map(|line| line.text.as_str()))
+    };
+    for at in 0..drafts.len().saturating_sub(1) {
+        let (row, next) = (&drafts[at], &drafts[at + 1]);
+        let is_first = !drafts[at.saturating_sub(2)..at]
+            .iter()
+            .any(|above| is_row(above) && above.cells.len() + 1 >= row.cells.len());
+        let is_bold = |draft: &Draft| draft.cells.iter().flatten().all(|line| line.bold);
+        let stands_out = !is_worded(next) || (is_bold(row) && !is_bold(next));
+        if is_row(row)
+            && is_row(next)
+            && is_first
+            && is_worded(row)
+            && stands_out
+            && row.cells.len() + 1 >= next.cells.len()
+        {
+            drafts[at].kind = BlockKind::TableHeader;
+        }
+    }
+}
+
+/// Footnotes are small, marked, and have no body text below them.
+fn mark_notes(drafts: &mut [Draft], body: &Body, page: Rect) {
+    let is_small = |draft: &Draft| draft.first().size < 0.94 * body.size;
+    let text: Vec<Rect> = drafts
+        .iter()
+        .filter(|draft| !is_small(draft) && draft.first().words() > 3)
+        .map(|draft| bounds(draft.lines()))
+        .collect();
+    for draft in drafts.iter_mut().filter(|draft| draft.is_prose() && is_small(draft)) {
+        let first = draft.first();
+        let has_mark = first.marked
+            || first.text.starts_with(|c: char| c.is_ascii_digit() || "*∗†‡".contains(c));
+        let is_last = !text
+            .iter()
+            .any(|rect| rect.top > first.rect.top && rect.shared_width(first.rect) > 0.0);
+        if has_mark
+            && is_last
+            && first.words() > 1
+            && first.baseline > (page.top + page.bottom) / 2.0
+        {
+            (draft.kind, draft.level) = (BlockKind::Note, 0);
+        }
+    }
+}
+
+/// Whether `later` could go on where `draft` breaks off, with figures and notes between them.
+pub fn could_follow(draft: &Draft, later: &Draft) -> bool {
+    later.kind == BlockKind::Heading
+        || (later.is_prose()
+            && is_same_size(draft.last().size, later.first().size)
+            && !prose::is_caption(&later.first().text))
+}
+
+/// Rejoins paragraphs across columns and figures, and moves footnotes to the end.
+pub fn rejoin(drafts: &mut Vec<Draft>) {
+    drafts.sort_by_key(|draft| draft.kind == BlockKind::Note);
+    let mut at = 0;
+    while at < drafts.len() {
+        let draft = &drafts[at];
+        let next =
+            (at + 1..drafts.len()).take(40).find(|&later| could_follow(draft, &drafts[later]));
+        match next.filter(|&next| draft.is_prose() && goes_on(draft, &drafts[next])) {
+            Some(next) => {
+                let mut rest = drafts.remove(next);
+                drafts[at].cells[0].append(&mut rest.cells[0]);
+                drafts[at].column = rest.column;
+            }
+            None => at += 1,
+        }
+    }
+}
+
+fn goes_on(draft: &Draft, next: &Draft) -> bool {
+    let (last, first) = (draft.last(), next.first());
+    if next.kind != BlockKind::Paragraph
+        || last.words() < 4
+        || ends_short(last, first, draft.column.right)
+    {
+        return false;
+    }
+    let is_next_column =
+        first.rect.left > last.rect.right && first.baseline < last.baseline - last.size;
+    let is_flush = first.rect.left < next.column.left + 0.5 * first.size;
+    prose::runs_on(&last.text, &first.text)
+        || (is_next_column
+            && is_flush
+            && draft.lines().len() > 1
+            && first.words() > 3
+            && !prose::ends_sentence(&last.text))
+}

@@ -1,0 +1,262 @@
+//! Joins runs into spans. Gaps are measured in multiples of the font's size.
+
+use super::{
+    bidi, glyphs,
+    page::{Layer, Page, Rect, Run, Span},
+    prose,
+};
+use crate::clean;
+use std::collections::BTreeMap;
+
+const WORD_GAP: f32 = 0.12;
+/// A wider gap may part two cells or columns.
+const CELL_GAP: f32 = 0.7;
+/// No justified line has a wider gap.
+const WIDEST_SPACE: f32 = 3.0;
+
+/// The page's text by direction, the most used first.
+pub fn layers(page: Page) -> Vec<Layer> {
+    let mut by_angle = BTreeMap::<i32, Vec<Run>>::new();
+    for run in page.runs {
+        let numbers = [run.x, run.y, run.angle, run.length, run.size];
+        if numbers.iter().all(|number| number.abs() < 1e6) && run.size > 0.0 {
+            // Scans lie a little askew.
+            let square = (run.angle / 90.0).round() * 90.0;
+            let angle = if (run.angle - square).abs() < 10.0 { square } else { run.angle.round() };
+            by_angle.entry((angle as i32).rem_euclid(360)).or_default().push(run);
+        }
+    }
+    let size = (page.width.max(1.0), page.height.max(1.0));
+    let mut layers: Vec<_> =
+        by_angle.into_iter().map(|(angle, runs)| layer(angle, runs, size)).collect();
+    layers.retain(|layer| !layer.spans.is_empty());
+    layers.sort_by_cached_key(|layer| {
+        (
+            layer.is_slanted,
+            std::cmp::Reverse(layer.spans.iter().map(|s| s.text.len()).sum::<usize>()),
+        )
+    });
+    layers
+}
+
+fn turned(rect: Rect, degrees: f32) -> Rect {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let corners =
+        [rect.left, rect.right].into_iter().flat_map(|x| [(x, rect.top), (x, rect.bottom)]);
+    Rect::around(corners.map(|(x, y)| {
+        let (x, y) = (x * cos - y * sin, x * sin + y * cos);
+        Rect { left: x, top: y, right: x, bottom: y }
+    }))
+}
+
+fn layer(angle: i32, mut runs: Vec<Run>, (width, height): (f32, f32)) -> Layer {
+    let (sin, cos) = (angle as f32).to_radians().sin_cos();
+    for run in &mut runs {
+        (run.x, run.y) = (run.x * cos + run.y * sin, run.y * cos - run.x * sin);
+    }
+    let letters = || runs.iter().flat_map(|run| run.text.chars()).filter(|c| c.is_alphabetic());
+    let right_to_left =
+        2 * letters().filter(|&c| bidi::is_right_to_left(c)).count() > letters().count();
+    let mirrored = |rect: Rect| match right_to_left {
+        true => Rect { left: -rect.right, right: -rect.left, ..rect },
+        false => rect,
+    };
+    let finish = |runs: Vec<Run>| {
+        let mut span = span_of(&runs, right_to_left);
+        let Rect { left, top, right, bottom } = turned(span.rect, angle as f32);
+        let [left, top, right, bottom] =
+            [left / width, top / height, right / width, bottom / height]
+                .map(|at| at.clamp(0.0, 1.0));
+        span.shown = Rect { left, top, right, bottom };
+        span.rect = mirrored(span.rect);
+        span
+    };
+    let pieces = with_strays_joined(pieces(glyphs::mend(runs)));
+    let spans = pieces.into_iter().map(finish).filter(|span| !span.text.is_empty());
+    let mut lines: Vec<Vec<Span>> = Vec::new();
+    for span in spans {
+        match lines.last_mut() {
+            Some(line) if line[0].is_level_with(&span) => line.push(span),
+            _ => lines.push(vec![span]),
+        }
+    }
+    lines.iter_mut().for_each(|line| line.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left)));
+    let page =
+        mirrored(turned(Rect { left: 0.0, top: 0.0, right: width, bottom: height }, -angle as f32));
+    super::furniture::drop_line_numbers(&mut lines, page);
+    Layer { spans: with_spaces_closed(lines), page, is_slanted: angle % 90 != 0 }
+}
+
+fn end(piece: &[Run]) -> f32 {
+    piece.iter().map(|run| run.x + run.length).fold(f32::MIN, f32::max)
+}
+
+/// Groups the runs that follow each other on a line, and parts them at wide gaps.
+fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
+    let mut lines: Vec<Vec<Run>> = Vec::new();
+    let (mut baseline, mut size) = (f32::MIN, 0f32);
+    for run in runs {
+        let reach = 0.5 * size.max(run.size).min(1.5 * size.min(run.size));
+        if (run.y - baseline).abs() > reach {
+            lines.push(Vec::new());
+            size = 0.0;
+        }
+        if run.size >= size {
+            (baseline, size) = (run.y, run.size);
+        }
+        lines.last_mut().expect("the first run starts a line").push(run);
+    }
+    let mut pieces: Vec<Vec<Run>> = Vec::new();
+    for mut line in lines {
+        line.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let mut edge = f32::MIN;
+        for run in line {
+            if run.x - edge > CELL_GAP * run.size {
+                pieces.push(Vec::new());
+            }
+            edge = edge.max(run.x + run.length);
+            pieces.last_mut().expect("the first run starts a piece").push(run);
+        }
+    }
+    pieces
+}
+
+/// Some programs draw a line's italic or linked words later, or all words in no order.
+fn with_strays_joined(mut pieces: Vec<Vec<Run>>) -> Vec<Vec<Run>> {
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    let row = |piece: &[Run]| (piece[0].y * 2.0).round() as i32;
+    order.sort_by(|&a, &b| {
+        row(&pieces[a]).cmp(&row(&pieces[b])).then(pieces[a][0].x.total_cmp(&pieces[b][0].x))
+    });
+    let Some(mut open) = order.first().copied() else { return pieces };
+    for next in order.into_iter().skip(1) {
+        let (before, after) = (&pieces[open], &pieces[next]);
+        let gap = (after[0].x - end(before)) / after[0].size;
+        let widest = if after[0].monospace { CELL_GAP } else { 0.4 };
+        if row(before) != row(after)
+            || !(-0.2..widest).contains(&gap)
+            || after[0].text.starts_with(clean::is_unspaced)
+        {
+            open = next;
+            continue;
+        }
+        let mut joined = std::mem::take(&mut pieces[open]);
+        joined.append(&mut pieces[next]);
+        open = open.min(next);
+        pieces[open] = joined;
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}
+
+fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
+    let weight = |keep: &dyn Fn(&Run) -> bool| -> usize {
+        runs.iter().filter(|run| keep(run)).map(|run| run.text.len()).sum()
+    };
+    let main = runs
+        .iter()
+        .take(64)
+        .max_by_key(|run| weight(&|other| other.size == run.size))
+        .unwrap_or(&runs[0]);
+    let is_raised = |run: &Run| run.size < 0.9 * main.size && run.y < main.y - 0.15 * main.size;
+    let is_mark = |run: &Run| is_raised(run) && !run.text.contains(char::is_alphabetic);
+    let mut parts: Vec<&str> = Vec::new();
+    let is_mixed = runs.iter().any(|run| run.glyphs.is_some());
+    let mut edge = f32::MAX;
+    for (index, run) in runs.iter().enumerate() {
+        // A footnote's mark is no part of the word beside it, but the 2 of m² is.
+        let ends_in_word =
+            |run: &Run| run.text.chars().rev().take_while(|c| c.is_alphabetic()).count() > 2;
+        let parts_mark = (index == 1 && is_mark(&runs[0]))
+            || (index > 0
+                && is_mark(run)
+                && (ends_in_word(&runs[index - 1]) || runs[index - 1].text.ends_with(['.', ','])));
+        if parts_mark || run.x - edge > WORD_GAP * run.size.max(main.size) {
+            parts.push(" ");
+        }
+        edge = if index == 0 { run.x + run.length } else { edge.max(run.x + run.length) };
+        match &run.glyphs {
+            Some(glyphs) => parts.extend(glyphs.iter().map(String::as_str)),
+            None if is_mixed => parts.extend(run.text.split_inclusive(|_| true)),
+            None => parts.push(&run.text),
+        }
+    }
+    let mut text = if is_mixed {
+        bidi::reading_order(
+            &parts,
+            page_is_right_to_left || 2 * weight(&|r| r.glyphs.is_some()) > weight(&|_| true),
+        )
+    } else {
+        parts.concat()
+    };
+    if text.ends_with('\u{ad}') {
+        text.push('-');
+    }
+    let size = main.size;
+    Span {
+        text: prose::without_leaders(&glyphs::without_spread(&clean::line(&text))),
+        rect: Rect {
+            left: runs[0].x,
+            top: main.y - 0.8 * size,
+            right: end(runs),
+            bottom: main.y + 0.2 * size,
+        },
+        baseline: main.y,
+        shown: Rect::default(),
+        size,
+        bold: weight(&|run| run.bold) * 10 >= weight(&|_| true) * 9,
+        monospace: runs.iter().all(|run| run.monospace),
+        marked: is_mark(&runs[0]),
+    }
+}
+
+/// Closes the gaps that are only wide spaces: those after a list's marker, and those of a
+/// justified line, which the lines above and below do not share.
+fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
+    let is_space = |index: usize, gap: usize| {
+        let line = &lines[index];
+        let (before, after) = (&line[gap - 1], &line[gap]);
+        let width = (after.rect.left - before.rect.right) / after.size;
+        if prose::is_bullet(&before.text) && (gap == 1 || before.text == "•") {
+            return width < 2.0 * WIDEST_SPACE;
+        }
+        if gap == 1
+            && line.len() == 2
+            && prose::is_numbering(&before.text)
+            && after.text.contains(char::is_alphabetic)
+        {
+            return width < WIDEST_SPACE;
+        }
+        let neighbours =
+            [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at));
+        let near: Vec<_> = neighbours
+            .filter(|other| (other[0].baseline - after.baseline).abs() < 2.2 * after.size)
+            .collect();
+        let covers =
+            |span: &Span| span.rect.left < before.rect.right && span.rect.right > after.rect.left;
+        let lines_up = |pair: &[Span]| {
+            (pair[1].rect.left - after.rect.left).abs() < 0.5
+                || (pair[0].rect.right < after.rect.left
+                    && pair[1].rect.left > before.rect.right
+                    && width > 1.5)
+        };
+        width < WIDEST_SPACE
+            && near.iter().any(|other| other.iter().any(covers))
+            && !near.iter().any(|other| other.windows(2).any(lines_up))
+    };
+    let closed: Vec<Vec<bool>> = (0..lines.len())
+        .map(|index| {
+            (0..lines[index].len())
+                .map(|gap| gap > 0 && lines[index].len() < 40 && is_space(index, gap))
+                .collect()
+        })
+        .collect();
+    let mut spans: Vec<Span> = Vec::new();
+    for (span, is_closed) in lines.into_iter().flatten().zip(closed.into_iter().flatten()) {
+        match spans.last_mut() {
+            Some(last) if is_closed => last.absorb(span),
+            _ => spans.push(span),
+        }
+    }
+    spans
+}

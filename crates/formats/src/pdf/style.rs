@@ -1,0 +1,122 @@
+//! Finds the look of a document's body text, and the headings that stand out from it.
+
+use super::{
+    layout::is_next_line,
+    page::{Layer, Span},
+    paragraphs::Draft,
+    prose,
+};
+use citelet_document::BlockKind;
+use std::collections::{BTreeMap, HashMap};
+
+pub struct Body {
+    pub size: f32,
+    /// The step from line to line, in multiples of the size.
+    pub leading: f32,
+    pub bold: bool,
+    pub monospace: bool,
+}
+
+fn commonest(weighted: impl Iterator<Item = (f32, usize)>, precision: f32) -> Option<f32> {
+    let mut weights = BTreeMap::new();
+    for (value, weight) in weighted {
+        *weights.entry((value / precision).round() as i32).or_insert(0) += weight;
+    }
+    weights.into_iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0 as f32 * precision)
+}
+
+impl Body {
+    pub fn of(pages: &[Vec<Layer>]) -> Self {
+        let layers = || pages.iter().flatten();
+        let spans = || layers().flat_map(|layer| &layer.spans);
+        // The cells of a large table must not outvote the text around it.
+        let weight = |span: &Span| span.text.len() * if span.words() > 6 { 4 } else { 1 };
+        let is_mostly = |has: fn(&Span) -> bool| {
+            2 * spans().filter(|span| has(span)).map(weight).sum::<usize>()
+                > spans().map(weight).sum()
+        };
+        let steps = layers()
+            .flat_map(|layer| layer.spans.windows(2))
+            .filter(|pair| {
+                is_next_line(&pair[0], &pair[1])
+                    && pair[0].words() > 5
+                    && !prose::ends_sentence(&pair[0].text)
+            })
+            .map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, 1));
+        Self {
+            size: commonest(spans().map(|span| (span.size, weight(span))), 0.25).unwrap_or(10.0),
+            leading: commonest(steps, 0.05).unwrap_or(1.2),
+            bold: is_mostly(|span| span.bold),
+            monospace: is_mostly(|span| span.monospace),
+        }
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+fn text_of(draft: &Draft) -> String {
+    draft.lines().iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bool {
+    if !draft.is_prose() || draft.lines().len() > 4 {
+        return false;
+    }
+    let (first, text) = (draft.first(), text_of(draft));
+    let (length, letters) = (text.chars().count(), letters(&text));
+    let is_wordy = letters.chars().count() >= 2 && letters.chars().count() * 2 >= length;
+    if !is_wordy
+        || length > 200
+        || text.contains('…')
+        || text.starts_with('•')
+        || prose::is_caption(&text)
+    {
+        return false;
+    }
+    let is_sentence = text.ends_with(['.', ',', ';', '。']);
+    if first.size >= 1.15 * body.size {
+        return !(is_sentence && length > 60)
+            && (first.size >= 1.4 * body.size || !text.starts_with(char::is_lowercase));
+    }
+    let is_capitals =
+        prose::section_depth(&text).is_some() && text == text.to_uppercase() && letters.is_ascii();
+    let is_bookmarked =
+        bookmarks.contains_key(&letters) && !text.ends_with(|c: char| c.is_ascii_digit());
+    first.size >= 0.94 * body.size
+        && draft.lines().len() <= 2
+        && length <= 120
+        && !is_sentence
+        && !text.starts_with(char::is_lowercase)
+        && ((first.bold && !body.bold) || is_capitals || is_bookmarked)
+}
+
+/// Marks headings, and ranks them by their size, then by their weight and their numbering.
+pub fn mark_headings(pages: &mut [Vec<Draft>], body: &Body, outline: &[(String, u8)]) {
+    let bookmarks: HashMap<_, _> =
+        outline.iter().map(|(title, depth)| (letters(title), *depth)).collect();
+    let mut headings: Vec<&mut Draft> = Vec::new();
+    for drafts in pages {
+        // A page that is all in large type, as a slide is, has a body of its own.
+        let lines = drafts.iter().flat_map(|draft| draft.cells.iter().flatten());
+        let size = commonest(lines.map(|line| (line.size, line.text.len())), 0.25)
+            .filter(|_| drafts.len() > 4);
+        let body = Body { size: size.map_or(body.size, |size| size.max(body.size)), ..*body };
+        headings.extend(drafts.iter_mut().filter(|draft| is_heading(draft, &body, &bookmarks)));
+    }
+    let rank = |draft: &Draft| {
+        let (first, text) = (draft.first(), text_of(draft));
+        let depth = prose::section_depth(&text)
+            .or(bookmarks.get(&letters(&text)).map(|&depth| depth.into()));
+        (-(first.size.round() as i32), !first.bold, depth.unwrap_or(1))
+    };
+    let mut ranks: Vec<_> = headings.iter().map(|draft| rank(draft)).collect();
+    ranks.sort_unstable();
+    ranks.dedup();
+    for draft in headings {
+        let own = rank(draft);
+        draft.level = (ranks.partition_point(|other| *other < own) + 1).min(9) as u8;
+        draft.kind = BlockKind::Heading;
+    }
+}

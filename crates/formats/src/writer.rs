@@ -1,0 +1,133 @@
+use crate::{clean, errors, limits};
+use citelet_document::{Block, BlockKind, Document, Error, Place, Result};
+
+/// Collects a document's blocks, cleaning each and stamping it with the current place.
+#[derive(Default)]
+pub struct Writer {
+    pub document: Document,
+    pub place: Place,
+    overflowed: bool,
+    /// The blocks that look like headings without being marked so.
+    emphasised: Vec<usize>,
+}
+
+impl Writer {
+    pub fn push(&mut self, kind: BlockKind, level: u8, text: &str) {
+        let text = match kind {
+            BlockKind::Code => clean::code(text),
+            BlockKind::Heading => clean::line(text),
+            _ => clean::lines(text),
+        };
+        self.push_cleaned(kind, level, text);
+    }
+
+    pub fn push_cleaned(&mut self, kind: BlockKind, level: u8, text: String) {
+        self.overflowed |= self.document.blocks.len() >= limits::BLOCKS;
+        if !text.is_empty() && !self.overflowed {
+            let place = self.place.clone();
+            self.document.blocks.push(Block { kind, level, text, place, boxes: Vec::new() });
+        }
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.push(BlockKind::Paragraph, 0, text);
+    }
+
+    pub fn heading(&mut self, level: u8, text: &str) {
+        self.push(BlockKind::Heading, level, text);
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.push(BlockKind::Note, 0, text);
+    }
+
+    pub fn comment(&mut self, author: &str, text: &str) {
+        let by = if author.is_empty() { "" } else { " by " };
+        if !text.trim().is_empty() {
+            self.note(&format!("Comment{by}{author}: {}", text.trim()));
+        }
+    }
+
+    /// A paragraph styled as the title. It outranks the properties, which often come of a template.
+    pub fn title(&mut self, text: &str) {
+        if !self.document.blocks.iter().any(|block| block.kind == BlockKind::Heading) {
+            self.set_title(text);
+        }
+        self.heading(1, text);
+    }
+
+    /// A paragraph that is all bold.
+    pub fn emphasis(&mut self, text: &str) {
+        let index = self.document.blocks.len();
+        self.paragraph(text);
+        let is_like_heading = |text: &str| {
+            text.chars().count() <= 100 && text.contains(char::is_alphabetic) && !text.contains('\n') && !text.ends_with(['.', ',', ';'])
+        };
+        if self.document.blocks.get(index).is_some_and(|block| is_like_heading(&block.text)) {
+            self.emphasised.push(index);
+        }
+    }
+
+    /// Writers who use no heading styles mark their headings in bold.
+    pub fn promote_emphasis(&mut self) {
+        let blocks = &mut self.document.blocks;
+        let headings = blocks.iter().filter(|block| block.kind == BlockKind::Heading).count();
+        if headings <= 1 && self.emphasised.len() * 2 <= blocks.len() {
+            for &index in &self.emphasised {
+                (blocks[index].kind, blocks[index].level) = (BlockKind::Heading, 2);
+            }
+        }
+    }
+
+    pub fn set_title(&mut self, stated: &str) {
+        if let Some(title) = clean::title(stated) {
+            self.document.title = title;
+        }
+    }
+
+    pub fn set_language(&mut self, stated: &str) {
+        let tag = stated.trim().replace('_', "-");
+        let is_tag = tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            && tag.split('-').next().is_some_and(|primary| (2..=3).contains(&primary.len()));
+        if is_tag {
+            self.document.language = Some(tag);
+        }
+    }
+
+    pub fn warn(&mut self, code: &str, message: impl Into<String>) {
+        self.document.warnings.push(errors::warning(code, message));
+    }
+
+    /// The text of all blocks on one line, as in a table's cell.
+    pub fn into_line(self) -> String {
+        let texts: Vec<_> = self.document.blocks.into_iter().map(|block| block.text).collect();
+        texts.join(" ")
+    }
+
+    /// The document, titled by its opening heading or else by `name` if it states no title.
+    pub fn finish(self, format: &str, name: &str) -> Result<Document> {
+        if self.overflowed {
+            let message = format!(
+                "The file has more than {} paragraphs or rows. Split the file.",
+                limits::BLOCKS
+            );
+            return Err(Error::new("too-large", message));
+        }
+        let mut document = self.document;
+        document.format = format.into();
+        if document.title.is_empty() {
+            let opening = document.blocks.first().filter(|block| {
+                block.kind == BlockKind::Heading && block.level == 1 && block.place.sheet.is_none()
+            });
+            document.title = opening.map_or_else(|| stem(name), |block| block.text.clone());
+        }
+        Ok(document)
+    }
+}
+
+pub fn stem(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    clean::line(
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|s| !s.is_empty()).unwrap_or(name),
+    )
+}

@@ -1,0 +1,129 @@
+//! The formats module. Structured values cross as JSON, and documents as `Document::to_bytes`.
+
+mod view;
+
+use citelet_document::{Document, Error};
+use citelet_formats::{Content, Entry, Mail, pdf};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+fn thrown(error: Error) -> JsValue {
+    let thrown = js_sys::Error::new(&error.message);
+    let _ = js_sys::Reflect::set(&thrown, &"code".into(), &error.code.as_ref().into());
+    thrown.into()
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, JsValue> {
+    serde_json::from_str(json).map_err(|error| thrown(Error::new("internal", error.to_string())))
+}
+
+/// A file, read as far as is possible without pdf.js or OCR.
+#[wasm_bindgen]
+pub struct Reading(Content);
+
+#[wasm_bindgen]
+impl Reading {
+    #[wasm_bindgen(constructor)]
+    pub fn new(path: &str, bytes: &[u8]) -> Result<Reading, JsValue> {
+        citelet_formats::read(path, bytes).map(Self).map_err(thrown)
+    }
+
+    #[wasm_bindgen(getter, unchecked_return_type = r#""document" | "pdf" | "image" | "zip""#)]
+    pub fn kind(&self) -> String {
+        match self.0 {
+            Content::Document(_) | Content::Mail(_) => "document",
+            Content::Pdf => "pdf",
+            Content::Image => "image",
+            Content::Zip(_) => "zip",
+        }
+        .into()
+    }
+
+    /// The files of a zip.
+    pub fn entries(&self) -> String {
+        let entries = if let Content::Zip(entries) = &self.0 { &entries[..] } else { &[] };
+        serde_json::to_string(entries).expect("entries are plain data")
+    }
+
+    /// The names of a mail's PDFs and pictures, which the host must read and `attach`.
+    pub fn attachments(&self) -> Vec<String> {
+        let unread = if let Content::Mail(mail) = &self.0 { &mail.unread[..] } else { &[] };
+        unread.iter().map(|attachment| attachment.name.clone()).collect()
+    }
+
+    #[wasm_bindgen(js_name = takeAttachment)]
+    pub fn take_attachment(&mut self, index: usize) -> Vec<u8> {
+        let Content::Mail(mail) = &mut self.0 else { return Vec::new() };
+        std::mem::take(&mut mail.unread[index].bytes)
+    }
+
+    pub fn attach(&mut self, name: &str, document: &[u8]) {
+        if let Content::Mail(mail) = &mut self.0 {
+            mail.attach(name, Document::from_bytes(document));
+        }
+    }
+
+    #[wasm_bindgen(js_name = attachFailure)]
+    pub fn attach_failure(&mut self, name: &str, code: String, message: &str) {
+        if let Content::Mail(mail) = &mut self.0 {
+            mail.attach(name, Err(Error::new(code, message)));
+        }
+    }
+
+    pub fn document(&self) -> Result<Vec<u8>, JsValue> {
+        match &self.0 {
+            Content::Document(document) | Content::Mail(Mail { document, .. }) => Ok(document.to_bytes()),
+            _ => Err(thrown(Error::new("internal", "This file is not one document."))),
+        }
+    }
+}
+
+/// Unpacks one of a zip's entries from its own range of bytes.
+#[wasm_bindgen]
+pub fn unpack(entry: &str, packed: &[u8]) -> Result<Vec<u8>, JsValue> {
+    from_json::<Entry>(entry)?.unpack(packed).map_err(thrown)
+}
+
+/// The pages of a PDF or an image.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Pages(pdf::Pages);
+
+#[wasm_bindgen]
+impl Pages {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn set(&mut self, number: u32, page: &str) -> Result<(), JsValue> {
+        self.0.set(number, from_json(page)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = inNeedOfOcr)]
+    pub fn in_need_of_ocr(&self) -> Vec<u32> {
+        self.0.in_need_of_ocr()
+    }
+
+    pub fn finish(
+        &mut self,
+        format: &str,
+        path: &str,
+        properties: &str,
+    ) -> Result<Vec<u8>, JsValue> {
+        let document = std::mem::take(&mut self.0).finish(format, path, &from_json(properties)?);
+        Ok(document.map_err(thrown)?.to_bytes())
+    }
+}
+
+/// A document as `citelet extract` prints it.
+#[wasm_bindgen(js_name = toJson)]
+pub fn to_json(document: &[u8], with_boxes: bool) -> Result<String, JsValue> {
+    Ok(view::json(&Document::from_bytes(document).map_err(thrown)?, with_boxes))
+}

@@ -1,0 +1,100 @@
+import { CiteletError, toFailure } from "../errors.ts";
+import * as limits from "./limits.ts";
+import { cancelled, Pool } from "./pool.ts";
+import type { Bytes, Entry } from "./protocol.ts";
+import type { Parsed, ParseOptions, Reader } from "./types.ts";
+
+/** What may still be unpacked from a zip. Those nested in it share it. */
+interface Allowance {
+  bytes: number;
+  entries: number;
+}
+
+const megabytes = (bytes: number) => `${bytes / limits.MEGABYTE} MB`;
+
+export function checkFileSize(bytes: number): void {
+  if (bytes <= limits.FILE_BYTES) return;
+  const message = `The file exceeds the limit of ${megabytes(limits.FILE_BYTES)}. Split the file.`;
+  throw new CiteletError("too-large", message);
+}
+
+function admit(entries: Entry[], depth: number, allowance: Allowance): void {
+  if (entries.length === 0) throw new CiteletError("empty-file", "The zip holds no files.");
+  if (depth >= limits.ARCHIVE_DEPTH) {
+    const message = `Zips are nested more than ${limits.ARCHIVE_DEPTH} deep. Unpack this one first.`;
+    throw new CiteletError("too-deep", message);
+  }
+  const bytes = entries.reduce((sum, entry) => sum + entry.size, 0);
+  if (bytes > allowance.bytes || entries.length > allowance.entries) {
+    throw new CiteletError(
+      "too-large",
+      `Unpacked, the zip exceeds the limit of ${megabytes(limits.UNPACKED_BYTES)} or ${limits.ARCHIVE_ENTRIES} files. Split it.`,
+    );
+  }
+  allowance.bytes -= bytes;
+  allowance.entries -= entries.length;
+}
+
+/** `assets` is the resolved URL of the folder that holds `wasm/`, `workers/`, `pdfjs/` and `ocr/`. */
+export function createReader(assets: string): Reader {
+  const pool = new Pool(assets);
+
+  function read(path: string, bytes: Bytes, { password, ocr, signal, onPage }: ParseOptions) {
+    checkFileSize(bytes.length);
+    // Posting a view would copy all of the buffer behind it.
+    const own = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+    return pool.run({
+      bytes: bytes.length,
+      seconds: limits.allowedSeconds(bytes.length, Boolean(ocr)),
+      signal,
+      onPage,
+      run: (worker) => worker.read(assets, path, own, { password, ocr }),
+    });
+  }
+
+  function unpack(zip: Bytes, entry: Entry, { signal }: ParseOptions) {
+    const packed = new Uint8Array(zip.subarray(entry.start, entry.end));
+    return pool.run({
+      bytes: entry.size,
+      seconds: limits.allowedSeconds(entry.size, false),
+      signal,
+      run: (worker) => worker.unpack(assets, entry, packed),
+    });
+  }
+
+  async function* parse(
+    path: string,
+    load: () => Bytes | Promise<Bytes>,
+    options: ParseOptions,
+    depth: number,
+    allowance: Allowance,
+  ): AsyncGenerator<Parsed> {
+    let original, content;
+    try {
+      original = await load();
+      content = await read(path, original, options);
+      if ("entries" in content) admit(content.entries, depth, allowance);
+    } catch (cause) {
+      const error = toFailure(cause);
+      if (error.code === "cancelled") throw cancelled();
+      yield { path, error };
+      return;
+    }
+    if ("document" in content) {
+      yield { path, original, document: content.document };
+      return;
+    }
+    for (const entry of content.entries) {
+      const loadEntry = () => unpack(original, entry, options);
+      yield* parse(`${path}/${entry.path}`, loadEntry, options, depth + 1, allowance);
+    }
+  }
+
+  return {
+    parse(path, bytes, options) {
+      const allowance = { bytes: limits.UNPACKED_BYTES, entries: limits.ARCHIVE_ENTRIES };
+      return parse(path, () => bytes, options, 0, allowance);
+    },
+    close: () => pool.close(),
+  };
+}

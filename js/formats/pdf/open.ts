@@ -1,0 +1,107 @@
+import type * as Pdfjs from "pdfjs-dist";
+import { platform } from "#platform";
+import { CiteletError, toFailure } from "../../errors.ts";
+import { importAsset } from "../module.ts";
+import type { Bytes, Job } from "../protocol.ts";
+
+const DATA_FOLDERS = { cMapUrl: "cmaps", standardFontDataUrl: "standard_fonts", wasmUrl: "wasm" };
+
+export interface OpenPdf {
+  pdf: Pdfjs.PDFDocumentProxy;
+  operators: typeof Pdfjs.OPS;
+  /** Throws if data that pdf.js asked for was missing, which it would pass over in silence. */
+  checkAssets(): void;
+}
+
+/** Under Node there is none. Only rendering needs it to be right, and Node renders nothing. */
+class InertMatrix {
+  a = 1;
+  b = 0;
+  c = 0;
+  d = 1;
+  e = 0;
+  f = 0;
+  scaleSelf = () => this;
+  translateSelf = () => this;
+}
+
+class CanvasFactory {
+  create(width: number, height: number) {
+    const canvas = new OffscreenCanvas(width, height);
+    return { canvas, context: canvas.getContext("2d", { willReadFrequently: true }) };
+  }
+
+  reset({ canvas }: { canvas: OffscreenCanvas }, width: number, height: number): void {
+    Object.assign(canvas, { width, height });
+  }
+
+  destroy(): void {}
+}
+
+/** pdf.js builds colour filters in a document, and a worker has none. */
+function FilterFactory(): object {
+  return new Proxy({}, { get: () => () => "none" });
+}
+
+function refusal(error: unknown, password?: string): CiteletError {
+  if ((error as Error | undefined)?.name !== "PasswordException") {
+    const { message } = toFailure(error);
+    return /encrypt/i.test(message)
+      ? new CiteletError(
+          "encrypted-file",
+          "The PDF is protected by a certificate or DRM. Add an unprotected copy.",
+        )
+      : new CiteletError("damaged-file", `The PDF is damaged or incomplete: ${message}`);
+  }
+  const message = password ? "That password does not open this PDF." : "This PDF needs a password.";
+  return new CiteletError("needs-password", message);
+}
+
+/** Runs both halves of pdf.js in this thread, which is a worker already. */
+export async function openPdf(bytes: Bytes, { assets, password }: Job): Promise<OpenPdf> {
+  const globals = globalThis as Record<string, unknown>;
+  globals.DOMMatrix ??= InertMatrix;
+  globals.navigator ??= { language: "en-US", platform: "", userAgent: "" };
+  const pdfjs = await importAsset<typeof Pdfjs>(assets, "pdfjs/reader.js");
+
+  let missing: unknown;
+  class BinaryDataFactory {
+    async fetch({ kind, filename }: { kind: keyof typeof DATA_FOLDERS; filename: string }) {
+      try {
+        return await platform.read(
+          new URL(`pdfjs/${DATA_FOLDERS[kind]}/${encodeURIComponent(filename)}`, assets),
+        );
+      } catch (error) {
+        if (kind !== "standardFontDataUrl") missing = error;
+        throw error;
+      }
+    }
+  }
+
+  const task = pdfjs.getDocument({
+    data: bytes,
+    password,
+    verbosity: 0,
+    BinaryDataFactory,
+    CanvasFactory,
+    FilterFactory,
+    useWorkerFetch: false,
+    useSystemFonts: false,
+    disableFontFace: true,
+    isEvalSupported: false,
+    isOffscreenCanvasSupported: false,
+    isImageDecoderSupported: false,
+  });
+  try {
+    return {
+      pdf: await task.promise,
+      operators: pdfjs.OPS,
+      checkAssets() {
+        if (missing) throw missing;
+      },
+    };
+  } catch (error) {
+    await task.destroy();
+    throw refusal(error, password);
+  }
+}

@@ -1,0 +1,85 @@
+import type { PDFDocumentProxy } from "pdfjs-dist";
+import { CiteletError, toFailure } from "../../errors.ts";
+import { Pages } from "../../generated/formats.js";
+import { PAGES } from "../limits.ts";
+import { toWire } from "../module.ts";
+import { encodeGrey } from "../ocr/pictures.ts";
+import { loadRecogniser } from "../ocr/tesseract.ts";
+import type { Bytes, Job, Page } from "../protocol.ts";
+import { openPdf, type OpenPdf } from "./open.ts";
+import { rasterise } from "./raster.ts";
+import { pageText } from "./text.ts";
+
+interface Bookmark {
+  title: string;
+  items: Bookmark[];
+}
+
+const failedPage = (error: unknown): Page => ({ failure: toFailure(error).message });
+
+function flattened(bookmarks: Bookmark[], depth: number): [string, number][] {
+  if (depth > 6) return [];
+  return bookmarks.flatMap(({ title, items }) => [[title, depth], ...flattened(items, depth + 1)]);
+}
+
+/** `pdf::Properties` in the formats crate. */
+async function propertiesOf(pdf: PDFDocumentProxy) {
+  const described = await pdf.getMetadata().catch(() => undefined);
+  const info = (described?.info ?? {}) as Record<string, unknown>;
+  const text = (value: unknown) => (typeof value === "string" ? value : "");
+  if (info.IsXFAPresent && !info.IsAcroFormPresent && pdf.numPages === 1) {
+    throw new CiteletError(
+      "unsupported-format",
+      "This is a dynamic XFA form, which cannot be read. Print it to PDF from Adobe Reader.",
+    );
+  }
+  return {
+    title: text(info.Title) || text(described?.metadata?.get("dc:title")),
+    language: text(info.Language),
+    date: text(info.CreationDate).replace(/^(?:D:)?(\d{4})(\d\d)(\d\d)/, "$1-$2-$3"),
+    outline: flattened((await pdf.getOutline().catch(() => null)) ?? [], 1),
+  };
+}
+
+async function recognisePages(opened: OpenPdf, pages: Pages, job: Job): Promise<void> {
+  const numbers = pages.inNeedOfOcr();
+  if (numbers.length === 0) return;
+  job.progress(0, numbers.length);
+  const recognise = await loadRecogniser(job);
+  for (const [index, number] of numbers.entries()) {
+    const picture = await opened.pdf
+      .getPage(number)
+      .then((page) => rasterise(page, opened.operators))
+      .catch(failedPage);
+    opened.checkAssets();
+    const page = "pixels" in picture ? recognise(encodeGrey(picture)) : picture;
+    pages.set(number, toWire(page));
+    job.progress(index + 1, numbers.length);
+  }
+}
+
+export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
+  const opened = await openPdf(bytes, job);
+  const { pdf } = opened;
+  const pages = new Pages();
+  try {
+    if (pdf.numPages > PAGES) {
+      throw new CiteletError("too-large", `The PDF has more than ${PAGES} pages. Split the file.`);
+    }
+    const properties = await propertiesOf(pdf);
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const page = await pdf
+        .getPage(number)
+        .then(pageText)
+        .catch(failedPage);
+      opened.checkAssets();
+      pages.set(number, toWire(page));
+      job.progress(number, pdf.numPages);
+    }
+    if (job.ocr) await recognisePages(opened, pages, job);
+    return pages.finish("pdf", path, toWire(properties)) as Bytes;
+  } finally {
+    pages.free();
+    await pdf.destroy();
+  }
+}

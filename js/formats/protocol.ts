@@ -1,0 +1,53 @@
+// What passes between the reader, its worker and the formats module.
+
+import type { ReadOptions } from "../types/documents.ts";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A file in a zip, packed between `start` and `end`. */
+export interface Entry {
+  path: string;
+  start: number;
+  end: number;
+  size: number;
+}
+
+export type Content = { document: Bytes } | { entries: Entry[] };
+
+export interface FormatsWorker {
+  read(assets: string, path: string, bytes: Bytes, options: ReadOptions): Promise<Content>;
+  unpack(assets: string, entry: Entry, packed: Bytes): Promise<Bytes>;
+}
+
+export interface FormatsHost {
+  /** Also the worker's sign of life. */
+  progress(done: number, total: number): void;
+}
+
+/** `pdf::Run` in the formats crate. */
+export interface Run {
+  text: string;
+  glyphs?: string[];
+  x: number;
+  y: number;
+  angle: number;
+  length: number;
+  size: number;
+  bold?: boolean;
+  monospace?: boolean;
+}
+
+/** `pdf::Page` in the formats crate. */
+export interface Page {
+  width?: number;
+  height?: number;
+  runs?: Run[];
+  failure?: string;
+  confidence?: number;
+}
+
+/** What a worker needs to read one file. */
+export interface Job extends ReadOptions {
+  assets: string;
+  progress(done: number, total: number): void;
+}

@@ -1,0 +1,60 @@
+// Reads one file, inside the worker.
+
+import { CiteletError, toFailure } from "../errors.ts";
+import { Pages, Reading } from "../generated/formats.js";
+import { toWire } from "./module.ts";
+import { loadRecogniser } from "./ocr/tesseract.ts";
+import { tiffPages } from "./ocr/pictures.ts";
+import { readPdf } from "./pdf/read.ts";
+import type { Bytes, Content, Entry, Job } from "./protocol.ts";
+
+async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
+  if (!job.ocr) {
+    throw new CiteletError("no-text-layer", "This is a picture. OCR can read the text in it.");
+  }
+  const recognise = await loadRecogniser(job);
+  const pictures = tiffPages(bytes);
+  const pages = new Pages();
+  try {
+    for (const [index, picture] of pictures.entries()) {
+      pages.set(index + 1, toWire(recognise(picture())));
+      job.progress(index + 1, pictures.length);
+    }
+    return pages.finish("image", path, "{}") as Bytes;
+  } finally {
+    pages.free();
+  }
+}
+
+async function readAttachments(mail: Reading, job: Job): Promise<void> {
+  for (const [index, name] of mail.attachments().entries()) {
+    try {
+      const content = await readFile(name, mail.takeAttachment(index) as Bytes, job);
+      if ("document" in content) mail.attach(name, content.document);
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      const isOurFault = code === "internal" || code.startsWith("asset-");
+      if (isOurFault) throw error;
+      mail.attachFailure(name, code, message);
+    }
+  }
+}
+
+export async function readFile(path: string, bytes: Bytes, job: Job): Promise<Content> {
+  const reading = new Reading(path, bytes);
+  try {
+    switch (reading.kind) {
+      case "zip":
+        return { entries: JSON.parse(reading.entries()) as Entry[] };
+      case "pdf":
+        return { document: await readPdf(path, bytes, job) };
+      case "image":
+        return { document: await readImage(path, bytes, job) };
+      case "document":
+        await readAttachments(reading, job);
+        return { document: reading.document() as Bytes };
+    }
+  } finally {
+    reading.free();
+  }
+}

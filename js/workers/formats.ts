@@ -1,0 +1,24 @@
+import { platform } from "#platform";
+import { loadFormats } from "../formats/module.ts";
+import type { Bytes, FormatsHost, FormatsWorker } from "../formats/protocol.ts";
+import { readFile } from "../formats/read.ts";
+import { unpack } from "../generated/formats.js";
+import { connect, move } from "../rpc.ts";
+
+const worker: FormatsWorker = {
+  async read(assets, path, bytes, options) {
+    await loadFormats(assets);
+    const progress = (done: number, total: number) =>
+      void host.progress(done, total).catch(() => {});
+    const content = await readFile(path, bytes, { ...options, assets, progress });
+    if ("document" in content) move(content.document);
+    return content;
+  },
+
+  async unpack(assets, entry, packed) {
+    await loadFormats(assets);
+    return move(unpack(JSON.stringify(entry), packed) as Bytes);
+  },
+};
+
+const host = connect<FormatsHost>(platform.parent(), worker).remote;
