@@ -28,16 +28,28 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
     out.document.date = clean::iso_date(&property("date"));
 
     let items: Vec<_> = package.root().find_all("item").collect();
-    let by_id: HashMap<_, _> = items.iter().filter_map(|item| Some((item.attribute("id")?, *item))).collect();
+    let by_id: HashMap<_, _> =
+        items.iter().filter_map(|item| Some((item.attribute("id")?, *item))).collect();
     let path_of = |item: Element| resolve(&path, item.attribute("href").unwrap_or_default());
-    let is_contents = |item: &Element| item.attribute("properties").is_some_and(|all| clean::is_one_of("nav", all));
-    let is_older_contents = |item: &Element| item.attribute("media-type") == Some("application/x-dtbncx+xml");
-    let contents = items.iter().copied().find(is_contents).or(items.iter().copied().find(is_older_contents));
+    let is_contents = |item: &Element| {
+        item.attribute("properties").is_some_and(|all| clean::is_one_of("nav", all))
+    };
+    let is_older_contents =
+        |item: &Element| item.attribute("media-type") == Some("application/x-dtbncx+xml");
+    let contents =
+        items.iter().copied().find(is_contents).or(items.iter().copied().find(is_older_contents));
     let chapters = contents.map(|item| chapters(archive, &path_of(item))).unwrap_or_default();
     let encryption = archive.tree_if_any("META-INF/encryption.xml")?;
-    let locked: Vec<_> = encryption.root().find_all("CipherReference").filter_map(|part| Some(resolve("", part.attribute("URI")?))).collect();
+    let locked: Vec<_> = encryption
+        .root()
+        .find_all("CipherReference")
+        .filter_map(|part| Some(resolve("", part.attribute("URI")?)))
+        .collect();
 
-    let spine = package.root().find_all("itemref").filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
+    let spine = package
+        .root()
+        .find_all("itemref")
+        .filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
     let mut current = None;
     for path in spine.filter(|item| !is_contents(item)).map(path_of) {
         if locked.contains(&path) {
@@ -58,10 +70,16 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         for (index, block) in out.document.blocks[first..].iter_mut().enumerate() {
             if block.kind == BlockKind::Heading {
                 let is_listed = |chapter: &&&Chapter| {
-                    (chapter.anchor.is_some() && chapter.anchor == block.place.anchor) || chapter.title == block.text
+                    (chapter.anchor.is_some() && chapter.anchor == block.place.anchor)
+                        || chapter.title == block.text
                 };
                 let unlisted = (own.is_empty() && index == 0) || current.is_none();
-                current = own.iter().find(is_listed).map(|chapter| chapter.title.clone()).or(unlisted.then(|| block.text.clone())).or(current);
+                current = own
+                    .iter()
+                    .find(is_listed)
+                    .map(|chapter| chapter.title.clone())
+                    .or(unlisted.then(|| block.text.clone()))
+                    .or(current);
             }
             block.place.chapter = current.clone();
         }

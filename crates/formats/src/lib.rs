@@ -71,15 +71,24 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
 fn filled(document: Document) -> Result<Content> {
     if document.blocks.is_empty() {
         let cause = document.warnings.first().map_or("", |warning| &warning.message);
-        return Err(Error::new("empty-file", format!("The file holds no text. {cause}").trim_end()));
+        return Err(Error::new(
+            "empty-file",
+            format!("The file holds no text. {cause}").trim_end(),
+        ));
     }
     Ok(Content::Document(document))
 }
 
 /// Writes a zip that is really one document, and returns its format.
-fn write_package(path: &str, archive: &Archive, bytes: &[u8], out: &mut Writer) -> Result<Option<&'static str>> {
+fn write_package(
+    path: &str,
+    archive: &Archive,
+    bytes: &[u8],
+    out: &mut Writer,
+) -> Result<Option<&'static str>> {
     let is_office = archive.has("[Content_Types].xml") || archive.has("_rels/.rels");
-    let is_open_document = archive.has("META-INF/manifest.xml") || (archive.has("content.xml") && archive.has("mimetype"));
+    let is_open_document = archive.has("META-INF/manifest.xml")
+        || (archive.has("content.xml") && archive.has("mimetype"));
     if is_office {
         archive.check_size()?;
         office::write(archive, bytes, out).map(Some)
@@ -87,9 +96,17 @@ fn write_package(path: &str, archive: &Archive, bytes: &[u8], out: &mut Writer) 
         epub::write(archive, out).map(|()| Some("epub"))
     } else if is_open_document {
         odf::write(archive, out).map(Some)
-    } else if archive.has("Index/Document.iwa") || clean::is_one_of(&detect::extension(path), "pages numbers key") {
-        Err(errors::unsupported("a Pages, Numbers or Keynote file", "Export it as PDF or in an Office format."))
-    } else if archive.has("word/document.xml") || archive.has("xl/workbook.xml") || archive.has("ppt/presentation.xml") {
+    } else if archive.has("Index/Document.iwa")
+        || clean::is_one_of(&detect::extension(path), "pages numbers key")
+    {
+        Err(errors::unsupported(
+            "a Pages, Numbers or Keynote file",
+            "Export it as PDF or in an Office format.",
+        ))
+    } else if archive.has("word/document.xml")
+        || archive.has("xl/workbook.xml")
+        || archive.has("ppt/presentation.xml")
+    {
         Err(errors::damaged("its list of parts is missing"))
     } else {
         Ok(None)
@@ -123,7 +140,8 @@ fn read_text(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content>
         }
     };
     if decoded.lossy {
-        let message = format!("Some bytes are not valid {}, and were read as \u{fffd}.", decoded.encoding);
+        let message =
+            format!("Some bytes are not valid {}, and were read as \u{fffd}.", decoded.encoding);
         document.warnings.push(errors::warning("invalid-characters", message));
     }
     filled(document)

@@ -8,7 +8,9 @@ use crate::{
     writer::Writer,
 };
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
-use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType, mailbox::mbox::MessageIterator};
+use mail_parser::{
+    Address, Message, MessageParser, MimeHeaders, PartType, mailbox::mbox::MessageIterator,
+};
 
 /// A mail, with the attachments that only the host can read.
 pub struct Mail {
@@ -36,21 +38,28 @@ impl Mail {
         self.document.blocks.push(Block { place, ..Block::heading(2, name) });
         self.document.blocks.extend(attached.blocks.into_iter().map(|mut block| {
             block.level += if block.kind == BlockKind::Heading { 2 } else { 0 };
-            block.place.chapter = Some(block.place.chapter.map_or(name.into(), |inner| format!("{name}: {inner}")));
+            block.place.chapter =
+                Some(block.place.chapter.map_or(name.into(), |inner| format!("{name}: {inner}")));
             // The file that is kept is the mail, which has no page to draw a box on.
             block.boxes.clear();
             block
         }));
-        let named = |own: Warning| warning(&own.code, format!("In the attachment {name}: {}", own.message));
+        let named =
+            |own: Warning| warning(&own.code, format!("In the attachment {name}: {}", own.message));
         self.document.warnings.extend(attached.warnings.into_iter().map(named));
     }
 
     fn take_in(&mut self, name: &str, bytes: &[u8], nesting: &mut Nesting) {
-        let outcome = match nesting.enter(bytes.len(), |nesting| crate::read_nested(name, bytes, nesting)) {
+        let outcome = match nesting
+            .enter(bytes.len(), |nesting| crate::read_nested(name, bytes, nesting))
+        {
             Ok(Content::Document(document)) => Ok(document),
-            Ok(Content::Pdf | Content::Image) => return self.unread.push(Attachment { name: name.into(), bytes: bytes.into() }),
+            Ok(Content::Pdf | Content::Image) => {
+                return self.unread.push(Attachment { name: name.into(), bytes: bytes.into() });
+            }
             Ok(Content::Mail(inner)) => {
-                let named = |own: Attachment| Attachment { name: format!("{name}/{}", own.name), ..own };
+                let named =
+                    |own: Attachment| Attachment { name: format!("{name}/{}", own.name), ..own };
                 self.unread.extend(inner.unread.into_iter().map(named));
                 Ok(inner.document)
             }
@@ -58,7 +67,9 @@ impl Mail {
                 for entry in entries {
                     let name = format!("{name}/{}", entry.path);
                     let taken = nesting.enter(entry.size as usize, |nesting| {
-                        entry.unpack_from(bytes).map(|unpacked| self.take_in(&name, &unpacked, nesting))
+                        entry
+                            .unpack_from(bytes)
+                            .map(|unpacked| self.take_in(&name, &unpacked, nesting))
                     });
                     taken.unwrap_or_else(|error| self.attach(&name, Err(error)));
                 }
@@ -89,7 +100,10 @@ impl Nesting {
             return Err(too_large("Unpacked, the mail", limits::UNPACKED_BYTES));
         }
         if self.depth >= limits::ARCHIVE_DEPTH {
-            return Err(Error::new("too-deep", format!("It is nested more than {} deep.", limits::ARCHIVE_DEPTH)));
+            return Err(Error::new(
+                "too-deep",
+                format!("It is nested more than {} deep.", limits::ARCHIVE_DEPTH),
+            ));
         }
         self.depth += 1;
         let outcome = read(self);
@@ -104,7 +118,8 @@ pub fn read(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
         return read_message(path, bytes, nesting);
     }
     let mut messages = MessageIterator::new(bytes).map_while(|message| message.ok());
-    let mut next = || messages.next().map(|message| read_message(path, message.contents(), nesting));
+    let mut next =
+        || messages.next().map(|message| read_message(path, message.contents(), nesting));
     let mut mailbox = next().ok_or_else(|| damaged("it holds no message"))??;
     while let Some(message) = next() {
         match message {
@@ -115,15 +130,20 @@ pub fn read(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
                 mailbox.document.warnings.extend(document.warnings);
                 mailbox.unread.extend(unread);
             }
-            Err(error) => mailbox.document.warnings.push(warning("unread-part", format!("A message was not read. {}", error.message))),
+            Err(error) => mailbox
+                .document
+                .warnings
+                .push(warning("unread-part", format!("A message was not read. {}", error.message))),
         }
     }
     Ok(mailbox)
 }
 
 fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
-    let message = MessageParser::default().parse(bytes).ok_or_else(|| damaged("it has no mail headers"))?;
-    let is_saved_page = message.header("Snapshot-Content-Location").is_some() || (message.to().is_none() && message.is_content_type("multipart", "related"));
+    let message =
+        MessageParser::default().parse(bytes).ok_or_else(|| damaged("it has no mail headers"))?;
+    let is_saved_page = message.header("Snapshot-Content-Location").is_some()
+        || (message.to().is_none() && message.is_content_type("multipart", "related"));
     let mut out = Writer::default();
     let subject = message.subject().unwrap_or_default();
     out.set_title(subject);
@@ -138,21 +158,32 @@ fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail>
                 let scope = if is_saved_page { Scope::Main } else { Scope::Everything };
                 html::write(&html::parse(source), scope, &mut out)?;
             }
-            PartType::Text(source) => text::write(&unflowed(source, part.content_type().and_then(|kind| kind.attribute("format"))), &mut out),
+            PartType::Text(source) => text::write(
+                &unflowed(source, part.content_type().and_then(|kind| kind.attribute("format"))),
+                &mut out,
+            ),
             _ => {}
         }
     }
     if message.parts.iter().any(|part| part.is_encoding_problem) {
         out.warn("unread-part", "A part of the mail is cut short or wrongly encoded.");
     }
-    let mut mail = Mail { document: out.finish(if is_saved_page { "mhtml" } else { "eml" }, path)?, unread: Vec::new() };
+    let mut mail = Mail {
+        document: out.finish(if is_saved_page { "mhtml" } else { "eml" }, path)?,
+        unread: Vec::new(),
+    };
     // Lines of a decoded body are not lines of the file.
     mail.document.blocks.iter_mut().for_each(|block| block.place = Place::default());
     for part in message.attachments().filter(|_| !is_saved_page) {
-        let kind = part.content_type().map(|kind| (kind.ctype(), kind.subtype().unwrap_or_default())).unwrap_or_default();
+        let kind = part
+            .content_type()
+            .map(|kind| (kind.ctype(), kind.subtype().unwrap_or_default()))
+            .unwrap_or_default();
         let is_attached = part.content_disposition().is_some_and(|how| how.is_attachment());
         // Logos in the body, and the sender's digital signature.
-        if (kind.0 == "image" && (part.content_id().is_some() && !is_attached)) || kind.1.ends_with("-signature") {
+        if (kind.0 == "image" && (part.content_id().is_some() && !is_attached))
+            || kind.1.ends_with("-signature")
+        {
             continue;
         }
         let fallback = if part.is_message() { "message.eml" } else { "attachment" };
@@ -186,5 +217,9 @@ fn envelope(message: &Message) -> String {
 /// In `format=flowed`, a space before a line's end marks a wrap.
 fn unflowed(body: &str, format: Option<&str>) -> String {
     let body = body.replace("\r\n", "\n");
-    if format.is_some_and(|format| format.eq_ignore_ascii_case("flowed")) { body.replace(" \n", " ") } else { body }
+    if format.is_some_and(|format| format.eq_ignore_ascii_case("flowed")) {
+        body.replace(" \n", " ")
+    } else {
+        body
+    }
 }

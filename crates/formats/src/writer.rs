@@ -61,7 +61,10 @@ impl Writer {
         let index = self.document.blocks.len();
         self.paragraph(text);
         let is_like_heading = |text: &str| {
-            text.chars().count() <= 100 && text.contains(char::is_alphabetic) && !text.contains('\n') && !text.ends_with(['.', ',', ';'])
+            text.chars().count() <= 100
+                && text.contains(char::is_alphabetic)
+                && !text.contains('\n')
+                && !text.ends_with(['.', ',', ';'])
         };
         if self.document.blocks.get(index).is_some_and(|block| is_like_heading(&block.text)) {
             self.emphasised.push(index);

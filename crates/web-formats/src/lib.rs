@@ -77,7 +77,9 @@ impl Reading {
 
     pub fn document(&self) -> Result<Vec<u8>, JsValue> {
         match &self.0 {
-            Content::Document(document) | Content::Mail(Mail { document, .. }) => Ok(document.to_bytes()),
+            Content::Document(document) | Content::Mail(Mail { document, .. }) => {
+                Ok(document.to_bytes())
+            }
             _ => Err(thrown(Error::new("internal", "This file is not one document."))),
         }
     }

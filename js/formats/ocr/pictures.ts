@@ -13,7 +13,7 @@ export function tiffPages(bytes: Bytes): (() => Bytes)[] {
   if (!isLittle && !(bytes[0] === 0x4d && bytes[1] === 0x4d)) return [() => bytes];
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const offsets = new Set<number>();
-  for (let link = 4; link + 4 <= bytes.length && offsets.size < MOST_PAGES; ) {
+  for (let link = 4; link + 4 <= bytes.length && offsets.size < MOST_PAGES;) {
     const offset = view.getUint32(link, isLittle);
     if (offset === 0 || offset + 2 > bytes.length || offsets.has(offset)) break;
     offsets.add(offset);

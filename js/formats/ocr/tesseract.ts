@@ -115,8 +115,13 @@ function recognise(api: Api, orientation: number): Page {
 function attempt(api: Api, orientation: number, turns: number): Page {
   if (api.SetImageFile(orientation, 0) !== 0) return { failure: "the picture cannot be decoded" };
   api.Recognize(null);
-  const { blocks } = JSON.parse(api.GetJSONText()) as { blocks: { paragraphs: { lines: Line[] }[] }[] };
-  const [width, height] = api.GetTSVText(0).split("\t", 10).slice(8).map(Number) as [number, number];
+  const { blocks } = JSON.parse(api.GetJSONText()) as {
+    blocks: { paragraphs: { lines: Line[] }[] }[];
+  };
+  const [width, height] = api.GetTSVText(0).split("\t", 10).slice(8).map(Number) as [
+    number,
+    number,
+  ];
   const paragraphs = blocks.flatMap((block) => block.paragraphs);
   let page = { width, height, runs: runsOf(paragraphs) };
   for (let turn = 0; turn < turns; turn++) {
@@ -126,8 +131,19 @@ function attempt(api: Api, orientation: number, turns: number): Page {
   }
   // In points, taking the longer side for that of an A4 sheet.
   const scale = 842 / Math.max(width, height);
-  const scaled = (run: Run) => ({ ...run, x: run.x * scale, y: run.y * scale, length: run.length * scale, size: run.size * scale });
-  return { width: page.width * scale, height: page.height * scale, runs: page.runs.map(scaled), confidence: api.MeanTextConf() };
+  const scaled = (run: Run) => ({
+    ...run,
+    x: run.x * scale,
+    y: run.y * scale,
+    length: run.length * scale,
+    size: run.size * scale,
+  });
+  return {
+    width: page.width * scale,
+    height: page.height * scale,
+    runs: page.runs.map(scaled),
+    confidence: api.MeanTextConf(),
+  };
 }
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
@@ -149,7 +165,16 @@ function runsOfLine({ bbox, baseline, words, text }: Line, size: number): Run[] 
   if (bbox.y1 - bbox.y0 > 2 * (bbox.x1 - bbox.x0) && text.trim().length > 3) {
     const x = (baseline.x0 + baseline.x1) / 2;
     const isUpward = words.length < 2 || words[0]!.bbox.y0 > words.at(-1)!.bbox.y0;
-    return [{ text, x, y: isUpward ? bbox.y1 : bbox.y0, angle: isUpward ? -90 : 90, length: bbox.y1 - bbox.y0, size }];
+    return [
+      {
+        text,
+        x,
+        y: isUpward ? bbox.y1 : bbox.y0,
+        angle: isUpward ? -90 : 90,
+        length: bbox.y1 - bbox.y0,
+        size,
+      },
+    ];
   }
   const runs: Run[] = [];
   const y = (baseline.y0 + baseline.y1) / 2;

@@ -21,7 +21,9 @@ export async function rasterise(page: PDFPageProxy, operators: typeof OPS): Prom
   const scale = Math.min(DOTS_PER_INCH / 72, Math.sqrt(MOST_PIXELS / (width * height)));
   const view = page.getViewport({ scale });
   try {
-    return await (typeof OffscreenCanvas === "function" ? render(page, view) : paintImages(page, view, operators));
+    return await (typeof OffscreenCanvas === "function"
+      ? render(page, view)
+      : paintImages(page, view, operators));
   } finally {
     page.cleanup();
   }
@@ -32,16 +34,28 @@ async function render(page: PDFPageProxy, viewport: PageViewport): Promise<Grey>
   const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext("2d", { willReadFrequently: true })!;
   // For print, pdf.js does not wait for animation frames.
-  await page.render({ canvas: canvas as unknown as HTMLCanvasElement, viewport, intent: "print" }).promise;
-  return greyOf({ width, height, kind: 3, data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) });
+  await page.render({ canvas: canvas as unknown as HTMLCanvasElement, viewport, intent: "print" })
+    .promise;
+  return greyOf({
+    width,
+    height,
+    kind: 3,
+    data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer),
+  });
 }
 
 /** With no canvas, as under Node, only the page's images are drawn. A scan has nothing else. */
-async function paintImages(page: PDFPageProxy, view: PageViewport, operators: typeof OPS): Promise<Grey> {
+async function paintImages(
+  page: PDFPageProxy,
+  view: PageViewport,
+  operators: typeof OPS,
+): Promise<Grey> {
   const [width, height] = [Math.ceil(view.width), Math.ceil(view.height)];
   const sheet = { width, height, pixels: new Uint8Array(width * height).fill(255) };
   const stored = (id: string) =>
-    new Promise<Decoded | null>((resolve) => (id.startsWith("g_") ? page.commonObjs : page.objs).get(id, resolve));
+    new Promise<Decoded | null>((resolve) =>
+      (id.startsWith("g_") ? page.commonObjs : page.objs).get(id, resolve),
+    );
   const { fnArray, argsArray } = await page.getOperatorList();
   const saved: Matrix[] = [];
   let matrix = view.transform as Matrix;
@@ -99,10 +113,11 @@ function greyOf({ width, height, kind, data }: Decoded): Grey {
 function paint(sheet: Grey, { width, height, pixels }: Grey, matrix: Matrix): void {
   const [a, b, c, d, e, f] = multiply(matrix, [1 / width, 0, 0, -1 / height, 0, 1]);
   const determinant = a * d - b * c;
-  const range = (origin: number, across: number, down: number, limit: number) => [
-    Math.max(0, Math.floor(origin + Math.min(0, across) + Math.min(0, down))),
-    Math.min(limit, Math.ceil(origin + Math.max(0, across) + Math.max(0, down))),
-  ] as const;
+  const range = (origin: number, across: number, down: number, limit: number) =>
+    [
+      Math.max(0, Math.floor(origin + Math.min(0, across) + Math.min(0, down))),
+      Math.min(limit, Math.ceil(origin + Math.max(0, across) + Math.max(0, down))),
+    ] as const;
   const [left, right] = range(e, a * width, c * height, sheet.width);
   const [top, bottom] = range(f, b * width, d * height, sheet.height);
   for (let y = top; y < bottom; y++) {
@@ -117,7 +132,8 @@ function paint(sheet: Grey, { width, height, pixels }: Grey, matrix: Matrix): vo
       const beside = column < width - 1 ? 1 : 0;
       const below = row < height - 1 ? width : 0;
       const upper = pixels[at]! + (pixels[at + beside]! - pixels[at]!) * (column % 1);
-      const lower = pixels[at + below]! + (pixels[at + below + beside]! - pixels[at + below]!) * (column % 1);
+      const lower =
+        pixels[at + below]! + (pixels[at + below + beside]! - pixels[at + below]!) * (column % 1);
       const target = y * sheet.width + x;
       sheet.pixels[target] = Math.min(sheet.pixels[target]!, upper + (lower - upper) * (row % 1));
     }

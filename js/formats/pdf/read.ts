@@ -68,10 +68,7 @@ export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Byt
     }
     const properties = await propertiesOf(pdf);
     for (let number = 1; number <= pdf.numPages; number++) {
-      const page = await pdf
-        .getPage(number)
-        .then(pageText)
-        .catch(failedPage);
+      const page = await pdf.getPage(number).then(pageText).catch(failedPage);
       opened.checkAssets();
       pages.set(number, toWire(page));
       job.progress(number, pdf.numPages);

@@ -24,10 +24,14 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();
         out.set_title(&property("title"));
         out.set_language(&property("language"));
-        out.document.date = clean::iso_date(&property("date")).or(clean::iso_date(&property("creation-date")));
+        out.document.date =
+            clean::iso_date(&property("date")).or(clean::iso_date(&property("creation-date")));
     }
     let (content, styles) = (archive.tree("content.xml")?, archive.tree_if_any("styles.xml")?);
-    let body = content.root().find("body").and_then(|body| body.children().find(|child| !child.name().is_empty()));
+    let body = content
+        .root()
+        .find("body")
+        .and_then(|body| body.children().find(|child| !child.name().is_empty()));
     let body = body.ok_or_else(|| damaged("it has no body"))?;
     let mut reader = Reader::new([styles.root(), content.root()]);
     match body.name() {
@@ -61,7 +65,9 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
 
 fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer) -> Result<()> {
     let class = |shape: Element<'a>| shape.attribute("class").unwrap_or_default();
-    let is_content = |shape: &Element<'a>| !clean::is_one_of(class(*shape), "title page-number date-time footer header");
+    let is_content = |shape: &Element<'a>| {
+        !clean::is_one_of(class(*shape), "title page-number date-time footer header")
+    };
     for title in slide.children().filter(|shape| class(*shape) == "title") {
         out.heading(1, &reader.line_of(title)?);
     }

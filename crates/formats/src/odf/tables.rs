@@ -4,7 +4,8 @@ use citelet_document::Result;
 use std::collections::HashMap;
 
 pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
-    let is_group = |node: Element| is_one_of(node.name(), "table-header-rows table-rows table-row-group");
+    let is_group =
+        |node: Element| is_one_of(node.name(), "table-header-rows table-rows table-row-group");
     let count = |element: Element, name| element.number(name).unwrap_or(1u32).max(1);
     let mut grid = Grid::default();
     // By column: the last row that a cell reaches down to, and its text, which each row repeats.
@@ -25,7 +26,10 @@ pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
                 None => text_of(reader, cell)?,
             };
             if count(cell, "number-rows-spanned") > 1 {
-                spanning.insert(column, (number.saturating_add(count(cell, "number-rows-spanned") - 1), text.clone()));
+                spanning.insert(
+                    column,
+                    (number.saturating_add(count(cell, "number-rows-spanned") - 1), text.clone()),
+                );
             }
             let end = column.saturating_add(count(cell, "number-columns-repeated"));
             if !text.is_empty() {
@@ -50,7 +54,9 @@ fn text_of<'a>(reader: &mut Reader<'a>, cell: Element<'a>) -> Result<String> {
     Ok(match cell.attribute("date-value") {
         Some(date) => plain_timestamp(date),
         // A column that is too narrow shows ### for its number.
-        None if shown.chars().all(|c| c == '#') => cell.attribute("value").map_or(shown, String::from),
+        None if shown.chars().all(|c| c == '#') => {
+            cell.attribute("value").map_or(shown, String::from)
+        }
         None => shown,
     })
 }

@@ -4,7 +4,8 @@ use citelet_document::{BlockKind, Result};
 use std::collections::HashMap;
 
 /// Deleted text lies in `tracked-changes`. A table of contents only repeats the headings.
-const UNREAD: [&str; 6] = ["tracked-changes", "table-of-content", "forms", "binary-data", "ruby-text", "note-citation"];
+const UNREAD: [&str; 6] =
+    ["tracked-changes", "table-of-content", "forms", "binary-data", "ruby-text", "note-citation"];
 
 pub struct Reader<'a> {
     /// Paragraph, text and list styles, by name.
@@ -72,7 +73,11 @@ impl<'a> Reader<'a> {
             "list" => self.list(element, out)?,
             "table" => {
                 out.place.page = self.page;
-                let header = if element.child("table-header-rows").is_some() { Header::Marked } else { Header::Guessed };
+                let header = if element.child("table-header-rows").is_some() {
+                    Header::Marked
+                } else {
+                    Header::Guessed
+                };
                 tables::grid(self, element)?.write(header, out);
             }
             "annotation" => self.pending_notes.push(element),
@@ -96,7 +101,8 @@ impl<'a> Reader<'a> {
             let text = self.line_of(note)?;
             match note.name() {
                 "note" => out.note(&format!("{} {text}", mark_of(note))),
-                _ => out.comment(&note.child("creator").map(Element::text).unwrap_or_default(), &text),
+                _ => out
+                    .comment(&note.child("creator").map(Element::text).unwrap_or_default(), &text),
             }
         }
         Ok(())
@@ -106,13 +112,21 @@ impl<'a> Reader<'a> {
         let outer = self.list_style;
         self.list_style = self.style_of(list).or(outer);
         let (depth, key) = (self.counts.len(), self.list_style.map_or(0, |style| style.id));
-        let goes_on = depth == 0 && (list.attribute("continue-numbering") == Some("true") || list.attribute("continue-list").is_some());
+        let goes_on = depth == 0
+            && (list.attribute("continue-numbering") == Some("true")
+                || list.attribute("continue-list").is_some());
         self.counts.push(self.last_counts.get(&key).copied().filter(|_| goes_on).unwrap_or(0));
         for item in list.children().filter(|item| !item.name().is_empty()) {
             // An item that only holds a deeper list is no new item.
-            if item.name() == "list-item" && (item.children().any(|child| matches!(child.name(), "p" | "h")) || self.counts[depth] == 0) {
-                let first = self.level_rule(depth).and_then(|rule| rule.number("start-value")).unwrap_or(1);
-                self.counts[depth] = item.number("start-value").unwrap_or(self.counts[depth].saturating_add(1).max(first));
+            if item.name() == "list-item"
+                && (item.children().any(|child| matches!(child.name(), "p" | "h"))
+                    || self.counts[depth] == 0)
+            {
+                let first =
+                    self.level_rule(depth).and_then(|rule| rule.number("start-value")).unwrap_or(1);
+                self.counts[depth] = item
+                    .number("start-value")
+                    .unwrap_or(self.counts[depth].saturating_add(1).max(first));
                 self.label = self.current_label().unwrap_or_default();
             }
             self.blocks(item, out)?;
@@ -126,13 +140,22 @@ impl<'a> Reader<'a> {
     }
 
     fn level_rule(&self, depth: usize) -> Option<Element<'a>> {
-        self.list_style?.children_named("list-level-style-number").find(|rule| rule.number("level") == Some(depth + 1))
+        self.list_style?
+            .children_named("list-level-style-number")
+            .find(|rule| rule.number("level") == Some(depth + 1))
     }
 
     fn current_label(&self) -> Option<String> {
         let rule = self.level_rule(self.counts.len() - 1)?;
         let first = self.counts.len().saturating_sub(rule.number("display-levels").unwrap_or(1));
-        let number = |depth| Some(counter(self.counts[depth], self.level_rule(depth)?.attribute("num-format").filter(|format| !format.is_empty())?));
+        let number = |depth| {
+            Some(counter(
+                self.counts[depth],
+                self.level_rule(depth)?
+                    .attribute("num-format")
+                    .filter(|format| !format.is_empty())?,
+            ))
+        };
         let numbers: Vec<_> = (first..self.counts.len()).filter_map(number).collect();
         let affix = |name| rule.attribute(name).unwrap_or_default();
         Some(format!("{}{}{} ", affix("num-prefix"), numbers.join("."), affix("num-suffix")))
@@ -140,20 +163,29 @@ impl<'a> Reader<'a> {
 
     fn paragraph(&mut self, paragraph: Element<'a>, out: &mut Writer) -> Result<()> {
         let style = self.style_of(paragraph);
-        if style.and_then(|style| style.child("paragraph-properties")?.attribute("break-before")) == Some("page") {
+        if style.and_then(|style| style.child("paragraph-properties")?.attribute("break-before"))
+            == Some("page")
+        {
             self.turn_page();
         }
         let mut inline = Inline::default();
         self.inline(paragraph, self.is_bold(paragraph).unwrap_or(false), &mut inline);
         out.place.page = inline.page.or(self.page);
-        let named = [paragraph.attribute("style-name"), style.and_then(|style| style.attribute("parent-style-name"))];
+        let named = [
+            paragraph.attribute("style-name"),
+            style.and_then(|style| style.attribute("parent-style-name")),
+        ];
         let text = std::mem::take(&mut self.label) + &inline.text;
         match paragraph.name() {
             _ if inline.text.trim().is_empty() => {}
             "h" => out.heading(paragraph.number("outline-level").unwrap_or(1).clamp(1, 9), &text),
             _ if named.contains(&Some("Title")) => out.title(&text),
-            _ if named.contains(&Some("Preformatted_20_Text")) => out.push(BlockKind::Code, 0, &text),
-            _ if !self.counts.is_empty() => out.push(BlockKind::ListItem, self.counts.len().min(9) as u8, &text),
+            _ if named.contains(&Some("Preformatted_20_Text")) => {
+                out.push(BlockKind::Code, 0, &text)
+            }
+            _ if !self.counts.is_empty() => {
+                out.push(BlockKind::ListItem, self.counts.len().min(9) as u8, &text)
+            }
             _ if !inline.has_plain_text => out.emphasis(&text),
             _ => out.paragraph(&text),
         }

@@ -36,12 +36,15 @@ pub fn is_title(shape: Element) -> bool {
 /// Writes all that is drawn in `element`, except a slide's title and its repeated footer.
 pub fn write(part: &Part, element: Element, out: &mut Writer) -> Result<()> {
     match element.name() {
-        "sp" if is_title(element) || matches!(placeholder(element), Some("sldNum" | "dt" | "ftr" | "hdr")) => {}
+        "sp" if is_title(element)
+            || matches!(placeholder(element), Some("sldNum" | "dt" | "ftr" | "hdr")) => {}
         "sp" => write_shape(element, out),
         "pic" => write_description(element.find("cNvPr"), out),
         "tbl" => write_table(element, out)?,
         "chart" | "relIds" => write_linked(part, element, out)?,
-        "AlternateContent" => alternative(element).map_or(Ok(()), |chosen| write(part, chosen, out))?,
+        "AlternateContent" => {
+            alternative(element).map_or(Ok(()), |chosen| write(part, chosen, out))?
+        }
         _ => element.children().try_for_each(|child| write(part, child, out))?,
     }
     Ok(())
@@ -50,7 +53,8 @@ pub fn write(part: &Part, element: Element, out: &mut Writer) -> Result<()> {
 /// A picture's alternative text, unless it is a file's name or the program's guess.
 pub fn write_description(properties: Option<Element>, out: &mut Writer) {
     let text = properties.and_then(|properties| properties.attribute("descr")).unwrap_or_default();
-    let is_guess = text.contains("automatically generated") || text.contains("AI-generated content");
+    let is_guess =
+        text.contains("automatically generated") || text.contains("AI-generated content");
     if text.split_whitespace().count() >= 4 && !is_guess && !text.contains('\\') {
         out.paragraph(text);
     }
@@ -61,7 +65,10 @@ fn write_shape(shape: Element, out: &mut Writer) {
         let properties = paragraph.child("pPr");
         let has = |name| properties.is_some_and(|properties| properties.child(name).is_some());
         let text = text_of(paragraph);
-        if has("buChar") || has("buAutoNum") || (placeholder(shape) == Some("body") && !has("buNone")) {
+        if has("buChar")
+            || has("buAutoNum")
+            || (placeholder(shape) == Some("body") && !has("buNone"))
+        {
             let depth = properties.and_then(|properties| properties.number("lvl")).unwrap_or(0u8);
             out.push(BlockKind::ListItem, depth.min(8) + 1, &text);
         } else {
@@ -104,7 +111,15 @@ pub fn write_linked(part: &Part, link: Element, out: &mut Writer) -> Result<()> 
             own.iter().try_for_each(|(index, name)| grid.set(row, index + 1, name))?;
             (categories, row) = (own, row + 1);
         }
-        grid.set(row, 0, &series.child("tx").and_then(|name| name.find("v")).map(Element::text).unwrap_or_default())?;
+        grid.set(
+            row,
+            0,
+            &series
+                .child("tx")
+                .and_then(|name| name.find("v"))
+                .map(Element::text)
+                .unwrap_or_default(),
+        )?;
         for (index, value) in points(&["val", "yVal"]) {
             grid.set(row, index + 1, &value.trim().parse().map_or(value, significant))?;
         }

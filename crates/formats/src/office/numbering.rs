@@ -20,7 +20,12 @@ fn at_level<'a>(element: Element<'a>, name: &str, level: usize) -> Option<Elemen
 
 impl<'a> Numbering<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let by_id = |name, key| tree.root().find_all(name).filter_map(|found| Some((found.attribute(key)?, found))).collect();
+        let by_id = |name, key| {
+            tree.root()
+                .find_all(name)
+                .filter_map(|found| Some((found.attribute(key)?, found)))
+                .collect()
+        };
         Self {
             lists: by_id("num", "numId"),
             definitions: by_id("abstractNum", "abstractNumId"),
@@ -35,25 +40,38 @@ impl<'a> Numbering<'a> {
         let id = value(list, "abstractNumId")?;
         let mut definition = *self.definitions.get(id)?;
         if let Some(style) = value(definition, "numStyleLink") {
-            let linked = self.definitions.values().filter(|other| value(**other, "styleLink") == Some(style));
+            let linked = self
+                .definitions
+                .values()
+                .filter(|other| value(**other, "styleLink") == Some(style));
             definition = *linked.min_by_key(|other| other.id)?;
         }
-        let rule = |level| at_level(list, "lvlOverride", level).and_then(|own| own.child("lvl")).or(at_level(definition, "lvl", level));
-        let start = |level| rule(level).and_then(|rule| value(rule, "start")?.parse().ok()).unwrap_or(1u32);
+        let rule = |level| {
+            at_level(list, "lvlOverride", level)
+                .and_then(|own| own.child("lvl"))
+                .or(at_level(definition, "lvl", level))
+        };
+        let start =
+            |level| rule(level).and_then(|rule| value(rule, "start")?.parse().ok()).unwrap_or(1u32);
         let restart = at_level(list, "lvlOverride", level)
             .and_then(|own| value(own, "startOverride")?.parse().ok())
             .filter(|_| self.started.insert((list.id, level)));
 
         let counts = self.counts.entry(id).or_default();
-        counts[level] = Some(restart.or(counts[level].map(|count| count.saturating_add(1))).unwrap_or(start(level)));
+        counts[level] = Some(
+            restart.or(counts[level].map(|count| count.saturating_add(1))).unwrap_or(start(level)),
+        );
         counts[level + 1..].fill(None);
         let own = rule(level)?;
         if value(own, "numFmt") == Some("bullet") {
             return Some(String::new());
         }
-        let mut label = value(own, "lvlText").unwrap_or_default().chars().take(80).collect::<String>();
+        let mut label =
+            value(own, "lvlText").unwrap_or_default().chars().take(80).collect::<String>();
         for (outer, count) in counts.iter_mut().enumerate().take(level + 1) {
-            let format = rule(outer).and_then(|rule| value(rule, "numFmt")).filter(|_| own.child("isLgl").is_none());
+            let format = rule(outer)
+                .and_then(|rule| value(rule, "numFmt"))
+                .filter(|_| own.child("isLgl").is_none());
             let number = counter(*count.get_or_insert(start(outer)), format.unwrap_or_default());
             label = label.replace(&format!("%{}", outer + 1), &number);
         }
@@ -67,7 +85,9 @@ pub fn counter(number: u32, format: &str) -> String {
         "none" => String::new(),
         _ if !(1..4000).contains(&number) => number.to_string(),
         "decimalZero" => format!("{number:02}"),
-        "lowerLetter" | "a" => char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat((number as usize).div_ceil(26)),
+        "lowerLetter" | "a" => char::from(b'a' + ((number - 1) % 26) as u8)
+            .to_string()
+            .repeat((number as usize).div_ceil(26)),
         "upperLetter" | "A" => counter(number, "a").to_uppercase(),
         "lowerRoman" | "i" => counter(number, "I").to_lowercase(),
         "upperRoman" | "I" => {

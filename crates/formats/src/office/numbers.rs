@@ -7,8 +7,14 @@ pub enum Format {
     #[default]
     General,
     /// At least so many digits before and after the point, as for postcodes and prices.
-    Fixed { digits: usize, decimals: usize, currency: Option<char> },
-    Percent { decimals: usize },
+    Fixed {
+        digits: usize,
+        decimals: usize,
+        currency: Option<char>,
+    },
+    Percent {
+        decimals: usize,
+    },
     Date,
     Duration,
 }
@@ -59,10 +65,19 @@ impl Format {
 
     pub fn spell(self, value: f64, is_1904: bool) -> String {
         match self {
-            Self::Date if (0.0..1.0).contains(&value) => clock((value * 86_400.0).round() as u64 % 86_400),
+            Self::Date if (0.0..1.0).contains(&value) => {
+                clock((value * 86_400.0).round() as u64 % 86_400)
+            }
             Self::Date if (1.0..2_958_466.0).contains(&value) => {
                 let seconds = (value * 86_400.0).round();
-                date(ExcelDateTime::new((seconds / 86_400.0).floor(), ExcelDateTimeType::DateTime, is_1904), seconds as u64 % 86_400)
+                date(
+                    ExcelDateTime::new(
+                        (seconds / 86_400.0).floor(),
+                        ExcelDateTimeType::DateTime,
+                        is_1904,
+                    ),
+                    seconds as u64 % 86_400,
+                )
             }
             Self::Duration if value >= 0.0 => clock((value * 86_400.0).round() as u64),
             Self::Percent { decimals } => {
@@ -75,7 +90,10 @@ impl Format {
                 let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
                 let point = if decimals == 0 && fraction.is_empty() { "" } else { "." };
                 let sign = if value < 0.0 { "-" } else { "" };
-                format!("{sign}{}{whole:0>digits$}{point}{fraction:0<decimals$}", String::from_iter(currency))
+                format!(
+                    "{sign}{}{whole:0>digits$}{point}{fraction:0<decimals$}",
+                    String::from_iter(currency)
+                )
             }
             _ => significant(value),
         }
@@ -84,8 +102,13 @@ impl Format {
 
 /// To the 15 digits that spreadsheets show, so that 0.1 + 0.2 reads 0.3.
 pub fn significant(value: f64) -> String {
-    let rounded = if value.fract() == 0.0 { value } else { format!("{value:.14e}").parse().unwrap_or(value) };
-    if rounded != 0.0 && !(1e-12..1e21).contains(&rounded.abs()) { format!("{rounded:e}") } else { rounded.to_string() }
+    let rounded =
+        if value.fract() == 0.0 { value } else { format!("{value:.14e}").parse().unwrap_or(value) };
+    if rounded != 0.0 && !(1e-12..1e21).contains(&rounded.abs()) {
+        format!("{rounded:e}")
+    } else {
+        rounded.to_string()
+    }
 }
 
 fn clock(seconds: u64) -> String {

@@ -58,7 +58,8 @@ pub fn read_properties(package: &Part, out: &mut Writer) {
     let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();
     out.set_title(&property("title"));
     out.set_language(&property("language"));
-    out.document.date = clean::iso_date(&property("modified")).or(clean::iso_date(&property("created")));
+    out.document.date =
+        clean::iso_date(&property("modified")).or(clean::iso_date(&property("created")));
 }
 
 /// The `val` of a child, which is how most properties are stated.
@@ -68,6 +69,7 @@ pub fn value<'a>(element: Element<'a>, child: &str) -> Option<&'a str> {
 
 /// Of content that is stored twice, for newer and older programs, the one copy to read.
 pub fn alternative(element: Element) -> Option<Element> {
-    let has_text = |choice: &Element| choice.find("t").is_some() || choice.find("graphicData").is_some();
+    let has_text =
+        |choice: &Element| choice.find("t").is_some() || choice.find("graphicData").is_some();
     element.children_named("Choice").find(has_text).or(element.child("Fallback"))
 }

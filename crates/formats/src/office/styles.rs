@@ -20,27 +20,50 @@ pub struct Role<'a> {
 
 impl<'a> Styles<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        Self(tree.root().find_all("style").filter_map(|style| Some((style.attribute("styleId")?, style))).collect())
+        Self(
+            tree.root()
+                .find_all("style")
+                .filter_map(|style| Some((style.attribute("styleId")?, style)))
+                .collect(),
+        )
     }
 
     pub fn role(&self, paragraph: Element<'a>) -> Role<'a> {
         let Some(own) = paragraph.child("pPr") else { return Role::default() };
         let id = value(own, "pStyle");
         let style = |id: Option<&str>| self.0.get(id?).copied();
-        let lineage: Vec<_> = std::iter::successors(style(id), |child| style(value(*child, "basedOn"))).take(12).collect();
-        let properties = || std::iter::once(own).chain(lineage.iter().filter_map(|style| style.child("pPr")));
-        let numbering = |name| properties().find_map(|properties| value(properties.child("numPr")?, name));
+        let lineage: Vec<_> =
+            std::iter::successors(style(id), |child| style(value(*child, "basedOn")))
+                .take(12)
+                .collect();
+        let properties =
+            || std::iter::once(own).chain(lineage.iter().filter_map(|style| style.child("pPr")));
+        let numbering =
+            |name| properties().find_map(|properties| value(properties.child("numPr")?, name));
         // Names of built-in styles are English in every language; ids are not.
-        let name = lineage.first().and_then(|style| value(*style, "name")).or(id).unwrap_or_default().to_lowercase();
-        let numbered = |prefix| name.strip_prefix(prefix).and_then(|level: &str| level.trim().parse::<u8>().ok());
-        let outline = properties().find_map(|properties| value(properties, "outlineLvl")?.parse::<u8>().ok());
+        let name = lineage
+            .first()
+            .and_then(|style| value(*style, "name"))
+            .or(id)
+            .unwrap_or_default()
+            .to_lowercase();
+        let numbered = |prefix| {
+            name.strip_prefix(prefix).and_then(|level: &str| level.trim().parse::<u8>().ok())
+        };
+        let outline =
+            properties().find_map(|properties| value(properties, "outlineLvl")?.parse::<u8>().ok());
         Role {
-            heading: outline.map(|level| level.saturating_add(1)).or(numbered("heading")).filter(|level| (1..=9).contains(level)),
+            heading: outline
+                .map(|level| level.saturating_add(1))
+                .or(numbered("heading"))
+                .filter(|level| (1..=9).contains(level)),
             is_title: name == "title",
             is_code: name.ends_with("code") || name.contains("preformatted"),
             is_contents: numbered("toc").is_some(),
             is_list: name.starts_with("list bullet") || name.starts_with("list number"),
-            list: numbering("numId").map(|list| (list, numbering("ilvl").and_then(|level| level.parse().ok()).unwrap_or(0))),
+            list: numbering("numId").map(|list| {
+                (list, numbering("ilvl").and_then(|level| level.parse().ok()).unwrap_or(0))
+            }),
         }
     }
 }

@@ -20,12 +20,15 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
     let notes = notes.into_iter().collect::<Result<Vec<Tree>>>()?;
     let margins = part.related("header").chain(part.related("footer")).take(60);
     let margins = margins.map(|path| part.archive.tree_if_any(path)).collect::<Result<Vec<_>>>()?;
-    let all_notes = notes.iter().flat_map(|tree| tree.root().children()).flat_map(Element::children);
+    let all_notes =
+        notes.iter().flat_map(|tree| tree.root().children()).flat_map(Element::children);
     let mut reader = Reader {
         part,
         styles: Styles::new(&styles),
         numbering: Numbering::new(&numbering),
-        notes: all_notes.filter_map(|note| Some(((note.name(), note.attribute("id")?), note))).collect(),
+        notes: all_notes
+            .filter_map(|note| Some(((note.name(), note.attribute("id")?), note)))
+            .collect(),
         note_count: 0,
         pending_notes: Vec::new(),
         in_note: false,
@@ -80,7 +83,9 @@ impl<'a> Reader<'a> {
                 "p" => self.paragraph(element, out)?,
                 "tbl" => self.table(element, out)?,
                 "altChunk" => self.imported(element, out)?,
-                "AlternateContent" => alternative(element).map_or(Ok(()), |chosen| self.blocks(chosen, out))?,
+                "AlternateContent" => {
+                    alternative(element).map_or(Ok(()), |chosen| self.blocks(chosen, out))?
+                }
                 "del" | "moveFrom" | "sdtPr" | "sectPr" | "tcPr" => {}
                 _ => self.blocks(element, out)?,
             }
@@ -125,12 +130,16 @@ impl<'a> Reader<'a> {
         let role = self.styles.role(paragraph);
         let label = role.list.and_then(|(list, level)| self.numbering.next(list, level));
         if !inline.text.trim().is_empty() && !role.is_contents {
-            let text = label.as_ref().map_or(inline.text.clone(), |label| format!("{label} {}", inline.text));
+            let text = label
+                .as_ref()
+                .map_or(inline.text.clone(), |label| format!("{label} {}", inline.text));
             let is_short = text.chars().count() <= 200;
             match (role.heading.filter(|_| is_short), role.list) {
                 _ if role.is_title && is_short => out.title(&text),
                 (Some(level), _) => out.heading(level, &text),
-                (_, Some((_, level))) if label.is_some() => out.push(BlockKind::ListItem, level as u8 + 1, &text),
+                (_, Some((_, level))) if label.is_some() => {
+                    out.push(BlockKind::ListItem, level as u8 + 1, &text)
+                }
                 _ if role.is_list => out.push(BlockKind::ListItem, 1, &text),
                 _ if role.is_code => out.push(BlockKind::Code, 0, &text),
                 _ if !inline.has_plain_text => out.emphasis(&text),
@@ -160,9 +169,13 @@ impl<'a> Reader<'a> {
                 "br" | "cr" => inline.text.push('\n'),
                 "noBreakHyphen" => inline.text.push('-'),
                 "lastRenderedPageBreak" => self.page = self.page.map(|page| page + 1),
-                "footnoteReference" | "endnoteReference" | "commentReference" => self.refer(element, inline),
+                "footnoteReference" | "endnoteReference" | "commentReference" => {
+                    self.refer(element, inline)
+                }
                 "txbxContent" | "chart" | "relIds" | "docPr" => inline.floating.push(element),
-                "AlternateContent" => alternative(element).into_iter().for_each(|chosen| self.inline(chosen, inline)),
+                "AlternateContent" => {
+                    alternative(element).into_iter().for_each(|chosen| self.inline(chosen, inline))
+                }
                 "r" if is_on(element, "vanish") => {}
                 "del" | "moveFrom" | "pPr" | "rPr" | "sdtPr" | "rt" => {}
                 "den" | "sup" => {
@@ -176,7 +189,10 @@ impl<'a> Reader<'a> {
 
     fn refer(&mut self, reference: Element<'a>, inline: &mut Inline) {
         let kind = reference.name().trim_end_matches("Reference");
-        let Some(note) = self.notes.remove(&(kind, reference.attribute("id").unwrap_or_default())) else { return };
+        let Some(note) = self.notes.remove(&(kind, reference.attribute("id").unwrap_or_default()))
+        else {
+            return;
+        };
         self.note_count += u32::from(kind != "comment");
         let mark = format!("[^{}]", self.note_count);
         if kind != "comment" {
@@ -187,10 +203,14 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, table: Element<'a>, out: &mut Writer) -> Result<()> {
         let property = |row: Element<'a>, name| row.child("trPr")?.child(name);
-        let rows: Vec<_> = table.find_all("tr").filter(|row| property(*row, "del").is_none()).collect();
+        let rows: Vec<_> =
+            table.find_all("tr").filter(|row| property(*row, "del").is_none()).collect();
         // A table of one column is a frame around ordinary text.
         if rows.iter().all(|row| row.find_all("tc").count() <= 1) {
-            return rows.iter().flat_map(|row| row.find_all("tc")).try_for_each(|cell| self.blocks(cell, out));
+            return rows
+                .iter()
+                .flat_map(|row| row.find_all("tc"))
+                .try_for_each(|cell| self.blocks(cell, out));
         }
         let mut grid = Grid::default();
         let mut above = HashMap::<u32, String>::new();
@@ -205,11 +225,17 @@ impl<'a> Reader<'a> {
                 let text = self.line_of(cell)?;
                 end = end.max(self.page);
                 let properties = cell.child("tcPr").unwrap_or(cell);
-                if properties.child("vMerge").is_none_or(|merge| merge.attribute("val") == Some("restart")) || !text.is_empty() {
+                if properties
+                    .child("vMerge")
+                    .is_none_or(|merge| merge.attribute("val") == Some("restart"))
+                    || !text.is_empty()
+                {
                     above.insert(column, text);
                 }
                 grid.set(number, column, above.get(&column).map_or("", String::as_str))?;
-                column += value(properties, "gridSpan").and_then(|span| span.parse::<u8>().ok()).map_or(1, u32::from);
+                column += value(properties, "gridSpan")
+                    .and_then(|span| span.parse::<u8>().ok())
+                    .map_or(1, u32::from);
             }
             self.page = end;
             pages.resize(grid.row_count(), end);
@@ -217,7 +243,10 @@ impl<'a> Reader<'a> {
         let first = out.document.blocks.len();
         let is_marked = rows.first().is_some_and(|row| property(*row, "tblHeader").is_some());
         grid.write(if is_marked { Header::Marked } else { Header::Guessed }, out);
-        out.document.blocks[first..].iter_mut().zip(pages).for_each(|(block, page)| block.place.page = page);
+        out.document.blocks[first..]
+            .iter_mut()
+            .zip(pages)
+            .for_each(|(block, page)| block.place.page = page);
         out.place.page = self.page;
         Ok(())
     }
@@ -226,8 +255,14 @@ impl<'a> Reader<'a> {
     fn imported(&self, link: Element, out: &mut Writer) -> Result<()> {
         let Some(path) = self.part.target(link, "id") else { return Ok(()) };
         match crate::read_embedded_text(path, &self.part.archive.bytes(path)?) {
-            Ok(document) => document.blocks.into_iter().for_each(|block| out.push_cleaned(block.kind, block.level, block.text)),
-            Err(_) => out.warn("unread-part", "An imported part could not be read. Save the file again in Word."),
+            Ok(document) => document
+                .blocks
+                .into_iter()
+                .for_each(|block| out.push_cleaned(block.kind, block.level, block.text)),
+            Err(_) => out.warn(
+                "unread-part",
+                "An imported part could not be read. Save the file again in Word.",
+            ),
         }
         Ok(())
     }

@@ -27,7 +27,10 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
     let workbook = Workbook {
         strings: shared_strings(part)?,
         formats: formats(part.related_tree("styles")?.root()),
-        is_1904: matches!(root.child("workbookPr").and_then(|own| own.attribute("date1904")), Some("1" | "true")),
+        is_1904: matches!(
+            root.child("workbookPr").and_then(|own| own.attribute("date1904")),
+            Some("1" | "true")
+        ),
     };
     for sheet in root.find_all("sheet") {
         let Some(path) = part.target(sheet, "id") else { continue };
@@ -36,7 +39,9 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
         let (grid, uncomputed) = workbook.cells(&part.archive.text(path)?)?;
         grid.write(Header::Sheet, out);
         if uncomputed > 0 {
-            let message = format!("Sheet {name} has formulas with no stored result. Open and save it in a spreadsheet program.");
+            let message = format!(
+                "Sheet {name} has formulas with no stored result. Open and save it in a spreadsheet program."
+            );
             out.warn("uncomputed-formulas", message);
         }
         write_extras(&Part::open(part.archive, path)?, out)?;
@@ -48,7 +53,11 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
 /// A sheet's text boxes, charts and comments.
 fn write_extras(sheet: &Part, out: &mut Writer) -> Result<()> {
     for path in sheet.related("drawing") {
-        drawing::write(&Part::open(sheet.archive, path)?, sheet.archive.tree_if_any(path)?.root(), out)?;
+        drawing::write(
+            &Part::open(sheet.archive, path)?,
+            sheet.archive.tree_if_any(path)?.root(),
+            out,
+        )?;
     }
     for comment in sheet.related_tree("comments")?.root().find_all("comment") {
         out.place.rows = comment.attribute("ref").and_then(address).map(|(row, _)| (row, row));
@@ -59,9 +68,14 @@ fn write_extras(sheet: &Part, out: &mut Writer) -> Result<()> {
 
 fn formats(styles: Element) -> Vec<Format> {
     let custom: HashMap<u32, Format> = (styles.find_all("numFmts").flat_map(Element::children))
-        .filter_map(|format| Some((format.number("numFmtId")?, Format::parse(format.attribute("formatCode")?))))
+        .filter_map(|format| {
+            Some((format.number("numFmtId")?, Format::parse(format.attribute("formatCode")?)))
+        })
         .collect();
-    let ids = styles.find_all("cellXfs").flat_map(|all| all.children_named("xf")).map(|style| style.number("numFmtId").unwrap_or(0));
+    let ids = styles
+        .find_all("cellXfs")
+        .flat_map(|all| all.children_named("xf"))
+        .map(|style| style.number("numFmtId").unwrap_or(0));
     ids.map(|id| custom.get(&id).copied().unwrap_or_else(|| Format::built_in(id))).collect()
 }
 
@@ -78,7 +92,9 @@ impl Gatherer {
         let (name, opens) = match token {
             Token::Open(tag) => (xml::tag_name(tag), true),
             Token::Close(name) => (*name, false),
-            Token::Text(text) if self.in_text && !self.in_pronunciation => return self.text.push_str(text),
+            Token::Text(text) if self.in_text && !self.in_pronunciation => {
+                return self.text.push_str(text);
+            }
             Token::Text(_) => return,
         };
         match name {
@@ -101,7 +117,8 @@ fn unescaped(text: String) -> String {
     let mut plain = String::new();
     let mut rest = text.as_str();
     while let Some((before, after)) = rest.split_once("_x") {
-        let code = after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
+        let code =
+            after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
         plain.push_str(before);
         rest = match code.and_then(char::from_u32) {
             Some(c) => {
@@ -135,7 +152,8 @@ fn shared_strings(part: &Part) -> Result<Vec<String>> {
 /// The row and column of `B7`, from 1.
 fn address(reference: &str) -> Option<(u32, u32)> {
     let (letters, digits) = reference.split_at(reference.find(|c: char| c.is_ascii_digit())?);
-    let column = letters.bytes().take(4).fold(0, |column, letter| column * 26 + u32::from(letter & 31));
+    let column =
+        letters.bytes().take(4).fold(0, |column, letter| column * 26 + u32::from(letter & 31));
     Some((digits.parse().ok()?, column))
 }
 
@@ -150,7 +168,9 @@ impl Workbook {
             gatherer.take_in(&token);
             match token {
                 Token::Open(tag) if xml::tag_name(tag) == "row" => {
-                    let stated = xml::attributes(tag).find(|(key, _)| *key == "r").and_then(|(_, value)| value.parse().ok());
+                    let stated = xml::attributes(tag)
+                        .find(|(key, _)| *key == "r")
+                        .and_then(|(_, value)| value.parse().ok());
                     (row, column) = (stated.unwrap_or(row.saturating_add(1)), 0);
                 }
                 Token::Open(tag) if xml::tag_name(tag) == "c" => {
@@ -160,7 +180,13 @@ impl Workbook {
                         match key {
                             "r" => (row, column) = address(&value).unwrap_or((row, column)),
                             "t" => kind.push_str(&value),
-                            "s" => format = value.parse().ok().and_then(|style: usize| self.formats.get(style).copied()).unwrap_or_default(),
+                            "s" => {
+                                format = value
+                                    .parse()
+                                    .ok()
+                                    .and_then(|style: usize| self.formats.get(style).copied())
+                                    .unwrap_or_default()
+                            }
                             _ => {}
                         }
                     }
@@ -182,12 +208,15 @@ impl Workbook {
         Ok(match kind {
             _ if stored.is_empty() => stored,
             "s" => {
-                let string = stored.trim().parse().ok().and_then(|index: usize| self.strings.get(index));
+                let string =
+                    stored.trim().parse().ok().and_then(|index: usize| self.strings.get(index));
                 string.ok_or_else(|| damaged("a cell refers to text that is missing"))?.clone()
             }
             "b" => if stored == "0" { "FALSE" } else { "TRUE" }.into(),
             "d" => plain_timestamp(&stored),
-            "" | "n" => stored.trim().parse().map_or(stored, |value| format.spell(value, self.is_1904)),
+            "" | "n" => {
+                stored.trim().parse().map_or(stored, |value| format.spell(value, self.is_1904))
+            }
             _ => stored,
         })
     }

@@ -20,11 +20,20 @@ pub fn write_compound(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
     if has("EncryptedPackage") {
         return Err(encrypted());
     } else if has("WordDocument") {
-        return Err(unsupported("a Word 97-2003 file (.doc)", "Save it as .docx or PDF in Word or LibreOffice."));
+        return Err(unsupported(
+            "a Word 97-2003 file (.doc)",
+            "Save it as .docx or PDF in Word or LibreOffice.",
+        ));
     } else if has("PowerPoint Document") {
-        return Err(unsupported("a PowerPoint 97-2003 file (.ppt)", "Save it as .pptx or PDF in PowerPoint or LibreOffice."));
+        return Err(unsupported(
+            "a PowerPoint 97-2003 file (.ppt)",
+            "Save it as .pptx or PDF in PowerPoint or LibreOffice.",
+        ));
     } else if has("__properties_version1.0") {
-        return Err(unsupported("an Outlook message (.msg)", "Save it as .eml or print it to PDF."));
+        return Err(unsupported(
+            "an Outlook message (.msg)",
+            "Save it as .eml or print it to PDF.",
+        ));
     } else if container.is_some() && !has("Workbook") && !has("Book") {
         return Err(unsupported("a file of an older Microsoft program", "Export it as PDF."));
     }
@@ -40,7 +49,11 @@ pub fn write_binary_workbook(bytes: &[u8], out: &mut Writer) -> Result<()> {
     write(workbook.has_1904_epoch(), workbook, out)
 }
 
-fn write<'a>(is_1904: bool, mut workbook: impl Reader<Cursor<&'a [u8]>, Error: Display>, out: &mut Writer) -> Result<()> {
+fn write<'a>(
+    is_1904: bool,
+    mut workbook: impl Reader<Cursor<&'a [u8]>, Error: Display>,
+    out: &mut Writer,
+) -> Result<()> {
     for name in workbook.sheet_names() {
         let range = workbook.worksheet_range(&name).map_err(damaged)?;
         let first_row = range.start().map_or(0, |(row, _)| row) + 1;
@@ -49,7 +62,9 @@ fn write<'a>(is_1904: bool, mut workbook: impl Reader<Cursor<&'a [u8]>, Error: D
             let text = match cell {
                 Data::Float(value) => significant(*value),
                 Data::Bool(value) => value.to_string().to_uppercase(),
-                Data::DateTime(value) if value.is_duration() => Format::Duration.spell(value.as_f64(), is_1904),
+                Data::DateTime(value) if value.is_duration() => {
+                    Format::Duration.spell(value.as_f64(), is_1904)
+                }
                 Data::DateTime(value) => Format::Date.spell(value.as_f64(), is_1904),
                 other => other.to_string(),
             };

@@ -70,7 +70,8 @@ struct Reader {
 }
 
 pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
-    let mut reader = Reader { state: State { stand_ins: 1, ..State::default() }, ..Reader::default() };
+    let mut reader =
+        Reader { state: State { stand_ins: 1, ..State::default() }, ..Reader::default() };
     for token in Tokens(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)) {
         if !matches!(token, Token::Byte(_)) {
             reader.decode();
@@ -101,8 +102,10 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
 }
 
 fn code_page_of_charset(charset: i32) -> Option<&'static Encoding> {
-    const CHARSETS: [i32; 14] = [77, 128, 129, 134, 136, 161, 162, 163, 177, 178, 186, 204, 222, 238];
-    const PAGES: [u16; 14] = [10000, 932, 949, 936, 950, 1253, 1254, 1258, 1255, 1256, 1257, 1251, 874, 1250];
+    const CHARSETS: [i32; 14] =
+        [77, 128, 129, 134, 136, 161, 162, 163, 177, 178, 186, 204, 222, 238];
+    const PAGES: [u16; 14] =
+        [10000, 932, 949, 936, 950, 1253, 1254, 1258, 1255, 1256, 1257, 1251, 874, 1250];
     codepage::to_encoding(PAGES[CHARSETS.iter().position(|&listed| listed == charset)?])
 }
 
@@ -154,7 +157,9 @@ impl Reader {
         let state = &mut self.state;
         match word {
             _ if state.target == Target::Nowhere => {}
-            _ if is_one_of(word, UNREAD) || (was_starred && !is_one_of(word, READ)) => state.target = Target::Nowhere,
+            _ if is_one_of(word, UNREAD) || (was_starred && !is_one_of(word, READ)) => {
+                state.target = Target::Nowhere
+            }
             "fonttbl" => state.target = Target::Fonts,
             "stylesheet" => state.target = Target::Styles,
             "info" => state.target = Target::Properties,
@@ -168,7 +173,9 @@ impl Reader {
                 state.target = Target::Note;
             }
             "ansicpg" => self.code_page = value.try_into().ok().and_then(codepage::to_encoding),
-            "fcharset" => self.font_code_pages.extend(code_page_of_charset(value).map(|page| (state.font, page))),
+            "fcharset" => self
+                .font_code_pages
+                .extend(code_page_of_charset(value).map(|page| (state.font, page))),
             "f" | "deff" => state.font = value,
             "uc" => state.stand_ins = value.clamp(0, 8) as u8,
             "u" => self.unicode(value as u16),
@@ -176,12 +183,16 @@ impl Reader {
             "v" => state.is_hidden = is_on,
             "deleted" => state.is_deleted = is_on,
             "plain" => (state.is_bold, state.is_hidden, state.is_deleted) = (false, false, false),
-            "pard" => (state.in_table, state.style, state.heading, state.list_depth) = (false, 0, None, 0),
+            "pard" => {
+                (state.in_table, state.style, state.heading, state.list_depth) = (false, 0, None, 0)
+            }
             "intbl" => state.in_table = true,
             "s" => state.style = value,
             "outlinelevel" => state.heading = (0..9).contains(&value).then(|| value as u8 + 1),
             "ilvl" => state.list_depth = value.clamp(0, 8) as u8,
-            "par" | "sect" | "page" if state.target != Target::Body || state.in_table => self.add(" "),
+            "par" | "sect" | "page" if state.target != Target::Body || state.in_table => {
+                self.add(" ")
+            }
             "par" | "sect" | "page" if !state.is_deleted => self.end_paragraph(out),
             "cell" => {
                 self.grid.set(self.cell.0, self.cell.1, &std::mem::take(&mut self.text))?;
@@ -206,14 +217,25 @@ impl Reader {
     fn end_paragraph(&mut self, out: &mut Writer) {
         std::mem::take(&mut self.grid).write(Header::Guessed, out);
         let label = self.label.take();
-        let number = label.as_deref().filter(|label| label.contains(|c: char| c.is_ascii_digit() || ".)".contains(c)));
+        let number = label
+            .as_deref()
+            .filter(|label| label.contains(|c: char| c.is_ascii_digit() || ".)".contains(c)));
         let text = format!("{} {}", number.unwrap_or_default(), std::mem::take(&mut self.text));
-        let style = self.style_names.get(&self.state.style).map(|name| name.trim_matches([' ', ';']).to_lowercase()).unwrap_or_default();
-        let styled = style.strip_prefix("heading ").and_then(|level| level.parse().ok()).filter(|level| (1..=9).contains(level));
+        let style = self
+            .style_names
+            .get(&self.state.style)
+            .map(|name| name.trim_matches([' ', ';']).to_lowercase())
+            .unwrap_or_default();
+        let styled = style
+            .strip_prefix("heading ")
+            .and_then(|level| level.parse().ok())
+            .filter(|level| (1..=9).contains(level));
         match self.state.heading.or(styled) {
             _ if style == "title" => out.title(&text),
             Some(level) => out.heading(level, &text),
-            None if label.is_some() => out.push(BlockKind::ListItem, self.state.list_depth + 1, &text),
+            None if label.is_some() => {
+                out.push(BlockKind::ListItem, self.state.list_depth + 1, &text)
+            }
             None if !self.has_plain_text => out.emphasis(&text),
             None => out.paragraph(&text),
         }
