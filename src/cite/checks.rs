@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
             claim.groups.iter().rev().map(|group| group.range.end).filter(|&at| at <= end);
         let starts = earlier.chain([claim.range.start]);
         let mut parts = starts.map(|start| self.text(&(start..end)));
-        let part = parts.find(|part| self.terms(part, self.language).len() >= 2);
+        let part = parts.find(|part| term_set(part, self.language).len() >= 2);
         part.unwrap_or(self.text(&claim.range))
     }
 
