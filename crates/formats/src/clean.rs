@@ -83,8 +83,7 @@ pub fn iso_date(timestamp: &str) -> Option<String> {
 pub fn title(stated: &str) -> Option<String> {
     const DEFAULTS: &str = "untitled|untitled document|no title|title|document|unknown|none|\
         presentation|powerpoint presentation|slide|word document|layout|(anonymous)|about:blank";
-    const FILE_ENDINGS: &str =
-        "doc docx dvi eps indd odt pdf ppt pptx ps qxd rtf tex tif txt xls xlsx";
+    const FILE_ENDINGS: &str = "doc docx dvi eps indd odt pdf ppt pptx ps qxd rtf tex tif txt xls xlsx exe htm html wpd pmd qxp cdr ai fm";
     let title = line(stated);
     let lower = title.to_lowercase();
     let unnumbered = lower.trim_end_matches(|c: char| c.is_ascii_digit() || " -".contains(c));

@@ -66,7 +66,21 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         out.place.anchor = None;
         html::write(&tree, Scope::Everything, out)?;
         let own: Vec<_> = chapters.iter().filter(|chapter| chapter.path == path).collect();
-        current = own.first().map(|chapter| chapter.title.clone()).or(current);
+        // A chapter that starts at a heading further down does not name what comes before it.
+        let anchors: Vec<_> =
+            out.document.blocks[first..].iter().map(|block| &block.place.anchor).collect();
+        let starts_later = |chapter: &Chapter| {
+            chapter.anchor.is_some()
+                && anchors
+                    .iter()
+                    .position(|anchor| **anchor == chapter.anchor)
+                    .is_some_and(|at| at > 2)
+        };
+        current = own
+            .first()
+            .filter(|chapter| !starts_later(chapter))
+            .map(|chapter| chapter.title.clone())
+            .or(current);
         for (index, block) in out.document.blocks[first..].iter_mut().enumerate() {
             if block.kind == BlockKind::Heading {
                 let is_listed = |chapter: &&&Chapter| {

@@ -179,9 +179,9 @@ fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail>
             .content_type()
             .map(|kind| (kind.ctype(), kind.subtype().unwrap_or_default()))
             .unwrap_or_default();
-        let is_attached = part.content_disposition().is_some_and(|how| how.is_attachment());
+
         // Logos in the body, and the sender's digital signature.
-        if (kind.0 == "image" && (part.content_id().is_some() && !is_attached))
+        if (kind.0 == "image" && (part.content_id().is_some() && part.contents().len() < 50_000))
             || kind.1.ends_with("-signature")
         {
             continue;

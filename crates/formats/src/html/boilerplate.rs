@@ -38,6 +38,8 @@ pub struct Boilerplate<'a> {
     pub content: Element<'a>,
     /// Whether the page itself marks that element.
     is_marked: bool,
+    /// The page's first `<h1>`.
+    title: Option<Element<'a>>,
 }
 
 impl<'a> Boilerplate<'a> {
@@ -61,7 +63,12 @@ impl<'a> Boilerplate<'a> {
         }
         let mut mains = seen.iter().filter(|node| is_main(**node) && weights[node.id].text > 0);
         let main = mains.next().filter(|first| mains.all(|other| is_within(*other, first.id)));
-        Self { weights, content: main.copied().unwrap_or(root), is_marked: main.is_some() }
+        Self {
+            weights,
+            content: main.copied().unwrap_or(root),
+            is_marked: main.is_some(),
+            title: root.find("h1"),
+        }
     }
 
     pub fn covers(&self, element: Element) -> bool {
@@ -105,7 +112,16 @@ impl<'a> Boilerplate<'a> {
         let is_menu = || linked * 5 > text * 2 && is_named(element, LINK_NAMES) && !has_title();
         let is_link_list =
             || links >= 5 && linked * 10 > text * 9 && text * 2 < whole.text && !in_article();
-        is_container && (is_notice() || is_menu() || is_link_list())
+        // Nodes are numbered in the order of the source.
+        let is_menu_above_title = || {
+            links >= 2
+                && linked * 2 > text
+                && !self.is_marked
+                && self
+                    .title
+                    .is_some_and(|title| element.id < title.id && !is_within(title, element.id))
+        };
+        is_container && (is_notice() || is_menu() || is_link_list() || is_menu_above_title())
     }
 }
 

@@ -29,8 +29,8 @@ pub fn holds_data(table: Element) -> bool {
         cell.descendants().any(|node| is_one_of(node.name(), "table h1 h2 h3 h4 pre"))
             || cell.text().split_whitespace().count() > 250
     };
-    rows(table).count() > 1
-        && rows(table).any(|row| cells(row).count() > 1)
+    let is_filled = |cell: &Element| !cell.text().trim().is_empty();
+    rows(table).any(|row| cells(row).filter(is_filled).count() > 1)
         && !rows(table).flat_map(cells).any(holds_page)
 }
 

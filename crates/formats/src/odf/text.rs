@@ -165,6 +165,7 @@ impl<'a> Reader<'a> {
         let style = self.style_of(paragraph);
         if style.and_then(|style| style.child("paragraph-properties")?.attribute("break-before"))
             == Some("page")
+            && !out.document.blocks.is_empty()
         {
             self.turn_page();
         }

@@ -10,16 +10,20 @@ use citelet_document::{Block, BlockKind, TextBox};
 
 pub fn block(draft: &Draft, words: &Vocabulary) -> Block {
     let mut block = Block { level: draft.level, ..Block::new(draft.kind, "") };
-    for cell in &draft.cells {
-        if !block.text.is_empty() {
-            block.text.push_str(" | ");
-        }
+    let mut previous = 0;
+    for (index, cell) in draft.cells.iter().enumerate() {
+        let column = draft.columns.get(index).copied().unwrap_or(index);
+        block.text.push_str(&" | ".repeat(column - previous));
+        previous = column;
         for (at, line) in cell.iter().enumerate() {
             let mut text = line.text.as_str();
             if at > 0 {
                 join(&mut block, draft, &cell[at - 1], line, words);
             } else if draft.kind == BlockKind::ListItem {
-                text = prose::after_bullet(text).unwrap_or(text);
+                // A box or a tick says something; a bullet does not.
+                text = prose::after_bullet(text)
+                    .filter(|_| !text.starts_with(['□', '✓', '✔']))
+                    .unwrap_or(text);
             }
             let start = block.text.len() as u32;
             block.text.push_str(text);
@@ -56,7 +60,7 @@ fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Voc
             let is_meant = draft.is_prose()
                 && above.rect.left >= draft.column.left
                 && ends_short(above, line, draft.column.right)
-                && !prose::runs_on(&above.text, &line.text);
+                && !line.text.starts_with(char::is_lowercase);
             block.text.push(if is_meant { '\n' } else { ' ' });
         }
     }

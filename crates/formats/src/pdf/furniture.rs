@@ -28,6 +28,8 @@ struct Row {
     /// Whether clear space parts it from the next row inward.
     is_set_off: bool,
     is_page_number: bool,
+    /// Whether it ends as a sentence does, which is rare in a header.
+    is_sentence: bool,
     /// A number that stands alone at either end of it.
     folio: Option<i64>,
 }
@@ -45,9 +47,11 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
             let is_furniture = |(position, row): &(usize, &Row)| {
                 let is_lone_number =
                     *position == 0 && row.is_page_number && own.1 > row.spans.len();
+                let is_inward = row.depth > OUTER_MARGIN;
+                let could_be =
+                    row.size < 1.4 * body_size && !(is_inward && row.is_sentence && side == 0);
                 is_lone_number
-                    || (row.size < 1.4 * body_size
-                        && support(row) > usize::from(edges.len() > 8 && row.depth > OUTER_MARGIN))
+                    || (could_be && support(row) > usize::from(edges.len() > 8 && is_inward))
             };
             let count = rows.iter().enumerate().take_while(is_furniture).count();
             // A table's header also repeats, but lies close to its rows.
@@ -58,7 +62,10 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
                         && (row.is_page_number || support(row) >= 2))
             };
             let count = rows[..count].iter().rposition(ends_furniture).map_or(0, |last| last + 1);
-            dropped.extend(rows[..count].iter().flat_map(|row| &row.spans));
+            // A letterhead may be all that names the customer or the account, so it is read once.
+            if !(number == 0 && side == 0 && count >= 3) {
+                dropped.extend(rows[..count].iter().flat_map(|row| &row.spans));
+            }
         }
         let mut index = 0..;
         layers[0].spans.retain(|_| index.next().is_some_and(|index| !dropped.contains(&index)));
@@ -88,12 +95,33 @@ fn is_repeat(row: &Row, other: &Row, pages_on: i64) -> bool {
     if row.is_set_off && other.is_set_off && row.folio.zip(other.folio).is_some_and(counts_pages) {
         return true;
     }
-    let may_count =
-        row.depth < OUTER_MARGIN || row.is_page_number || row.words.to_lowercase().contains("page");
-    let mut changed = row.numbers.iter().zip(&other.numbers).filter(|(own, theirs)| own != theirs);
-    row.words == other.words
-        && row.numbers.len() == other.numbers.len()
-        && changed.all(|(&own, &theirs)| may_count && counts_pages((own, theirs)))
+    if row.words != other.words || row.numbers.len() != other.numbers.len() {
+        return false;
+    }
+    // Such a number may go up page by page too, but it is content.
+    const LABELS: &str = "invoice order receipt ticket chapter section article part step question lesson slide exhibit rechnung facture";
+    let words = row.words.to_lowercase();
+    let is_label = is_one_of(
+        words
+            .trim_end_matches(['#', ':', '.', '-'])
+            .trim_end_matches("no")
+            .trim_end_matches("number"),
+        LABELS,
+    );
+    let may_count = !is_label
+        && (row.depth < OUTER_MARGIN
+            || row.is_page_number
+            || (words.starts_with("page") && words.len() < 12)
+            || words.ends_with("pageof")
+            || words.ends_with("page"));
+    // At the very edge, pages may have been left out between the two.
+    let skips_pages = |(own, theirs): (i64, i64)| {
+        row.depth < 0.06 && theirs.max(own) < 2000 && (theirs > own) == (pages_on > 0)
+    };
+    let numbers = row.numbers.iter().copied().zip(other.numbers.iter().copied());
+    numbers
+        .filter(|(own, theirs)| own != theirs)
+        .all(|pair| may_count && (counts_pages(pair) || skips_pages(pair)))
 }
 
 fn edges_of(layer: &Layer) -> Edges {
@@ -112,7 +140,7 @@ fn edges_of(layer: &Layer) -> Edges {
         };
         (0..lines.len().min(MOST_ROWS))
             .map(row)
-            .take_while(|row| row.depth < MARGIN && row.spans.len() <= 4)
+            .take_while(|row| row.depth < MARGIN && (row.spans.len() <= 4 || row.depth < 0.04))
             .collect()
     };
     let upward = lines.iter().rev().copied().collect();
@@ -138,6 +166,7 @@ fn row_of(spans: &[Span], mut members: Vec<usize>, depth: f32, is_set_off: bool)
         size: spans[members[0]].size,
         is_set_off,
         is_page_number: texts.len() == 1 && is_page_number(&text),
+        is_sentence: text.ends_with(['.', '?', '!', '。']),
         folio: folio.map(i64::from),
         spans: members,
     }
@@ -150,9 +179,8 @@ fn is_page_number(text: &str) -> bool {
     let lower = text.to_lowercase();
     let parts = lower.split(|c: char| " -–—/|[]".contains(c)).filter(|part| !part.is_empty());
     let numbers: Vec<_> = parts.filter(|part| !is_one_of(part, WORDS)).collect();
-    let is_number = |part: &&str| {
-        (part.len() <= 3 && part.chars().all(char::is_numeric)) || prose::is_roman(part)
-    };
+    let is_number =
+        |part: &&str| part.parse().is_ok_and(|number: u32| number < 1900) || prose::is_roman(part);
     (1..=2).contains(&numbers.len()) && numbers.iter().all(is_number)
 }
 

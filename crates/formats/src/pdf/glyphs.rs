@@ -2,10 +2,12 @@
 
 use super::page::Run;
 use crate::clean::is_unspaced;
+use unicode_normalization::char::is_combining_mark;
 
 /// Whether a font gave no meaning for this character.
 pub fn is_unmapped(c: char) -> bool {
-    (c.is_control() && !c.is_whitespace()) || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}')
+    (c.is_control() && !c.is_whitespace())
+        || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}' | '\u{f0000}'..)
 }
 
 fn combining(accent: char) -> Option<char> {
@@ -39,11 +41,13 @@ pub fn mend(runs: Vec<Run>) -> Vec<Run> {
 }
 
 fn mend_text(text: &mut String) {
-    // Word draws its bullets from symbol fonts, whose characters mean nothing.
-    if text.starts_with(is_unmapped) && text.chars().nth(1).is_none_or(|c| c == ' ') {
-        *text = text.replacen(is_unmapped, "•", 1);
+    // Control characters may stand for ligatures, so they are kept from being cleaned away.
+    if text.contains(char::is_control) {
+        let private = |c: char| {
+            char::from_u32(0xf0000 + c as u32).filter(|_| is_unmapped(c) && c.is_control())
+        };
+        *text = text.chars().map(|c| private(c).unwrap_or(c)).collect();
     }
-    text.retain(|c| !is_unmapped(c));
     if is_letter_spaced(text) {
         text.retain(|c| c != ' ');
     }
@@ -98,7 +102,10 @@ pub fn without_spread(text: &str) -> String {
     let is_ideograph = |c: char| is_unspaced(c) && c >= '\u{3000}';
     let mut kept = String::with_capacity(text.len());
     for word in text.split(' ') {
-        if !(kept.is_empty() || kept.ends_with(is_ideograph) && word.starts_with(is_ideograph)) {
+        if !(kept.is_empty()
+            || kept.ends_with(is_ideograph) && word.starts_with(is_ideograph)
+            || word.starts_with(is_combining_mark))
+        {
             kept.push(' ');
         }
         kept.push_str(word);

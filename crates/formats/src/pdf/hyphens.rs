@@ -41,8 +41,19 @@ impl Vocabulary {
             was_broken = lower.ends_with(HYPHENS);
             all.pop_if(|_| was_broken || lower.ends_with(is_hangul));
             for word in all.into_iter().skip(skipped) {
-                if !words.contains(word) {
-                    words.insert(word.to_owned());
+                if words.contains(word) {
+                    continue;
+                }
+                words.insert(word.to_owned());
+                // Parts of compounds are kept with their hyphen, as `high-` and `-level`.
+                if let Some((first, rest)) = word.split_once(HYPHENS) {
+                    words.insert(format!("{first}-"));
+                    words.extend(rest.split(HYPHENS).map(|part| format!("-{part}")));
+                }
+                // Korean words take many endings, so their beginnings are kept, as `보험…`.
+                if word.starts_with(is_hangul) {
+                    let ends = word.char_indices().map(|(at, c)| at + c.len_utf8()).skip(1).take(6);
+                    words.extend(ends.map(|end| format!("{}…", &word[..end])));
                 }
             }
         }
@@ -105,6 +116,12 @@ impl Vocabulary {
         let is_word = |part: &str, least| part.chars().count() >= least && self.has(part);
         let is_compound = self.has(&format!("{head}-{tail}"))
             || is_one_of(&last_part.to_lowercase(), "self well e x")
+            || (last_part.len() >= 4
+                && self.has(&format!("{last_part}-"))
+                && (is_word(first_part, 4) || is_word(&format!("-{first_part}"), 5)))
+            || (first_part.len() >= 5
+                && self.has(&format!("-{first_part}"))
+                && is_word(last_part, 4))
             || (is_word(last_part, 4)
                 && is_word(first_part, 4)
                 && !head.starts_with(char::is_uppercase))
@@ -118,7 +135,9 @@ impl Vocabulary {
     /// Korean wraps inside words as well as between them, with no sign of which.
     fn is_one_korean_word(&self, head: &str, tail: &str) -> bool {
         const ENDINGS: &str = "은 는 을 를 의 에 가 과 와 로 다 고 서 며 게 으로 에서 에는 니다 하는 하고 하여 되는 된다";
-        self.has(&format!("{head}{tail}"))
+        let syllable = &tail[..tail.ceil_char_boundary(1)];
+        self.has(&format!("{head}{syllable}…"))
+            || (syllable == tail && !self.has(tail))
             || is_one_of(tail, ENDINGS)
             || (head.chars().count() == 1 && !self.has(head) && !self.has(tail))
     }

@@ -6,9 +6,9 @@
 use super::{
     order,
     page::{Rect, Span, bounds},
-    prose,
+    prose, tables,
 };
-use crate::{clean::is_unspaced, table::is_numeric};
+use crate::clean::is_unspaced;
 
 /// Lines that follow each other downward: a cell, or a stretch of a column.
 pub type Stack = Vec<Span>;
@@ -27,10 +27,10 @@ impl Region {
 
 /// The regions in reading order.
 pub fn regions(spans: Vec<Span>) -> Vec<Region> {
-    let drawn = group(order::untangle_columns(spans));
+    let drawn = group(tables::rows_of_columns(stacks(order::untangle_columns(spans))));
     // Pieces that were drawn apart may belong together once they are in order.
     let spans = order::reading_order(drawn).into_iter().flat_map(|region| region.cells).flatten();
-    group(spans.collect()).into_iter().flat_map(rows_of_columns).collect()
+    group(tables::rows_of_columns(stacks(spans.collect())))
 }
 
 pub fn is_next_line(above: &Span, below: &Span) -> bool {
@@ -116,9 +116,11 @@ fn first_cell(left: &[Span], right: &[Span]) -> Option<usize> {
             .get(start + 1)
             .is_some_and(|next| (next.baseline - line.baseline - step).abs() < 0.1 * size);
         let wraps = prose::runs_on(&above.text, &line.text)
-            || (above.text.ends_with(is_unspaced) && above.rect.width() > line.rect.width());
+            || (above.text.ends_with(is_unspaced)
+                && above.rect.width() > line.rect.width()
+                && above.words() > 4);
         if !((below > 0 && is_even)
-            || (wraps && step < 1.6 * size)
+            || (wraps && step < 1.8 * size)
             || (step < 1.25 * size && above.bold && line.bold))
         {
             break;
@@ -127,24 +129,4 @@ fn first_cell(left: &[Span], right: &[Span]) -> Option<usize> {
         start -= 1;
     }
     Some(start)
-}
-
-/// A table that is drawn column by column looks like one tall row. A cell of many numbers, one
-/// below the other, gives it away.
-fn rows_of_columns(region: Region) -> Vec<Region> {
-    let is_column = |cell: &Stack| {
-        cell.len() >= 3
-            && cell.iter().filter(|line| is_numeric(&line.text)).count() * 3 >= cell.len() * 2
-    };
-    if region.cells.len() < 2 || !region.cells.iter().any(is_column) {
-        return vec![region];
-    }
-    let mut spans: Vec<Span> = region.cells.into_iter().flatten().collect();
-    spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    let row = |line: &[Span]| {
-        let mut cells: Vec<Stack> = line.iter().map(|span| vec![span.clone()]).collect();
-        cells.sort_by(|a, b| a[0].rect.left.total_cmp(&b[0].rect.left));
-        Region::new(cells)
-    };
-    spans.chunk_by(Span::is_level_with).map(row).collect()
 }

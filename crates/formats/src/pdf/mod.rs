@@ -6,15 +6,20 @@ mod furniture;
 mod glyphs;
 mod hyphens;
 mod layout;
+mod ligatures;
 mod order;
 mod page;
 mod paragraphs;
 mod prose;
 mod spans;
 mod style;
+mod tables;
 
-use crate::{clean, errors, writer::Writer};
-use citelet_document::{BlockKind, Document, Error, Result, Warning};
+use crate::{
+    clean, errors,
+    writer::{self, Writer},
+};
+use citelet_document::{Document, Error, Result, Warning};
 use hyphens::Vocabulary;
 use page::Layer;
 pub use page::{Page, Run};
@@ -88,6 +93,13 @@ impl Pages {
     }
 
     pub fn finish(mut self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
+        ligatures::restore(
+            self.layers.iter_mut().flatten().flat_map(|layer| &mut layer.spans).collect(),
+        );
+        self.layers
+            .iter_mut()
+            .flatten()
+            .for_each(|layer| layer.spans.retain(|span| !span.text.is_empty()));
         let body = Body::of(&self.layers);
         furniture::drop_repeated(&mut self.layers, body.size);
         let words = Vocabulary::of(self.layers.iter().flatten().flat_map(|layer| &layer.spans));
@@ -117,18 +129,16 @@ impl Pages {
         if out.document.blocks.is_empty() {
             return Err(no_text(&self.origins));
         }
-        let first_page = out.document.blocks.iter().take_while(|block| block.place.page == Some(1));
-        let title = first_page
-            .filter(|block| block.kind == BlockKind::Heading)
-            .min_by_key(|block| block.level);
-        out.document.title = title
-            .filter(|block| block.level <= 2)
-            .map(|block| block.text.clone())
-            .unwrap_or_default();
+        if let Some(title) = pages.first().and_then(|drafts| style::title(drafts, &body)) {
+            out.set_title(&blocks::block(title, &words).text);
+        }
         out.set_title(&properties.title);
         out.set_language(&properties.language);
         out.document.date = clean::iso_date(&properties.date);
         out.document.page_count = Some(pages.len() as u32);
+        if out.document.title.is_empty() {
+            out.document.title = writer::stem(name);
+        }
         out.finish(format, name)
     }
 }

@@ -5,8 +5,9 @@ use super::{
     page::{Rect, Span, bounds, is_same_size},
     prose,
     style::Body,
+    tables,
 };
-use crate::table::could_be_header;
+
 use citelet_document::BlockKind;
 
 /// A block whose lines are not yet joined. Only a table's row has several cells.
@@ -14,6 +15,8 @@ pub struct Draft {
     pub kind: BlockKind,
     pub level: u8,
     pub cells: Vec<Stack>,
+    /// Each cell's column in its table, where that is clear.
+    pub columns: Vec<usize>,
     /// The edges of the column that it stands in.
     pub column: Rect,
 }
@@ -38,19 +41,35 @@ impl Draft {
 
 pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
     let is_row = |at: usize| regions.get(at).is_some_and(|region| region.cells.len() > 1);
+    let is_line = |at: usize| {
+        regions
+            .get(at)
+            .is_some_and(|region| region.cells[0].len() == 1 && region.cells[0][0].words() < 8)
+    };
+    let has_neighbour = |at: usize| {
+        let (above, below) = (at.wrapping_sub(1), at + 1);
+        is_row(above)
+            || is_row(below)
+            || (is_line(above) && is_row(at.wrapping_sub(2)))
+            || (is_line(below) && is_row(at + 2))
+    };
     let in_table: Vec<bool> = (0..regions.len())
         .map(|at| {
-            is_row(at)
-                && (regions[at].cells.len() > 2
-                    || [at.wrapping_sub(2), at.wrapping_sub(1), at + 1, at + 2]
-                        .into_iter()
-                        .any(is_row))
+            let cells = &regions[at].cells;
+            cells.len() > 2
+                || (is_row(at) && has_neighbour(at) && !prose::is_caption(&cells[0][0].text))
         })
         .collect();
     let mut drafts = Vec::new();
     for (Region { mut cells, rect }, in_table) in regions.into_iter().zip(in_table) {
         if in_table {
-            drafts.push(Draft { kind: BlockKind::TableRow, level: 0, cells, column: rect });
+            drafts.push(Draft {
+                kind: BlockKind::TableRow,
+                level: 0,
+                cells,
+                columns: Vec::new(),
+                column: rect,
+            });
             continue;
         }
         if cells.len() == 2 && cells.iter().all(|cell| cell.len() == 1) {
@@ -59,7 +78,14 @@ pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
         }
         cells.into_iter().for_each(|stack| split(stack, body, &mut drafts));
     }
-    mark_headers(&mut drafts);
+    drafts.retain(|draft| {
+        draft
+            .cells
+            .iter()
+            .flatten()
+            .any(|line| line.text.contains(|c: char| c.is_alphanumeric() || "☑✓✔".contains(c)))
+    });
+    tables::arrange(&mut drafts);
     mark_notes(&mut drafts, body, page);
     drafts
 }
@@ -98,6 +124,7 @@ fn split(stack: Stack, body: &Body, drafts: &mut Vec<Draft>) {
             kind,
             level: u8::from(kind == BlockKind::ListItem),
             cells: vec![lines],
+            columns: Vec::new(),
             column,
         });
     }
@@ -116,14 +143,17 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
     let may_start_item = has_ended || is_short || in_list;
     if (prose::after_bullet(&line.text).is_some() && (!is_dash || may_start_item))
         || (prose::opens_numbered(&line.text) && may_start_item)
-        || (line.marked && has_ended)
+        || (line.marked && (has_ended || stack[start].marked))
     {
         return true;
     }
     if above.monospace && line.monospace && !body.monospace {
         return step > 2.2 * size;
     }
-    if prose::runs_on(&above.text, &line.text) && !is_short {
+    if prose::runs_on(&above.text, &line.text)
+        && !is_short
+        && (above.bold == line.bold || line.text.starts_with(char::is_lowercase))
+    {
         return false;
     }
     // Where sentences run on nearby, their step is this text's line spacing.
@@ -131,7 +161,7 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
     let spacing = running.map(|pair| pair[1].baseline - pair[0].baseline).reduce(f32::min);
     let usual = body.leading.max(if size > 1.15 * body.size { 1.3 } else { 1.15 }) * size;
     if step > 1.22 * spacing.unwrap_or(usual)
-        || above.bold != line.bold
+        || (above.bold != line.bold && size < 1.3 * body.size)
         || (above.monospace != line.monospace && is_short)
     {
         return true;
@@ -149,30 +179,6 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
         && size < 1.15 * body.size
         && line.words() > above.words() + 3;
     is_title || (has_ended && (is_short || (shift.abs() > 0.7 && !is_first)))
-}
-
-fn mark_headers(drafts: &mut [Draft]) {
-    let is_row = |draft: &Draft| draft.kind == BlockKind::TableRow;
-    let is_worded = |draft: &Draft| {
-        could_be_header(draft.cells.iter().flatten().map(|line| line.text.as_str()))
-    };
-    for at in 0..drafts.len().saturating_sub(1) {
-        let (row, next) = (&drafts[at], &drafts[at + 1]);
-        let is_first = !drafts[at.saturating_sub(2)..at]
-            .iter()
-            .any(|above| is_row(above) && above.cells.len() + 1 >= row.cells.len());
-        let is_bold = |draft: &Draft| draft.cells.iter().flatten().all(|line| line.bold);
-        let stands_out = !is_worded(next) || (is_bold(row) && !is_bold(next));
-        if is_row(row)
-            && is_row(next)
-            && is_first
-            && is_worded(row)
-            && stands_out
-            && row.cells.len() + 1 >= next.cells.len()
-        {
-            drafts[at].kind = BlockKind::TableHeader;
-        }
-    }
 }
 
 /// Footnotes are small, marked, and have no body text below them.
@@ -216,7 +222,16 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
         let draft = &drafts[at];
         let next =
             (at + 1..drafts.len()).take(40).find(|&later| could_follow(draft, &drafts[later]));
-        match next.filter(|&next| draft.is_prose() && goes_on(draft, &drafts[next])) {
+        // Within a column, a formula or table between the two stays between them.
+        let interrupts = |next: usize| {
+            drafts[next].first().baseline > draft.last().baseline
+                && drafts[at + 1..next]
+                    .iter()
+                    .any(|between| !between.is_prose() && between.first().has_size_of(draft.last()))
+        };
+        match next
+            .filter(|&next| draft.is_prose() && goes_on(draft, &drafts[next]) && !interrupts(next))
+        {
             Some(next) => {
                 let mut rest = drafts.remove(next);
                 drafts[at].cells[0].append(&mut rest.cells[0]);

@@ -50,12 +50,16 @@ pub fn ends_sentence(text: &str) -> bool {
 
 /// Whether the second line plainly goes on with the first one's sentence.
 pub fn runs_on(before: &str, after: &str) -> bool {
-    !ends_sentence(before) && after.starts_with(char::is_lowercase) && !opens_numbered(after)
+    // In a script without capitals, only the first line's length can tell.
+    let is_caseless =
+        after.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()) && before.len() >= 60;
+    !ends_sentence(before)
+        && (after.starts_with(char::is_lowercase) || is_caseless)
+        && !opens_numbered(after)
 }
 
 pub fn is_caption(text: &str) -> bool {
-    const LABELS: &str =
-        "figure fig. table abbildung abb. tabelle tableau figura tabla tabella listing";
+    const LABELS: &str = "figure fig. table abbildung abb. tabelle tableau figura tabla tabella listing example exhibit";
     let mut words = text.split(' ');
     words.next().is_some_and(|label| is_one_of(&label.to_lowercase(), LABELS))
         && words.next().is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))

@@ -97,7 +97,15 @@ fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let (mut baseline, mut size) = (f32::MIN, 0f32);
     for run in runs {
         let reach = 0.5 * size.max(run.size).min(1.5 * size.min(run.size));
-        if (run.y - baseline).abs() > reach {
+        // A superscript may stand higher than that, if it touches the line.
+        let touches = lines.last().and_then(|line| line.last()).is_some_and(|last| {
+            (last.x - size..last.x + last.length + CELL_GAP * size).contains(&run.x)
+        });
+        let is_script = touches
+            && run.size.min(size) < 0.85 * run.size.max(size)
+            && run.size.min(size) > 0.45 * run.size.max(size)
+            && run.text.len() < 12;
+        if (run.y - baseline).abs() > if is_script { 1.4 * reach } else { reach } {
             lines.push(Vec::new());
             size = 0.0;
         }
@@ -171,7 +179,25 @@ fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
             || (index > 0
                 && is_mark(run)
                 && (ends_in_word(&runs[index - 1]) || runs[index - 1].text.ends_with(['.', ','])));
-        if parts_mark || run.x - edge > WORD_GAP * run.size.max(main.size) {
+        let previous = index.checked_sub(1).map(|previous| &runs[previous]);
+        let changes_direction = previous.is_some_and(|previous| {
+            previous.glyphs.is_some() != run.glyphs.is_some()
+                && [previous, run]
+                    .iter()
+                    .all(|run| run.text.chars().filter(|c| c.is_alphabetic()).count() > 1)
+        });
+        // Set beside a number, a raised digit would change its value.
+        if is_mark(run)
+            && run.text.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
+            && previous.is_some_and(|previous| {
+                !is_raised(previous) && previous.text.ends_with(|c: char| c.is_ascii_digit())
+            })
+        {
+            parts.push("^");
+        } else if parts_mark
+            || changes_direction
+            || run.x - edge > WORD_GAP * run.size.max(main.size)
+        {
             parts.push(" ");
         }
         edge = if index == 0 { run.x + run.length } else { edge.max(run.x + run.length) };
@@ -191,6 +217,10 @@ fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
     };
     if text.ends_with('\u{ad}') {
         text.push('-');
+    }
+    // Word draws its bullets from symbol fonts, whose characters mean nothing.
+    if text.starts_with(glyphs::is_unmapped) && text.chars().nth(1).is_none_or(|c| c == ' ') {
+        text = text.replacen(glyphs::is_unmapped, "•", 1);
     }
     let size = main.size;
     Span {

@@ -77,7 +77,7 @@ fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bo
     }
     let is_sentence = text.ends_with(['.', ',', ';', '。']);
     if first.size >= 1.15 * body.size {
-        return !(is_sentence && length > 60)
+        return !(is_sentence && (length > 60 || text.ends_with('。')))
             && (first.size >= 1.4 * body.size || !text.starts_with(char::is_lowercase));
     }
     let is_capitals =
@@ -111,12 +111,26 @@ pub fn mark_headings(pages: &mut [Vec<Draft>], body: &Body, outline: &[(String, 
             .or(bookmarks.get(&letters(&text)).map(|&depth| depth.into()));
         (-(first.size.round() as i32), !first.bold, depth.unwrap_or(1))
     };
-    let mut ranks: Vec<_> = headings.iter().map(|draft| rank(draft)).collect();
-    ranks.sort_unstable();
-    ranks.dedup();
+    // A level counts the headings that are open above it, not all the styles in the document.
+    let mut open = Vec::new();
     for draft in headings {
         let own = rank(draft);
-        draft.level = (ranks.partition_point(|other| *other < own) + 1).min(9) as u8;
-        draft.kind = BlockKind::Heading;
+        open.retain(|outer| *outer < own);
+        open.push(own);
+        (draft.kind, draft.level) = (BlockKind::Heading, open.len().min(9) as u8);
     }
+}
+
+/// The first large heading near the top of the first page, unless a far larger one follows.
+pub fn title<'a>(drafts: &'a [Draft], body: &Body) -> Option<&'a Draft> {
+    let is_title = |draft: &&Draft| {
+        let text = text_of(draft);
+        draft.kind == BlockKind::Heading
+            && draft.first().size >= 1.1 * body.size
+            && prose::section_depth(&text).is_none()
+            && !text.to_lowercase().ends_with("contents")
+    };
+    drafts.iter().take(5).filter(is_title).reduce(|first, later| {
+        if later.first().size > 1.2 * first.first().size { later } else { first }
+    })
 }

@@ -80,17 +80,23 @@ impl Grid {
         }
     }
 
-    /// After an empty row, a row of words above numbers starts a new table, as does its title.
+    /// After numbers and an empty row, a row of words above numbers starts a new table, as do its titles.
     fn starts_another_table(&self, index: usize) -> bool {
-        if self.rows[index].0 <= self.rows[index - 1].0.saturating_add(1) {
+        let has_numbers = |row| row < self.rows.len() && self.texts(row).any(is_numeric);
+        if self.rows[index].0 <= self.rows[index - 1].0.saturating_add(1)
+            || !(index.saturating_sub(6)..index).any(has_numbers)
+        {
             return false;
         }
-        let has_numbers = |row| row < self.rows.len() && self.texts(row).any(is_numeric);
-        let header = index + usize::from(self.row(index).len() == 1);
-        has_numbers(index - 1)
-            && has_numbers(header + 1)
-            && self.row(header).len() >= self.row(header + 1).len().max(2)
-            && !has_numbers(header)
+        let Some(data) =
+            (index..index + 6).find(|&row| has_numbers(row)).filter(|&data| data > index)
+        else {
+            return false;
+        };
+        let width = self.row(data - 1).len();
+        width >= 2
+            && width + 1 >= self.row(data).len()
+            && (index..data - 1).all(|title| self.row(title).len() * 2 <= width)
     }
 
     /// The first row that is about as wide as the table. Those above it are titles and remarks.

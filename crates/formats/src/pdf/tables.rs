@@ -1,0 +1,105 @@
+//! Tables that are drawn column by column, the columns of cells, and headers.
+
+use super::{
+    layout::Stack,
+    page::{Rect, Span, bounds},
+    paragraphs::Draft,
+    prose,
+};
+use crate::table::{could_be_header, is_numeric};
+use citelet_document::BlockKind;
+
+/// Redraws row by row the tables that were drawn column by column. A stack of numbers gives them away.
+pub fn rows_of_columns(mut stacks: Vec<Stack>) -> Vec<Span> {
+    for seed in 0..stacks.len() {
+        let column = &stacks[seed];
+        if column.len() < 3
+            || column.iter().filter(|line| is_numeric(&line.text)).count() * 3 < column.len() * 2
+        {
+            continue;
+        }
+        let members: Vec<usize> =
+            (0..stacks.len()).filter(|&at| is_beside(&stacks[at], column)).collect();
+        let others = || members.iter().filter(|&&at| at != seed).flat_map(|&at| &stacks[at]);
+        let in_rows =
+            column.iter().filter(|cell| others().any(|line| line.is_level_with(cell))).count();
+        if !members.contains(&seed) || in_rows * 3 < column.len() * 2 {
+            continue;
+        }
+        let mut spans: Vec<Span> =
+            members.iter().flat_map(|&at| std::mem::take(&mut stacks[at])).collect();
+        spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+        for row in spans.chunk_by_mut(Span::is_level_with) {
+            row.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
+        }
+        stacks[members[0]] = spans;
+    }
+    stacks.into_iter().flatten().collect()
+}
+
+/// Whether the stack's lines lie level with the column's, and are cells rather than prose.
+fn is_beside(stack: &[Span], column: &[Span]) -> bool {
+    let (top, bottom) = (&column[0], &column[column.len() - 1]);
+    let within = || {
+        stack
+            .iter()
+            .filter(|line| line.rect.bottom > top.rect.top && line.rect.top < bottom.rect.bottom)
+    };
+    let level = within().filter(|line| column.iter().any(|cell| cell.is_level_with(line))).count();
+    let running = stack
+        .windows(2)
+        .filter(|pair| pair[0].words() > 4 && prose::runs_on(&pair[0].text, &pair[1].text));
+    level > 0
+        && level * 3 >= within().count() * 2
+        && stack.len() <= within().count() + 4
+        && running.count() * 3 < stack.len()
+}
+
+/// Marks each table's header, and gives each cell its column, so that empty cells keep their place.
+pub fn arrange(drafts: &mut [Draft]) {
+    let is_row = |draft: &Draft| draft.kind == BlockKind::TableRow;
+    // A line of its own, such as "Assets" in a balance sheet, does not end a table.
+    let continues = |a: &Draft, b: &Draft| {
+        (is_row(a) || is_row(b))
+            && [a, b].iter().all(|draft| is_row(draft) || draft.lines().len() == 1)
+    };
+    for table in drafts.chunk_by_mut(continues) {
+        let mut rows: Vec<&mut Draft> = table.iter_mut().filter(|draft| is_row(draft)).collect();
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let full = || rows.iter().filter(|row| row.cells.len() == width);
+        let columns: Vec<Rect> =
+            (0..width).map(|at| bounds(full().flat_map(|row| &row.cells[at]))).collect();
+        if columns.windows(2).all(|pair| pair[0].right < pair[1].left) {
+            rows.iter_mut()
+                .for_each(|row| row.columns = columns_of(row, &columns).unwrap_or_default());
+        }
+        if let Some(header) =
+            (1..rows.len()).take(3).position(|next| is_header(rows[next - 1], rows[next]))
+        {
+            rows[header].kind = BlockKind::TableHeader;
+        }
+    }
+}
+
+fn columns_of(row: &Draft, columns: &[Rect]) -> Option<Vec<usize>> {
+    let nearest = |cell: &Stack| {
+        let rect = bounds(cell);
+        let touched = columns.iter().position(|column| column.shared_width(rect) > 0.0);
+        touched.or_else(|| {
+            (0..columns.len()).max_by(|&a, &b| {
+                columns[a].shared_width(rect).total_cmp(&columns[b].shared_width(rect))
+            })
+        })
+    };
+    let found: Vec<usize> = row.cells.iter().map(nearest).collect::<Option<_>>()?;
+    found.is_sorted_by(|a, b| a < b).then_some(found)
+}
+
+fn is_header(row: &Draft, next: &Draft) -> bool {
+    let is_worded = |draft: &Draft| {
+        could_be_header(draft.cells.iter().flatten().map(|line| line.text.as_str()))
+    };
+    let is_bold = |draft: &Draft| draft.cells.iter().flatten().all(|line| line.bold);
+    let stands_out = !is_worded(next) || (is_bold(row) && !is_bold(next));
+    is_worded(row) && stands_out && row.cells.len() + 1 >= next.cells.len()
+}
