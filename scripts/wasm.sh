@@ -53,9 +53,10 @@ build_wasm() {
   MODULES=("$@")
   mkdir -p pkg/wasm js/generated "$CACHE/wasm"
   module tract web-tract release tract "$SIMD" crates/tract
-  local neural=(web-neural release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
-  module neural "${neural[@]}"
-  FEATURES=relaxed module neural-relaxed "${neural[@]}"
+  local neural=(release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
+  module tokenizer web-tokenizer "${neural[@]}"
+  module neural web-neural "${neural[@]}"
+  FEATURES=relaxed module neural-relaxed web-neural "${neural[@]}"
   module formats web-formats release simd "$SIMD" crates/formats crates/document
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

@@ -1,7 +1,7 @@
 // How work is cut up, and how many workers share it.
 
 import { platform } from "#platform";
-import { partsOf, sizeOf, type Manifest } from "./manifest.ts";
+import { sizeOf, type Manifest } from "./manifest.ts";
 import type { Runtime } from "./worker.ts";
 
 /** About two passages: the longest that a question waits for a busy worker. */
@@ -30,8 +30,9 @@ export function slices(texts: string[]): string[][] {
 
 export function defaultWorkers(manifest: Manifest, runtime: Runtime): number {
   const cores = platform.cores();
-  // While it loads, a worker holds a model's file twice, and what it makes of it.
-  const workerBytes = sizeOf(partsOf(manifest)) * (runtime === "tract" ? 14 : 5);
+  // A worker's peak, while it loads, in multiples of the model's files.
+  const { weights, tokenizer } = manifest.files;
+  const workerBytes = sizeOf(weights) * (runtime === "tract" ? 14 : 4) + sizeOf(tokenizer) * 25;
   const byMemory =
     ((platform.gigabytes() ?? ASSUMED_GIGABYTES) * 2 ** 30 * MEMORY_SHARE) / workerBytes;
   const byCores = cores > 4 ? cores - 1 : cores;

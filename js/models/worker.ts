@@ -23,7 +23,9 @@ export interface NeuralWorker {
 export type ModelFiles = Record<Role, Bytes> & { settings: Settings };
 
 export interface NeuralParent {
-  compile(name: "neural" | "tract"): Promise<{ module: WebAssembly.Module; relaxed: boolean }>;
+  compile(
+    name: "neural" | "tokenizer" | "tract",
+  ): Promise<{ module: WebAssembly.Module; relaxed: boolean }>;
   files(id: string): Promise<ModelFiles>;
 }
 

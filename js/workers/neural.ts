@@ -31,6 +31,20 @@ async function neural(): Promise<typeof simdGlue> {
   return (glue = chosen);
 }
 
+async function tokenizer(files: ModelFiles) {
+  const { Tokenizer } = await neural();
+  const json = text(files.tokenizer);
+  const bert = Tokenizer.bert(json);
+  if (bert) return bert;
+  const library = await import("../generated/tokenizer.js");
+  await library.default({ module_or_path: (await parent.compile("tokenizer")).module });
+  try {
+    return Tokenizer.foreign(new library.AnyTokenizer(json));
+  } catch (error) {
+    throw new CiteletError("model-invalid", toFailure(error).message);
+  }
+}
+
 async function backbone({ settings, config, weights }: ModelFiles, runtime: Runtime) {
   const { Backbone } = await neural();
   if (runtime !== "tract") {
@@ -64,7 +78,7 @@ const embedders = memoize(async (id, runtime: Runtime) => {
   const { pooling, window, prefixes } = files.settings;
   const embedder = new Embedder(
     await backbone(files, runtime),
-    text(files.tokenizer),
+    await tokenizer(files),
     pooling,
     window,
   );
@@ -77,7 +91,7 @@ const rerankers = memoize(async (id) => {
     text(files.config),
     files.settings.format,
     files.weights,
-    text(files.tokenizer),
+    await tokenizer(files),
   );
 });
 

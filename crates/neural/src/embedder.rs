@@ -20,7 +20,7 @@ pub enum Pooling {
 }
 
 pub struct Embedder {
-    tokenizer: Tokenizer,
+    tokenizer: Box<dyn Tokenizer>,
     template: Template,
     runtime: Box<dyn Runtime>,
     pooling: Pooling,
@@ -30,7 +30,7 @@ pub struct Embedder {
 impl Embedder {
     /// `window` is the most tokens, special ones included, that the model was trained to read at once.
     pub fn new(
-        tokenizer: Tokenizer,
+        tokenizer: Box<dyn Tokenizer>,
         runtime: Box<dyn Runtime>,
         pooling: Pooling,
         window: usize,

@@ -6,7 +6,7 @@ use citelet_kernels::plain::{Linear, Scratch};
 
 /// A cross-encoder: BERT reads a question with a passage, and a classifier reads its first token.
 pub struct Reranker {
-    tokenizer: Tokenizer,
+    tokenizer: Box<dyn Tokenizer>,
     template: Template,
     encoder: Encoder,
     pooler: Linear,
@@ -15,7 +15,11 @@ pub struct Reranker {
 }
 
 impl Reranker {
-    pub fn new(tokenizer: Tokenizer, config_json: &str, weights: &Weights) -> Result<Self> {
+    pub fn new(
+        tokenizer: Box<dyn Tokenizer>,
+        config_json: &str,
+        weights: &Weights,
+    ) -> Result<Self> {
         let encoder = Encoder::new(config_json, weights)?;
         let width = encoder.width();
         let (pooler, pooler_bias) = weights.linear("pooler.dense", width, width)?;

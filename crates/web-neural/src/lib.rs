@@ -1,8 +1,11 @@
 //! The wasm module that embeds and reranks. Errors are thrown as `Error`s with a `code`.
 
+mod foreign;
+
 use citelet_document::{Error, Result};
 use citelet_neural as neural;
-use citelet_neural::{Encoder, Format, Input, Pooling, Runtime, Tokenizer, Weights};
+use citelet_neural::{BertTokenizer, Encoder, Format, Input, Pooling, Runtime, Weights};
+use foreign::{ForeignEncoder, ForeignRuntime, ForeignTokenizer};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -22,32 +25,21 @@ fn setting<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
 }
 
 #[wasm_bindgen]
-extern "C" {
-    /// An encoder in another wasm module.
-    #[wasm_bindgen(
-        typescript_type = "{ run(ids: Uint32Array, types: Uint32Array): Float32Array; width: number }"
-    )]
-    pub type ForeignEncoder;
-    #[wasm_bindgen(method, catch)]
-    fn run(this: &ForeignEncoder, ids: &[u32], types: &[u32]) -> Result<Vec<f32>, js_sys::Error>;
-    #[wasm_bindgen(method, getter)]
-    fn width(this: &ForeignEncoder) -> usize;
-}
+pub struct Tokenizer(Box<dyn neural::Tokenizer>);
 
-struct Foreign {
-    encoder: ForeignEncoder,
-    states: Vec<f32>,
-}
-
-impl Runtime for Foreign {
-    fn max_tokens(&self) -> usize {
-        usize::MAX
+#[wasm_bindgen]
+impl Tokenizer {
+    /// Nothing for a file that describes another tokenizer.
+    pub fn bert(json: &str) -> Option<Tokenizer> {
+        Some(Self(Box::new(BertTokenizer::new(json)?)))
     }
 
-    fn run(&mut self, input: &Input, _first_only: bool) -> Result<(&[f32], usize)> {
-        let states = self.encoder.run(&input.ids, &input.types);
-        self.states = states.map_err(|error| Error::new("model-invalid", error.message()))?;
-        Ok((&self.states, self.encoder.width()))
+    pub fn foreign(tokenizer: ForeignTokenizer) -> Tokenizer {
+        Self(Box::new(tokenizer))
+    }
+
+    pub fn tokens(&self, text: &str) -> Result<Vec<u32>, JsValue> {
+        self.0.tokens(text).map_err(thrown)
     }
 }
 
@@ -63,7 +55,7 @@ impl Backbone {
     }
 
     pub fn foreign(encoder: ForeignEncoder) -> Backbone {
-        Self(Box::new(Foreign { encoder, states: Vec::new() }))
+        Self(Box::new(ForeignRuntime { encoder, states: Vec::new() }))
     }
 
     /// The last layer's states for these tokens, with which runtimes are compared.
@@ -81,13 +73,13 @@ impl Embedder {
     #[wasm_bindgen(constructor)]
     pub fn new(
         backbone: Backbone,
-        tokenizer: &str,
+        tokenizer: Tokenizer,
         pooling: &str,
         window: usize,
     ) -> Result<Embedder, JsValue> {
         let load = || {
             let pooling = setting::<Pooling>(pooling)?;
-            neural::Embedder::new(Tokenizer::new(tokenizer)?, backbone.0, pooling, window)
+            neural::Embedder::new(tokenizer.0, backbone.0, pooling, window)
         };
         load().map(Self).map_err(thrown)
     }
@@ -109,11 +101,11 @@ impl Reranker {
         config: &str,
         format: &str,
         weights: Vec<u8>,
-        tokenizer: &str,
+        tokenizer: Tokenizer,
     ) -> Result<Reranker, JsValue> {
         let load = || {
             let weights = Weights::parse(setting::<Format>(format)?, weights)?;
-            neural::Reranker::new(Tokenizer::new(tokenizer)?, config, &weights)
+            neural::Reranker::new(tokenizer.0, config, &weights)
         };
         load().map(Self).map_err(thrown)
     }

@@ -21,17 +21,23 @@ pub enum Format {
 
 pub struct Weights {
     tensors: BTreeMap<String, Tensor>,
+    file_size: usize,
 }
 
 impl Weights {
     /// The tensors share `file`'s memory, which is freed with them.
     pub fn parse(format: Format, file: Vec<u8>) -> Result<Self> {
+        let file_size = file.len();
         let tensors = match format {
             Format::Onnx => onnx::read(file.into())?,
             Format::Safetensors => safetensors::read(file.into())?,
         };
         let tensors = tensors.into_iter().map(|(name, tensor)| (canonical(&name), tensor));
-        Ok(Self { tensors: tensors.collect() })
+        Ok(Self { tensors: tensors.collect(), file_size })
+    }
+
+    pub(crate) fn file_size(&self) -> usize {
+        self.file_size
     }
 
     /// A tensor with `columns` columns and, if given, `rows` rows.

@@ -1,0 +1,26 @@
+use super::{Template, Tokenizer, failed};
+use crate::Result;
+use std::str::FromStr;
+
+/// Whatever a `tokenizer.json` describes.
+pub struct AnyTokenizer(tokenizers::Tokenizer);
+
+impl AnyTokenizer {
+    pub fn new(json: &str) -> Result<Self> {
+        crate::make_room(json.len().saturating_mul(24));
+        let mut tokenizer = tokenizers::Tokenizer::from_str(json).map_err(failed)?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(failed)?;
+        tokenizer.set_encode_special_tokens(true);
+        Ok(Self(tokenizer))
+    }
+}
+
+impl Tokenizer for AnyTokenizer {
+    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
+        Ok(self.0.encode_fast(text, false).map_err(failed)?.get_ids().to_vec())
+    }
+
+    fn template(&self, pair: bool) -> Result<Template> {
+        Template::of(self.0.get_post_processor(), pair)
+    }
+}

@@ -1,0 +1,32 @@
+//! Two tokenizers, both from the `tokenizers` library. BERT's is put together from its parts, which
+//! leaves out the regular expression engines and tables that are most of the library's size.
+
+mod any;
+mod bert;
+mod template;
+
+pub use any::AnyTokenizer;
+pub use bert::BertTokenizer;
+pub use template::{Input, Template};
+
+use crate::{Result, invalid};
+
+/// Neither cuts nor pads, whatever its file asks, and takes a "[SEP]" in a text as text.
+pub trait Tokenizer {
+    /// Without special tokens.
+    fn tokens(&self, text: &str) -> Result<Vec<u32>>;
+    /// For one text, or for a pair.
+    fn template(&self, pair: bool) -> Result<Template>;
+}
+
+fn failed(error: tokenizers::Error) -> citelet_document::Error {
+    invalid(format!("its tokenizer.json is not usable: {error}"))
+}
+
+/// Splits `tokens` into the fewest windows of at most `room`, of near equal length, and at least one.
+pub(crate) fn windows(tokens: &[u32], room: usize) -> impl Iterator<Item = &[u32]> {
+    let count = tokens.len().div_ceil(room).max(1);
+    let (length, longer) = (tokens.len() / count, tokens.len() % count);
+    let start = move |index: usize| index * length + index.min(longer);
+    (0..count).map(move |index| &tokens[start(index)..start(index + 1)])
+}
