@@ -43,3 +43,9 @@ pub trait Reranker {
     /// One logit for each passage; higher means that it answers the query better.
     async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>>;
 }
+
+#[async_trait(?Send)]
+pub trait GraphBuilder {
+    /// Runs [`crate::index::graph::build`], which takes seconds, where it blocks no search.
+    async fn build(&self, values: Vec<u8>) -> Result<Vec<u8>>;
+}

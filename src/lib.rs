@@ -6,6 +6,8 @@ pub mod chunk;
 pub mod cite;
 pub mod context;
 pub mod host;
+pub mod index;
+pub mod library;
 pub mod llm;
 pub mod retrieve;
 pub mod storage;

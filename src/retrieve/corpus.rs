@@ -30,6 +30,7 @@ pub trait Corpus {
     ) -> Result<()>;
 }
 
+/// Stored in catalogs by position: a change to the fields is a change of the storage format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct DocumentInfo {
@@ -56,4 +57,15 @@ pub struct DocumentInfo {
     pub embedded: u32,
     /// True if the document is never embedded.
     pub keyword_only: bool,
+}
+
+impl DocumentInfo {
+    /// The format of text that was given as such, not as a file.
+    pub const RECORD: &str = "record";
+
+    /// The file's name without folder and extension.
+    pub fn file_stem(&self) -> Option<&str> {
+        let name = self.source.rsplit('/').next().filter(|_| self.format != Self::RECORD)?;
+        Some(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+    }
 }

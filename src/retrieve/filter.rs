@@ -1,3 +1,6 @@
+use super::DocumentInfo;
+use crate::{Error, Result};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// A document passes when it meets every condition given; a list is met by any of its entries.
@@ -12,4 +15,67 @@ pub struct Filter {
     pub from: Option<String>,
     /// The last date to include.
     pub to: Option<String>,
+}
+
+impl Filter {
+    pub fn validate(&self) -> Result<()> {
+        match self.from.iter().chain(&self.to).find(|date| !is_date(date)) {
+            Some(date) => Err(Error::new(
+                "invalid-filter",
+                format!("\"{date}\" is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD."),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn matcher(&self) -> impl Fn(&DocumentInfo) -> bool {
+        // A user may have ticked thousands of documents.
+        let sources: Option<FxHashSet<&str>> =
+            self.sources.as_ref().map(|list| list.iter().map(String::as_str).collect());
+        move |info| {
+            let any = |list: &Option<Vec<String>>, test: &dyn Fn(&str) -> bool| {
+                list.as_ref().is_none_or(|list| list.iter().any(|entry| test(entry)))
+            };
+            // A bound such as `2024` takes in the whole year.
+            let dated = |bound: &Option<String>, test: fn(&str, &str) -> bool| {
+                bound.as_ref().is_none_or(|bound| {
+                    info.date
+                        .as_ref()
+                        .is_some_and(|date| test(date.get(..bound.len()).unwrap_or(date), bound))
+                })
+            };
+            sources.as_ref().is_none_or(|sources| sources.contains(info.source.as_str()))
+                && any(&self.folders, &|folder| is_inside(&info.source, folder))
+                && any(&self.formats, &|format| has_format(info, format))
+                && any(&self.tags, &|tag| info.tags.iter().any(|own| own == tag))
+                && dated(&self.from, |date, from| date >= from)
+                && dated(&self.to, |date, to| date <= to)
+        }
+    }
+}
+
+pub fn is_date(text: &str) -> bool {
+    let mut parts = text.split('-');
+    let fits = |(digits, most): (usize, u32), part: &str| {
+        part.len() == digits
+            && !part.starts_with('+')
+            && part.parse().is_ok_and(|number| (1..=most).contains(&number))
+    };
+    [(4, 9999), (2, 12), (2, 31)].into_iter().zip(&mut parts).all(|(rule, part)| fits(rule, part))
+        && parts.next().is_none()
+}
+
+fn is_inside(source: &str, folder: &str) -> bool {
+    let folder = folder.trim_matches('/');
+    folder.is_empty() || source.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// By what the content is, or by the extension: `markdown` and `md` both work.
+fn has_format(info: &DocumentInfo, format: &str) -> bool {
+    let format = format.trim_start_matches('.');
+    info.format.eq_ignore_ascii_case(format)
+        || info
+            .source
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(format))
 }

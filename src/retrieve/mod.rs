@@ -1,11 +1,22 @@
 //! The query path, from a question to ranked passages and a verdict on them.
 
 mod corpus;
+mod evidence;
 mod filter;
+mod follow_up;
+mod fusion;
+pub mod keyword;
+mod pipeline;
 mod request;
+mod rerank;
 mod results;
+mod scope;
+mod searcher;
+pub(crate) mod vector;
 
 pub use corpus::{Corpus, DocumentInfo};
-pub use filter::Filter;
-pub use request::{Mode, Role, SearchOptions, Turn};
+pub use filter::{Filter, is_date};
+pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
 pub use results::{Correction, Evidence, Hit, Notice, Retrieval, Verdict};
+pub use scope::{Scope, Scored};
+pub use searcher::Searcher;

@@ -1,6 +1,13 @@
 use super::Filter;
+use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+/// How many candidates each search hands on.
+pub const DEPTH: usize = 100;
+pub const DOCUMENT_WEIGHT: f32 = 0.3;
+const MAX_LIMIT: usize = 10_000;
+
+/// docs/retrieval.md explains each setting, and what was measured to choose its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct SearchOptions {
@@ -8,7 +15,23 @@ pub struct SearchOptions {
     /// Unset: hybrid where there are vectors, else keyword.
     pub mode: Option<Mode>,
     pub filter: Filter,
+    /// Let an unfinished last word match as a prefix.
+    pub prefix: bool,
+    pub typos: bool,
+    /// Scan all vectors even where there is a graph.
+    pub exact: bool,
+    pub fusion: Fusion,
+    pub keyword_weight: f32,
+    pub rrf_constant: f32,
+    pub feedback: f32,
+    pub document_weight: f32,
     pub rerank: bool,
+    pub rerank_depth: usize,
+    pub rerank_weight: f32,
+    /// In milliseconds.
+    pub rerank_budget: Option<f64>,
+    /// How many passages the trace lists for each stage, if more than `limit`.
+    pub trace_depth: usize,
     /// Earlier turns, oldest first, from which a follow-up takes its subject with no LLM.
     pub history: Vec<Turn>,
     /// Other wordings of the query. Each is searched too, and the results are fused.
@@ -23,12 +46,53 @@ impl Default for SearchOptions {
             limit: 10,
             mode: None,
             filter: Filter::default(),
+            prefix: false,
+            typos: true,
+            exact: false,
+            fusion: Fusion::Blend,
+            keyword_weight: 0.5,
+            rrf_constant: 60.0,
+            feedback: 0.6,
+            document_weight: DOCUMENT_WEIGHT,
             rerank: false,
+            rerank_depth: 16,
+            rerank_weight: 0.5,
+            rerank_budget: None,
+            trace_depth: 20,
             history: Vec::new(),
             variants: Vec::new(),
             hypothetical: None,
         }
     }
+}
+
+impl SearchOptions {
+    pub fn validate(&self) -> Result<()> {
+        let bounds = [
+            ("limit", self.limit as f32, MAX_LIMIT as f32),
+            ("keywordWeight", self.keyword_weight, 1.0),
+            ("rrfConstant", self.rrf_constant, 1e6),
+            ("feedback", self.feedback, 10.0),
+            ("documentWeight", self.document_weight, 1.0),
+            ("rerankDepth", self.rerank_depth as f32, 1000.0),
+            ("rerankWeight", self.rerank_weight, 1.0),
+        ];
+        match bounds.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
+            Some((name, _, most)) => {
+                Err(Error::new("invalid-option", format!("{name} must be between 0 and {most}.")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fusion {
+    /// A weighted sum of scores, each scaled over its own list.
+    Blend,
+    /// Reciprocal rank fusion.
+    Rrf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

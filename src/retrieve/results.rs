@@ -72,3 +72,9 @@ pub struct Notice {
     pub code: String,
     pub message: String,
 }
+
+impl Notice {
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.to_owned(), message: message.into() }
+    }
+}

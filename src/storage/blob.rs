@@ -52,12 +52,27 @@ pub fn decode<'a, T: Deserialize<'a>>(id: BlobId, bytes: &'a [u8]) -> Result<T> 
 
 /// Blobs that a commit will write.
 #[derive(Default)]
-pub struct NewBlobs(pub Vec<(BlobId, Vec<u8>)>);
+pub struct NewBlobs {
+    blobs: Vec<(BlobId, Vec<u8>)>,
+    bytes: usize,
+}
 
 impl NewBlobs {
     pub fn add(&mut self, bytes: Vec<u8>) -> BlobId {
         let id = BlobId::of(&bytes);
-        self.0.push((id, bytes));
+        self.bytes += bytes.len();
+        self.blobs.push((id, bytes));
         id
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Each blob once.
+    pub fn into_vec(mut self) -> Vec<(BlobId, Vec<u8>)> {
+        self.blobs.sort_unstable_by_key(|(id, _)| *id);
+        self.blobs.dedup_by_key(|(id, _)| *id);
+        self.blobs
     }
 }

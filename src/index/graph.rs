@@ -1,0 +1,66 @@
+//! An HNSW graph over one batch of vectors. `instant-distance` can neither insert nor delete,
+//! which suits immutable segments.
+
+use super::vectors::{Vector, Vectors};
+use crate::{
+    Result,
+    storage::{BlobId, decode, encode},
+};
+use instant_distance::{Builder, Hnsw, Point, Search};
+use serde::{Deserialize, Serialize};
+
+/// Below this, a scan is as quick as a walk.
+pub const MIN_VECTORS: u32 = 2000;
+/// How many neighbours a search returns.
+pub const BREADTH: usize = 100;
+const BUILD_BREADTH: usize = 100;
+const SEED: u64 = 0x0c17_e1e7;
+
+/// A stored node is only a row number, so the graph does not hold the vectors a second time.
+#[derive(Clone, Serialize, Deserialize)]
+struct Node<'a> {
+    row: u32,
+    /// A query, or a node while the graph is built: its own vector, and those of the rows.
+    #[serde(skip)]
+    known: Option<(Vector<'a>, &'a Vectors)>,
+}
+
+impl Point for Node<'_> {
+    #[inline]
+    fn distance(&self, other: &Self) -> f32 {
+        match (self.known, other.known) {
+            (Some((vector, rows)), _) => 1.0 - vector.cosine(rows.get(other.row as usize)),
+            (None, Some(_)) => other.distance(self),
+            (None, None) => unreachable!("a search compares nodes with its query only"),
+        }
+    }
+}
+
+pub struct Graph(Hnsw<Node<'static>>);
+
+/// From the blob of a batch's values to the blob of its graph. Slow: run it off the engine's thread.
+pub fn build(values: Vec<u8>) -> Result<Vec<u8>> {
+    let vectors = Vectors::decode(BlobId::of(&values), values)?;
+    let node = |row| Node { row: row as u32, known: Some((vectors.get(row), &vectors)) };
+    let builder = Builder::default().seed(SEED).ef_construction(BUILD_BREADTH).ef_search(BREADTH);
+    Ok(encode(&builder.build_hnsw((0..vectors.count()).map(node).collect()).0))
+}
+
+impl Graph {
+    pub fn decode(id: BlobId, bytes: &[u8], vectors: &Vectors) -> Result<Self> {
+        let graph: Hnsw<Node> = decode(id, bytes)?;
+        let fits = graph.iter().all(|(_, node)| (node.row as usize) < vectors.count());
+        if fits { Ok(Self(graph)) } else { Err(id.damaged()) }
+    }
+
+    /// The nearest rows, each with its cosine.
+    pub fn search(&self, vectors: &Vectors, query: Vector) -> Vec<(usize, f32)> {
+        let graph: &Hnsw<Node> = &self.0;
+        let mut search = Search::default();
+        let found = graph.search(&Node { row: 0, known: Some((query, vectors)) }, &mut search);
+        found
+            .map(|item| item.point.row as usize)
+            .map(|row| (row, query.cosine(vectors.get(row))))
+            .collect()
+    }
+}

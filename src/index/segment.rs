@@ -1,0 +1,346 @@
+//! Reads one segment. What is loaded is kept, and passed on to later snapshots while it holds.
+
+use super::{
+    Batch, DocumentEntry, Names, Record, StoredChunk,
+    attachments::AttachmentReader,
+    dictionary::Dictionary,
+    header::Header,
+    lazy::lazily,
+    postings::{self, Posting},
+    stored,
+};
+use crate::{
+    Result,
+    storage::{BatchEntry, BlobId, Blobs, SegmentEntry},
+    text::Languages,
+};
+use std::{cell::OnceCell, ops::Range, rc::Rc};
+
+/// All that follows from the header alone.
+struct Fixed {
+    header: Header,
+    /// Each document's first chunk, and then the number of chunks.
+    starts: Vec<u32>,
+    document_of: Vec<u32>,
+    document_lengths: Vec<u32>,
+    names: OnceCell<Names>,
+    documents_by_key: OnceCell<Vec<(u64, u32)>>,
+    chunks_by_text: OnceCell<Vec<(u64, u32)>>,
+}
+
+impl Fixed {
+    fn new(id: BlobId, header: Header) -> Result<Self> {
+        let (mut starts, mut document_of, mut document_lengths) = (vec![0], Vec::new(), Vec::new());
+        for (number, document) in header.documents.iter().enumerate() {
+            let lengths = header.lengths[document_of.len()..]
+                .get(..document.chunks as usize)
+                .ok_or_else(|| id.damaged())?;
+            document_lengths
+                .push(lengths.iter().fold(0_u32, |sum, &length| sum.saturating_add(length.into())));
+            document_of.resize(document_of.len() + lengths.len(), number as u32);
+            starts.push(document_of.len() as u32);
+        }
+        if document_of.len() != header.lengths.len() {
+            return Err(id.damaged());
+        }
+        let (names, documents_by_key, chunks_by_text) = Default::default();
+        Ok(Self {
+            header,
+            starts,
+            document_of,
+            document_lengths,
+            names,
+            documents_by_key,
+            chunks_by_text,
+        })
+    }
+}
+
+/// Counts over the documents that are not deleted.
+#[derive(Default)]
+pub struct Live {
+    pub documents: u32,
+    pub chunks: u32,
+    pub tokens: u64,
+    pub languages: Languages,
+    /// For each chunk; `None` if all are live.
+    pub mask: Option<Rc<Vec<bool>>>,
+}
+
+pub struct Segment {
+    pub entry: SegmentEntry,
+    pub live: Live,
+    pub blobs: Rc<Blobs>,
+    batches: Vec<Rc<Batch>>,
+    fixed: Rc<Fixed>,
+    catalog: Rc<OnceCell<Vec<Record>>>,
+}
+
+impl Segment {
+    /// `earlier` is the segment with the same header in the snapshot before, if there is one.
+    pub async fn open(
+        entry: SegmentEntry,
+        blobs: Rc<Blobs>,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
+        let fixed = match earlier {
+            Some(earlier) => earlier.fixed.clone(),
+            None => Rc::new(Fixed::new(entry.header, blobs.read_as(entry.header).await?)?),
+        };
+        let catalog = earlier
+            .filter(|earlier| earlier.entry.catalog == entry.catalog)
+            .map(|earlier| earlier.catalog.clone());
+        let batch = |entry: &BatchEntry| {
+            let known = earlier
+                .and_then(|earlier| earlier.batches.iter().find(|batch| batch.entry == *entry));
+            known.cloned().unwrap_or_else(|| {
+                Rc::new(Batch::new(entry.clone(), blobs.clone(), fixed.document_of.len() as u32))
+            })
+        };
+        let batches = entry.vectors.iter().map(batch).collect();
+        let mut segment = Self {
+            entry,
+            live: Live::default(),
+            blobs,
+            batches,
+            fixed,
+            catalog: catalog.unwrap_or_default(),
+        };
+        segment.live = segment.count_live();
+        Ok(segment)
+    }
+
+    fn count_live(&self) -> Live {
+        let mut live = Live::default();
+        for number in self.live_documents() {
+            let document = self.document(number);
+            live.documents += 1;
+            live.chunks += document.chunks;
+            live.tokens += u64::from(self.document_length(number));
+            live.languages.insert(document.language);
+        }
+        if !self.entry.deleted.is_empty() {
+            live.mask = Some(Rc::new(
+                self.fixed.document_of.iter().map(|&number| !self.is_deleted(number)).collect(),
+            ));
+        }
+        live
+    }
+
+    fn is_deleted(&self, document: u32) -> bool {
+        self.entry.deleted.binary_search(&document).is_ok()
+    }
+
+    pub fn live_documents(&self) -> impl Iterator<Item = u32> {
+        (0..self.documents()).filter(|&number| !self.is_deleted(number))
+    }
+
+    /// The live document with this key.
+    pub fn find(&self, key: u64) -> Option<u32> {
+        let keys =
+            || sorted_with_numbers(self.fixed.header.documents.iter().map(|document| document.key));
+        with_key(self.fixed.documents_by_key.get_or_init(keys), key)
+            .find(|&number| !self.is_deleted(number))
+    }
+
+    /// Counts deleted ones too, as does `chunks`.
+    pub fn documents(&self) -> u32 {
+        self.fixed.header.documents.len() as u32
+    }
+
+    pub fn chunks(&self) -> u32 {
+        self.fixed.document_of.len() as u32
+    }
+
+    #[inline]
+    pub fn document(&self, number: u32) -> &DocumentEntry {
+        &self.fixed.header.documents[number as usize]
+    }
+
+    #[inline]
+    pub fn document_of(&self, chunk: u32) -> u32 {
+        self.fixed.document_of[chunk as usize]
+    }
+
+    pub fn chunks_of(&self, document: u32) -> Range<u32> {
+        self.fixed.starts[document as usize]..self.fixed.starts[document as usize + 1]
+    }
+
+    /// The chunk's number in its document.
+    pub fn position(&self, chunk: u32) -> u32 {
+        chunk - self.chunks_of(self.document_of(chunk)).start
+    }
+
+    #[inline]
+    pub fn is_live(&self, chunk: u32) -> bool {
+        self.live.mask.as_ref().is_none_or(|mask| mask[chunk as usize])
+    }
+
+    #[inline]
+    pub fn length(&self, chunk: u32) -> u32 {
+        self.fixed.header.lengths[chunk as usize].into()
+    }
+
+    pub fn document_length(&self, document: u32) -> u32 {
+        self.fixed.document_lengths[document as usize]
+    }
+
+    pub fn words(&self) -> &Dictionary {
+        &self.fixed.header.words
+    }
+
+    pub fn postings_blob(&self, term: &str) -> Option<BlobId> {
+        self.fixed.header.postings.shard_of(term)
+    }
+
+    /// Includes deleted chunks.
+    pub async fn postings(&self, term: &str) -> Result<Vec<Posting>> {
+        let decode = |bytes: &[u8]| postings::decode(bytes, self.chunks());
+        Ok(self.fixed.header.postings.get(&self.blobs, term, decode).await?.unwrap_or_default())
+    }
+
+    /// Each (chunk, position) of the term.
+    pub async fn positions(&self, term: &str) -> Result<Vec<(u32, u32)>> {
+        let postings = self.postings(term).await?;
+        let decode = |bytes: &[u8]| postings::decode_positions(bytes, &postings);
+        Ok(self.fixed.header.positions.get(&self.blobs, term, decode).await?.unwrap_or_default())
+    }
+
+    /// The page that holds the chunk, with the number of its first chunk.
+    pub fn page_of(&self, chunk: u32) -> Result<(u32, BlobId)> {
+        let pages = &self.fixed.header.pages;
+        let page = pages[..pages.partition_point(|&(first, _)| first <= chunk)].last();
+        page.copied()
+            .filter(|&(first, _)| first <= chunk)
+            .ok_or_else(|| self.entry.header.damaged())
+    }
+
+    pub async fn chunk(&self, chunk: u32) -> Result<StoredChunk> {
+        let (first, id) = self.page_of(chunk)?;
+        stored::read(id, &self.blobs.cached(id).await?, chunk - first)
+    }
+
+    /// As `chunk`, for one of many that are read in order: it fetches pages ahead.
+    pub async fn next_chunk(&self, chunk: u32) -> Result<StoredChunk> {
+        const READ_AHEAD: u32 = 256;
+        if chunk.is_multiple_of(READ_AHEAD) {
+            let ahead = chunk..self.chunks().min(chunk + READ_AHEAD);
+            self.blobs
+                .prefetch(ahead.filter_map(|chunk| Some(self.page_of(chunk).ok()?.1)))
+                .await?;
+        }
+        self.chunk(chunk).await
+    }
+
+    pub async fn catalog(&self) -> Result<&[Record]> {
+        let load = async {
+            let records: Vec<Record> = self.blobs.read_as(self.entry.catalog).await?;
+            if records.len() == self.documents() as usize {
+                Ok(records)
+            } else {
+                Err(self.entry.catalog.damaged())
+            }
+        };
+        Ok(lazily(&self.catalog, load).await?)
+    }
+
+    pub async fn names(&self) -> Result<&Names> {
+        let id = self.fixed.header.names;
+        let load = async {
+            let names: Names = self.blobs.read_as(id).await?;
+            let counts = [names.sources.len(), names.ids.len(), names.text_keys.len()]
+                .map(|count| count as u32);
+            if counts == [self.documents(), self.chunks(), self.chunks()] {
+                Ok(names)
+            } else {
+                Err(id.damaged())
+            }
+        };
+        lazily(&self.fixed.names, load).await
+    }
+
+    /// The chunks, deleted ones too, whose text for embedding has this key.
+    pub async fn chunks_with_text(&self, key: u64) -> Result<impl Iterator<Item = u32>> {
+        let load = async { Ok(sorted_with_numbers(self.names().await?.text_keys.iter().copied())) };
+        Ok(with_key(lazily(&self.fixed.chunks_by_text, load).await?, key))
+    }
+
+    pub fn attachments(&self) -> AttachmentReader<'_> {
+        AttachmentReader {
+            ids: &self.fixed.header.attachments,
+            blobs: &self.blobs,
+            catalog: self.entry.catalog,
+        }
+    }
+
+    pub fn batches<'a>(&'a self, model: &'a str) -> impl Iterator<Item = &'a Batch> {
+        self.batches.iter().map(|batch| &**batch).filter(move |batch| batch.entry.model == model)
+    }
+
+    /// The batch and row of the chunk's vector.
+    pub async fn vector_of<'a>(
+        &'a self,
+        model: &'a str,
+        chunk: u32,
+    ) -> Result<Option<(&'a Batch, usize)>> {
+        for batch in self.batches(model) {
+            if let Ok(row) = batch.chunks().await?.binary_search(&chunk) {
+                return Ok(Some((batch, row)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For each chunk, whether it has a vector.
+    pub async fn embedded(&self, model: &str) -> Result<Vec<bool>> {
+        let mut embedded = vec![false; self.chunks() as usize];
+        for batch in self.batches(model) {
+            batch.chunks().await?.iter().for_each(|&chunk| embedded[chunk as usize] = true);
+        }
+        Ok(embedded)
+    }
+
+    pub fn wants_vector(&self, chunk: u32) -> bool {
+        self.is_live(chunk) && !self.document(self.document_of(chunk)).keyword_only
+    }
+
+    /// The chunks that wait for a vector.
+    pub async fn pending(&self, model: &str) -> Result<Vec<u32>> {
+        if self.batches(model).map(|batch| u64::from(batch.entry.count)).sum::<u64>()
+            == u64::from(self.chunks())
+        {
+            return Ok(Vec::new());
+        }
+        let embedded = self.embedded(model).await?;
+        Ok((0..self.chunks())
+            .filter(|&chunk| !embedded[chunk as usize] && self.wants_vector(chunk))
+            .collect())
+    }
+
+    /// Every blob that the segment needs.
+    pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
+        let vectors = self
+            .entry
+            .vectors
+            .iter()
+            .flat_map(|batch| [Some(batch.chunks), Some(batch.values), batch.graph]);
+        self.fixed
+            .header
+            .blobs()
+            .chain([self.entry.header, self.entry.catalog])
+            .chain(vectors.flatten())
+    }
+}
+
+fn sorted_with_numbers(keys: impl Iterator<Item = u64>) -> Vec<(u64, u32)> {
+    let mut pairs: Vec<_> = keys.zip(0..).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+fn with_key(pairs: &[(u64, u32)], key: u64) -> impl Iterator<Item = u32> {
+    pairs[pairs.partition_point(|pair| pair.0 < key)..]
+        .iter()
+        .take_while(move |pair| pair.0 == key)
+        .map(|pair| pair.1)
+}

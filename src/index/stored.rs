@@ -1,0 +1,156 @@
+//! Chunks as they are stored, in small pages. Each is complete, so a hit costs one blob.
+
+use super::{
+    dictionary::{push_bytes, take_bytes},
+    header::hash,
+};
+use crate::{
+    Place, Result,
+    chunk::Chunk,
+    retrieve::{DocumentInfo, Hit},
+    storage::{BlobId, NewBlobs, decode, encode},
+};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+const PAGE_BYTES: usize = 8 << 10;
+/// Every chunk repeats the title, so a runaway one is cut.
+const MAX_TITLE_BYTES: usize = 400;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredChunk {
+    pub id: u64,
+    pub source: String,
+    pub title: String,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub headings: Vec<String>,
+    pub place: Place,
+    pub lead: u32,
+    pub start: u32,
+    pub end: u32,
+    pub note: Option<String>,
+    pub text: String,
+}
+
+impl StoredChunk {
+    pub fn from_chunks(info: &DocumentInfo, chunks: Vec<Chunk>) -> Vec<Self> {
+        let mut seen = FxHashMap::<u64, u32>::default();
+        let store = |chunk: Chunk| {
+            let content = hash(&[
+                info.source.as_bytes(),
+                chunk.headings.join("\n").as_bytes(),
+                chunk.text.as_bytes(),
+            ]);
+            let occurrence = seen.entry(content).and_modify(|count| *count += 1).or_default();
+            Self {
+                id: hash(&[&content.to_le_bytes(), &occurrence.to_le_bytes()]),
+                source: info.source.clone(),
+                title: info.title[..info.title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned(),
+                url: info.url.clone(),
+                date: info.date.clone(),
+                headings: chunk.headings,
+                place: chunk.place,
+                lead: chunk.lead,
+                start: chunk.start,
+                end: chunk.end,
+                note: None,
+                text: chunk.text,
+            }
+        };
+        chunks.into_iter().map(store).collect()
+    }
+
+    /// What is indexed: the title, the headings, any note, and the text.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        in_context(&self.title, &self.headings, self.note.as_deref(), &self.text)
+    }
+
+    pub fn text_to_embed(&self) -> String {
+        self.fields().collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn text_key(&self) -> u64 {
+        hash(&[self.text_to_embed().as_bytes()])
+    }
+
+    pub fn id_text(id: u64) -> String {
+        format!("{id:016x}")
+    }
+
+    pub fn into_hit(self, library: &str, position: u32) -> Hit {
+        Hit {
+            id: Self::id_text(self.id),
+            library: library.to_owned(),
+            source: self.source,
+            title: self.title,
+            url: self.url,
+            date: self.date,
+            headings: self.headings,
+            place: self.place,
+            position,
+            text: self.text,
+            lead: self.lead,
+            start: self.start,
+            end: self.end,
+            note: self.note,
+            ..Hit::default()
+        }
+    }
+}
+
+impl Hit {
+    /// The passage as the models read it, after its title and headings.
+    pub fn text_in_context(&self) -> String {
+        in_context(&self.title, &self.headings, self.note.as_deref(), &self.text)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}
+
+fn in_context<'a>(
+    title: &'a str,
+    headings: &'a [String],
+    note: Option<&'a str>,
+    text: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let headings = headings.iter().map(String::as_str).filter(move |&heading| heading != title);
+    [title].into_iter().chain(headings).chain(note).chain([text]).filter(|field| !field.is_empty())
+}
+
+/// The `index`th chunk of a page.
+pub fn read(id: BlobId, mut page: &[u8], index: u32) -> Result<StoredChunk> {
+    let entry = std::iter::from_fn(|| take_bytes(&mut page)).nth(index as usize);
+    decode(id, entry.ok_or_else(|| id.damaged())?)
+}
+
+#[derive(Default)]
+pub struct PageWriter {
+    pages: Vec<(u32, BlobId)>,
+    open: Vec<u8>,
+    first: u32,
+    next: u32,
+}
+
+impl PageWriter {
+    pub fn push(&mut self, chunk: &StoredChunk, out: &mut NewBlobs) {
+        push_bytes(&mut self.open, &encode(chunk));
+        self.next += 1;
+        if self.open.len() >= PAGE_BYTES {
+            self.close(out);
+        }
+    }
+
+    fn close(&mut self, out: &mut NewBlobs) {
+        self.pages.push((self.first, out.add(self.open.clone())));
+        self.open.clear();
+        self.first = self.next;
+    }
+
+    pub fn finish(mut self, out: &mut NewBlobs) -> Vec<(u32, BlobId)> {
+        if !self.open.is_empty() {
+            self.close(out);
+        }
+        self.pages
+    }
+}

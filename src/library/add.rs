@@ -1,0 +1,120 @@
+//! Adds documents as new segments, at a cost in proportion to them and not to the library.
+
+use super::{
+    Library, MAX_SEGMENT_CHUNKS, NewDocument, read::stored_chunks, transaction::Transaction,
+};
+use crate::{
+    Error, Result,
+    chunk::chunk,
+    index::{SegmentWriter, StoredChunk},
+};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use std::mem;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case", tag = "state")]
+pub enum AddOutcome {
+    Added,
+    Updated,
+    Unchanged,
+    Failed { error: Error },
+}
+
+impl Library {
+    /// Saves the documents in one commit, and says what became of each.
+    pub async fn add(&self, documents: Vec<NewDocument>) -> Result<Vec<AddOutcome>> {
+        let mut transaction = self.begin().await?;
+        let mut hashes = FxHashMap::default();
+        let mut writer = SegmentWriter::default();
+        let mut outcomes = Vec::new();
+        for new in documents {
+            outcomes.push(match hashes.get(&new.source) {
+                Some(hash) if *hash == new.hash => AddOutcome::Unchanged,
+                Some(_) => {
+                    let message = format!("An earlier input has the same path or id, \"{}\".", new.source);
+                    AddOutcome::Failed { error: Error::new("duplicate-source", message) }
+                }
+                None => {
+                    hashes.insert(new.source.clone(), new.hash.clone());
+                    transaction.add(new, &mut writer).await?
+                }
+            });
+        }
+        if outcomes.iter().any(|outcome| matches!(outcome, AddOutcome::Added | AddOutcome::Updated))
+        {
+            transaction.push_segment(writer).await?;
+            transaction.commit().await?;
+        }
+        Ok(outcomes)
+    }
+}
+
+impl Transaction<'_> {
+    async fn add(
+        &mut self,
+        mut new: NewDocument,
+        writer: &mut SegmentWriter,
+    ) -> Result<AddOutcome> {
+        if let Err(error) = new.validate() {
+            return Ok(AddOutcome::Failed { error });
+        }
+        let before = self.before.clone();
+        let replaced = before.find(&new.source);
+        let earlier = match replaced {
+            Some((segment, document)) => {
+                Some(&before.segments[segment].catalog().await?[document as usize].info)
+            }
+            None => None,
+        };
+        if earlier.is_some_and(|earlier| earlier.hash == new.hash) && !new.force {
+            return Ok(AddOutcome::Unchanged);
+        }
+        let mut info = new.describe(earlier.map_or(&[], |earlier| &earlier.tags));
+        let mut chunks = StoredChunk::from_chunks(&info, chunk(&new.document.blocks));
+        if chunks.is_empty() {
+            return Ok(AddOutcome::Failed {
+                error: Error::new("no-text", "There is no text to search in this document."),
+            });
+        }
+        info.chunks = chunks.len() as u32;
+
+        if let Some((segment, document)) = replaced {
+            let old_chunks = stored_chunks(&before.segments[segment], document).await?;
+            let mut notes: FxHashMap<u64, String> =
+                old_chunks.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
+            chunks.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
+            self.delete(segment, document);
+        }
+        if writer.chunks() + info.chunks > MAX_SEGMENT_CHUNKS {
+            self.push_segment(mem::take(writer)).await?;
+        }
+        writer.begin_new(info, &new.original, &new.document.blocks, &mut self.blobs);
+        drop(new);
+        self.write_chunks(chunks, writer).await?;
+        Ok(if replaced.is_some() { AddOutcome::Updated } else { AddOutcome::Added })
+    }
+
+    pub(super) async fn write_chunks(
+        &mut self,
+        chunks: Vec<StoredChunk>,
+        writer: &mut SegmentWriter,
+    ) -> Result<()> {
+        for chunk in chunks {
+            writer.add_chunk(&chunk, &mut self.blobs);
+            self.breathe().await?;
+        }
+        Ok(())
+    }
+
+    /// Finishes the segment, with every vector that the library already has for its texts.
+    pub(super) async fn push_segment(&mut self, writer: SegmentWriter) -> Result<()> {
+        if writer.chunks() > 0 {
+            let vectors = self.known_vectors(writer.text_keys()).await?;
+            let mut entry = writer.finish(&mut self.blobs);
+            entry.vectors = vectors;
+            self.manifest.segments.push(entry);
+        }
+        Ok(())
+    }
+}

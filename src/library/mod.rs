@@ -1,0 +1,141 @@
+//! The workflows of a library: adding, removing, merging, embedding, reading and copying.
+
+mod add;
+mod edit;
+mod embed;
+mod merge;
+mod new_document;
+mod read;
+mod transaction;
+pub mod transfer;
+mod vectors;
+
+pub use add::AddOutcome;
+pub use new_document::NewDocument;
+pub use read::{DocumentText, PlacedBlock, Status};
+
+use crate::{
+    Error, Result,
+    host::Clock,
+    index::Snapshot,
+    storage::{BLOB_MISSING, BlobSource, Store},
+};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+/// Caps the work of a merge, of a purge and of a graph. Only a single huge document exceeds it.
+pub const MAX_SEGMENT_CHUNKS: u32 = 16_384;
+/// Long work lets searches in this often.
+const BREATH_MILLISECONDS: f64 = 40.0;
+
+pub struct Library {
+    pub name: String,
+    /// `None` if the library is read-only.
+    store: Option<Rc<dyn Store>>,
+    clock: Rc<dyn Clock>,
+    current: RefCell<Rc<Snapshot>>,
+    on_commit: Box<dyn Fn()>,
+    last_breath: Cell<f64>,
+}
+
+impl Library {
+    /// Creates the library if the store is empty. `on_commit` is called after each change.
+    pub async fn open(
+        name: &str,
+        store: Rc<dyn Store>,
+        clock: Rc<dyn Clock>,
+        on_commit: Box<dyn Fn()>,
+    ) -> Result<Self> {
+        let library = Self {
+            store: Some(store.clone()),
+            on_commit,
+            ..Self::load(name, store.clone(), clock).await?
+        };
+        if library.snapshot().stored.is_none() {
+            let transaction = library.begin().await?;
+            if transaction.before.stored.is_none() {
+                // A new manifest would make these blobs garbage, and clean-up would delete them.
+                if !store.list_blobs().await?.is_empty() {
+                    return Err(Error::new(
+                        "manifest-missing",
+                        format!("The library \"{name}\" has lost its manifest."),
+                    ));
+                }
+                transaction.commit().await?;
+            }
+        }
+        Ok(library)
+    }
+
+    pub async fn open_read_only(
+        name: &str,
+        source: Rc<dyn BlobSource>,
+        clock: Rc<dyn Clock>,
+    ) -> Result<Self> {
+        let library = Self::load(name, source, clock).await?;
+        match library.snapshot().stored {
+            Some(_) => Ok(library),
+            None => {
+                Err(Error::new("library-not-found", format!("There is no library at \"{name}\".")))
+            }
+        }
+    }
+
+    async fn load(name: &str, source: Rc<dyn BlobSource>, clock: Rc<dyn Clock>) -> Result<Self> {
+        let current = RefCell::new(Snapshot::open(source).await?);
+        Ok(Self {
+            name: name.to_owned(),
+            store: None,
+            clock,
+            current,
+            on_commit: Box::new(|| ()),
+            last_breath: Cell::new(0.0),
+        })
+    }
+
+    pub fn snapshot(&self) -> Rc<Snapshot> {
+        self.current.borrow().clone()
+    }
+
+    /// Takes in what other tabs and processes have committed.
+    pub async fn refresh(&self) -> Result<Rc<Snapshot>> {
+        loop {
+            let seen = self.snapshot();
+            let latest = seen.latest().await?;
+            // Otherwise a commit of our own came in between, and `latest` may be the older state.
+            if Rc::ptr_eq(&seen, &self.snapshot()) {
+                self.current.replace(latest.clone());
+                return Ok(latest);
+            }
+        }
+    }
+
+    pub async fn has_moved_past(&self, snapshot: &Snapshot) -> Result<bool> {
+        Ok(self.refresh().await?.stored != snapshot.stored)
+    }
+
+    /// Readers take no lock, so a writer may delete a blob under them; they then start again.
+    async fn read<T>(&self, reader: impl AsyncFn(&Snapshot) -> Result<T>) -> Result<T> {
+        loop {
+            let snapshot = self.snapshot();
+            match reader(&snapshot).await {
+                Err(error)
+                    if error.code == BLOB_MISSING && self.has_moved_past(&snapshot).await? => {}
+                result => return result,
+            }
+        }
+    }
+
+    async fn breathe(&self) {
+        if self.clock.now() - self.last_breath.get() > BREATH_MILLISECONDS {
+            self.clock.sleep(0.0).await;
+            self.last_breath.set(self.clock.now());
+        }
+    }
+}
+
+fn not_found(source: &str) -> Error {
+    Error::new("document-not-found", format!("The library has no document \"{source}\"."))
+}

@@ -1,0 +1,120 @@
+//! A document on its way into a library, and the catalog entry that is made for it.
+
+use crate::{
+    Block, BlockKind, Document, Error, Result, Warning,
+    retrieve::{DocumentInfo, is_date},
+    storage::{BlobId, encode},
+    text::Language,
+};
+use serde::Deserialize;
+use std::{collections::BTreeMap, mem};
+
+/// With more text than this in table rows, embedding takes minutes and helps little.
+const LARGE_TABLE_BYTES: usize = 2 << 20;
+const MAX_SOURCE_BYTES: usize = 2048;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct NewDocument {
+    pub source: String,
+    /// Of the bytes that were parsed. An equal one means that there is nothing to do, unless `force`.
+    pub hash: String,
+    pub force: bool,
+    pub url: Option<String>,
+    /// Used if the document states no date of its own.
+    pub date: Option<String>,
+    /// `None` keeps the tags of the document that this one replaces.
+    pub tags: Option<Vec<String>>,
+    pub metadata: BTreeMap<String, String>,
+    pub embed_large_tables: bool,
+    #[serde(skip)]
+    pub original: Vec<u8>,
+    #[serde(skip)]
+    pub document: Document,
+}
+
+impl NewDocument {
+    /// Fills in the content from text that needs no parsing.
+    pub fn with_text(mut self, title: &str, text: &str) -> Self {
+        let text = if text.trim().is_empty() { title } else { text }.replace("\r\n", "\n");
+        let paragraphs =
+            text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
+        self.document = Document {
+            title: title.trim().to_owned(),
+            format: DocumentInfo::RECORD.to_owned(),
+            blocks: paragraphs
+                .map(|paragraph| Block::new(BlockKind::Paragraph, paragraph))
+                .collect(),
+            ..Document::default()
+        };
+        self.hash =
+            BlobId::of(&encode(&(title, &text, &self.url, &self.date, &self.tags, &self.metadata)))
+                .to_string();
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if self.source.is_empty() || self.source.len() > MAX_SOURCE_BYTES {
+            return Err(Error::new(
+                "invalid-input",
+                format!("A document's path or id must have 1 to {MAX_SOURCE_BYTES} bytes."),
+            ));
+        }
+        match &self.date {
+            Some(date) if !is_date(date) => Err(Error::new(
+                "invalid-input",
+                format!("\"{date}\" is not a date of the form YYYY-MM-DD."),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn describe(&mut self, earlier_tags: &[String]) -> DocumentInfo {
+        let document = &mut self.document;
+        let text_bytes: usize = document.blocks.iter().map(|block| block.text.len()).sum();
+        let rows = document.blocks.iter().filter(|block| block.kind == BlockKind::TableRow);
+        let row_bytes: usize = rows.map(|block| block.text.len()).sum();
+        let keyword_only =
+            !self.embed_large_tables && row_bytes > LARGE_TABLE_BYTES.max(text_bytes / 2);
+        if keyword_only {
+            let message = "This table is so large that it is searched by keyword only, unless you ask to embed it.";
+            document.warnings.push(Warning {
+                code: "keyword-only".into(),
+                message: message.into(),
+                page: None,
+            });
+        }
+        DocumentInfo {
+            source: self.source.clone(),
+            title: document.title.clone(),
+            format: document.format.clone(),
+            hash: self.hash.clone(),
+            bytes: if self.original.is_empty() { text_bytes } else { self.original.len() } as u64,
+            language: language_of(document).code().to_owned(),
+            date: document.date.take().or(self.date.take()),
+            url: self.url.take(),
+            tags: self.tags.take().unwrap_or_else(|| earlier_tags.to_vec()),
+            metadata: mem::take(&mut self.metadata),
+            page_count: document.page_count,
+            warnings: mem::take(&mut document.warnings),
+            text_bytes: text_bytes as u32,
+            keyword_only,
+            ..DocumentInfo::default()
+        }
+    }
+}
+
+/// By a sample from all over the text. What a file declares counts only if that says nothing,
+/// since templates declare English whatever is typed into them.
+fn language_of(document: &Document) -> Language {
+    const SAMPLED_BLOCKS: usize = 30;
+    let blocks =
+        document.blocks.iter().step_by(document.blocks.len().div_ceil(SAMPLED_BLOCKS).max(1));
+    let share = (6000 / document.blocks.len().clamp(1, SAMPLED_BLOCKS)).min(1000);
+    let sample: Vec<&str> =
+        blocks.map(|block| &block.text[..block.text.floor_char_boundary(share)]).collect();
+    match Language::detect(&sample.join(" ")) {
+        Language::UNKNOWN => Language::from_tag(document.language.as_deref().unwrap_or_default()),
+        detected => detected,
+    }
+}

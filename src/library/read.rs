@@ -1,0 +1,201 @@
+//! Reads what a library holds, apart from searching it.
+
+use super::{Library, not_found};
+use crate::{
+    Block, BlockKind, Place, Result, TextBox,
+    host::Model,
+    index::{Record, Segment, Snapshot, StoredChunk},
+    retrieve::{DocumentInfo, Filter, Hit},
+    text::utf16_len,
+};
+use serde::Serialize;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub generation: u64,
+    pub documents: u32,
+    pub chunks: u32,
+    /// Chunks that wait for a vector of `target_model`.
+    pub pending: u32,
+    pub model: Option<Model>,
+    pub target_model: Option<Model>,
+}
+
+/// Offsets count UTF-16 units.
+#[derive(Debug, Serialize)]
+pub struct DocumentText {
+    pub title: String,
+    pub format: String,
+    pub blocks: Vec<PlacedBlock>,
+    /// How many blocks of the document come before and after those given.
+    pub before: u32,
+    pub after: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PlacedBlock {
+    pub kind: BlockKind,
+    pub level: u8,
+    pub text: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub start: u32,
+    pub boxes: Vec<TextBox>,
+}
+
+impl PlacedBlock {
+    fn new(start: u32, Block { kind, level, text, place, mut boxes }: Block) -> Self {
+        let convert = |offset: u32| utf16_len(&text[..text.floor_char_boundary(offset as usize)]);
+        for line in &mut boxes {
+            (line.start, line.end) = (convert(line.start), convert(line.end));
+        }
+        Self { kind, level, text, place, start, boxes }
+    }
+}
+
+pub(super) async fn stored_chunks(segment: &Segment, document: u32) -> Result<Vec<StoredChunk>> {
+    let mut chunks = Vec::new();
+    for chunk in segment.chunks_of(document) {
+        chunks.push(segment.next_chunk(chunk).await?);
+    }
+    Ok(chunks)
+}
+
+pub(super) async fn pending(snapshot: &Snapshot) -> Result<u32> {
+    let Some(model) = snapshot.manifest.target_model() else { return Ok(0) };
+    let mut pending = 0;
+    for segment in &snapshot.segments {
+        pending += segment.pending(&model.id).await?.len() as u32;
+    }
+    Ok(pending)
+}
+
+async fn record<'a>(snapshot: &'a Snapshot, source: &str) -> Result<(&'a Segment, &'a Record)> {
+    let (number, document) = snapshot.find(source).ok_or_else(|| not_found(source))?;
+    let segment = &snapshot.segments[number];
+    Ok((segment, &segment.catalog().await?[document as usize]))
+}
+
+impl Library {
+    pub async fn status(&self) -> Result<Status> {
+        self.read(async |snapshot| {
+            Ok(Status {
+                generation: snapshot.manifest.generation,
+                documents: snapshot.segments.iter().map(|segment| segment.live.documents).sum(),
+                chunks: snapshot.segments.iter().map(|segment| segment.live.chunks).sum(),
+                pending: pending(snapshot).await?,
+                model: snapshot.manifest.model.clone(),
+                target_model: snapshot.manifest.target_model().cloned(),
+            })
+        })
+        .await
+    }
+
+    /// The documents that pass the filter, by path.
+    pub async fn list(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {
+        filter.validate()?;
+        let passes = filter.matcher();
+        self.read(async |snapshot| {
+            let mut documents = Vec::new();
+            for segment in &snapshot.segments {
+                let catalog = segment.catalog().await?;
+                let has_vector = segment
+                    .embedded(snapshot.manifest.target_model().map_or("", |model| &model.id))
+                    .await?;
+                for number in segment
+                    .live_documents()
+                    .filter(|&number| passes(&catalog[number as usize].info))
+                {
+                    let embedded = segment
+                        .chunks_of(number)
+                        .filter(|&chunk| has_vector[chunk as usize])
+                        .count() as u32;
+                    documents.push(DocumentInfo {
+                        library: self.name.clone(),
+                        embedded,
+                        ..catalog[number as usize].info.clone()
+                    });
+                }
+            }
+            documents.sort_unstable_by(|a, b| a.source.cmp(&b.source));
+            Ok(documents)
+        })
+        .await
+    }
+
+    /// The hash under which the document was added, if it is there.
+    pub async fn hash_of(&self, source: &str) -> Result<Option<String>> {
+        self.read(async |snapshot| match snapshot.find(source) {
+            Some(_) => Ok(Some(record(snapshot, source).await?.1.info.hash.clone())),
+            None => Ok(None),
+        })
+        .await
+    }
+
+    pub async fn passages(&self, source: &str) -> Result<Vec<Hit>> {
+        self.read(async |snapshot| {
+            let (number, document) = snapshot.find(source).ok_or_else(|| not_found(source))?;
+            let chunks = stored_chunks(&snapshot.segments[number], document).await?;
+            Ok(chunks
+                .into_iter()
+                .zip(0..)
+                .map(|(chunk, position)| chunk.into_hit(&self.name, position))
+                .collect())
+        })
+        .await
+    }
+
+    /// The parts of the file that was added; none for a record.
+    pub async fn original(&self, source: &str) -> Result<Vec<Vec<u8>>> {
+        self.read(async |snapshot| {
+            let (segment, record) = record(snapshot, source).await?;
+            let reader = segment.attachments();
+            futures::future::try_join_all(
+                record.attachments.original.iter().map(|&slice| reader.bytes(slice)),
+            )
+            .await
+        })
+        .await
+    }
+
+    /// The blocks that overlap a range of the document's text.
+    pub async fn text(&self, source: &str, range: Range<u32>) -> Result<DocumentText> {
+        self.read(async |snapshot| {
+            let (segment, Record { info, attachments }) = record(snapshot, source).await?;
+            let mut text = DocumentText {
+                title: info.title.clone(),
+                format: info.format.clone(),
+                blocks: Vec::new(),
+                before: 0,
+                after: 0,
+            };
+            for (number, section) in attachments.sections.iter().enumerate() {
+                if attachments
+                    .sections
+                    .get(number + 1)
+                    .is_some_and(|next| next.start <= range.start)
+                {
+                    text.before += section.blocks;
+                } else if section.start >= range.end {
+                    text.after += section.blocks;
+                } else {
+                    for (start, block) in segment.attachments().blocks(section).await? {
+                        match start {
+                            _ if start >= range.end => text.after += 1,
+                            _ if start < range.start
+                                && start + utf16_len(&block.text) <= range.start =>
+                            {
+                                text.before += 1
+                            }
+                            _ => text.blocks.push(PlacedBlock::new(start, block)),
+                        }
+                    }
+                }
+            }
+            Ok(text)
+        })
+        .await
+    }
+}

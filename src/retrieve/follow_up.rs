@@ -1,0 +1,139 @@
+//! Lets a follow-up keep its subject with no LLM: earlier turns join the search with small
+//! weights, unless the question has left them behind.
+
+use super::{
+    Role, Scope, Turn,
+    keyword::{Matches, Query},
+};
+use crate::{
+    Result,
+    text::{self, Language},
+};
+
+/// Words that point back at something said before, in English, German, French and Spanish.
+const POINTERS: &[&str] = &[
+    "it", "its", "they", "them", "their", "theirs", "he", "him", "his", "she", "her", "these",
+    "those", "this", "else", "same", "former", "latter", "instead", "ones", "seine", "seiner",
+    "ihre", "ihrer", "davon", "dazu", "dafur", "damit", "dessen", "deren", "ses", "leur", "leurs",
+    "cela", "sus", "eso", "ello",
+];
+const OPENERS: &[&str] = &[
+    "and ",
+    "what about ",
+    "how about ",
+    "also ",
+    "but ",
+    "so ",
+    "then ",
+    "i mean",
+    "und ",
+    "et ",
+];
+const MAX_EARLIER_QUESTIONS: usize = 4;
+const MAX_ANSWER_BYTES: usize = 600;
+
+pub struct Context {
+    pub text: String,
+    pub keyword_weight: f32,
+    pub vector_weight: f32,
+}
+
+#[derive(Default)]
+pub struct Subject {
+    pub texts: Vec<Context>,
+    /// The earlier questions without which this one cannot be read, oldest first.
+    needed: Vec<String>,
+    pub reason: &'static str,
+}
+
+impl Subject {
+    /// The question as a model that sees no history should read it.
+    pub fn completed(&self, question: &str) -> String {
+        self.needed.iter().map(String::as_str).chain([question]).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn content_terms(text: &str) -> Vec<String> {
+    text::terms(text, Language::detect(text))
+}
+
+/// Whether the question cannot stand alone: it points back before it has named a subject of its own.
+fn leans_back(question: &str) -> bool {
+    let lower = question.trim_start().to_lowercase();
+    let mut pointer = None;
+    text::tokenize(question, |token| {
+        let is_bare_that =
+            token.folded == "that" && content_terms(&question[token.range.end..]).len() < 2;
+        if pointer.is_none()
+            && (is_bare_that || POINTERS.contains(&token.folded))
+            && &question[token.range.clone()] != "IT"
+        {
+            pointer = Some(token.range.start);
+        }
+    });
+    let has_own_subject = |at: usize| {
+        let before = &question[..at];
+        let starts_second_clause =
+            [" and ", ", ", ". ", "? "].iter().any(|joint| before.contains(joint));
+        content_terms(before).len() >= if starts_second_clause { 1 } else { 4 }
+    };
+    OPENERS.iter().any(|opener| lower.starts_with(opener))
+        || content_terms(question).is_empty()
+        || pointer.is_some_and(|at| !has_own_subject(at))
+}
+
+/// Whether a passage about the earlier question is among the best for this one too.
+async fn meets_in_library(scope: &Scope, question: &str, earlier: &str) -> Result<bool> {
+    const CLOSE_TO_BEST: f32 = 0.7;
+    let leading = async |text| -> Result<Vec<u32>> {
+        let ranking =
+            Matches::find(scope, &Query::parse(text, false), false).await?.ranking(scope, 20);
+        let least = ranking.first().map_or(0.0, |best| best.score * CLOSE_TO_BEST);
+        Ok(ranking.iter().filter(|scored| scored.score >= least).map(|scored| scored.at).collect())
+    };
+    let (own, others) = (leading(question).await?, leading(earlier).await?);
+    Ok(own.iter().any(|at| others.contains(at)))
+}
+
+pub async fn subject(scope: &Scope, question: &str, history: &[Turn]) -> Result<Subject> {
+    let said_by = |role| {
+        history.iter().rev().filter(move |turn| turn.role == role).map(|turn| turn.content.as_str())
+    };
+    // Back to the last question that stood on its own, which named the subject.
+    let mut thread = Vec::new();
+    for earlier in said_by(Role::User).take(MAX_EARLIER_QUESTIONS) {
+        thread.push(earlier);
+        if !leans_back(earlier) {
+            break;
+        }
+    }
+    let Some(&opening) = thread.last() else {
+        return Ok(Subject { reason: "none", ..Subject::default() });
+    };
+    let answer = said_by(Role::Assistant)
+        .next()
+        .map_or("", |answer| &answer[..answer.floor_char_boundary(MAX_ANSWER_BYTES)]);
+
+    let is_dependent = leans_back(question);
+    let shares_words = || {
+        let earlier = content_terms(&[&thread.join(" "), answer].join(" "));
+        content_terms(question).iter().any(|term| earlier.contains(term))
+    };
+    let (reason, strength) = if is_dependent {
+        ("kept: the question points back", 1.0)
+    } else if shares_words() || meets_in_library(scope, question, opening).await? {
+        ("kept as a hint: the topic goes on", 0.5)
+    } else {
+        return Ok(Subject { reason: "dropped: a new topic", ..Subject::default() });
+    };
+
+    let context = |text: &str, keyword_weight: f32, vector_weight: f32| Context {
+        text: text.to_owned(),
+        keyword_weight: keyword_weight * strength,
+        vector_weight: vector_weight * strength,
+    };
+    let mut texts = vec![context(opening, 0.5, 0.7)];
+    texts.extend(thread[..thread.len() - 1].iter().map(|between| context(between, 0.2, 0.2)));
+    texts.extend((!answer.is_empty()).then(|| context(answer, 0.1, 0.4)));
+    Ok(Subject { texts, needed: Vec::from_iter(is_dependent.then(|| opening.to_owned())), reason })
+}

@@ -1,0 +1,135 @@
+//! BM25, with statistics over the live chunks of all segments.
+
+use super::matching::{Group, Matches};
+use crate::{
+    index::postings::Posting,
+    retrieve::{
+        Scope, Scored,
+        scope::{Best, Part},
+    },
+};
+
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+
+struct Statistics {
+    count: f32,
+    mean_length: f32,
+}
+
+impl Statistics {
+    fn of(scope: &Scope, count: impl Fn(&Part) -> u32) -> Self {
+        let count = scope.parts.iter().map(count).sum::<u32>() as f32;
+        let tokens = scope.parts.iter().map(|part| part.segment.live.tokens).sum::<u64>() as f32;
+        Self { count, mean_length: (tokens / count.max(1.0)).max(1.0) }
+    }
+
+    fn of_chunks(scope: &Scope) -> Self {
+        Self::of(scope, |part| part.segment.live.chunks)
+    }
+
+    fn rarity(&self, frequency: usize) -> f32 {
+        let frequency = (frequency as f32).min(self.count);
+        (1.0 + (self.count - frequency + 0.5) / (frequency + 0.5)).ln()
+    }
+
+    #[inline]
+    fn saturate(&self, count: u32, length: u32) -> f32 {
+        let count = count as f32;
+        count * (K1 + 1.0) / (count + K1 * (1.0 - B) + length as f32 * (K1 * B / self.mean_length))
+    }
+}
+
+/// The group's postings, cut into those of each part.
+fn by_part<'a>(
+    scope: &'a Scope,
+    group: &'a Group,
+) -> impl Iterator<Item = (&'a Part, &'a [Posting])> {
+    let mut rest = &group.postings[..];
+    scope.parts.iter().map(move |part| {
+        let end = part.first_chunk + part.segment.chunks();
+        let own;
+        (own, rest) = rest.split_at(rest.partition_point(|posting| posting.chunk < end));
+        (part, own)
+    })
+}
+
+impl Matches {
+    /// A score for every chunk of the scope.
+    pub fn chunk_scores(&self, scope: &Scope) -> Vec<f32> {
+        let statistics = Statistics::of_chunks(scope);
+        let mut scores = vec![0.0; scope.chunks as usize];
+        for group in self.groups() {
+            let weight = group.weight * statistics.rarity(group.frequency);
+            for (part, postings) in by_part(scope, group) {
+                for posting in postings {
+                    let length = part.segment.length(posting.chunk - part.first_chunk);
+                    scores[posting.chunk as usize] +=
+                        weight * statistics.saturate(posting.count, length);
+                }
+            }
+        }
+        scores
+    }
+
+    pub fn ranking(&self, scope: &Scope, depth: usize) -> Vec<Scored> {
+        let scores = self.chunk_scores(scope);
+        let mut best = Best::new(scope, depth);
+        for part in &scope.parts {
+            let own = &scores[part.first_chunk as usize..][..part.segment.chunks() as usize];
+            for (chunk, &score) in (0..).zip(own) {
+                if best.wants(score) && score > 0.0 && part.admits(chunk) {
+                    best.offer(Scored { at: part.first_chunk + chunk, score });
+                }
+            }
+        }
+        best.into_ranking()
+    }
+
+    /// A score for every document, as if it had not been cut into chunks.
+    pub fn document_scores(&self, scope: &Scope) -> Vec<f32> {
+        let statistics = Statistics::of(scope, |part| part.segment.live.documents);
+        let mut scores = vec![0.0; scope.documents as usize];
+        let mut found = Vec::new();
+        for word in &self.words {
+            // Not cleared between the two, so that stand-ins are never rarer than the word.
+            found.clear();
+            for group in [&word.exact, &word.stand_ins] {
+                let start = found.len();
+                for (part, postings) in by_part(scope, group) {
+                    let document_of = |posting: &Posting| {
+                        part.segment.document_of(posting.chunk - part.first_chunk)
+                    };
+                    for run in postings.chunk_by(|a, b| document_of(a) == document_of(b)) {
+                        let document = document_of(&run[0]);
+                        let count = run
+                            .iter()
+                            .fold(0_u32, |sum, posting| sum.saturating_add(posting.count));
+                        let score =
+                            statistics.saturate(count, part.segment.document_length(document));
+                        found.push((part.first_document + document, score));
+                    }
+                }
+                let weight = group.weight * statistics.rarity(found.len());
+                found[start..]
+                    .iter()
+                    .for_each(|&(document, score)| scores[document as usize] += weight * score);
+            }
+        }
+        scores
+    }
+
+    /// The share of the query that a chunk has, by the words' rarity. Words that came from the
+    /// conversation and not from the query are left out.
+    pub fn coverage(&self, scope: &Scope, at: u32) -> f32 {
+        let statistics = Statistics::of_chunks(scope);
+        let (mut found, mut all) = (0.0, 0.0);
+        for word in self.words.iter().filter(|word| word.word.weight >= 1.0) {
+            let rarity = statistics.rarity(word.stand_ins.frequency.max(1));
+            all += rarity;
+            found +=
+                if word.exact.contains(at) || word.stand_ins.contains(at) { rarity } else { 0.0 };
+        }
+        if all > 0.0 { found / all } else { 0.0 }
+    }
+}

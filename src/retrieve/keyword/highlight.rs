@@ -1,0 +1,42 @@
+//! Marks the words of a passage that the query matched.
+
+use super::matching::Matches;
+use crate::text::{self, Language};
+use std::ops::Range;
+
+impl Matches {
+    /// Disjoint ranges of `passage` in UTF-16 units, in order.
+    pub fn highlights(&self, passage: &str, language: Language) -> Vec<(u32, u32)> {
+        let terms = self
+            .groups()
+            .flat_map(|group| &group.terms)
+            .filter(|term| term.languages.contains(language));
+        let terms: Vec<&str> = terms.map(|term| term.text.as_str()).collect();
+        // Stemming is the costly step, and most stemmers leave a word's beginning alone.
+        let keeps_beginning = |word: &str| word.is_ascii() && language.code() != "id";
+        let may_match = |word: &str| {
+            !keeps_beginning(word)
+                || terms.iter().any(|term| term.as_bytes()[0] == word.as_bytes()[0])
+        };
+
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        text::tokenize(passage, |token| {
+            if may_match(token.folded) && terms.contains(&&*text::stem(token.folded, language)) {
+                // Tokens come in order of their ends, but a whole follows its parts.
+                let mut range = token.range;
+                while let Some(earlier) = ranges.pop_if(|earlier| earlier.end >= range.start) {
+                    range = earlier.start.min(range.start)..earlier.end.max(range.end);
+                }
+                ranges.push(range);
+            }
+        });
+
+        let (mut bytes, mut units) = (0, 0);
+        let mut convert = |offset| {
+            units += text::utf16_len(&passage[bytes..offset]);
+            bytes = offset;
+            units
+        };
+        ranges.into_iter().map(|range| (convert(range.start), convert(range.end))).collect()
+    }
+}

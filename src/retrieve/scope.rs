@@ -1,0 +1,196 @@
+//! The segments that a query searches, from one library or several, numbered as one index.
+
+use super::{Filter, Hit};
+use crate::{
+    Result,
+    host::Model,
+    index::{Segment, Snapshot, StoredChunk},
+    text::{Language, Languages},
+    trace::Ranked,
+};
+use std::{cmp::Ordering, rc::Rc};
+
+/// A chunk, by its number in the scope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scored {
+    pub at: u32,
+    pub score: f32,
+}
+
+pub struct Part {
+    pub library: String,
+    pub segment: Rc<Segment>,
+    pub model: Option<Model>,
+    /// The scope's numbers for the segment's first chunk and first document.
+    pub first_chunk: u32,
+    pub first_document: u32,
+    /// Which chunks may be results; `None` if all.
+    admitted: Option<Rc<Vec<bool>>>,
+}
+
+impl Part {
+    #[inline]
+    pub fn admits(&self, chunk: u32) -> bool {
+        self.admitted.as_ref().is_none_or(|admitted| admitted[chunk as usize])
+    }
+
+    pub fn admitted_chunks(&self) -> usize {
+        match &self.admitted {
+            Some(admitted) => admitted.iter().filter(|&&admitted| admitted).count(),
+            None => self.segment.chunks() as usize,
+        }
+    }
+
+    pub fn narrow(&mut self, keep: impl Fn(u32) -> bool) {
+        self.admitted = Some(Rc::new(
+            (0..self.segment.chunks()).map(|chunk| self.admits(chunk) && keep(chunk)).collect(),
+        ));
+    }
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub parts: Vec<Part>,
+    /// Both count deleted ones too.
+    pub chunks: u32,
+    pub documents: u32,
+}
+
+impl Scope {
+    pub fn add(&mut self, library: &str, snapshot: &Snapshot) {
+        for segment in &snapshot.segments {
+            self.parts.push(Part {
+                library: library.to_owned(),
+                segment: segment.clone(),
+                model: snapshot.manifest.model.clone(),
+                first_chunk: self.chunks,
+                first_document: self.documents,
+                admitted: segment.live.mask.clone(),
+            });
+            self.chunks += segment.chunks();
+            self.documents += segment.documents();
+        }
+    }
+
+    /// Both searches then skip what fails the filter, so a narrow one still fills the list.
+    pub async fn apply(&mut self, filter: &Filter) -> Result<()> {
+        filter.validate()?;
+        if *filter == Filter::default() {
+            return Ok(());
+        }
+        let passes = filter.matcher();
+        for part in &mut self.parts {
+            let segment = part.segment.clone();
+            let passing: Vec<bool> =
+                segment.catalog().await?.iter().map(|record| passes(&record.info)).collect();
+            part.narrow(|chunk| passing[segment.document_of(chunk) as usize]);
+        }
+        Ok(())
+    }
+
+    pub fn languages(&self) -> Languages {
+        self.parts.iter().flat_map(|part| part.segment.live.languages.iter()).collect()
+    }
+
+    /// The part of a chunk, and the chunk's number in its segment.
+    pub fn locate(&self, at: u32) -> (&Part, u32) {
+        let part = &self.parts[self.parts.partition_point(|part| part.first_chunk <= at) - 1];
+        (part, at - part.first_chunk)
+    }
+
+    /// The scope's number for the chunk's document.
+    pub fn document_of(&self, at: u32) -> u32 {
+        let (part, chunk) = self.locate(at);
+        part.first_document + part.segment.document_of(chunk)
+    }
+
+    pub fn language_of(&self, at: u32) -> Language {
+        let (Part { segment, .. }, chunk) = self.locate(at);
+        segment.document(segment.document_of(chunk)).language
+    }
+
+    /// Ties go by document and position, so that results never depend on how segments were merged.
+    fn order(&self, a: &Scored, b: &Scored) -> Ordering {
+        let place = |scored: &Scored| {
+            let (Part { segment, library, .. }, chunk) = self.locate(scored.at);
+            (segment.document(segment.document_of(chunk)).key, segment.position(chunk), library)
+        };
+        b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b)))
+    }
+
+    /// The best `count`, in order.
+    pub fn best(&self, candidates: impl IntoIterator<Item = Scored>, count: usize) -> Vec<Scored> {
+        let mut best = Best::new(self, count);
+        candidates.into_iter().for_each(|candidate| best.offer(candidate));
+        best.into_ranking()
+    }
+
+    pub async fn hits(&self, ranking: &[Scored]) -> Result<Vec<Hit>> {
+        let load = async |scored: &Scored| {
+            let (part, chunk) = self.locate(scored.at);
+            let hit = part
+                .segment
+                .chunk(chunk)
+                .await?
+                .into_hit(&part.library, part.segment.position(chunk));
+            Ok(Hit { score: scored.score, ..hit })
+        };
+        futures::future::try_join_all(ranking.iter().map(load)).await
+    }
+
+    /// For the trace.
+    pub async fn named(&self, ranking: &[Scored]) -> Result<Vec<Ranked>> {
+        let mut named = Vec::with_capacity(ranking.len());
+        for scored in ranking {
+            let (Part { segment, .. }, chunk) = self.locate(scored.at);
+            let names = segment.names().await?;
+            let source = names.sources[segment.document_of(chunk) as usize].clone();
+            named.push(Ranked {
+                id: StoredChunk::id_text(names.ids[chunk as usize]),
+                source,
+                score: scored.score,
+            });
+        }
+        Ok(named)
+    }
+}
+
+/// Keeps the best of a stream of candidates. Most fail one comparison with the worst one kept.
+pub struct Best<'a> {
+    scope: &'a Scope,
+    count: usize,
+    kept: Vec<Scored>,
+    threshold: f32,
+}
+
+impl<'a> Best<'a> {
+    pub fn new(scope: &'a Scope, count: usize) -> Self {
+        Self { scope, count, kept: Vec::new(), threshold: f32::NEG_INFINITY }
+    }
+
+    #[inline]
+    pub fn wants(&self, score: f32) -> bool {
+        score >= self.threshold
+    }
+
+    #[inline]
+    pub fn offer(&mut self, candidate: Scored) {
+        if self.wants(candidate.score) {
+            self.kept.push(candidate);
+            if self.kept.len() > self.count * 2 {
+                self.prune();
+            }
+        }
+    }
+
+    fn prune(&mut self) {
+        self.kept.sort_unstable_by(|a, b| self.scope.order(a, b));
+        self.kept.truncate(self.count);
+        self.threshold = self.kept.last().map_or(f32::INFINITY, |worst| worst.score);
+    }
+
+    pub fn into_ranking(mut self) -> Vec<Scored> {
+        self.prune();
+        self.kept
+    }
+}

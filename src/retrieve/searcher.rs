@@ -1,0 +1,92 @@
+//! Searches one library or several as one corpus.
+
+use super::{
+    Corpus, DocumentInfo, Filter, Hit, Retrieval, Scope, SearchOptions, pipeline::Pipeline,
+};
+use crate::{
+    Error, Result,
+    host::{Clock, Embedder, Reranker},
+    library::Library,
+    storage::BLOB_MISSING,
+    trace::Trace,
+};
+use async_trait::async_trait;
+use std::{collections::BTreeMap, rc::Rc};
+
+pub type OnHits = Box<dyn Fn(&[Hit])>;
+
+pub struct Searcher {
+    pub libraries: Vec<Rc<Library>>,
+    /// Without one, only keywords are searched.
+    pub embedder: Option<Rc<dyn Embedder>>,
+    pub reranker: Option<Rc<dyn Reranker>>,
+    pub clock: Rc<dyn Clock>,
+    /// Gets the first-stage hits before the reranker starts.
+    pub on_first_hits: Option<OnHits>,
+}
+
+impl Searcher {
+    fn library_of(&self, document: &DocumentInfo) -> Result<&Library> {
+        let library = self.libraries.iter().find(|library| library.name == document.library);
+        library.map(|library| &**library).ok_or_else(|| {
+            Error::new(
+                "library-not-found",
+                format!("\"{}\" is not among the libraries searched.", document.library),
+            )
+        })
+    }
+}
+
+#[async_trait(?Send)]
+impl Corpus for Searcher {
+    async fn search(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        trace: &mut Trace,
+    ) -> Result<Retrieval> {
+        options.validate()?;
+        let earlier_stages = trace.stages.len();
+        loop {
+            let snapshots: Vec<_> =
+                self.libraries.iter().map(|library| library.snapshot()).collect();
+            let mut scope = Scope::default();
+            self.libraries
+                .iter()
+                .zip(&snapshots)
+                .for_each(|(library, snapshot)| scope.add(&library.name, snapshot));
+            let error = match Pipeline::new(self, scope, options, trace).run(query).await {
+                Err(error) if error.code == BLOB_MISSING => error,
+                result => return result,
+            };
+            let mut has_moved_on = false;
+            for (library, snapshot) in self.libraries.iter().zip(&snapshots) {
+                has_moved_on |= library.has_moved_past(snapshot).await?;
+            }
+            if !has_moved_on {
+                return Err(error);
+            }
+            trace.stages.truncate(earlier_stages);
+        }
+    }
+
+    async fn documents(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {
+        let mut documents = Vec::new();
+        for library in &self.libraries {
+            documents.extend(library.list(filter).await?);
+        }
+        Ok(documents)
+    }
+
+    async fn passages(&self, document: &DocumentInfo) -> Result<Vec<Hit>> {
+        self.library_of(document)?.passages(&document.source).await
+    }
+
+    async fn annotate(
+        &self,
+        document: &DocumentInfo,
+        notes: BTreeMap<String, String>,
+    ) -> Result<()> {
+        self.library_of(document)?.annotate(&document.source, &notes).await
+    }
+}
