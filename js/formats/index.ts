@@ -1,4 +1,4 @@
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure, type Failure } from "../errors.ts";
 import * as limits from "./limits.ts";
 import { cancelled, Pool } from "./pool.ts";
 import type { Bytes, Entry } from "./protocol.ts";
@@ -16,6 +16,16 @@ export function checkFileSize(bytes: number): void {
   if (bytes <= limits.FILE_BYTES) return;
   const message = `The file exceeds the limit of ${megabytes(limits.FILE_BYTES)}. Split the file.`;
   throw new CiteletError("too-large", message);
+}
+
+/** A worker that could not even start is the host's fault, and its message says so already. */
+function explained({ code, message }: Failure): Failure {
+  if (code !== "worker-crashed" || /could not be loaded|Cannot find module/.test(message))
+    return { code, message };
+  return {
+    code: "reader-crashed",
+    message: `The reader failed on this file, which may be damaged or too large for this device's memory. ${message}`,
+  };
 }
 
 function admit(entries: Entry[], depth: number, allowance: Allowance): void {
@@ -77,7 +87,7 @@ export function createReader(assets: string): Reader {
     } catch (cause) {
       const error = toFailure(cause);
       if (error.code === "cancelled") throw cancelled();
-      yield { path, error };
+      yield { path, error: explained(error) };
       return;
     }
     if ("document" in content) {

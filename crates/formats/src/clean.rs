@@ -15,6 +15,18 @@ fn is_presentation_form(c: char) -> bool {
         || matches!(c, '\u{fe10}'..='\u{fe19}' | '\u{fe30}'..='\u{fe48}')
 }
 
+/// Logs keep the escape sequences that coloured them in a terminal.
+fn without_colour_codes(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\x1b[").enumerate().map(|(index, piece)| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || ";?".contains(c));
+        if index == 0 {
+            piece
+        } else {
+            rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest)
+        }
+    })
+}
+
 /// Mends the characters and leaves the white space.
 pub fn characters(text: &str) -> Cow<'_, str> {
     if !text.chars().any(|c| is_invisible(c) || is_presentation_form(c))
@@ -23,7 +35,7 @@ pub fn characters(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut mended = String::with_capacity(text.len());
-    for c in text.chars().filter(|&c| !is_invisible(c)) {
+    for c in without_colour_codes(text).flat_map(str::chars).filter(|&c| !is_invisible(c)) {
         if is_presentation_form(c) {
             mended.extend([c].into_iter().nfkc());
         } else {

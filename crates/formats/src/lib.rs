@@ -50,6 +50,9 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(errors::too_large("The file", limits::FILE_BYTES));
     }
+    if bytes.is_empty() {
+        return Err(Error::new("empty-file", "The file is empty."));
+    }
     let mut out = Writer::default();
     let format = match detect::container(bytes)? {
         Some(Container::Pdf) => return Ok(Content::Pdf),
@@ -151,8 +154,8 @@ fn read_text(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content>
 fn write_text(kind: TextKind, source: &str, out: &mut Writer) -> Result<&'static str> {
     let (format, outcome) = match kind {
         TextKind::Markdown => ("markdown", markdown::write(source, out)),
-        TextKind::Csv => ("csv", table::csv::write(source, out)),
-        TextKind::Json => ("json", json::write(source, out)),
+        TextKind::Csv => ("csv", table::csv::write(text::unfenced(source), out)),
+        TextKind::Json => ("json", json::write(text::unfenced(source), out)),
         TextKind::Xml => ("xml", xml::write_any(source, out)),
         TextKind::Subtitles => {
             text::write_subtitles(source, out);

@@ -1,7 +1,7 @@
 //! Mails, mailboxes and saved web pages (MHTML).
 
 use crate::{
-    Content, clean,
+    Content, clean, encoding,
     errors::{damaged, too_large, warning},
     html::{self, Scope},
     limits, text,
@@ -9,7 +9,9 @@ use crate::{
 };
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
 use mail_parser::{
-    Address, Message, MessageParser, MimeHeaders, PartType, mailbox::mbox::MessageIterator,
+    Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType,
+    decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode},
+    mailbox::mbox::MessageIterator,
 };
 
 /// A mail, with the attachments that only the host can read.
@@ -155,11 +157,15 @@ fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail>
     for part in message.html_bodies() {
         match &part.body {
             PartType::Html(source) => {
+                let source = &redecoded(source, &message, part);
                 let scope = if is_saved_page { Scope::Main } else { Scope::Everything };
                 html::write(&html::parse(source), scope, &mut out)?;
             }
             PartType::Text(source) => text::write(
-                &unflowed(source, part.content_type().and_then(|kind| kind.attribute("format"))),
+                &unflowed(
+                    &redecoded(source, &message, part),
+                    part.content_type().and_then(|kind| kind.attribute("format")),
+                ),
                 &mut out,
             ),
             _ => {}
@@ -195,6 +201,21 @@ fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail>
         }
     }
     Ok(mail)
+}
+
+/// A part that states no encoding, or a wrong one, is decoded again by its content.
+fn redecoded(text: &str, message: &Message, part: &MessagePart) -> String {
+    let raw = message
+        .raw_message
+        .get(part.offset_body as usize..part.offset_end as usize)
+        .filter(|_| text.contains('\u{fffd}'));
+    let bytes = raw.and_then(|raw| match part.encoding {
+        Encoding::None => Some(raw.to_vec()),
+        Encoding::QuotedPrintable => quoted_printable_decode(raw),
+        Encoding::Base64 => base64_decode(raw),
+    });
+    let decoded = bytes.as_deref().and_then(encoding::decode).filter(|decoded| !decoded.lossy);
+    decoded.map_or(text.into(), |decoded| decoded.text.into_owned())
 }
 
 fn envelope(message: &Message) -> String {

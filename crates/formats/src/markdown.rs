@@ -24,6 +24,7 @@ pub fn write(source: &str, out: &mut Writer) -> Result<()> {
         styles: Vec::new(),
         lists: Vec::new(),
         cells: Vec::new(),
+        is_wrapped: false,
     };
     for (event, range) in Parser::new_ext(&source[body..], options).into_offset_iter() {
         reader.handle(event, body + range.start..body + range.end)?;
@@ -97,10 +98,15 @@ struct Reader<'a> {
     /// The next number of each open list, if it is numbered.
     lists: Vec<Option<u64>>,
     cells: Vec<String>,
+    /// Whether the source's line ended since the last text.
+    is_wrapped: bool,
 }
 
 impl Reader<'_> {
     fn add(&mut self, text: &str, range: Range<usize>) {
+        if std::mem::take(&mut self.is_wrapped) && clean::wrap_needs_space(&self.text, text) {
+            self.text.push(' ');
+        }
         self.text.push_str(text);
         self.range = Some(self.range.as_ref().map_or(range.start, |open| open.start)..range.end);
     }
@@ -121,8 +127,7 @@ impl Reader<'_> {
     fn handle(&mut self, event: Event, range: Range<usize>) -> Result<()> {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) => self.add(&text, range),
-            Event::SoftBreak if self.text.ends_with(clean::is_unspaced) => {}
-            Event::SoftBreak => self.text.push(' '),
+            Event::SoftBreak => self.is_wrapped = true,
             Event::HardBreak => self.text.push('\n'),
             Event::InlineHtml(tag) if tag.starts_with("<br") => self.text.push('\n'),
             Event::InlineHtml(tag) if is_placeholder(&tag) => self.add(&tag, range),

@@ -21,6 +21,12 @@ impl LineIndex {
     }
 }
 
+/// Data pasted from a chat keeps its code fence. The opening line is left empty, so lines keep their numbers.
+pub fn unfenced(text: &str) -> &str {
+    let inner = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inner.and_then(|inner| Some(&inner[inner.find('\n')?..])).unwrap_or(text)
+}
+
 /// Calls `visit` with each run of filled lines, and the number of its first.
 fn each_passage<'a>(text: &'a str, mut visit: impl FnMut(u32, &[&'a str])) {
     let mut lines = Vec::new();

@@ -5,6 +5,7 @@ use super::{
 use crate::{
     clean::{is_one_of, is_unspaced},
     limits,
+    office::counter,
     tree::Element,
     writer::Writer,
 };
@@ -45,7 +46,7 @@ struct Walker<'a> {
     /// The number of a list item whose text has not begun.
     marker: String,
     /// The next number of each open list, if it is numbered.
-    lists: Vec<Option<i64>>,
+    lists: Vec<Option<u32>>,
 }
 
 impl Walker<'_> {
@@ -160,7 +161,9 @@ impl Walker<'_> {
         if let Some(Some(next)) = self.lists.last_mut() {
             let number = element.number("value").unwrap_or(*next);
             *next = number.saturating_add(1);
-            self.marker = format!("{number}. ");
+            let style =
+                element.parent().and_then(|list| list.attribute("type")).unwrap_or_default();
+            self.marker = format!("{}. ", counter(number, style));
         }
         self.block(element, (BlockKind::ListItem, self.lists.len().clamp(1, 9) as u8))?;
         self.marker.clear();

@@ -1,5 +1,8 @@
 use super::text::Reader;
-use crate::{clean::is_one_of, office::plain_timestamp, table::Grid, tree::Element};
+use crate::{
+    clean::is_one_of, errors::too_large, limits, office::plain_timestamp, table::Grid,
+    tree::Element,
+};
 use citelet_document::Result;
 use std::collections::HashMap;
 
@@ -11,6 +14,8 @@ pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
     // By column: the last row that a cell reaches down to, and its text, which each row repeats.
     let mut spanning = HashMap::<u32, (u32, String)>::new();
     let mut number = 1u32;
+    // Counted ahead, so that a cell repeated without end is refused at once.
+    let mut repeated = 0u64;
     for row in table.walk(is_group) {
         if row.name() == "soft-page-break" {
             reader.turn_page();
@@ -39,6 +44,14 @@ pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
         }
         // Sheets end in a million repeats of an empty row.
         let end = number.saturating_add(count(row, "number-rows-repeated"));
+        let filled: u64 = cells
+            .iter()
+            .map(|(columns, text)| columns.len() as u64 * (text.len() as u64 + 3))
+            .sum();
+        repeated = repeated.saturating_add(filled.saturating_mul(u64::from(end - number)));
+        if repeated > limits::TABLE_BYTES {
+            return Err(too_large("The text of a table", limits::TABLE_BYTES));
+        }
         for repeat in (number..end).take_while(|_| !cells.is_empty()) {
             for (columns, text) in &cells {
                 columns.clone().try_for_each(|column| grid.set(repeat, column, text))?;

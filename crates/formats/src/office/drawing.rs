@@ -10,6 +10,7 @@ use crate::{
     writer::Writer,
 };
 use citelet_document::{BlockKind, Result};
+use std::collections::HashMap;
 
 /// The text of a shape, cell or label, a paragraph to a line.
 pub fn text_of(element: Element) -> String {
@@ -79,9 +80,14 @@ fn write_shape(shape: Element, out: &mut Writer) {
 
 fn write_table(table: Element, out: &mut Writer) -> Result<()> {
     let mut grid = Grid::default();
+    // A cell that spans rows is repeated in each.
+    let mut above = HashMap::new();
     for (number, row) in (0..).zip(table.children_named("tr")) {
         for (column, cell) in (0..).zip(row.children_named("tc")) {
-            grid.set(number, column, &text_of(cell))?;
+            if !matches!(cell.attribute("vMerge"), Some("1" | "true")) {
+                above.insert(column, text_of(cell));
+            }
+            grid.set(number, column, above.get(&column).map_or("", String::as_str))?;
         }
     }
     grid.write(Header::Guessed, out);

@@ -128,7 +128,11 @@ impl Grid {
             for row in rows.start..next {
                 cite(out, row, row);
                 let text = self.texts(row).collect::<Vec<_>>().join(" ");
-                if row == rows.start && self.row(row).len() == 1 && text.len() <= 150 {
+                if row == rows.start
+                    && self.row(row).len() == 1
+                    && text.len() <= 150
+                    && !text.starts_with('#')
+                {
                     out.heading(2, &text);
                 } else {
                     out.paragraph(&text);

@@ -1,0 +1,81 @@
+use crate::{samples::*, support::*};
+use citelet_formats::{Content, Entry, read};
+
+fn entries(bytes: &[u8]) -> Vec<Entry> {
+    let Ok(Content::Zip(entries)) = read("a.zip", bytes) else { panic!("not a zip") };
+    entries
+}
+
+/// Rewrites the unpacked size that the zip's directory gives for each file.
+fn declaring(mut bytes: Vec<u8>, size: u32) -> Vec<u8> {
+    for at in 0..bytes.len() {
+        if bytes[at..].starts_with(b"PK\x01\x02") {
+            bytes[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+        }
+    }
+    bytes
+}
+
+#[test]
+fn a_zip_lists_the_users_files_under_safe_paths() {
+    let bytes = zip(&parts(&[
+        ("../../up.txt", "Up"),
+        ("docs\\é.txt", "In"),
+        ("__MACOSX/._a", "x"),
+        ("docs/.DS_Store", "x"),
+        ("~$lock.docx", "x"),
+    ]));
+    let entries = entries(&bytes);
+    assert_eq!(
+        entries.iter().map(|entry| &*entry.path).collect::<Vec<_>>(),
+        ["up.txt", "docs/é.txt"]
+    );
+    assert_eq!(entries[1].unpack(&bytes[entries[1].start..entries[1].end]).unwrap(), b"In");
+}
+
+#[test]
+fn what_would_unpack_too_large_is_refused_unopened() {
+    let files = zip(&parts(&[("a.txt", "a"), ("b.txt", "b")]));
+    assert_eq!(failure("a.zip", declaring(files.clone(), 1500 << 20)).code, "too-large");
+    assert_eq!(failure("a.docx", declaring(zip(&docx()), 600 << 20)).code, "too-large");
+    assert_eq!(entries(&declaring(files, 600 << 20))[0].unpack(&[]).unwrap_err().code, "too-large");
+}
+
+#[test]
+fn no_more_is_unpacked_than_a_zip_declares() {
+    let bytes = declaring(zip(&parts(&[("a.txt", &"a".repeat(100_000))])), 10);
+    let entry = &entries(&bytes)[0];
+    assert_eq!(entry.unpack(&bytes[entry.start..entry.end]).unwrap_err().code, "damaged-file");
+}
+
+#[test]
+fn a_sheet_that_repeats_a_cell_without_end_is_refused() {
+    let sheet = r#"<office:spreadsheet><table:table><table:table-row table:number-rows-repeated="1000000">
+        <table:table-cell table:number-columns-repeated="16000"><text:p>x</text:p></table:table-cell></table:table-row></table:table></office:spreadsheet>"#;
+    assert_eq!(failure("a.ods", zip(&open_document(sheet))).code, "too-large");
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let nested = |open: &str, close: &str| open.repeat(5000) + &close.repeat(5000);
+    assert_eq!(failure("a.json", nested("[", "]")).code, "too-deep");
+    assert_eq!(failure("a.xml", nested("<a>", "</a>")).code, "too-deep");
+    assert_eq!(failure("a.rtf", nested("{\\rtf1 ", "}")).code, "too-deep");
+    assert_eq!(failure("a.docx", zip(&docx_with(&nested("<w:sdt>", "</w:sdt>")))).code, "too-deep");
+}
+
+#[test]
+fn declared_entities_are_not_expanded() {
+    let source =
+        r#"<?xml version="1.0"?><!DOCTYPE a [<!ENTITY big "expanded">]><a>one &big; two</a>"#;
+    assert_eq!(outline_of("a.xml", source), ["a: one two"]);
+}
+
+#[test]
+fn a_truncated_package_is_an_error_and_never_half_a_document() {
+    for bytes in [docx(), xlsx(), pptx(), odt(), epub()].iter().map(zip) {
+        for tenths in 1..10 {
+            assert_eq!(failure("file", &bytes[..bytes.len() * tenths / 10]).code, "damaged-file");
+        }
+    }
+}

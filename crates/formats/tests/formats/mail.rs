@@ -1,0 +1,60 @@
+use crate::{samples::MAIL, support::*};
+use citelet_formats::{Content, read};
+
+#[test]
+fn a_mail_is_read_with_its_attachments() {
+    let Ok(Content::Mail(mail)) = read("a.eml", MAIL.as_bytes()) else { panic!("not a mail") };
+    assert_eq!(
+        outline(&mail.document),
+        [
+            "# Kündigung",
+            "From: Büro <office@example.com>\nTo: sales@example.com\nDate: 2024-03-01 09:30:00+01:00",
+            "Grüße, see the files.",
+            "## parts.csv",
+            "header: part | days",
+            "row: bolt | 5",
+        ]
+    );
+    assert_eq!(mail.document.blocks[5].place.chapter.as_deref(), Some("parts.csv"));
+    assert_eq!(mail.document.date.as_deref(), Some("2024-03-01"));
+    assert_eq!((&*mail.unread[0].name, &*mail.unread[0].bytes), ("terms.pdf", &b"%PDF-1.4\n"[..]));
+    assert_eq!(warnings(&mail.document), ["unsupported-format"]);
+    assert!(mail.document.warnings[0].message.contains("tool.bin"));
+}
+
+#[test]
+fn a_body_with_no_stated_encoding_is_decoded_by_its_content() {
+    let mail = b"From: a@example.com\nSubject: Hi\n\nViele Gr\xfc\xdfe aus M\xfcnchen";
+    assert_eq!(outline_of("a.eml", mail)[2], "Viele Grüße aus München");
+}
+
+#[test]
+fn a_mailbox_gives_every_message() {
+    let message = |subject| {
+        format!(
+            "From a@example.com Fri Mar  1 09:30:00 2024\nFrom: a@example.com\nSubject: {subject}\n\nBody\n\n"
+        )
+    };
+    let mut headings = outline_of("inbox.mbox", message("One") + &message("Two"));
+    headings.retain(|line| line.starts_with('#'));
+    assert_eq!(headings, ["# One", "# Two"]);
+}
+
+#[test]
+fn forwarded_mails_are_read_as_deep_as_the_limit() {
+    let forwarded = |times| {
+        (0..times).fold("From: a@example.com\nSubject: First\n\nThe core.".to_owned(), |inner, level| {
+            format!("From: a@example.com\nSubject: Fwd\nContent-Type: multipart/mixed; boundary=b{level}\n\n--b{level}\nContent-Type: message/rfc822\n\n{inner}\n--b{level}--\n")
+        })
+    };
+    assert_eq!(document("a.eml", forwarded(3)).blocks.pop().unwrap().text, "The core.");
+    assert_eq!(warnings(&document("a.eml", forwarded(6))), ["too-deep"]);
+}
+
+#[test]
+fn a_memo_is_not_a_mail() {
+    assert_eq!(
+        document("memo.txt", "From: Sales\nTo: All\nSubject: Lunch\n\nAt noon.").format,
+        "text"
+    );
+}

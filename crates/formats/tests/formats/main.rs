@@ -1,0 +1,11 @@
+mod books;
+mod limits;
+mod mail;
+mod mutation;
+mod office;
+mod pages;
+mod samples;
+mod support;
+mod tables;
+mod text;
+mod web;

@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { lines, pdf, text } from "../support/pdf.js";
+import { ASSETS, importReader } from "../support/reader.js";
+
+const { createReader, readAll } = await importReader();
+const reader = createReader(ASSETS);
+after(() => reader.close());
+
+const read = async (bytes, options) => (await readAll(reader, "file.pdf", bytes, options))[0];
+const textsOf = async (pages) => (await read(pdf(pages))).blocks.map((block) => block.text);
+
+test("a running header is in no block, and words hyphenated at the margin are whole", async () => {
+  const bodies = [
+    ["Either party may end the agree-", "ment with sixty days of notice."],
+    ["The supplier delivers to the ware-", "house on every working day."],
+    ["Invoices fall due after the cal-", "endar month has ended."],
+  ];
+  const page = (body, index) =>
+    text("Supply terms, confidential", 72, 40) +
+    lines(body, 72, 120) +
+    text(`Page ${index + 1} of 3`, 270, 770);
+  const { blocks } = await read(pdf(bodies.map(page)));
+  assert.deepEqual(
+    blocks.map(({ page, text }) => [page, text]),
+    [
+      [1, "Either party may end the agreement with sixty days of notice."],
+      [2, "The supplier delivers to the warehouse on every working day."],
+      [3, "Invoices fall due after the calendar month has ended."],
+    ],
+  );
+});
+
+test("words placed by position, with no space glyphs, are apart", async () => {
+  const kerned =
+    "BT /Plain 11 Tf 72 600 Td [(W) 40 (ords) -280 (placed) -280 (by) -280 (kerning.)] TJ ET\n";
+  const words = [text("Each", 72, 300), text("word", 100.2, 300), text("alone.", 127, 300)];
+  assert.deepEqual(await textsOf([kerned + words.join("")]), [
+    "Words placed by kerning.",
+    "Each word alone.",
+  ]);
+  assert.deepEqual(await textsOf([words.toReversed().join("")]), ["Each word alone."]);
+});
+
+test("a scanned page among text pages gives a warning that names it", async () => {
+  const scan = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q";
+  const document = await read(
+    pdf([text("First page.", 72, 200), scan, text("Third page.", 72, 200)]),
+  );
+  assert.deepEqual(
+    document.blocks.map(({ page }) => page),
+    [1, 3],
+  );
+  assert.deepEqual(
+    document.warnings.map(({ code, page }) => [code, page]),
+    [["no-text-layer", 2]],
+  );
+  assert.match(document.warnings[0].message, /^Page 2 /);
+  assert.equal((await read(pdf([scan, scan]))).error.code, "no-text-layer");
+});
+
+test("headings are ranked, and the first is the title unless the file states one", async () => {
+  const body = lines(
+    ["The parties agree on the terms that are set", "out below and in the annexes."],
+    72,
+    190,
+  );
+  const page =
+    text("Supply terms", 72, 100, { size: 22 }) +
+    text("1 Scope", 72, 140, { size: 15 }) +
+    text("1.1 Parties", 72, 168, { font: "Bold" }) +
+    body;
+  const document = await read(pdf([page], { info: "/Title (Microsoft Word - a.docx)" }));
+  assert.deepEqual(
+    document.blocks.map(({ level }) => level),
+    [1, 2, 3, undefined],
+  );
+  assert.equal(document.title, "Supply terms");
+  const stated = await read(
+    pdf([page], { info: "/Title (Contract) /CreationDate (D:20240301120000Z)" }),
+  );
+  assert.deepEqual([stated.title, stated.date], ["Contract", "2024-03-01"]);
+});
+
+test("each line has a box on the page as it is shown, however it is turned", async () => {
+  const rounded = ({ start, end, x, y }) => [start, end, Math.round(x * 100), Math.round(y * 100)];
+  const upright = await read(
+    pdf([lines(["The café opens at nine and", "closes at six."], 60, 409)]),
+  );
+  assert.deepEqual(upright.blocks[0].boxes.map(rounded), [
+    [0, 26, 10, 50],
+    [27, 41, 10, 52],
+  ]);
+
+  // Drawn upward from the bottom left, which is the top left once the page is turned.
+  const content =
+    text("Turned text reads on", 69, 720, { angle: 90 }) +
+    text("in order.", 83, 720, { angle: 90 });
+  const turned = await read(pdf([{ content, entries: "/Rotate 90" }]));
+  assert.equal(turned.blocks[0].text, "Turned text reads on in order.");
+  assert.deepEqual(rounded(turned.blocks[0].boxes[0]), [0, 20, 10, 10]);
+  assert.deepEqual(await textsOf([content]), ["Turned text reads on in order."]);
+});
+
+test("Japanese is read through its CMap, in lines and in columns", async () => {
+  const across =
+    text("新幹線は東京駅から", 72, 200, { font: "Japanese" }) +
+    text("出発します。", 72, 214, { font: "Japanese" });
+  const down =
+    text("新幹線は東京駅から", 400, 300, { font: "Vertical" }) +
+    text("出発します。", 386, 300, { font: "Vertical" });
+  assert.deepEqual(await textsOf([across, down]), [
+    "新幹線は東京駅から出発します。",
+    "新幹線は東京駅から出発します。",
+  ]);
+});
+
+test("Arabic is in reading order, and ligatures are letters", async () => {
+  const arabic = text("FED 30 CBA", 72, 200, { font: "Mapped" });
+  assert.deepEqual(await textsOf([arabic, text("Gnal", 72, 300, { font: "Mapped" })]), [
+    "خلال 30 يوم",
+    "final",
+  ]);
+});
+
+test("what was typed into a form is read beside its label", async () => {
+  const field = "<< /Subtype /Widget /FT /Tx /T (city) /V (Lisbon) /Rect [120 595 300 612] >>";
+  assert.deepEqual(
+    await textsOf([{ content: text("City:", 72, 200), entries: `/Annots [${field}]` }]),
+    ["City: Lisbon"],
+  );
+});
+
+test("a password is asked for, checked and used", async () => {
+  const pages = [text("Locked text.", 72, 200)];
+  const locked = pdf(pages, { password: "open" });
+  const [missing, wrong] = [await read(locked), await read(locked, { password: "shut" })];
+  assert.deepEqual([missing.error.code, wrong.error.code], ["needs-password", "needs-password"]);
+  assert.match(wrong.error.message, /does not open/);
+  assert.equal((await read(locked, { password: "open" })).blocks[0].text, "Locked text.");
+  assert.equal((await read(pdf(pages, { password: "" }))).blocks[0].text, "Locked text.");
+});
+
+test("a PDF attached to a mail is read, or reported", async () => {
+  const attach = (name, bytes) =>
+    `--b\nContent-Type: application/pdf; name=${name}\nContent-Transfer-Encoding: base64\n\n${bytes.toString("base64")}\n`;
+  const pages = [text("Attached text.", 72, 200)];
+  const mail = `From: a@example.com\nSubject: Terms\nContent-Type: multipart/mixed; boundary=b\n
+${attach("open.pdf", pdf(pages))}${attach("locked.pdf", pdf(pages, { password: "x" }))}--b--\n`;
+  const { blocks, warnings } = await read(mail);
+  const { text: last, chapter, page } = blocks.at(-1);
+  assert.deepEqual([last, chapter, page], ["Attached text.", "open.pdf", 1]);
+  assert.match(warnings[0].message, /locked\.pdf.*needs a password/);
+});
+
+test("2,000 pages are read, with progress", async () => {
+  const page = (_, index) =>
+    text("Annual report", 72, 40) +
+    text(`Topic ${index + 1} is discussed here.`, 72, 120) +
+    text(`${index + 1}`, 290, 770);
+  let progress;
+  const { blocks } = await read(pdf(Array.from({ length: 2000 }, page)), {
+    onPage: (...counts) => (progress = counts),
+  });
+  assert.equal(blocks.length, 2000);
+  assert.ok(blocks.every(({ page, text }) => text === `Topic ${page} is discussed here.`));
+  assert.deepEqual(progress, [2000, 2000]);
+});
