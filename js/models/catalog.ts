@@ -51,7 +51,7 @@ export class Catalog {
   private readonly sources = new Map<string, Source>();
   private readonly local = new Map<string, LocalModel>();
   private readonly fetching = new Map<string, Fetching>();
-  /** Why each model's last download failed. */
+  /** Why each model's last download failed, until another gets under way. */
   readonly failures = new Map<string, CiteletError>();
   private reportedAt = 0;
 
@@ -88,6 +88,10 @@ export class Catalog {
       inPlace?.settings ?? parseManifest(await host.cache.get(folderOf(id) + MANIFEST));
     if (manifest?.id === id) this.local.set(id, { manifest, folder: inPlace?.folder });
     return this.local.get(id);
+  }
+
+  isFetching(id: string): boolean {
+    return this.fetching.has(id);
   }
 
   /** Starts the model's download, unless it is under way. */
@@ -151,6 +155,7 @@ export class Catalog {
     const onProgress = (loaded: number, total = loaded) => {
       const fetching = this.fetching.get(id);
       if (!fetching || signal.aborted) return;
+      this.failures.delete(id);
       fetching.progress = { model: nameOf(id), loaded, total };
       if (loaded === total || Date.now() - this.reportedAt >= REPORT_MILLISECONDS) this.report();
     };

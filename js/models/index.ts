@@ -18,6 +18,12 @@ interface Options extends ModelOptions {
 
 type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
 
+/** A question that starts a download waits this long, so as to say why if it fails at once. */
+const FAILURE_MILLISECONDS = 100;
+
+const sleep = (milliseconds: number) =>
+  new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
+
 export function createModels(options: Options): Models {
   return new PooledModels(options);
 }
@@ -156,10 +162,13 @@ class PooledModels implements Models {
     signal.throwIfAborted();
     this.life.signal.throwIfAborted();
     if (found) return found;
-    const failure = this.catalog.failures.get(id);
+    const isNew = !this.catalog.isFetching(id);
     const download = this.catalog.fetch(id);
     if (priority !== "passage" && !this.options.waitForDownloads) {
-      download.catch(() => {});
+      const ended = download.catch(() => undefined);
+      const model = isNew && (await Promise.race([ended, sleep(FAILURE_MILLISECONDS)]));
+      if (model) return model;
+      const failure = this.catalog.failures.get(id);
       const state = failure
         ? `is not on this device. ${failure.message}`
         : "is still being downloaded.";

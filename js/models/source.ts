@@ -3,7 +3,7 @@
 import { platform } from "#platform";
 import { CiteletError } from "../errors.ts";
 import { fetchIfPresent, probe, shown, type RemoteFile } from "./download.ts";
-import type { Bytes } from "./host/types.ts";
+import { HUB, type Bytes } from "./host/types.ts";
 import {
   MANIFEST,
   modelId,
@@ -134,7 +134,7 @@ export async function inspect(location: string, presetNames: string[]): Promise<
     new CiteletError(
       "model-not-found",
       `There is no model at ${shown(folder)}: ${file} is missing. ` +
-        `Give a model's folder or URL, or one of ${presetNames.join(", ")}.`,
+        `Give one of ${presetNames.join(", ")}, a folder, or a URL such as ${HUB}OWNER/NAME/resolve/REVISION/.`,
     );
   const pin = async (path: string) => {
     const url = new URL(path, folder);

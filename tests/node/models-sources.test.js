@@ -42,7 +42,9 @@ test("a model is downloaded once, with progress, and a question does not wait fo
     onDownload: (step) => progress.push(step),
   });
   assert.deepEqual(await hub.stored(), []);
-  await assert.rejects(embed("query", ["a"]), { code: "model-not-ready" });
+  const refused = assert.rejects(embed("query", ["a"]), { code: "model-not-ready" });
+  hub.weights = ({ serve }) => refused.finally(serve);
+  await refused;
   await Promise.all([embed("passage", ["a"]), embed("passage", ["b"])]);
   assert.equal((await embed("query", ["a"]))[0].length, 384);
 
