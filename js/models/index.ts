@@ -163,12 +163,13 @@ class PooledModels implements Models {
     this.life.signal.throwIfAborted();
     if (found) return found;
     const isNew = !this.catalog.isFetching(id);
+    const earlier = this.catalog.failures.get(id);
     const download = this.catalog.fetch(id);
     if (priority !== "passage" && !this.options.waitForDownloads) {
       const ended = download.catch(() => undefined);
       const model = isNew && (await Promise.race([ended, sleep(FAILURE_MILLISECONDS)]));
       if (model) return model;
-      const failure = this.catalog.failures.get(id);
+      const failure = this.catalog.failures.get(id) ?? earlier;
       const state = failure
         ? `is not on this device. ${failure.message}`
         : "is still being downloaded.";
