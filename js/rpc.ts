@@ -16,8 +16,8 @@ export interface Connection<T> {
   readonly remote: Remote<T>;
   /** True once the worker has been closed or has crashed. */
   readonly closed: boolean;
-  /** Ends the worker, and fails its open calls with `reason`. */
-  close(reason?: CiteletError): void;
+  /** Ends the worker, and fails its open calls with `reason`. Under Node, awaiting this waits for its end. */
+  close(reason?: CiteletError): unknown;
 }
 
 type Message =
@@ -48,13 +48,15 @@ export function connect<Theirs extends Methods<Theirs>>(
   const open = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
   let closedBy: CiteletError | undefined;
+  let ending: unknown;
 
-  function close(reason = new CiteletError("closed", "The worker was closed.")): void {
-    if (closedBy) return;
+  function close(reason = new CiteletError("closed", "The worker was closed.")): unknown {
+    if (closedBy) return ending;
     closedBy = reason;
-    port.close();
+    ending = port.close();
     for (const call of open.values()) call.reject(reason);
     open.clear();
+    return ending;
   }
 
   function crash(cause: string): void {

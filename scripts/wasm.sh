@@ -58,5 +58,7 @@ build_wasm() {
   module neural web-neural "${neural[@]}"
   FEATURES=relaxed module neural-relaxed web-neural "${neural[@]}"
   module formats web-formats release simd "$SIMD" crates/formats crates/document
+  module engine web-engine release simd "$SIMD" src crates/{document,web-host}
+  module search web-search small small "" src crates/{document,web-host}
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

@@ -1,6 +1,6 @@
 import type { ParseArgsConfig } from "node:util";
 
-export type Flags = Record<string, string | boolean | undefined>;
+export type Flags = Record<string, string | string[] | boolean | undefined>;
 
 export interface Outcome {
   /** Printed with `--json`. */

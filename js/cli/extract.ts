@@ -61,7 +61,7 @@ export const command: Command = {
     const assets = platform.resolveAssets();
     const options = {
       password: flags.password as string | undefined,
-      ocr: flags["ocr-language"] ?? flags.ocr,
+      ocr: (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined,
     };
     // The files of a zip are printed one after another, each block with its source.
     let result: Extracted = { title: name, format: "zip", blocks: [], warnings: [] };

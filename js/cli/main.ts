@@ -4,6 +4,9 @@ import type { Command, Flags, Outcome } from "./command.ts";
 import { printable } from "./terminal.ts";
 
 const commands: Record<string, () => Promise<{ command: Command }>> = {
+  index: () => import("./index.ts"),
+  search: () => import("./search.ts"),
+  serve: () => import("./serve.ts"),
   models: () => import("./models.ts"),
   extract: () => import("./extract.ts"),
 };

@@ -38,7 +38,7 @@ export const platform: Platform = {
         worker.on("exit", (status) => onCrash(`it exited with status ${status}`));
       },
       keepAlive: (busy) => (busy ? worker.ref() : worker.unref()),
-      close: () => void worker.terminate(),
+      close: () => worker.terminate(),
     };
   },
 

@@ -4,7 +4,7 @@ export interface Port {
   listen(onMessage: (message: unknown) => void, onCrash: (cause: string) => void): void;
   /** Under Node, whether the worker keeps the process running. */
   keepAlive(busy: boolean): void;
-  close(): void;
+  close(): unknown;
 }
 
 /** All that differs between browsers and Node. Import it as `#platform`. */

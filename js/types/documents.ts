@@ -81,7 +81,7 @@ export interface DocumentInfo {
   source: string;
   title: string;
   format: string;
-  /** SHA-256 of the bytes that were added, in hex. */
+  /** For a file, the SHA-256 of its bytes, in hex. */
   hash: string;
   bytes: number;
   language: string;

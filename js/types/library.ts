@@ -21,6 +21,8 @@ export interface OpenOptions extends ModelOptions {
   assets?: string | URL;
   /** Load no model: embed nothing, and search by keyword. */
   keywordOnly?: boolean;
+  /** Make a query wait for a model's download, and not go without it. The default under Node. */
+  waitForModels?: boolean;
   /** Fail with `library-not-found` rather than create the library, and never write to it. */
   readOnly?: boolean;
 }

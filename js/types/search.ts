@@ -38,6 +38,10 @@ export interface RetrievalOptions {
   /** Milliseconds after which no further passages are reranked. */
   rerankBudget?: number;
   typos?: boolean;
+  /** Scan every vector, even where there is an HNSW graph. */
+  exact?: boolean;
+  /** How many passages the trace lists for each stage. */
+  traceDepth?: number;
 }
 
 export interface SearchOptions extends RetrievalOptions {

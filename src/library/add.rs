@@ -32,7 +32,8 @@ impl Library {
             outcomes.push(match hashes.get(&new.source) {
                 Some(hash) if *hash == new.hash => AddOutcome::Unchanged,
                 Some(_) => {
-                    let message = format!("An earlier input has the same path or id, \"{}\".", new.source);
+                    let message =
+                        format!("An earlier input has the same path or id, \"{}\".", new.source);
                     AddOutcome::Failed { error: Error::new("duplicate-source", message) }
                 }
                 None => {

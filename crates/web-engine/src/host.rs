@@ -1,0 +1,102 @@
+//! The core's host traits, over the JavaScript around the module.
+
+use async_trait::async_trait;
+use citelet::{
+    Result,
+    host::{Clock, Embedder, GraphBuilder, Model, Purpose, Reranker},
+};
+use citelet_web_host::{bytes_of, settle, to_js};
+use js_sys::{Array, Float32Array, Function, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+#[wasm_bindgen]
+extern "C" {
+    /// `EngineHost` in js/engine/protocol.ts.
+    #[derive(Clone)]
+    pub type Host;
+    #[wasm_bindgen(method, catch, js_name = embed)]
+    fn call_embed(
+        this: &Host,
+        model: JsValue,
+        purpose: JsValue,
+        texts: Array,
+    ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn rerank(this: &Host, query: &str, passages: Array) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = buildGraph)]
+    fn build_graph(this: &Host, values: Vec<u8>) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &Function, milliseconds: f64) -> JsValue;
+    #[wasm_bindgen(js_name = clearTimeout)]
+    fn clear_timeout(timer: &JsValue);
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn since_origin() -> f64;
+    #[wasm_bindgen(thread_local_v2, js_namespace = performance, js_name = timeOrigin)]
+    static TIME_ORIGIN: f64;
+}
+
+fn strings(texts: &[String]) -> Array {
+    texts.iter().map(|text| JsValue::from_str(text)).collect()
+}
+
+#[async_trait(?Send)]
+impl Embedder for Host {
+    async fn embed(
+        &self,
+        model: &Model,
+        purpose: Purpose,
+        texts: &[String],
+    ) -> Result<Vec<Vec<f32>>> {
+        let (model, purpose) =
+            (to_js(model).unwrap_or_default(), to_js(&purpose).unwrap_or_default());
+        let values = Float32Array::from(
+            settle(self.call_embed(model, purpose, strings(texts)), "model-failed").await?,
+        )
+        .to_vec();
+        Ok(values.chunks((values.len() / texts.len().max(1)).max(1)).map(<[f32]>::to_vec).collect())
+    }
+}
+
+#[async_trait(?Send)]
+impl Reranker for Host {
+    async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>> {
+        Ok(Float32Array::from(settle(self.rerank(query, strings(passages)), "model-failed").await?)
+            .to_vec())
+    }
+}
+
+#[async_trait(?Send)]
+impl GraphBuilder for Host {
+    async fn build(&self, values: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(bytes_of(&settle(self.build_graph(values), "internal").await?).unwrap_or_default())
+    }
+}
+
+pub struct JsClock;
+
+/// Cancels the timer when a sleep is dropped.
+struct Timer(JsValue);
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        clear_timeout(&self.0);
+    }
+}
+
+#[async_trait(?Send)]
+impl Clock for JsClock {
+    fn now(&self) -> f64 {
+        TIME_ORIGIN.with(f64::clone) + since_origin()
+    }
+
+    async fn sleep(&self, milliseconds: f64) {
+        let mut timer = Timer(JsValue::UNDEFINED);
+        // A longer delay overflows, and fires at once.
+        let elapsed = Promise::new(&mut |resolve, _| {
+            timer.0 = set_timeout(&resolve, milliseconds.min(i32::MAX.into()))
+        });
+        let _ = JsFuture::from(elapsed).await;
+    }
+}

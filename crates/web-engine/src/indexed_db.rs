@@ -1,0 +1,220 @@
+//! The store in IndexedDB: one database for each library, locked through Web Locks.
+
+use async_trait::async_trait;
+use citelet::{
+    Error, Result,
+    storage::{BlobId, BlobSource, Lock, Store},
+};
+use citelet_web_host::{bytes_of, error_from};
+use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DomException, IdbDatabase, IdbFactory, IdbObjectStore, IdbRequest, IdbTransaction};
+
+const BLOBS: &str = "blobs";
+const STATE: &str = "state";
+const MANIFEST: &str = "manifest";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
+    fn request_lock(name: &str, holder: &JsValue) -> Result<Promise, JsValue>;
+
+    /// web-sys offers the durability option only as an unstable API.
+    type Transactions;
+    #[wasm_bindgen(method, catch)]
+    fn transaction(
+        this: &Transactions,
+        store: &str,
+        mode: &str,
+        options: &Object,
+    ) -> Result<IdbTransaction, JsValue>;
+}
+
+fn failure(error: JsValue) -> Error {
+    match error.dyn_ref::<DomException>().map(DomException::name).as_deref() {
+        Some("QuotaExceededError") => Error::new(
+            "storage-full",
+            "The browser has no more room for this library. Free some space and try again; what was saved before is intact.",
+        ),
+        Some("InvalidStateError") => {
+            Error::new("closed", "The library was deleted or closed elsewhere.")
+        }
+        _ => Error::new(
+            "storage-failed",
+            format!("The browser's storage failed: {}", error_from(&error, "").message),
+        ),
+    }
+}
+
+async fn result_of(request: &IdbRequest) -> Result<JsValue, JsValue> {
+    let done = Promise::new(&mut |resolve, _| {
+        request.set_onsuccess(Some(&resolve));
+        request.set_onerror(Some(&resolve));
+    });
+    JsFuture::from(done).await?;
+    request.error()?.map_or_else(|| request.result(), |error| Err(error.into()))
+}
+
+/// Only `complete` means saved: a full quota may abort a transaction whose every request succeeded.
+fn completion(store: &IdbObjectStore) -> impl Future<Output = Result<(), JsValue>> + use<> {
+    let transaction = store.transaction();
+    let done = JsFuture::from(Promise::new(&mut |resolve, reject| {
+        transaction.set_oncomplete(Some(&resolve));
+        transaction.set_onabort(Some(&reject));
+    }));
+    async move { done.await.map(drop).map_err(|event| transaction.error().map_or(event, JsValue::from)) }
+}
+
+pub struct IndexedDb {
+    database: IdbDatabase,
+}
+
+impl IndexedDb {
+    /// `None` if there is no such database and `create` is false.
+    pub async fn open(name: &str, create: bool) -> Result<Option<Self>> {
+        let unavailable =
+            |_| Error::new("storage-unavailable", "This browser does not allow IndexedDB here.");
+        let factory: IdbFactory = Reflect::get(&js_sys::global(), &"indexedDB".into())
+            .map_err(unavailable)?
+            .unchecked_into();
+        let request = factory.open(name).map_err(unavailable)?;
+        let upgrade = Closure::<dyn Fn()>::new({
+            let request = request.clone();
+            move || match (
+                request.result().map(IdbDatabase::unchecked_from_js),
+                request.transaction(),
+            ) {
+                (Ok(database), _) if create => [BLOBS, STATE]
+                    .into_iter()
+                    .for_each(|store| drop(database.create_object_store(store))),
+                (_, transaction) => drop(transaction.map(|transaction| transaction.abort())),
+            }
+        });
+        request.set_onupgradeneeded(Some(upgrade.as_ref().unchecked_ref()));
+        let database: IdbDatabase = match result_of(&request).await {
+            Ok(database) => database.unchecked_into(),
+            Err(error)
+                if !create
+                    && error
+                        .dyn_ref::<DomException>()
+                        .is_some_and(|error| error.name() == "AbortError") =>
+            {
+                return Ok(None);
+            }
+            Err(error) => return Err(failure(error)),
+        };
+        // Until every tab has closed it, a database cannot be deleted.
+        let close = Closure::once_into_js({
+            let database = database.clone();
+            move || database.close()
+        });
+        database.set_onversionchange(Some(close.unchecked_ref()));
+        Ok(Some(Self { database }))
+    }
+
+    fn store(&self, name: &str, mode: &str) -> Result<IdbObjectStore, JsValue> {
+        let options = Object::new();
+        Reflect::set(&options, &"durability".into(), &"strict".into())?;
+        self.database
+            .unchecked_ref::<Transactions>()
+            .transaction(name, mode, &options)?
+            .object_store(name)
+    }
+
+    async fn get(&self, store: &str, key: &str) -> Result<Option<Vec<u8>>> {
+        let value = async { result_of(&self.store(store, "readonly")?.get(&key.into())?).await };
+        Ok(bytes_of(&value.await.map_err(failure)?))
+    }
+
+    async fn change_blobs(
+        &self,
+        change: impl FnOnce(&IdbObjectStore) -> Result<(), JsValue>,
+    ) -> Result<()> {
+        let store = self.store(BLOBS, "readwrite").map_err(failure)?;
+        change(&store).map_err(failure)?;
+        completion(&store).await.map_err(failure)
+    }
+}
+
+impl Drop for IndexedDb {
+    fn drop(&mut self) {
+        self.database.close();
+    }
+}
+
+#[async_trait(?Send)]
+impl BlobSource for IndexedDb {
+    async fn read_manifest(&self) -> Result<Option<Vec<u8>>> {
+        self.get(STATE, MANIFEST).await
+    }
+
+    async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
+        self.get(BLOBS, &id.to_string()).await
+    }
+}
+
+/// Calls its function when dropped.
+pub struct Release(pub Function);
+
+impl Drop for Release {
+    fn drop(&mut self) {
+        let _ = self.0.call0(&JsValue::UNDEFINED);
+    }
+}
+
+#[async_trait(?Send)]
+impl Store for IndexedDb {
+    async fn lock(&self) -> Result<Lock> {
+        let mut release = None;
+        let released = Promise::new(&mut |resolve, _| release = Some(Release(resolve)));
+        let granted = Promise::new(&mut |resolve, reject| {
+            let released = released.clone();
+            let hold =
+                Closure::once_into_js(move || resolve.call0(&JsValue::UNDEFINED).map(|_| released));
+            let _ = match request_lock(&self.database.name(), &hold) {
+                Ok(request) => Reflect::get(&request, &"catch".into())
+                    .and_then(|catch| Function::from(catch).call1(&request, &reject)),
+                Err(error) => reject.call1(&JsValue::UNDEFINED, &error),
+            };
+        });
+        JsFuture::from(granted).await.map_err(failure)?;
+        Ok(Box::new(release))
+    }
+
+    async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()> {
+        // A copy, since a view would store the whole of wasm's memory.
+        let put = |store: &IdbObjectStore, (id, bytes): (BlobId, Vec<u8>)| {
+            store.put_with_key(&Uint8Array::from(&bytes[..]), &id.to_string().into()).map(drop)
+        };
+        self.change_blobs(|store| blobs.into_iter().try_for_each(|blob| put(store, blob))).await
+    }
+
+    async fn swap_manifest(&self, expected: Option<&[u8]>, next: &[u8]) -> Result<bool> {
+        let swap = async {
+            let store = self.store(STATE, "readwrite")?;
+            let done = completion(&store);
+            // This resumes in a microtask of the request's event, while the transaction is still active.
+            let is_unchanged =
+                bytes_of(&result_of(&store.get(&MANIFEST.into())?).await?).as_deref() == expected;
+            if is_unchanged {
+                store.put_with_key(&Uint8Array::from(next), &MANIFEST.into())?;
+            }
+            done.await.map(|()| is_unchanged)
+        };
+        swap.await.map_err(failure)
+    }
+
+    async fn list_blobs(&self) -> Result<Vec<BlobId>> {
+        let keys = async { result_of(&self.store(BLOBS, "readonly")?.get_all_keys()?).await };
+        let keys: Array = keys.await.map_err(failure)?.unchecked_into();
+        Ok(keys.iter().filter_map(|key| BlobId::parse(&key.as_string()?)).collect())
+    }
+
+    async fn delete_blobs(&self, ids: &[BlobId]) -> Result<()> {
+        self.change_blobs(|store| {
+            ids.iter().try_for_each(|id| store.delete(&id.to_string().into()).map(drop))
+        })
+        .await
+    }
+}

@@ -1,0 +1,20 @@
+//! The engine module: the core's workflows, bound to JavaScript. It runs in a worker.
+
+mod host;
+mod indexed_db;
+mod js_store;
+mod library;
+mod place;
+
+use citelet_web_host::Failure;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen(js_name = buildGraph)]
+pub fn build_graph(values: Vec<u8>) -> Result<Vec<u8>, Failure> {
+    Ok(citelet::index::graph::build(values)?)
+}

@@ -1,0 +1,7 @@
+//! What the engine and search modules share.
+
+mod convert;
+mod http;
+
+pub use convert::{Failure, bytes_of, error_from, from_js, settle, to_js};
+pub use http::HttpSource;

@@ -1,0 +1,48 @@
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { platform } from "#platform";
+import { CiteletError, toFailure } from "../errors.ts";
+import { cacheFolder } from "../models/host/node.ts";
+import { prepareModels } from "../models/prepare.ts";
+import { blobId, MANIFEST } from "../storage/layout.ts";
+import type { Command } from "./command.ts";
+import { numberFlag, withLibrary } from "./options.ts";
+import { listen } from "./static-server.ts";
+import { report } from "./terminal.ts";
+
+/** Fixed, since a browser keeps a library for one origin, and the port is part of that. */
+const DEFAULT_PORT = 7317;
+
+export const command: Command = {
+  usage: "[DIR] [--port N]",
+  summary: "Serve the app on 127.0.0.1, with the library in DIR if given.",
+  arity: [0, 1],
+  flags: { port: { type: "string" } },
+
+  async run([library], flags) {
+    const port = numberFlag(flags, "port") ?? DEFAULT_PORT;
+    if (!Number.isInteger(port) || port > 65_535)
+      throw new CiteletError("usage", "--port takes a number from 0 to 65535.");
+    if (library) await withLibrary(library, {}, { readOnly: true }, async () => {});
+    const assets = fileURLToPath(platform.resolveAssets());
+
+    const url = await listen(port, async (path) => {
+      const under = (prefix: string, folder: string) =>
+        path.startsWith(prefix) ? { folder, path: path.slice(prefix.length) } : undefined;
+      if (path === "config.json") return { json: library ? { library: "library/" } : {} };
+      if (path.startsWith("citelet/models/")) await models;
+      const isOfLibrary = library && (basename(path) === MANIFEST || blobId(basename(path)));
+      return (
+        (isOfLibrary ? under("library/", library) : undefined) ??
+        under("citelet/models/", cacheFolder()) ??
+        under("citelet/", assets) ??
+        under("", join(assets, "app"))
+      );
+    });
+    // The app works by keyword while they arrive.
+    const models = prepareModels().catch((error: unknown) =>
+      report(`The models are not available: ${toFailure(error).message}`),
+    );
+    return { json: { url }, text: `Citelet is at ${url}` };
+  },
+};

@@ -1,0 +1,80 @@
+// Serves folders to this machine alone.
+
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { CiteletError } from "../errors.ts";
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".mjs": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".json": "application/json",
+  ".webmanifest": "application/manifest+json",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".woff2": "font/woff2",
+  ".pdf": "application/pdf",
+};
+
+/** Gives the folder and the path in it, or JSON, for a request's path without its first slash. */
+export type Router = (
+  path: string,
+) => Promise<{ folder: string; path: string } | { json: unknown } | undefined>;
+
+async function respond(
+  route: Router,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<unknown> {
+  // Another site's name can be made to resolve to this machine, and its pages would read the library.
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? ""))
+    return response.writeHead(403).end();
+  if (request.method !== "GET" && request.method !== "HEAD") return response.writeHead(405).end();
+  const path = decodeURIComponent(new URL(request.url!, "http://localhost").pathname).slice(1);
+  const target = /(^|[\\/])\./.test(path) ? undefined : await route(path || "index.html");
+  if (!target) return response.writeHead(404).end();
+  const headers = { "cache-control": "no-cache", "x-content-type-options": "nosniff" };
+  if ("json" in target) {
+    return response
+      .writeHead(200, { ...headers, "content-type": TYPES[".json"] })
+      .end(JSON.stringify(target.json));
+  }
+  const file = join(target.folder, target.path);
+  const info = await stat(file);
+  if (!info.isFile()) return response.writeHead(404).end();
+  const etag = `"${info.size}-${info.mtimeMs}"`;
+  if (request.headers["if-none-match"] === etag)
+    return response.writeHead(304, { ...headers, etag }).end();
+  const type = TYPES[extname(file)] ?? "application/octet-stream";
+  response.writeHead(200, { ...headers, etag, "content-type": type, "content-length": info.size });
+  return request.method === "HEAD" ? response.end() : pipeline(createReadStream(file), response);
+}
+
+/** Resolves to the server's URL. */
+export function listen(port: number, route: Router): Promise<string> {
+  const server: Server = createServer((request, response) => {
+    respond(route, request, response).catch(() =>
+      response.headersSent ? response.destroy() : response.writeHead(404).end(),
+    );
+  });
+  return new Promise((resolve, reject) => {
+    server.once("error", (error: NodeJS.ErrnoException) => {
+      const cause = error.code === "EADDRINUSE" ? "it is in use" : error.message;
+      reject(
+        new CiteletError(
+          "port-unavailable",
+          `Could not listen on port ${port}: ${cause}. Pick another with --port.`,
+        ),
+      );
+    });
+    server.listen(port, "127.0.0.1", () =>
+      resolve(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`),
+    );
+  });
+}

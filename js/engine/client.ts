@@ -1,0 +1,81 @@
+// The page's end of the engine's worker.
+
+import { platform } from "#platform";
+import { storage } from "#storage";
+import { CiteletError } from "../errors.ts";
+import { connect, move, type Connection, type Remote } from "../rpc.ts";
+import type { Bytes } from "../storage/types.ts";
+import type { Address, Engine, EngineHost } from "./protocol.ts";
+
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+async function compiled(assets: string): Promise<WebAssembly.Module> {
+  if (!modules.has(assets)) modules.set(assets, platform.compile(assets, "engine"));
+  return modules.get(assets)!.catch((error: unknown) => {
+    modules.delete(assets);
+    throw error;
+  });
+}
+
+export class EngineClient {
+  private readonly owner = Math.random().toString(36).slice(2);
+  private readonly helpers = new Set<Connection<Engine>>();
+  private worker?: { connection: Connection<Engine>; ready: Promise<void> };
+  private closedBy?: CiteletError;
+
+  constructor(
+    private readonly assets: string,
+    readonly address: Address,
+    private readonly host: Omit<EngineHost, "buildGraph">,
+  ) {}
+
+  /** A worker that has crashed is replaced: all that it knew is in the store. */
+  async remote(): Promise<Remote<Engine>> {
+    if (this.closedBy) throw this.closedBy;
+    if (!this.worker || this.worker.connection.closed) {
+      storage.abandon(this.address.location, this.owner);
+      const host: EngineHost = { ...this.host, buildGraph: (values) => this.buildGraph(values) };
+      const connection = connect<Engine>(platform.spawn(this.assets, "engine"), host);
+      const ready = this.start(connection).then(() =>
+        connection.remote.open(this.address, this.owner),
+      );
+      ready.catch(() => connection.close());
+      this.worker = { connection, ready };
+    }
+    const { connection, ready } = this.worker;
+    await ready;
+    return connection.remote;
+  }
+
+  import(zip: Blob): Promise<void> {
+    return this.inOwnWorker((engine) => engine.import(this.address, this.owner, zip));
+  }
+
+  async close(): Promise<void> {
+    this.closedBy ??= new CiteletError("closed", "The library was closed.");
+    const connections = [...this.helpers, ...(this.worker ? [this.worker.connection] : [])];
+    await Promise.all(connections.map((connection) => connection.close(this.closedBy)));
+    storage.abandon(this.address.location, this.owner);
+  }
+
+  private async start(connection: Connection<Engine>): Promise<void> {
+    await connection.remote.start(await compiled(this.assets));
+  }
+
+  private async buildGraph(values: Bytes): Promise<Bytes> {
+    return move(await this.inOwnWorker((engine) => engine.buildGraph(move(values))));
+  }
+
+  private async inOwnWorker<T>(work: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
+    if (this.closedBy) throw this.closedBy;
+    const connection = connect<Engine>(platform.spawn(this.assets, "engine"));
+    this.helpers.add(connection);
+    try {
+      await this.start(connection);
+      return await work(connection.remote);
+    } finally {
+      this.helpers.delete(connection);
+      await connection.close();
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// Inside the engine's worker: opens libraries, and keeps them up to date with other writers.
+
+import { storage } from "#storage";
+import { Library, Place, Searcher } from "../generated/engine.js";
+import type { Remote } from "../rpc.ts";
+import type { Hit } from "../types/search.ts";
+import type { Address, EngineHost, Reach } from "./protocol.ts";
+
+export async function placeOf({ location, readOnly }: Address, owner: string): Promise<Place> {
+  switch (location.kind) {
+    case "indexeddb":
+      return Place.indexedDb(location.database, !readOnly);
+    case "folder":
+      return Place.custom(storage.openFolder(location.path, owner), !readOnly);
+    case "url":
+      return Place.url(location.url);
+  }
+}
+
+export const keyOf = ({ location }: Address) => JSON.stringify(location);
+
+export class OpenLibraries {
+  private readonly opened = new Map<string, Promise<Library>>();
+
+  constructor(
+    readonly address: Address,
+    private readonly owner: string,
+    private readonly host: Remote<EngineHost>,
+  ) {}
+
+  /** The engine's own library, as it is now. */
+  own(): Promise<Library> {
+    return this.get(this.address);
+  }
+
+  /** Runs `work` on a searcher over the engine's library and those of `reach`. */
+  async withSearcher<T>(
+    { also, useModels }: Reach,
+    onFirstHits: ((hits: Hit[]) => void) | undefined,
+    work: (searcher: Searcher) => Promise<T>,
+  ): Promise<T> {
+    const libraries = new Set(
+      await Promise.all([this.address, ...also].map((address) => this.get(address))),
+    );
+    const searcher = new Searcher(useModels ? this.host : undefined, onFirstHits);
+    try {
+      for (const library of libraries) searcher.include(library);
+      return await work(searcher);
+    } finally {
+      searcher.free();
+    }
+  }
+
+  private async get(address: Address): Promise<Library> {
+    const key = keyOf(address);
+    const isOwn = key === keyOf(this.address);
+    const known = this.opened.get(key);
+    if (!known)
+      this.opened.set(
+        key,
+        isOwn ? this.openOwn() : this.open({ ...address, readOnly: true }, () => {}),
+      );
+    try {
+      const library = await this.opened.get(key)!;
+      // In a browser, other tabs announce their changes to the engine's own library.
+      const { kind } = address.location;
+      const mayBeStale = kind === "folder" || (kind === "indexeddb" && !isOwn);
+      if (known && mayBeStale) await library.refresh();
+      return library;
+    } catch (error) {
+      if (!isOwn) this.opened.delete(key);
+      throw error;
+    }
+  }
+
+  private async open(address: Address, onCommit: () => void): Promise<Library> {
+    return Library.open(address.name, await placeOf(address, this.owner), onCommit);
+  }
+
+  private async openOwn(): Promise<Library> {
+    const { location } = this.address;
+    const tabs =
+      location.kind === "indexeddb" ? new BroadcastChannel(location.database) : undefined;
+    const opening = this.open(this.address, () => {
+      tabs?.postMessage("changed");
+      void this.host.changed();
+    });
+    tabs?.addEventListener("message", () => {
+      // If this fails, so will the next call, which has a caller to tell.
+      opening
+        .then((library) => library.refresh())
+        .then(
+          () => this.host.changed(),
+          () => {},
+        );
+    });
+    return opening;
+  }
+}

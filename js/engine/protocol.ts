@@ -1,0 +1,89 @@
+// What the page and the engine's worker say to each other.
+
+import type { Failure } from "../errors.ts";
+import type { ModelIdentity } from "../models/types.ts";
+import type { Bytes, Location } from "../storage/types.ts";
+import type { DocumentInfo, DocumentText } from "../types/documents.ts";
+import type { Filter, Hit, SearchOptions, SearchResult } from "../types/search.ts";
+
+export interface Address {
+  name: string;
+  location: Location;
+  readOnly: boolean;
+}
+
+/** A parsed file (`document`) or a record (`text`). See `NewDocument` in the core. */
+export interface Addition {
+  source: string;
+  hash?: string;
+  force?: boolean;
+  original?: Bytes;
+  document?: Bytes;
+  title?: string;
+  text?: string;
+  url?: string;
+  date?: string;
+  tags?: string[];
+  metadata?: Record<string, string>;
+  embedLargeTables?: boolean;
+}
+
+export type Outcome =
+  { state: "added" | "updated" | "unchanged" } | { state: "failed"; error: Failure };
+
+export interface EngineStatus {
+  generation: number;
+  documents: number;
+  chunks: number;
+  pending: number;
+  model?: ModelIdentity;
+  targetModel?: ModelIdentity;
+}
+
+/** What a query reaches, beside the engine's own library. */
+export interface Reach {
+  also: Address[];
+  useModels: boolean;
+}
+
+/** The page's side. It owns the other workers, so that no worker has to start one. */
+export interface EngineHost {
+  embed(model: ModelIdentity, purpose: "query" | "passage", texts: string[]): Promise<Float32Array>;
+  rerank(query: string, passages: string[]): Promise<Float32Array>;
+  buildGraph(values: Bytes): Promise<Bytes>;
+  changed(): void;
+  firstHits(search: number, hits: Hit[]): void;
+}
+
+export interface Engine {
+  start(module: WebAssembly.Module): Promise<void>;
+  buildGraph(values: Bytes): Bytes;
+  import(address: Address, owner: string, zip: Blob): Promise<void>;
+
+  /** Comes before all that follows. */
+  open(address: Address, owner: string): Promise<void>;
+  status(): Promise<EngineStatus>;
+  hashOf(source: string): Promise<string | undefined>;
+  add(additions: Addition[]): Promise<Outcome[]>;
+  remove(sources: string[]): Promise<string[]>;
+  tag(source: string, tags: string[]): Promise<void>;
+  list(filter: Filter): Promise<DocumentInfo[]>;
+  text(source: string, start: number, end: number): Promise<DocumentText>;
+  original(source: string): Promise<Blob | undefined>;
+  export(): Promise<Blob>;
+  /** With a number for the search, its first-stage hits go to `firstHits`. */
+  search(
+    query: string,
+    options: SearchOptions,
+    reach: Reach,
+    search?: number,
+  ): Promise<SearchResult>;
+
+  useModel(model: ModelIdentity): Promise<void>;
+  sweep(): Promise<void>;
+  tidy(): Promise<void>;
+  embedPending(): Promise<void>;
+  stopEmbedding(): void;
+  /** False if no graph was missing. */
+  buildMissingGraph(): Promise<boolean>;
+}

@@ -1,0 +1,50 @@
+// The kinds of input that `add` takes.
+
+import { CiteletError, toFailure } from "../errors.ts";
+import { checkFileSize } from "../formats/index.ts";
+import type { Bytes } from "../storage/types.ts";
+import type { FileInput, Input, RecordInput } from "../types/documents.ts";
+
+function fromFile(file: File): FileInput {
+  const modified = new Date(file.lastModified);
+  const date = file.lastModified > 0 ? modified.toISOString().slice(0, 10) : undefined;
+  return { path: file.webkitRelativePath || file.name, data: file, date };
+}
+
+export function normalize(input: Input): FileInput | RecordInput {
+  if (input instanceof Blob && "name" in input) return normalize(fromFile(input));
+  if (typeof input === "object" && input !== null) {
+    // macOS spells accents in file names apart, and other systems together.
+    if ("data" in input && typeof input.path === "string")
+      return { ...input, path: input.path.normalize("NFC") };
+    if ("id" in input && typeof input.id === "string" && typeof input.text === "string")
+      return input;
+  }
+  throw new CiteletError(
+    "invalid-input",
+    "Each input must be a File, { path, data }, or { id, text } with strings for both.",
+  );
+}
+
+export const sourceOf = (input: FileInput | RecordInput) =>
+  "path" in input ? input.path : input.id;
+
+export async function bytesOf({ data }: FileInput): Promise<Bytes> {
+  try {
+    if (!(data instanceof Blob))
+      return new Uint8Array(typeof data === "function" ? await data() : data);
+    checkFileSize(data.size);
+    return new Uint8Array(await data.arrayBuffer());
+  } catch (error) {
+    if (error instanceof CiteletError) throw error;
+    throw new CiteletError(
+      "unreadable-file",
+      `The file could not be read: ${toFailure(error).message}`,
+    );
+  }
+}
+
+export async function sha256(bytes: Bytes): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,15 @@
+// The names of a library's files: in a folder, on a host and in a zip alike.
+
+export const MANIFEST = "manifest.citelet";
+export const BLOBS = "blobs";
+
+export const blobPath = (id: string) => `${BLOBS}/${id}.citelet`;
+
+/** The id of the blob with this file name, unless the file is not ours. */
+export const blobId = (name: string) => /^([0-9a-f]{32})\.citelet$/.exec(name)?.[1];
+
+export function urlLocation(url: URL): { kind: "url"; url: string } {
+  return { kind: "url", url: url.origin + url.pathname.replace(/\/?$/, "/") };
+}
+
+export const isWebAddress = (name: string | URL) => /^https?:\/\//i.test(String(name));

@@ -1,0 +1,31 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Where a library is, as plain data that can be sent to the engine's worker. */
+export type Location =
+  | { kind: "indexeddb"; database: string }
+  | { kind: "folder"; path: string }
+  | { kind: "url"; url: string };
+
+/** The core's `Store` (src/storage/store.rs), for stores that are written in JavaScript. */
+export interface Store {
+  readManifest(): Promise<Uint8Array | undefined>;
+  readBlob(id: string): Promise<Uint8Array | undefined>;
+  /** Resolves to the function that releases the lock. */
+  lock(): Promise<() => void>;
+  writeBlobs(blobs: [id: string, bytes: Bytes][]): Promise<void>;
+  writeManifest(manifest: Bytes): Promise<void>;
+  listBlobs(): Promise<string[]>;
+  deleteBlobs(ids: string[]): Promise<void>;
+}
+
+/** The platform's own kind of storage. Import it as `#storage`. */
+export interface Storage {
+  locate(name: string | URL): Location;
+  /** `owner` names the open library across restarts of its worker, for the folder's lock. */
+  openFolder(path: string, owner: string): Store;
+  /** Frees a lock that `owner`'s worker held when it was ended. */
+  abandon(location: Location, owner: string): void;
+  delete(location: Location): Promise<void>;
+  /** Runs `work` while no other tab runs work under this key, where the platform can tell. */
+  exclusively<T>(key: string, work: () => Promise<T>): Promise<T>;
+}

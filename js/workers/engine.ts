@@ -1,0 +1,72 @@
+import { platform } from "#platform";
+import { storage } from "#storage";
+import { keyOf, OpenLibraries, placeOf } from "../engine/libraries.ts";
+import type { Engine, EngineHost } from "../engine/protocol.ts";
+import init, { buildGraph } from "../generated/engine.js";
+import { connect, move } from "../rpc.ts";
+import type { Bytes } from "../storage/types.ts";
+import type { Hit } from "../types/search.ts";
+
+let libraries: OpenLibraries;
+let shouldStopEmbedding = false;
+
+/** Keeps two tabs from doing the same slow work. */
+const inOneTab = <T>(job: string, work: () => Promise<T>) =>
+  storage.exclusively(`${job} ${keyOf(libraries.address)}`, work);
+
+const engine: Engine = {
+  start: async (module) => void (await init({ module_or_path: module })),
+  buildGraph: (values) => move(buildGraph(values) as Bytes),
+
+  async import(address, owner, zip) {
+    const { zipReader } = await import("../storage/zip.ts");
+    const source = await zipReader(zip);
+    await (await placeOf(address, owner)).import(source);
+  },
+
+  async open(address, owner) {
+    libraries = new OpenLibraries(address, owner, host);
+    await libraries.own();
+  },
+
+  status: async () => (await libraries.own()).status(),
+  hashOf: async (source) => (await libraries.own()).hashOf(source),
+  add: async (additions) => (await libraries.own()).add(additions),
+  remove: async (sources) => (await libraries.own()).remove(sources),
+  tag: async (source, tags) => (await libraries.own()).tag(source, tags),
+  list: async (filter) => (await libraries.own()).list(filter),
+  text: async (source, start, end) => (await libraries.own()).text(source, start, end),
+
+  async original(source) {
+    const parts: Bytes[] = await (await libraries.own()).original(source);
+    return parts.length > 0 ? new Blob(parts) : undefined;
+  },
+
+  async export() {
+    const zip = (await import("../storage/zip.ts")).zipWriter();
+    await (await libraries.own()).export(zip);
+    return zip.finish();
+  },
+
+  search(query, options, reach, search) {
+    const show =
+      search === undefined ? undefined : (hits: Hit[]) => void host.firstHits(search, hits);
+    return libraries.withSearcher(reach, show, (searcher) => searcher.search(query, options));
+  },
+
+  useModel: async (model) => (await libraries.own()).useModel(model),
+  sweep: async () => (await libraries.own()).sweep(),
+  tidy: async () => (await libraries.own()).tidy(),
+
+  embedPending() {
+    shouldStopEmbedding = false;
+    return inOneTab("embed", async () =>
+      (await libraries.own()).embedPending(host, () => shouldStopEmbedding),
+    );
+  },
+
+  stopEmbedding: () => void (shouldStopEmbedding = true),
+  buildMissingGraph: () => inOneTab("graph", async () => (await libraries.own()).buildGraph(host)),
+};
+
+const host = connect<EngineHost>(platform.parent(), engine).remote;
