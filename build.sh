@@ -4,6 +4,7 @@
 #   ./build.sh               build pkg/ and the app
 #   ./build.sh run [FLAG…]   build, fetch the models and serve the app
 #   ./build.sh test          build, then run every linter and test
+#   ./build.sh bench [ARG…]  measure against the peers; --help lists sections and flags
 #   ./build.sh wasm [NAME…]  rebuild wasm modules alone
 #   ./build.sh js            rebuild the bundles and the app alone
 #   ./build.sh exec COMMAND  run a command with the build's tools on PATH
@@ -57,6 +58,13 @@ case $command in
     lint_typescript
     test_rust
     test_javascript
+    ;;
+  bench)
+    build
+    fetch_models
+    setup_browsers
+    (cd bench && setup_npm)
+    exec node bench/run.js "$@"
     ;;
   *) die "unknown command '$command'; the top of build.sh lists them" ;;
 esac
