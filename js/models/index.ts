@@ -105,6 +105,8 @@ class PooledModels implements Models {
   }
 
   prefetchReranker(): void {
+    // Whoever brings their own embedder expects no download until they ask for reranking.
+    if (this.options.embedder) return;
     const { id } = findPreset(RERANKER)!;
     const prefetch = async () => {
       if (await this.catalog.find(id)) return;
