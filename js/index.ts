@@ -1,3 +1,6 @@
+export { tableToCsv } from "./answer/csv.ts";
+export { listModels, testConnection } from "./answer/probes.ts";
+export { providers } from "./answer/providers.ts";
 export { CiteletError, type Failure } from "./errors.ts";
 export { FILE_EXTENSIONS, OCR_LANGUAGES } from "./formats/supported.ts";
 export { Library } from "./library/library.ts";

@@ -6,6 +6,7 @@ import { printable } from "./terminal.ts";
 const commands: Record<string, () => Promise<{ command: Command }>> = {
   index: () => import("./index.ts"),
   search: () => import("./search.ts"),
+  ask: () => import("./ask.ts"),
   serve: () => import("./serve.ts"),
   models: () => import("./models.ts"),
   extract: () => import("./extract.ts"),

@@ -9,7 +9,7 @@ import type { Address, Engine, EngineHost } from "./protocol.ts";
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
-async function compiled(assets: string): Promise<WebAssembly.Module> {
+export async function compiled(assets: string): Promise<WebAssembly.Module> {
   if (!modules.has(assets)) modules.set(assets, platform.compile(assets, "engine"));
   return modules.get(assets)!.catch((error: unknown) => {
     modules.delete(assets);

@@ -1,5 +1,6 @@
 // What the page and the engine's worker say to each other.
 
+import type { Answering, JobHooks } from "../answer/protocol.ts";
 import type { Failure } from "../errors.ts";
 import type { ModelIdentity } from "../models/types.ts";
 import type { Bytes, Location } from "../storage/types.ts";
@@ -47,7 +48,7 @@ export interface Reach {
 }
 
 /** The page's side. It owns the other workers, so that no worker has to start one. */
-export interface EngineHost {
+export interface EngineHost extends JobHooks {
   embed(model: ModelIdentity, purpose: "query" | "passage", texts: string[]): Promise<Float32Array>;
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   buildGraph(values: Bytes): Promise<Bytes>;
@@ -55,7 +56,7 @@ export interface EngineHost {
   firstHits(search: number, hits: Hit[]): void;
 }
 
-export interface Engine {
+export interface Engine extends Answering {
   start(module: WebAssembly.Module): Promise<void>;
   buildGraph(values: Bytes): Bytes;
   import(address: Address, owner: string, zip: Blob): Promise<void>;

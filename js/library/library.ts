@@ -1,5 +1,8 @@
 import { platform } from "#platform";
 import { storage } from "#storage";
+import { answerEvents } from "../answer/events.ts";
+import { jobHooks, startJob } from "../answer/jobs.ts";
+import type { JobEvent } from "../answer/protocol.ts";
 import { EngineClient } from "../engine/client.ts";
 import type { Address, EngineStatus, Reach } from "../engine/protocol.ts";
 import { CiteletError, toError } from "../errors.ts";
@@ -7,6 +10,13 @@ import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
 import { createModels } from "../models/index.ts";
 import type { ModelIdentity, Models } from "../models/types.ts";
+import type {
+  AskEvent,
+  AskOptions,
+  NotesEstimate,
+  NotesOptions,
+  NotesResult,
+} from "../types/answers.ts";
 import type {
   AddOptions,
   AddResult,
@@ -66,6 +76,7 @@ export class Library {
       },
     });
     this.engine = new EngineClient(assets, address, {
+      ...jobHooks,
       embed: (model, purpose, texts) => this.embed(model, purpose, texts),
       rerank: (query, passages) => this.models.rerank(query, passages),
       changed: () => void this.refreshing.request().catch(() => {}),
@@ -182,6 +193,39 @@ export class Library {
     } finally {
       this.firstHitListeners.delete(search);
     }
+  }
+
+  /** Answers with citations, and ends with a `done` event. With no endpoint, it quotes. */
+  ask(question: string, options: AskOptions<Library> = {}): AsyncIterable<AskEvent> {
+    const { also, endpoint, approve, signal, ...settings } = options;
+    return answerEvents({ endpoint, approve, signal }, async (job) =>
+      (await this.engine.remote()).ask(text(question, "question"), settings, this.reach(also), job),
+    );
+  }
+
+  /** What `writeNotes` would send. This sends no text itself. */
+  async estimateNotes(options: NotesOptions): Promise<NotesEstimate> {
+    const engine = await this.engine.remote();
+    return startJob(
+      options,
+      () => {},
+      (job) => engine.estimateNotes(options.filter ?? {}, job),
+    ).result;
+  }
+
+  /** Has a model write a note for each chunk that has none. This sends the documents out. */
+  async writeNotes(options: NotesOptions): Promise<NotesResult> {
+    const engine = await this.engine.remote();
+    if (this.engine.address.readOnly)
+      throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
+    const onEvent = (event: JobEvent) => {
+      if (event.type !== "noted") return;
+      const { source, done, total } = event;
+      queueMicrotask(() => options.onProgress?.({ source, done, total }));
+    };
+    return this.changing(
+      startJob(options, onEvent, (job) => engine.writeNotes(options.filter ?? {}, job)).result,
+    );
   }
 
   /** Stops embedding. What is done is kept. */

@@ -339,6 +339,8 @@ export interface AnswerStages {
   context: { budget: TokenBudget };
   /** One request. In a trace of many, all but the first three and the last few omit `prompt`. */
   generate: { prompt?: Prompt; attempts: number; error?: Failure };
+  /** In place of `context` where passages are quoted or asked one by one. It has no detail. */
+  selection: undefined;
   quote: { sentences: number };
   check: { markers: number; checks: number };
 }

@@ -1,5 +1,6 @@
 import { platform } from "#platform";
 import { storage } from "#storage";
+import { answering } from "../answer/worker.ts";
 import { keyOf, OpenLibraries, placeOf } from "../engine/libraries.ts";
 import type { Engine, EngineHost } from "../engine/protocol.ts";
 import init, { buildGraph } from "../generated/engine.js";
@@ -15,6 +16,7 @@ const inOneTab = <T>(job: string, work: () => Promise<T>) =>
   storage.exclusively(`${job} ${keyOf(libraries.address)}`, work);
 
 const engine: Engine = {
+  ...answering(() => ({ libraries, host })),
   start: async (module) => void (await init({ module_or_path: module })),
   buildGraph: (values) => move(buildGraph(values) as Bytes),
 

@@ -66,7 +66,7 @@ impl Run<'_> {
         let earlier = self.options.resume.as_ref();
         if earlier.is_some_and(|table| table.question.trim() != self.question) {
             return Err(Error::new(
-                "invalid-options",
+                "invalid-option",
                 "The table to resume answers another question.",
             ));
         }

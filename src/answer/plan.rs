@@ -38,9 +38,11 @@ const SUMMARY_PHRASES: &[&str] =
 const SUMMARY_FILLERS: &str = "please give write provide make want need like short brief briefly \
     quick detailed whole entire everything key main points sum tl dr bullet sentences paragraph \
     words one two three five ten zusammen bitte";
-const DOCUMENT_NOUNS: &str = "document doc file pdf text contract agreement lease report paper \
-    article study invoice receipt letter email mail memo note policy proposal resume cv \
-    transcript presentation deck book manual filing library";
+const DOCUMENT_NOUNS: &str = "document doc file pdf contract agreement lease report invoice \
+    receipt email memo proposal resume cv transcript presentation filing";
+/// "Which books did she write?" is seldom about the library's files, but "summarise the book" is.
+const LOOSE_DOCUMENT_NOUNS: &str =
+    "text paper article study letter mail note policy deck book manual library";
 
 pub struct Plan<'a> {
     pub strategy: Strategy,
@@ -205,7 +207,8 @@ fn summary_subject<'a>(
     scope: &'a [DocumentInfo],
     is_follow_up: bool,
 ) -> Option<Vec<&'a DocumentInfo>> {
-    let (fillers, nouns) = (english_terms(SUMMARY_FILLERS), english_terms(DOCUMENT_NOUNS));
+    let fillers = english_terms(SUMMARY_FILLERS);
+    let nouns = [DOCUMENT_NOUNS, LOOSE_DOCUMENT_NOUNS].map(english_terms).concat();
     let rest: Vec<&str> =
         words.iter().copied().filter(|word| !SUMMARY_WORDS.contains(word)).collect();
     let mut subject = english_terms(&rest.join(" "));
@@ -230,7 +233,7 @@ fn summary_subject<'a>(
 fn surveys_documents(words: &[&str], scope: &[DocumentInfo]) -> bool {
     let nouns = english_terms(DOCUMENT_NOUNS);
     let means_documents = |word: &str| {
-        let stem = word.trim_end_matches('s');
+        let stem = word.strip_suffix("ies").unwrap_or(word).trim_end_matches('s');
         let in_paths =
             || scope.iter().filter(|document| document.source.to_lowercase().contains(stem));
         english_terms(word).iter().any(|term| {

@@ -11,6 +11,7 @@ use crate::{
 };
 use serde_json::json;
 
+const RERANK_MILLISECONDS: f64 = 3000.0;
 const MAX_QUERY_CHARACTERS: usize = 400;
 const MAX_VARIANTS: usize = 3;
 const HYPOTHETICAL_TOKENS: usize = 200;
@@ -19,7 +20,13 @@ impl Run<'_> {
     /// The options of a search that is to fill the budget.
     pub fn search_options(&self) -> SearchOptions {
         let limit = hits_wanted(self.options.budget);
-        SearchOptions { limit, rerank: self.options.rerank, ..self.options.search.clone() }
+        let rerank_budget = self.options.search.rerank_budget.or(Some(RERANK_MILLISECONDS));
+        SearchOptions {
+            limit,
+            rerank: self.options.rerank,
+            rerank_budget,
+            ..self.options.search.clone()
+        }
     }
 
     pub async fn search(&self, query: &str, options: &SearchOptions) -> Result<Retrieval> {

@@ -70,7 +70,7 @@ impl Run<'_> {
         self.caller.record(frame.account(packed.stage.clone(), packed.tokens, budget), started);
         match packed.sources.is_empty() {
             true if budget < frame.room => Err(Error::new(
-                "invalid-options",
+                "invalid-option",
                 format!("A budget of {budget} tokens holds no passage."),
             )),
             true => Err(prompts::no_room(limits)),

@@ -21,6 +21,8 @@ use std::{
 };
 
 const MAX_QUESTION_BYTES: usize = 100_000;
+/// The warnings that mean that a page gave no text.
+const UNREADABLE: [&str; 2] = ["no-text-layer", "damaged-page"];
 const NOT_COVERED: &str = "The documents do not appear to cover this question.";
 
 pub(super) struct Run<'a> {
@@ -194,7 +196,8 @@ fn coverage(answer: &Answer, scope: &[DocumentInfo]) -> Coverage {
     let cited: HashSet<_> =
         answer.cited.citations.iter().map(|citation| document(&citation.source)).collect();
     let unreadable = |document: &DocumentInfo| {
-        let warnings = document.warnings.iter().filter(|warning| !warning.code.starts_with("ocr"));
+        let warnings =
+            document.warnings.iter().filter(|warning| UNREADABLE.contains(&&*warning.code));
         warnings.filter_map(|warning| warning.page).collect::<HashSet<_>>().len()
     };
     Coverage {

@@ -4,6 +4,7 @@ use futures::{
     future::{Either, select},
     stream::LocalBoxStream,
 };
+use serde::Deserialize;
 use std::pin::pin;
 
 /// Sends HTTP requests. Dropping a future or a body must abort its request.
@@ -26,13 +27,18 @@ pub struct Request {
 
 pub struct Response {
     pub status: u16,
-    /// With names in lower case.
+    /// Those of [`Self::HEADERS`] that can be read.
     pub headers: Vec<(String, String)>,
     pub body: LocalBoxStream<'static, Result<Vec<u8>, Fault>>,
 }
 
+impl Response {
+    pub const HEADERS: [&str; 2] = ["retry-after", "retry-after-ms"];
+}
+
 /// Why a request got no reply, as far as the host can tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Fault {
     Unreachable,
     /// The server is there, but the browser may not read its reply.

@@ -1,5 +1,6 @@
 //! The engine module: the core's workflows, bound to JavaScript. It runs in a worker.
 
+mod ask;
 mod host;
 mod indexed_db;
 mod js_store;

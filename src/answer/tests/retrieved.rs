@@ -145,7 +145,7 @@ fn the_strategy_follows_the_question() {
         ("How many of our supplier agreements have a cap?", PerDocument, 4),
         ("What is the notice period in each contract?", PerDocument, 4),
         ("Which clause of the contract covers notice?", Retrieve, 4),
-        ("Which animals eat fish?", Retrieve, 4),
+        ("Which books did she write?", Retrieve, 4),
     ];
     for (question, strategy, documents) in cases {
         let plan = plan::choose(question, &AskOptions::default(), &scope, true).unwrap();

@@ -112,7 +112,7 @@ fn a_table_resumes_after_a_stop_a_failure_or_a_changed_file() {
     let mut changed = contracts().with(read_or_none);
     changed.files[0].1 = "This contract never renews.".into();
     assert!(changed.try_ask(question, resume(&stopped)).unwrap().cited.text.contains("never"));
-    assert_eq!(changed.try_ask("Other?", resume(&stopped)).unwrap_err().code, "invalid-options");
+    assert_eq!(changed.try_ask("Other?", resume(&stopped)).unwrap_err().code, "invalid-option");
 }
 
 #[test]

@@ -1,0 +1,164 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { tableToCsv } from "../answer/csv.ts";
+import { describePlace } from "../answer/places.ts";
+import { CiteletError, toFailure } from "../errors.ts";
+import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
+import type { Command, Flags } from "./command.ts";
+import {
+  filterFlags,
+  retrievalOptions,
+  runtimeFlags,
+  tuningFlags,
+  withLibrary,
+} from "./options.ts";
+import { printable, report } from "./terminal.ts";
+
+function endpointOf(flags: Flags): Endpoint | undefined {
+  const { endpoint: url, provider, model } = flags as Record<string, string | undefined>;
+  if (url === undefined && provider === undefined && model === undefined) return undefined;
+  if (model === undefined || (url ?? provider) === undefined) {
+    throw new CiteletError("usage", "Give --model together with --endpoint or --provider.");
+  }
+  const seconds = count(flags, "timeout");
+  return {
+    url,
+    model,
+    provider: provider as Endpoint["provider"],
+    apiKey: process.env.CITELET_API_KEY,
+    contextLength: count(flags, "context"),
+    maxAnswerTokens: count(flags, "max-tokens"),
+    timeout: seconds && seconds * 1000,
+    idleTimeout: seconds && seconds * 1000,
+  };
+}
+
+function count(flags: Flags, name: string): number | undefined {
+  const value = flags[name] as string | undefined;
+  if (value === undefined) return undefined;
+  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new CiteletError("usage", `--${name} takes a whole number above 0.`);
+}
+
+function reportProgress(event: AskEvent): void {
+  if (event.type === "retry") report(`${event.error.message} Retrying in ${event.wait / 1000} s.`);
+  if (event.type === "step") report(`${event.step.action}: ${event.step.input}`);
+  if (event.type === "progress" && event.total) report(`Read ${event.done} of ${event.total}`);
+}
+
+/** Prints the text as it comes, where a person watches: a pipe could not take back reasoning. */
+function printLive(event: AskEvent): void {
+  if (event.type === "text") process.stdout.write(printable(event.text));
+  if (event.type === "retract") process.stdout.write("\n(That was the model's reasoning.)\n\n");
+}
+
+const describeRow = ({ source, state, text }: Row) => `${source}: ${text || `(${state})`}`;
+
+/** What follows the answer's text. */
+function footer(answer: Answer): string {
+  const { text, citations, checks, coverage, evidence, table, error, status } = answer;
+  const unreadable = coverage.unreadablePages
+    ? ` Pages that could not be read: ${coverage.unreadablePages}.`
+    : "";
+  const remarks = [
+    answer.strategy === "quotations" && citations.length > 0 && "These are quotations.",
+    evidence?.verdict === "weak" && "The evidence is weak: the passages may miss the question.",
+    !answer.found && answer.sources.length === 0 && "Use --force to answer anyway.",
+    status !== "complete" && `The answer is incomplete. ${error?.message ?? "It was stopped."}`,
+    ...checks.map((check) => `Check “${text.slice(check.start, check.end)}”: ${check.message}`),
+    ...answer.notices.map((notice) => notice.message),
+    ...answer.offers.map(
+      ({ strategy, requests, tokens }) =>
+        `--strategy ${strategy} would read all (requests: ${requests}; about ${tokens} tokens).`,
+    ),
+    `Drew on ${coverage.consulted} of ${coverage.documents} documents.${unreadable}`,
+  ];
+  const sources = citations.map((citation) => `[${citation.id}] ${describePlace(citation)}`);
+  return [table?.rows.map(describeRow) ?? [], sources, remarks.filter(Boolean)]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+async function saveTable(path: string, { table }: Answer): Promise<void> {
+  if (!table) return report("No table was made, so none was saved.");
+  await writeFile(path, tableToCsv(table)).catch((error) => {
+    throw new CiteletError("write-failed", `Could not write ${path}: ${toFailure(error).message}`);
+  });
+}
+
+async function earlierTable(path: string | undefined): Promise<Table | undefined> {
+  if (path === undefined) return undefined;
+  try {
+    const { table } = JSON.parse(await readFile(path, "utf8")) as Answer;
+    if (!table) throw new Error("it holds no table");
+    return table;
+  } catch (error) {
+    throw new CiteletError("usage", `Could not resume from ${path}: ${toFailure(error).message}`);
+  }
+}
+
+const string = { type: "string" } as const;
+const boolean = { type: "boolean" } as const;
+
+export const command: Command = {
+  usage: "DIR QUESTION [--endpoint URL --model NAME] [--provider P] [--no-rerank]",
+  summary:
+    "Answer from the library in DIR, with citations; with no endpoint, by quoting it.\n" +
+    "    The key comes from CITELET_API_KEY. Also: --strategy, --budget, --force, --multi-query,\n" +
+    "    --hyde, --context, --max-tokens, --timeout, --table, --resume, and the flags of search.",
+  arity: [2, 2],
+  flags: {
+    ...runtimeFlags,
+    ...tuningFlags,
+    ...filterFlags,
+    endpoint: string,
+    provider: string,
+    model: string,
+    context: string,
+    "max-tokens": string,
+    timeout: string,
+    strategy: string,
+    budget: string,
+    force: boolean,
+    "multi-query": boolean,
+    hyde: boolean,
+    "no-rerank": boolean,
+    table: string,
+    resume: string,
+  },
+
+  async run([folder, question], flags) {
+    const interruption = new AbortController();
+    const options = {
+      ...retrievalOptions(flags),
+      endpoint: endpointOf(flags),
+      strategy: (flags.table ? "per-document" : flags.strategy) as Strategy | undefined,
+      resume: await earlierTable(flags.resume as string | undefined),
+      budget: count(flags, "budget"),
+      rerank: !flags["no-rerank"],
+      force: Boolean(flags.force),
+      multiQuery: Boolean(flags["multi-query"]),
+      hyde: Boolean(flags.hyde),
+      signal: interruption.signal,
+    };
+    const isLive = !flags.json && process.stdout.isTTY;
+    const answer = await withLibrary(folder!, flags, { readOnly: true }, async (library) => {
+      process.once("SIGINT", () => interruption.abort());
+      for await (const event of library.ask(question!, options)) {
+        if (event.type === "done") return event.answer;
+        reportProgress(event);
+        if (isLive) printLive(event);
+      }
+      throw new CiteletError("internal", "The answer did not end.");
+    });
+    if (flags.table) await saveTable(flags.table as string, answer);
+
+    const { text, error, ...rest } = answer;
+    const isBroken = answer.status !== "complete" && error?.code !== "length-limit";
+    return {
+      json: { answer: text, ...rest, incomplete: error },
+      text: `${isLive ? "" : text}\n\n${footer(answer)}`,
+      exitCode: isBroken ? 2 : 0,
+    };
+  },
+};
