@@ -21,7 +21,7 @@ async function openLibrary(t, records = LEASES) {
   return library;
 }
 
-await test("library.ask", async (t) => {
+test("library.ask", async (t) => {
   const library = await openLibrary(t);
   const ask = (options, question = NOTICE) => answerOf(library.ask(question, options));
 
@@ -181,7 +181,7 @@ await test("library.ask", async (t) => {
   await library.close();
 });
 
-await test("citelet ask", async (t) => {
+test("citelet ask", async (t) => {
   const report = Array.from({ length: 60 }, (_, n) => `## Week ${n}\n\nOutput was ${n}07 tonnes.`);
   const files = Object.fromEntries(LEASES.map(({ id, text }) => [id, text]));
   const folder = await scratchFolder(t, { ...files, "report.md": report.join("\n\n") });
