@@ -25,6 +25,7 @@ setup() {
 build_js() {
   node scripts/bundle.js
   node scripts/vendor-readers.js
+  vite build --config www/vite.config.ts
 }
 
 build() {

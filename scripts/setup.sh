@@ -75,4 +75,5 @@ apt_install() {
 
 setup_browsers() {
   [[ -n ${CHROMIUM:-} ]] || locked apt apt_install chromium chromium fonts-liberation
+  [[ -n ${FIREFOX:-} ]] || command -v firefox >/dev/null || locked apt apt_install firefox-esr firefox-esr
 }

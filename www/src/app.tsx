@@ -1,0 +1,136 @@
+import { PanelLeft, SquarePen } from "lucide-preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { ChatMenu, showChat } from "./chat/chat-list.tsx";
+import { ChatView } from "./chat/chat-view.tsx";
+import { DropZone } from "./documents/drop-zone.tsx";
+import { WorkProgress } from "./documents/work-progress.tsx";
+import { failureOf } from "./format.ts";
+import { TracePanel } from "./inspector/trace-panel.tsx";
+import { SearchView } from "./search/search-view.tsx";
+import { Sidebar } from "./sidebar.tsx";
+import { SourcePanel } from "./source/source-panel.tsx";
+import { chatId, chats, exchanges } from "./state/chats.ts";
+import { currentLibrary, openError, session } from "./state/libraries.ts";
+import { closePanel, drawerOpen, isMedium, isNarrow, panel, showView, view } from "./state/view.ts";
+import { Button, Empty, IconButton, Note, Segments, Spinner } from "./ui/controls.tsx";
+import { Dialogs } from "./ui/dialog.tsx";
+import { Toasts } from "./ui/toasts.tsx";
+
+export function Failed({ title, message }: { title: string; message: string }) {
+  return (
+    <div class="scroll centred">
+      <div class="column welcome">
+        <h2>{title}</h2>
+        <Note tone="error">
+          <p>{message}</p>
+          <Button small onClick={() => location.reload()}>
+            Reload
+          </Button>
+        </Note>
+      </div>
+    </div>
+  );
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (document.querySelector("dialog[open], .menu.placed")) return;
+  if (event.key === "k" && (event.metaKey || event.ctrlKey)) {
+    event.preventDefault();
+    showView(view.value === "search" ? "chat" : "search");
+    requestAnimationFrame(() => document.getElementById("question")?.focus());
+  }
+  if (event.key !== "Escape") return;
+  if (drawerOpen.value) drawerOpen.value = false;
+  else if (panel.value) closePanel();
+}
+
+function TopBar({ hasDrawer }: { hasDrawer: boolean }) {
+  const chat = view.value === "chat" && chats.value.find(({ id }) => id === chatId.value);
+  return (
+    <div class="bar top-bar">
+      <div class="row">
+        {hasDrawer && (
+          <IconButton
+            id="drawer-button"
+            icon={PanelLeft}
+            label="Documents and chats"
+            aria-expanded={drawerOpen.value}
+            onClick={() => (drawerOpen.value = true)}
+          />
+        )}
+        <h1 class={hasDrawer && !isNarrow.value ? "clip" : "visually-hidden"}>
+          {currentLibrary.value?.name ?? "Citelet"}
+        </h1>
+      </div>
+      <Segments
+        label="View"
+        value={view.value}
+        onChange={showView}
+        options={[
+          ["chat", "Chat"],
+          ["search", "Search"],
+        ]}
+      />
+      <div class="row tight end">
+        {chat && <IconButton icon={SquarePen} label="New chat" onClick={() => showChat()} />}
+        {chat && <ChatMenu chat={chat} label="Chat actions" />}
+      </div>
+    </div>
+  );
+}
+
+const panelKeys = new WeakMap<object, number>();
+let nextPanelKey = 0;
+
+/** Each opening starts afresh, at its own passage. */
+function keyOf(opening: object): number {
+  if (!panelKeys.has(opening)) panelKeys.set(opening, nextPanelKey++);
+  return panelKeys.get(opening) ?? 0;
+}
+
+function sidePanel() {
+  const shown = panel.value;
+  if (shown?.kind === "source") return <SourcePanel key={keyOf(shown)} target={shown.target} />;
+  const exchange = shown && exchanges.value.find(({ id }) => id === shown.exchange);
+  if (!exchange || !session.value) return undefined;
+  return <TracePanel key={exchange.id} session={session.value} exchange={exchange} />;
+}
+
+export function App() {
+  const [crash] = useErrorBoundary();
+  useEffect(() => {
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+  if (crash) return <Failed title="Something went wrong" message={failureOf(crash).message} />;
+
+  const open = session.value;
+  const side = sidePanel();
+  const hasDrawer = isNarrow.value || (isMedium.value && side !== undefined);
+  const isCovered = hasDrawer && drawerOpen.value;
+  const View = view.value === "chat" ? ChatView : SearchView;
+
+  return (
+    <div class="app">
+      <Sidebar isDrawer={hasDrawer} />
+      {isCovered && <div class="scrim" onClick={() => (drawerOpen.value = false)} />}
+      <div class="workspace" inert={isCovered}>
+        <main inert={isNarrow.value && side !== undefined}>
+          <TopBar hasDrawer={hasDrawer} />
+          {open && hasDrawer && !isCovered && <WorkProgress session={open} />}
+          {open ? (
+            <View key={open.id} session={open} />
+          ) : openError.value ? (
+            <Failed title="This library cannot be opened" message={openError.value.message} />
+          ) : (
+            <Empty icon={Spinner}>Opening…</Empty>
+          )}
+        </main>
+        {side}
+      </div>
+      <DropZone session={open} />
+      <Dialogs />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,170 @@
+// The pieces that a draft and a finished answer are made of.
+
+import type { Answer, Check, Citation, Evidence, ResearchStep, Row } from "citelet";
+import {
+  BookOpen,
+  CircleCheck,
+  CircleDashed,
+  CircleOff,
+  Search,
+  TriangleAlert,
+} from "lucide-preact";
+import { useState } from "preact/hooks";
+import { baseName, count, joined, placeLabel } from "../format.ts";
+import { isOpenedBy, openSource } from "../state/view.ts";
+import { Button } from "../ui/controls.tsx";
+import { CitedMarkdown, openCitation } from "./cited-text.tsx";
+
+const SOURCES_SHOWN = 6;
+const ROWS_SHOWN = 50;
+
+export function Reasoning({ text }: { text: string }) {
+  if (!text) return null;
+  return (
+    <details class="aside">
+      <summary>The model's reasoning</summary>
+      <p class="verbatim">{text.trim()}</p>
+    </details>
+  );
+}
+
+export function Steps({ steps }: { steps: ResearchStep[] }) {
+  if (steps.length === 0) return null;
+  return (
+    <ol class="steps" aria-label="Research steps">
+      {steps.map(({ action, input, found }, index) => (
+        <li key={index}>
+          {action === "search" ? <Search /> : <BookOpen />}
+          <span>
+            {action === "search" ? `Searched for “${input}”` : `Read on in ${input}`} ·{" "}
+            {count(found.length, "new passage")}
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+const ROW_STATES = { silent: "Does not say", failed: "Failed", pending: "Not read yet" };
+
+export function RowTable({ rows, name }: { rows: Row[]; name: string }) {
+  const [limit, setLimit] = useState(ROWS_SHOWN);
+  if (rows.length === 0) return null;
+  return (
+    <>
+      <div class="table-scroll row-table" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              <th>Document</th>
+              <th>What it says</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, limit).map((row) => (
+              <tr key={`${row.library} ${row.source}`}>
+                <th scope="row">
+                  <button type="button" class="link" onClick={() => openSource(row)}>
+                    {row.source}
+                  </button>
+                </th>
+                <td>
+                  {row.state === "answered" ? (
+                    <CitedMarkdown cited={row} name={`${name} ${row.source}`} />
+                  ) : (
+                    <span class="muted">{joined(ROW_STATES[row.state], row.error?.message)}</span>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > limit && (
+        <Button small onClick={() => setLimit(limit + 4 * ROWS_SHOWN)}>
+          Show more of the {count(rows.length, "row")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function SourceCards({ citations, name }: { citations: Citation[]; name: string }) {
+  const [showAll, setShowAll] = useState(false);
+  if (citations.length === 0) return null;
+  const shown = showAll ? citations : citations.slice(0, SOURCES_SHOWN);
+  return (
+    <ul class="source-cards" aria-label="Sources">
+      {shown.map((citation) => {
+        const opener = `${name} source ${citation.id}`;
+        const place = citation.page || citation.slide || !citation.headings.length;
+        return (
+          <li key={citation.id}>
+            <button
+              type="button"
+              aria-current={isOpenedBy(opener)}
+              title={citation.source}
+              onClick={() => openCitation(citation, citation.support, opener)}
+            >
+              <span class="cite">{citation.id}</span>
+              <bdi class="clip">{baseName(citation.source)}</bdi>
+              <span class="clip muted">
+                {place ? placeLabel(citation) : citation.headings.at(-1)}
+              </span>
+            </button>
+          </li>
+        );
+      })}
+      {shown.length < citations.length && (
+        <li>
+          <button type="button" onClick={() => setShowAll(true)}>
+            {citations.length - shown.length} more
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+const VERDICTS = {
+  strong: [CircleCheck, "Strong evidence"],
+  weak: [CircleDashed, "Weak evidence"],
+  none: [CircleOff, "No evidence"],
+} as const;
+
+export const BASES = {
+  reranker: "the reranker's score for the best passage",
+  similarity: "how close the best passage is in meaning",
+  keywords: "how many of the question's words were found",
+};
+
+export function Verdict({ evidence }: { evidence: Evidence }) {
+  const [Icon, label] = VERDICTS[evidence.verdict];
+  return (
+    <span class={`verdict ${evidence.verdict}`} title={`Judged by ${BASES[evidence.basis]}.`}>
+      <Icon /> {label}
+    </span>
+  );
+}
+
+export function Checks({ answer }: { answer: Answer }) {
+  const found = [answer, ...(answer.table?.rows ?? [])].flatMap(({ text, checks }) =>
+    checks.map((check: Check) => ({ ...check, claim: text.slice(check.start, check.end) })),
+  );
+  if (found.length === 0) return null;
+  return (
+    <details class="aside checks">
+      <summary>
+        <TriangleAlert /> {count(found.length, "point")} worth checking
+      </summary>
+      <ul>
+        {found.map(({ claim, message }, index) => (
+          <li key={index}>
+            <q dir="auto">{claim}</q> {message}
+          </li>
+        ))}
+      </ul>
+      <p class="hint">These are hints from comparing the answer with its sources, not proof.</p>
+    </details>
+  );
+}

@@ -1,0 +1,126 @@
+// An answer's text, with a button for each citation.
+
+import type { CitedText, Marker, Source, Support } from "citelet";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { joined, placeLabel } from "../format.ts";
+import { isOpenedBy, openSource } from "../state/view.ts";
+import { drawMarkdown, type DrawText } from "./markdown.tsx";
+
+export function openCitation(source: Source, support: Support | undefined, opener: string): void {
+  const { library, title } = source;
+  const { start, end } = support ?? source;
+  openSource({
+    library,
+    title,
+    source: source.source,
+    passage: source,
+    marks: [[start, end]],
+    opener,
+  });
+}
+
+interface CiteProps {
+  id: number;
+  source: Source | undefined;
+  support?: Support;
+  /** What the checks found about the claim. */
+  doubts?: string[];
+  opener: string;
+}
+
+function Cite({ id, source, support, doubts = [], opener }: CiteProps) {
+  if (!source) {
+    return (
+      <span class="cite unknown" title="The model cited a source that it was not given.">
+        {id}
+        <span class="visually-hidden"> (no such source)</span>
+      </span>
+    );
+  }
+  const place = joined(source.source, placeLabel(source));
+  return (
+    <button
+      type="button"
+      class={doubts.length > 0 ? "cite doubted" : "cite"}
+      aria-label={`Source ${id}: ${place}${doubts.length > 0 ? " (worth checking)" : ""}`}
+      aria-current={isOpenedBy(opener)}
+      title={[place, support && `“${support.text}”`, ...doubts].filter(Boolean).join("\n\n")}
+      onClick={() => openCitation(source, support, opener)}
+    >
+      {id}
+    </button>
+  );
+}
+
+// Markers go through the Markdown lexer as numbers between these, which count as punctuation.
+const [OPEN, CLOSE] = ["⸤", "⸥"];
+const STAND_IN = /( ?⸤\d+⸥)/;
+const disarm = (text: string) => text.replaceAll(OPEN, "⌊").replaceAll(CLOSE, "⌋");
+
+function withStandIns({ text, markers }: CitedText): string {
+  let result = "";
+  let at = 0;
+  markers.forEach(({ start, end }, index) => {
+    result += disarm(text.slice(at, Math.max(at, start))) + OPEN + index + CLOSE;
+    at = end;
+  });
+  return result + disarm(text.slice(at));
+}
+
+function doubtsAbout(marker: Marker, { checks, markers }: CitedText): string[] {
+  return checks
+    .filter((check) => check.ids.includes(marker.id))
+    .filter((check) => marker === markers.find((m) => m.id === marker.id && m.end > check.start))
+    .map(({ message }) => message);
+}
+
+/** `name` sets its citations apart from those of other answers. */
+export function CitedMarkdown(props: { cited: CitedText; name: string; quotations?: boolean }) {
+  const { cited, name, quotations } = props;
+  const content = useMemo(() => {
+    const draw: DrawText = (text, isCode) =>
+      text.split(STAND_IN).map((part, at) => {
+        const index = at % 2 === 1 ? Number(part.trim().slice(1, -1)) : -1;
+        const marker = cited.markers[index];
+        if (!marker) return part;
+        if (isCode) return part.replace(/⸤\d+⸥/, `[${marker.id}]`);
+        const source = cited.citations.find(({ id }) => id === marker.id);
+        const doubts = doubtsAbout(marker, cited);
+        return (
+          <Cite key={at} {...marker} source={source} doubts={doubts} opener={`${name} ${index}`} />
+        );
+      });
+    const text = withStandIns(cited);
+    return quotations ? drawQuotations(text, draw) : drawMarkdown(text, draw);
+  }, [cited]);
+  return <div class="prose">{content}</div>;
+}
+
+/** Quotations are a document's own words, so nothing in them is Markdown. */
+function drawQuotations(text: string, draw: DrawText): ComponentChildren {
+  return text.split(/\n{2,}/).map((paragraph, index) => {
+    const Tag = paragraph.includes(OPEN) ? "blockquote" : "p";
+    return (
+      <Tag key={index} class="verbatim" dir="auto">
+        {draw(paragraph, false)}
+      </Tag>
+    );
+  });
+}
+
+/** Until the answer is whole and its markers are resolved, brackets with known numbers will do. */
+export function DraftMarkdown({ text, sources }: { text: string; sources: Source[] }) {
+  const draw: DrawText = (run, isCode) =>
+    isCode
+      ? run
+      : run.split(/( ?\[\d+(?:, ?\d+)*\])/).map((part, at) => {
+          const ids = at % 2 === 1 ? (part.match(/\d+/g) ?? []).map(Number) : [];
+          const found = ids.flatMap((id) => sources.find((source) => source.id === id) ?? []);
+          if (found.length === 0 || found.length < ids.length) return part;
+          return found.map((source, index) => (
+            <Cite key={index} id={source.id} source={source} opener={`draft ${source.id}`} />
+          ));
+        });
+  return <div class="prose">{drawMarkdown(text, draw)}</div>;
+}

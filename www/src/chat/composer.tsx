@@ -1,0 +1,145 @@
+import { signal } from "@preact/signals";
+import {
+  ArrowUp,
+  ChevronDown,
+  Cloud,
+  Eye,
+  Laptop,
+  Lock,
+  SlidersHorizontal,
+  Square,
+} from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { editAnswerSettings, STRATEGIES } from "../settings/answer-settings.tsx";
+import { connectModel } from "../settings/connect.tsx";
+import type { Session } from "../state/session.ts";
+import { changeSettings, endpoint, isLoopback, settings } from "../state/settings.ts";
+import { IconButton } from "../ui/controls.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { askQuestion, isAsking, stopAsking } from "./asking.ts";
+import { ScopeButton } from "./scope.tsx";
+
+/** Outside the component, so that a half-typed question survives a look at the search view. */
+const typed = signal("");
+
+function StrategyMenu() {
+  const { answers } = settings.value;
+  const current = answers.strategy ?? "auto";
+  return (
+    <Menu
+      class="pill"
+      items={[
+        ...STRATEGIES.map(([strategy, label, hint]) => ({
+          label,
+          hint,
+          checked: strategy === current,
+          run: () => changeSettings({ answers: { ...answers, strategy } }),
+        })),
+        "divider",
+        { label: "More settings", icon: SlidersHorizontal, run: editAnswerSettings },
+      ]}
+    >
+      <span class="visually-hidden">Way to answer: </span>
+      <span class="clip">{STRATEGIES.find(([strategy]) => strategy === current)?.[1]}</span>
+      <ChevronDown />
+    </Menu>
+  );
+}
+
+/** Says where a question will go, before it is asked. */
+function Destination() {
+  const url = endpoint.value && new URL(endpoint.value.url);
+  const Icon = !url ? Lock : isLoopback(url) ? Laptop : Cloud;
+  return (
+    <p class="destination">
+      <Icon />{" "}
+      {url ? (
+        <>
+          Your question and the passages found go to {endpoint.value?.model} at <b>{url.host}</b>
+          {isLoopback(url) && ", on this device"}.
+        </>
+      ) : (
+        "Nothing leaves this device: answers are quotations."
+      )}{" "}
+      <button type="button" class="link" onClick={connectModel}>
+        {url ? "Change" : "Connect a model"}
+      </button>
+    </p>
+  );
+}
+
+export function Composer({ session }: { session: Session }) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { previewPrompts } = settings.value;
+  const canAsk = typed.value.trim() !== "" && !isAsking.value;
+
+  useLayoutEffect(() => {
+    if (!box.current) return;
+    box.current.style.height = "";
+    if (typed.value) box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [typed.value]);
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (!canAsk) return;
+    void askQuestion(session, typed.value);
+    typed.value = "";
+    box.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    // Enter also picks a word in an input method; Safari marks that by the key code alone.
+    const isComposing = event.isComposing || event.keyCode === 229;
+    if (event.key === "Enter" && !event.shiftKey && !isComposing) submit(event);
+  }
+
+  return (
+    <div class="column composer-area">
+      <form class="composer" onSubmit={submit}>
+        <textarea
+          ref={box}
+          id="question"
+          rows={1}
+          dir="auto"
+          aria-label="Question"
+          placeholder="Ask about your documents"
+          enterkeyhint="send"
+          value={typed.value}
+          onInput={(event) => (typed.value = event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <div class="row">
+          <ScopeButton session={session} />
+          {endpoint.value && <StrategyMenu />}
+          <span class="grow" />
+          {endpoint.value && (
+            <IconButton
+              icon={Eye}
+              label="Preview prompts before sending"
+              aria-pressed={previewPrompts}
+              onClick={() => changeSettings({ previewPrompts: !previewPrompts })}
+            />
+          )}
+          {isAsking.value ? (
+            <IconButton
+              key="stop"
+              class="icon-button send"
+              icon={Square}
+              label="Stop"
+              onClick={stopAsking}
+            />
+          ) : (
+            <IconButton
+              class="icon-button send"
+              icon={ArrowUp}
+              label="Ask"
+              type="submit"
+              disabled={!canAsk}
+            />
+          )}
+        </div>
+      </form>
+      <Destination />
+    </div>
+  );
+}

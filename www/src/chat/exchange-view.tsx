@@ -1,0 +1,191 @@
+import { tableToCsv, type Answer, type Offer } from "citelet";
+import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
+import { count, joined, number } from "../format.ts";
+import { connectModel } from "../settings/connect.tsx";
+import type { Exchange } from "../state/database.ts";
+import type { Session } from "../state/session.ts";
+import { endpoint } from "../state/settings.ts";
+import { openPanel } from "../state/view.ts";
+import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
+import { copyText, saveFile } from "../ui/transfer.ts";
+import { Checks, Reasoning, RowTable, SourceCards, Steps, Verdict } from "./answer-parts.tsx";
+import { draft, regenerate, resumeTable } from "./asking.ts";
+import { CitedMarkdown, DraftMarkdown } from "./cited-text.tsx";
+import { answerAsMarkdown } from "./export.ts";
+import { describeScope } from "./scope.tsx";
+
+interface Props {
+  session: Session;
+  exchange: Exchange;
+}
+
+const ENDINGS = {
+  incomplete: "This answer is incomplete.",
+  stopped: "Stopped.",
+  refused: "You chose not to send the prompt.",
+};
+
+function DraftView() {
+  if (!draft.value) return null;
+  const { activity, text, reasoning, sources, rows, steps } = draft.value;
+  return (
+    <div class="answer" aria-busy="true">
+      <Steps steps={steps} />
+      <Reasoning text={reasoning} />
+      {text && <DraftMarkdown text={text} sources={sources} />}
+      <RowTable rows={rows} name="draft" />
+      <p class="activity">
+        <Spinner /> {activity}…
+      </p>
+    </div>
+  );
+}
+
+function offerLabel({ strategy, documents, requests, tokens }: Offer): string {
+  const what = count(documents, "document");
+  const cost = `${count(requests, "request")}, about ${number(tokens)} tokens`;
+  return strategy === "whole" ? `Send ${what} whole (${cost})` : `Ask each of ${what} (${cost})`;
+}
+
+function coverageLabel({ coverage, found }: Answer): string {
+  const { documents, consulted, unreadablePages } = coverage;
+  return joined(
+    found
+      ? `Drew on ${number(consulted)} of ${count(documents, "document")}`
+      : `Searched ${count(documents, "document")}`,
+    unreadablePages && `${count(unreadablePages, "page")} unreadable`,
+  );
+}
+
+function Ending({ session, exchange }: Props) {
+  const { answer, error, rows } = exchange;
+  if (answer?.status === "complete") return null;
+  const cause = answer ? answer.error : error;
+  const text = answer
+    ? ENDINGS[answer.status]
+    : !error && "The page was closed before the answer came.";
+  const canResume = !!(answer?.table ?? rows);
+  const again = () => (canResume ? resumeTable : regenerate)(session, exchange);
+  return (
+    <Note tone={error ? "error" : cause ? "warning" : "info"}>
+      <p>
+        {text} {cause?.message}
+      </p>
+      {(canResume || !answer) && (
+        <div class="row wrap">
+          <Button small onClick={again}>
+            {canResume ? "Read the remaining documents" : "Try again"}
+          </Button>
+          {error && exchange.model && (
+            <Button small kind="quiet" onClick={connectModel}>
+              Connection settings
+            </Button>
+          )}
+        </div>
+      )}
+    </Note>
+  );
+}
+
+function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
+  const { id } = exchange;
+  const { table, found, evidence } = answer;
+  const quotations = answer.strategy === "quotations";
+  const isForced = exchange.settings.force;
+  return (
+    <div class="answer">
+      {quotations && answer.citations.length > 0 && (
+        <p class="eyebrow">
+          <Quote /> Quoted from your documents
+        </p>
+      )}
+      <Steps steps={answer.steps} />
+      <Reasoning text={answer.reasoning} />
+      <CitedMarkdown cited={answer} name={id} quotations={quotations} />
+      {table && <RowTable rows={table.rows} name={id} />}
+      <Ending session={session} exchange={exchange} />
+      <SourceCards citations={answer.citations} name={id} />
+      <Checks answer={answer} />
+      {answer.notices.map(({ code, message }) => (
+        <p class="hint" key={code}>
+          {message}
+        </p>
+      ))}
+      <div class="row wrap offers">
+        {!found && !isForced && evidence?.verdict === "none" && (
+          <Button small onClick={() => regenerate(session, exchange, { force: true })}>
+            {endpoint.value ? "Ask the model anyway" : "Quote the closest passages"}
+          </Button>
+        )}
+        {endpoint.value &&
+          answer.offers.map((offer) => (
+            <button
+              key={offer.strategy}
+              type="button"
+              class="link"
+              onClick={() => regenerate(session, exchange, { strategy: offer.strategy })}
+            >
+              {offerLabel(offer)}
+            </button>
+          ))}
+      </div>
+      <div class="answer-foot">
+        {evidence && <Verdict evidence={evidence} />}
+        <span class="hint grow">
+          {joined(coverageLabel(answer), answer.usage.requests > 0 && exchange.model)}
+        </span>
+        <div class="row tight">
+          <Button
+            kind="quiet"
+            small
+            icon={Route}
+            onClick={() => openPanel({ kind: "trace", exchange: id })}
+          >
+            Why this answer
+          </Button>
+          {table && (
+            <IconButton
+              icon={Table}
+              label="Save the table as CSV"
+              onClick={() => saveFile("answers.csv", tableToCsv(table))}
+            />
+          )}
+          <IconButton
+            icon={Copy}
+            label="Copy with sources"
+            onClick={() => copyText(answerAsMarkdown(answer))}
+          />
+          <IconButton
+            icon={RefreshCw}
+            label="Regenerate"
+            onClick={() => regenerate(session, exchange)}
+          />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: boolean }) {
+  const { question, answer, filter, also } = exchange;
+  const scope = describeScope(filter, also);
+  return (
+    <article class="exchange">
+      <h2 class="question" dir="auto">
+        {question}
+      </h2>
+      {(scope || exchange.firstAskedAt) && (
+        <p class="hint">
+          {joined(exchange.firstAskedAt && "Run again with other settings", scope)}
+        </p>
+      )}
+      {isDraft ? (
+        <DraftView />
+      ) : answer ? (
+        <AnswerView session={session} exchange={exchange} answer={answer} />
+      ) : (
+        <Ending session={session} exchange={exchange} />
+      )}
+    </article>
+  );
+}

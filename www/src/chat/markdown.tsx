@@ -1,0 +1,101 @@
+// Markdown as Preact nodes. Nothing here makes HTML from a string, a live link or an image: what a
+// model writes may have been dictated by a document, and a URL can carry private text away.
+
+import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { ComponentChildren } from "preact";
+
+/** Draws a run of plain text, such as to put citations in it. `isCode` text is to stay literal. */
+export type DrawText = (text: string, isCode: boolean) => ComponentChildren;
+
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0" };
+const decode = (text: string) =>
+  text.replace(/&(amp|lt|gt|quot|nbsp);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+
+function drawTable({ header, rows }: Tokens.Table, draw: DrawText) {
+  const cells = (row: Tokens.TableCell[], Cell: "th" | "td") =>
+    row.map(({ tokens, align }, index) => (
+      <Cell key={index} style={{ textAlign: align }}>
+        {drawAll(tokens, draw)}
+      </Cell>
+    ));
+  return (
+    <div class="table-scroll" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>{cells(header, "th")}</tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>{cells(row, "td")}</tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function drawToken(token: MarkedToken, draw: DrawText): ComponentChildren {
+  const inner = () => drawAll(("tokens" in token && token.tokens) || [], draw);
+  switch (token.type) {
+    case "space":
+      return null;
+    case "paragraph":
+      return <p dir="auto">{inner()}</p>;
+    case "heading":
+      return <h3 dir="auto">{inner()}</h3>;
+    case "blockquote":
+      return <blockquote>{inner()}</blockquote>;
+    case "list": {
+      const items = drawAll(token.items, draw);
+      return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case "list_item":
+      return <li dir="auto">{inner()}</li>;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "table":
+      return drawTable(token, draw);
+    case "code":
+      return (
+        <pre tabIndex={0}>
+          <code>{draw(token.text, true)}</code>
+        </pre>
+      );
+    case "codespan":
+      return <code>{draw(token.text, true)}</code>;
+    case "strong":
+      return <strong>{inner()}</strong>;
+    case "em":
+      return <em>{inner()}</em>;
+    case "del":
+      return <del>{inner()}</del>;
+    case "br":
+      return <br />;
+    case "hr":
+      return <hr />;
+    case "link":
+      return token.raw.startsWith("[")
+        ? [inner(), draw(` (${token.href})`, true)]
+        : draw(token.raw, false);
+    case "html":
+      return /^<br\s*\/?>$/i.test(token.raw) ? <br /> : draw(token.raw, false);
+    case "text":
+      return token.tokens ? inner() : draw(decode(token.raw), false);
+    case "escape":
+      return token.text;
+    default:
+      return draw(token.raw, false);
+  }
+}
+
+const drawAll = (tokens: Token[], draw: DrawText): ComponentChildren[] =>
+  tokens.map((token) => drawToken(token as MarkedToken, draw));
+
+export function drawMarkdown(text: string, draw: DrawText): ComponentChildren {
+  try {
+    return drawAll(lexer(text, { gfm: true, breaks: true }), draw);
+  } catch {
+    // Nested too deeply for the lexer.
+    return <p class="verbatim">{draw(text, false)}</p>;
+  }
+}

@@ -1,0 +1,289 @@
+import type { DocumentInfo } from "citelet";
+import {
+  CircleAlert,
+  ClipboardPaste,
+  Clock,
+  Ellipsis,
+  FilePlus,
+  Files,
+  FolderPlus,
+  FolderSync,
+  KeyRound,
+  Plus,
+  ScanText,
+  Tag,
+  Trash2,
+  TriangleAlert,
+  X,
+} from "lucide-preact";
+import { useMemo, useState } from "preact/hooks";
+import { baseName, count, folderOf, joined, number, size } from "../format.ts";
+import { isSaved, type Job } from "../state/intake.ts";
+import type { Session } from "../state/session.ts";
+import { isOpenedBy, openSource } from "../state/view.ts";
+import { Button, Chips, Empty, IconButton, Spinner } from "../ui/controls.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { VirtualList } from "../ui/virtual-list.tsx";
+import { chooseFiles, pasteText } from "./adding.tsx";
+import { addTags, removeDocuments, showDetails } from "./document-dialogs.tsx";
+import { FileIcon } from "./file-icon.tsx";
+import { canLinkFolders, LinkedFolders, linkFolder } from "./linked-folders.tsx";
+import { needsOcr, needsPassword, offerOcr, scannedSources, showProblem } from "./retrying.tsx";
+
+type Item = Job | DocumentInfo;
+const isJob = (item: Item): item is Job => "state" in item;
+
+interface RowProps {
+  session: Session;
+  tabIndex: number;
+}
+
+function jobState(job: Job): string {
+  if (needsPassword(job.error)) return "Needs a password";
+  if (needsOcr(job.error)) return "Scanned: needs OCR";
+  if (job.error) return job.error.message;
+  if (job.state === "queued") return "Waiting";
+  if (job.state === "unpacked") return "Unpacking";
+  if (job.state !== "reading") return "Indexing";
+  return job.total ? `Reading page ${job.done ?? 0} of ${job.total}` : "Reading";
+}
+
+function JobRow({ session, job, tabIndex }: RowProps & { job: Job }) {
+  const name = baseName(job.source);
+  const Problem = needsPassword(job.error)
+    ? KeyRound
+    : needsOcr(job.error)
+      ? ScanText
+      : CircleAlert;
+  const text = (
+    <>
+      <bdi class="clip name">{name}</bdi>
+      <span class="clip state">{jobState(job)}</span>
+    </>
+  );
+  return (
+    <div class={job.error ? "document failed" : "document"}>
+      <span class="document-lead">
+        {job.error ? <Problem /> : job.state === "queued" ? <Clock /> : <Spinner />}
+      </span>
+      {job.error ? (
+        <button
+          type="button"
+          class="document-text"
+          tabIndex={tabIndex}
+          onClick={() => showProblem(session, job)}
+        >
+          {text}
+        </button>
+      ) : (
+        <div class="document-text">{text}</div>
+      )}
+      <IconButton
+        icon={X}
+        label={`${job.error ? "Dismiss" : "Cancel"} ${name}`}
+        tabIndex={tabIndex}
+        onClick={() => session.intake.cancel([job.source])}
+      />
+    </div>
+  );
+}
+
+function documentState(info: DocumentInfo, isEmbedding: boolean): string {
+  const isPartial = !info.keywordOnly && info.embedded < info.chunks;
+  const percent = Math.floor((100 * info.embedded) / info.chunks);
+  return joined(
+    info.warnings.length > 0 && count(info.warnings.length, "warning"),
+    isPartial && isEmbedding && `Searchable, indexing ${percent}%`,
+    (info.keywordOnly || (isPartial && !isEmbedding)) && "Keywords only",
+    info.pageCount ? count(info.pageCount, "page") : size(info.bytes),
+    folderOf(info.source),
+    info.tags.join(", "),
+  );
+}
+
+function DocumentRow(props: RowProps & { info: DocumentInfo; ticked: Set<string> }) {
+  const { session, info, ticked, tabIndex } = props;
+  const { library, source, title } = info;
+  const name = baseName(source);
+  const opener = `document ${source}`;
+  const isEmbedding = ["running", "paused"].includes(session.status.value.embedding);
+  const toggle = () =>
+    session.narrow({
+      sources: ticked.has(source) ? [...ticked].filter((s) => s !== source) : [...ticked, source],
+    });
+  return (
+    <div class={isOpenedBy(opener) ? "document current" : "document"}>
+      <label class="document-lead">
+        <input
+          type="checkbox"
+          aria-label={`Select ${name}`}
+          tabIndex={tabIndex}
+          checked={ticked.has(source)}
+          onChange={toggle}
+        />
+      </label>
+      <button
+        type="button"
+        class="document-text"
+        title={source}
+        tabIndex={tabIndex}
+        onClick={() => openSource({ library, source, title, opener })}
+      >
+        <span class="name">
+          <FileIcon format={info.format} />
+          <bdi class="clip">{name}</bdi>
+        </span>
+        <span class={info.warnings.length > 0 ? "state warned" : "state"}>
+          {info.warnings.length > 0 && <TriangleAlert />}
+          <span class="clip">{documentState(info, isEmbedding)}</span>
+        </span>
+      </button>
+      <IconButton
+        icon={Ellipsis}
+        label={`Details of ${name}`}
+        tabIndex={tabIndex}
+        onClick={() => showDetails(session, source)}
+      />
+    </div>
+  );
+}
+
+function AddMenu({ session }: { session: Session }) {
+  return (
+    <Menu
+      class="button plain add-button"
+      items={[
+        { label: "Files", icon: FilePlus, run: () => chooseFiles(session) },
+        { label: "Folder", icon: FolderPlus, run: () => chooseFiles(session, true) },
+        canLinkFolders() && {
+          label: "Linked folder",
+          hint: "Follows changes on your disk",
+          icon: FolderSync,
+          run: () => linkFolder(session),
+        },
+        { label: "Paste text", icon: ClipboardPaste, run: () => pasteText(session) },
+      ]}
+    >
+      <Plus /> Add documents
+    </Menu>
+  );
+}
+
+function SelectionBar({ session, shown }: { session: Session; shown: DocumentInfo[] }) {
+  const ticked = session.scope.value.sources ?? [];
+  const toggle = () =>
+    session.narrow({ sources: ticked.length > 0 ? [] : shown.map(({ source }) => source) });
+  const isAll = ticked.length >= shown.length && ticked.length > 0;
+  return (
+    <div class="selection-bar">
+      <label class="document-lead">
+        <input
+          type="checkbox"
+          aria-label="Select all"
+          checked={isAll}
+          indeterminate={ticked.length > 0 && !isAll}
+          onClick={toggle}
+        />
+      </label>
+      <span class="grow">
+        {ticked.length > 0 ? `${number(ticked.length)} selected` : count(shown.length, "document")}
+      </span>
+      {ticked.length > 0 && !session.status.value.readOnly && (
+        <>
+          <IconButton icon={Tag} label="Tag selected" onClick={() => addTags(session, ticked)} />
+          <IconButton
+            icon={Trash2}
+            label="Remove selected"
+            onClick={() => removeDocuments(session, ticked)}
+          />
+        </>
+      )}
+    </div>
+  );
+}
+
+export function DocumentList({ session }: { session: Session }) {
+  const [query, setQuery] = useState("");
+  const documents = session.documents.value;
+  const jobs = session.intake.jobs.value;
+  const { sources, tags = [] } = session.scope.value;
+  const { readOnly } = session.status.value;
+  const needle = query.trim().toLowerCase();
+
+  const ticked = useMemo(() => new Set(sources), [sources]);
+  const shown = useMemo(
+    () =>
+      documents.filter(
+        (info) =>
+          (tags.length === 0 || info.tags.some((tag) => tags.includes(tag))) &&
+          (!needle || `${info.source}\n${info.title}`.toLowerCase().includes(needle)),
+      ),
+    [documents, needle, tags.join("\n")],
+  );
+  const items = useMemo(() => {
+    const matching = jobs
+      .filter((job) => !needle || job.source.toLowerCase().includes(needle))
+      // A saved file keeps its row until the list of documents has it.
+      .filter((job) => !(isSaved(job) && session.bySource.value.has(job.source)));
+    // A document whose new version failed is still there, so it keeps its row.
+    const inHand = new Set(matching.filter((job) => !job.error).map((job) => job.source));
+    return [
+      ...matching.filter((job) => job.error),
+      ...matching.filter((job) => !job.error),
+      ...shown.filter(({ source }) => !inHand.has(source)),
+    ];
+  }, [jobs, shown]);
+  const scanned = useMemo(() => scannedSources(session), [documents, jobs]);
+
+  return (
+    <div class="documents">
+      <div class="documents-head">
+        {!readOnly && <AddMenu session={session} />}
+        {!readOnly && <LinkedFolders session={session} />}
+        {(documents.length > 8 || query) && (
+          <input
+            type="search"
+            aria-label="Filter documents by name"
+            placeholder="Filter by name"
+            value={query}
+            onInput={(event) => setQuery(event.currentTarget.value)}
+          />
+        )}
+        {session.tags.value.length > 0 && (
+          <Chips
+            label="Limit to tags"
+            options={session.tags.value.map((tag) => [tag, tag])}
+            value={tags}
+            onChange={(chosen) => session.narrow({ tags: chosen })}
+          />
+        )}
+        {scanned.length > 0 && !readOnly && (
+          <Button kind="quiet" small icon={ScanText} onClick={() => offerOcr(session, scanned)}>
+            Read {count(scanned.length, "scanned file")} with OCR
+          </Button>
+        )}
+      </div>
+      {documents.length > 0 && <SelectionBar session={session} shown={shown} />}
+      {items.length === 0 ? (
+        <Empty icon={Files}>
+          <p>{documents.length > 0 ? "No document matches." : "No documents yet."}</p>
+        </Empty>
+      ) : (
+        <VirtualList<Item>
+          label="Documents"
+          items={items}
+          rowHeight={52}
+          keyOf={(item) => `${isJob(item)} ${item.source}`}
+        >
+          {(item, tabIndex) =>
+            isJob(item) ? (
+              <JobRow session={session} job={item} tabIndex={tabIndex} />
+            ) : (
+              <DocumentRow session={session} info={item} ticked={ticked} tabIndex={tabIndex} />
+            )
+          }
+        </VirtualList>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+// Reading a trace.
+
+import type { Answer, AnswerStages, Prompt, Stage, Trace } from "citelet";
+import { baseName, joined, placeLabel } from "../format.ts";
+
+const LABELS: Record<string, string> = {
+  strategy: "Choose a way",
+  "follow-up": "Follow-up",
+  rewrite: "Rewrite",
+  variants: "Rewordings",
+  hypothetical: "Imagined answer",
+  keyword: "BM25",
+  vector: "Vectors",
+  fusion: "Fusion",
+  feedback: "Feedback",
+  document: "Document",
+  rerank: "Rerank",
+  evidence: "Evidence",
+  context: "Packing",
+  generate: "Model",
+  quote: "Quoting",
+  check: "Checks",
+};
+
+export const stageLabel = (name: string) => LABELS[name] ?? name;
+
+/** The runs of each stage, in the order in which the stages first ran. */
+export function byName({ stages }: Trace): [string, Stage[]][] {
+  const groups = new Map<string, Stage[]>();
+  for (const stage of stages) {
+    if (!groups.get(stage.name)?.push(stage)) groups.set(stage.name, [stage]);
+  }
+  return [...groups];
+}
+
+export function detailsOf<Name extends keyof AnswerStages>(trace: Trace, name: Name) {
+  return trace.stages.flatMap((stage) =>
+    stage.name === name && stage.detail ? [stage.detail as Partial<AnswerStages[Name]>] : [],
+  );
+}
+
+export const promptsOf = ({ stages }: Trace) =>
+  stages.flatMap(({ detail }) => (detail?.prompt as Prompt | undefined) ?? []);
+
+/** Every wording that was searched for. */
+export function queriesOf({ stages }: Trace): string[] {
+  const wordings = stages.flatMap(({ detail }) => [
+    detail?.query,
+    detail?.variants,
+    detail?.hypothetical,
+  ]);
+  return [...new Set(wordings.flat().filter((text) => typeof text === "string"))];
+}
+
+/** The trace knows a passage by id and document; the answer knows more of those that it used. */
+export function describePassage(answer: Answer, { id, source }: { id: string; source: string }) {
+  const used = answer.sources.find(({ chunks }) => chunks.includes(id));
+  return { used, label: joined(baseName(source), used && placeLabel(used)) };
+}

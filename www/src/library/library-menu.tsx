@@ -1,0 +1,115 @@
+import {
+  ChevronsUpDown,
+  Download,
+  NotebookPen,
+  Pencil,
+  Plus,
+  Settings2,
+  Sparkles,
+  Trash2,
+  Upload,
+} from "lucide-preact";
+import { openSample, SAMPLE_ID } from "../documents/adding.tsx";
+import { DeletionDialog } from "../documents/document-dialogs.tsx";
+import { stayingAwake } from "../state/activity.ts";
+import { chatsQuoting } from "../state/chats.ts";
+import type { LibraryRecord } from "../state/database.ts";
+import {
+  createLibrary,
+  currentLibrary,
+  deleteLibrary,
+  importLibrary,
+  libraries,
+  saveLibrary,
+  selectLibrary,
+  session,
+} from "../state/libraries.ts";
+import type { Session } from "../state/session.ts";
+import { askForName, showDialog } from "../ui/dialog.tsx";
+import { Menu, type MenuItem } from "../ui/menu.tsx";
+import { toast } from "../ui/toasts.tsx";
+import { pickFiles, saveFile } from "../ui/transfer.ts";
+import { showLibrarySettings } from "./library-settings.tsx";
+import { showNotes } from "./notes-dialog.tsx";
+
+async function exportLibrary({ library }: Session, name: string): Promise<void> {
+  toast(`Exporting “${name}”…`);
+  saveFile(`${name}.citelet.zip`, await stayingAwake(() => library.export()));
+}
+
+async function chooseImport(): Promise<void> {
+  const [zip] = await pickFiles({ accept: ".zip,application/zip" });
+  if (!zip) return;
+  toast(`Importing “${zip.name}”…`);
+  await stayingAwake(() => importLibrary(zip));
+}
+
+function confirmDeletion({ id, name }: LibraryRecord) {
+  return showDialog(() => (
+    <DeletionDialog
+      title={`Delete “${name}”?`}
+      label="Delete library"
+      text="Its documents, its index and its chats are erased from this browser. This cannot be undone."
+      quoting={chatsQuoting(id).filter((chat) => chat.library !== id)}
+      run={(chats) => deleteLibrary(id, chats)}
+    />
+  ));
+}
+
+/** A library that fails to open can still be renamed and deleted. */
+function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem | undefined)[] {
+  const save = open && {
+    label: "Export",
+    icon: Download,
+    run: () => exportLibrary(open, record.name),
+  };
+  if (record.published) return [save];
+  const rename = () =>
+    askForName({
+      title: "Rename library",
+      action: "Rename",
+      initial: record.name,
+      run: (name) => saveLibrary({ ...record, name }),
+    });
+  return [
+    { label: "Rename", icon: Pencil, run: rename },
+    open && { label: "Search model", icon: Settings2, run: () => showLibrarySettings(open) },
+    open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
+    save,
+    { label: "Delete", icon: Trash2, danger: true, run: () => confirmDeletion(record) },
+  ];
+}
+
+export function LibraryMenu() {
+  const current = currentLibrary.value;
+  if (!current) return null;
+  const create = () => askForName({ title: "New library", action: "Create", run: createLibrary });
+  return (
+    <Menu
+      class="library-button"
+      items={[
+        ...libraries.value.map(({ id, name }) => ({
+          label: name,
+          checked: id === current.id,
+          run: () => selectLibrary(id),
+        })),
+        "divider",
+        { label: "New library", icon: Plus, run: create },
+        { label: "Import a library", icon: Upload, run: chooseImport },
+        !libraries.value.some(({ id }) => id === SAMPLE_ID) && {
+          label: "Sample library",
+          icon: Sparkles,
+          run: openSample,
+        },
+        "divider",
+        ...actionsFor(current, session.value),
+      ]}
+    >
+      <span class="grow">
+        <span class="eyebrow">{current.published ? "Read-only library" : "Library"}</span>{" "}
+        <bdi class="clip">{current.name}</bdi>
+      </span>
+      <ChevronsUpDown />
+    </Menu>
+  );
+}

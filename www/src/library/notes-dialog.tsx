@@ -1,0 +1,90 @@
+// Contextual notes: the one feature that sends whole documents out, so it shows its cost first.
+
+import type { Endpoint, NotesResult } from "citelet";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { promptApprover } from "../chat/prompt-preview.tsx";
+import { describeScope } from "../chat/scope.tsx";
+import { Work } from "../documents/work-progress.tsx";
+import { count, failureOf, number } from "../format.ts";
+import { connectModel } from "../settings/connect.tsx";
+import { stayingAwake } from "../state/activity.ts";
+import type { Session } from "../state/session.ts";
+import { endpoint, settings } from "../state/settings.ts";
+import { Button, Note } from "../ui/controls.tsx";
+import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { useAsync } from "../ui/use-async.ts";
+
+function Writer({ session, chosen }: { session: Session; chosen: Endpoint & { url: string } }) {
+  const filter = session.scope.value;
+  const [progress, setProgress] = useState<{ done: number; total: number }>();
+  const [result, setResult] = useState<Partial<NotesResult>>();
+  const writing = useRef(new AbortController());
+  useEffect(() => () => writing.current.abort(), []);
+  const { value: estimate, error } = useAsync(
+    (signal) => session.library.estimateNotes({ endpoint: chosen, filter, signal }),
+    [result],
+  );
+
+  async function write() {
+    const { signal } = (writing.current = new AbortController());
+    const approve = settings.value.previewPrompts ? promptApprover() : undefined;
+    setProgress({ done: 0, total: estimate?.chunks ?? 0 });
+    const options = { endpoint: chosen, filter, signal, approve, onProgress: setProgress };
+    const outcome = stayingAwake(() => session.library.writeNotes(options));
+    setResult(await outcome.catch((thrown) => ({ error: failureOf(thrown) })));
+    setProgress(undefined);
+  }
+
+  if (progress) {
+    const detail = `${number(progress.done)} of ${count(progress.total, "passage")}`;
+    return (
+      <Work
+        title="Writing notes"
+        detail={detail}
+        {...progress}
+        onCancel={() => writing.current.abort()}
+      />
+    );
+  }
+  const failure = result?.error ?? error;
+  return (
+    <>
+      {!!result?.written && (
+        <Note tone="good">{count(result.written, "note")} written and saved.</Note>
+      )}
+      {failure && <Note tone="error">{failure.message}</Note>}
+      {estimate?.chunks === 0 && <p>Every passage in scope has its note.</p>}
+      {!!estimate?.chunks && (
+        <Note tone="warning">
+          <p>
+            This sends the whole text of {count(estimate.documents, "document")} to{" "}
+            <b>{new URL(chosen.url).host}</b>: {count(estimate.requests, "request")}, with up to{" "}
+            {number(estimate.promptTokens)} tokens in and {number(estimate.answerTokens)} out.
+          </p>
+          <Button small onClick={write}>
+            Send and write {count(estimate.chunks, "note")}
+          </Button>
+        </Note>
+      )}
+    </>
+  );
+}
+
+function NotesDialog({ session }: { session: Session }) {
+  return (
+    <Dialog title="Contextual notes">
+      <p>
+        Your model writes a line for each passage that places it in its document, and the line is
+        searched with the passage. Notes are saved as they come, so you can stop and go on later.
+      </p>
+      <p class="muted">Scope: {describeScope(session.scope.value, []) || "all documents"}.</p>
+      {endpoint.value ? (
+        <Writer session={session} chosen={endpoint.value} />
+      ) : (
+        <Button onClick={connectModel}>Connect a model first</Button>
+      )}
+    </Dialog>
+  );
+}
+
+export const showNotes = (session: Session) => showDialog(() => <NotesDialog session={session} />);

@@ -1,0 +1,140 @@
+// What works with the network off, and what does not yet.
+
+import { CircleCheck } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { size } from "../format.ts";
+import { currentLibrary, session } from "../state/libraries.ts";
+import type { Session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
+import { Button, Note, Spinner } from "../ui/controls.tsx";
+import { Setting } from "../ui/setting.tsx";
+import { useAsync } from "../ui/use-async.ts";
+import { installPrompt, missingFiles, offlineState, online, saveFiles } from "./offline.ts";
+import type { OfflineFile } from "./protocol.ts";
+import { isSaved, saveForOffline, savingLibrary } from "./published.ts";
+
+const Ready = () => (
+  <span class="verdict strong">
+    <CircleCheck /> Available
+  </span>
+);
+const NotYet = () => <span class="verdict">Not yet</span>;
+
+function Files(props: { name: string; hint?: string; wanted(file: OfflineFile): boolean }) {
+  const [isSaving, setSaving] = useState(false);
+  const { value } = useAsync(missingFiles, [isSaving]);
+  const missing = value?.filter(props.wanted);
+  function save() {
+    setSaving(true);
+    return saveFiles(missing ?? []).finally(() => setSaving(false));
+  }
+  return (
+    <Setting name={props.name} hint={props.hint}>
+      {!missing || isSaving ? (
+        <Spinner />
+      ) : missing.length === 0 ? (
+        <Ready />
+      ) : online.value ? (
+        <Button small onClick={save}>
+          Save {size(missing.reduce((sum, file) => sum + file.bytes, 0))}
+        </Button>
+      ) : (
+        <NotYet />
+      )}
+    </Setting>
+  );
+}
+
+/** Found by trying: a stage of a search runs only when its model is on the device. */
+function Models({ open }: { open: Session }) {
+  const { download, embedding } = open.status.value;
+  const title = open.documents.value[0]?.title;
+  const { value: stages, loading } = useAsync(async () => {
+    if (!title) return undefined;
+    return (await open.library.search(title, { rerank: true, rerankDepth: 2, limit: 1 })).trace
+      .stages;
+  }, [title, download === undefined, embedding]);
+  const models = [
+    ["vector", "Search by meaning"],
+    ["rerank", "Reranking"],
+  ] as const;
+  return models.map(([stage, name]) => {
+    const run = stages?.find((other) => other.name === stage);
+    const hint = title ? run?.skipped : "Its model is downloaded with your first document.";
+    return (
+      <Setting key={stage} name={name} hint={hint ?? undefined}>
+        {run && !run.skipped ? <Ready /> : loading || download ? <Spinner /> : <NotYet />}
+      </Setting>
+    );
+  });
+}
+
+function PublishedLibrary({ open }: { open: Session }) {
+  return (
+    <Setting
+      name="This knowledge base"
+      hint="Until it is saved, only what you have opened is kept."
+    >
+      {savingLibrary.value ? (
+        <Spinner />
+      ) : isSaved(open) ? (
+        <Ready />
+      ) : (
+        <Button small disabled={!online.value} onClick={() => saveForOffline(open)}>
+          Save for offline
+        </Button>
+      )}
+    </Setting>
+  );
+}
+
+export function Availability() {
+  const state = offlineState.value;
+  const open = session.value;
+  if (state === "unsupported") {
+    return <Note>Working offline needs a browser window that allows service workers.</Note>;
+  }
+  if (state === "failed") {
+    return (
+      <Note tone="warning">The app could not be saved for offline use. Reload to try again.</Note>
+    );
+  }
+  const app = { name: "The app", hint: "Adding files, keyword search, PDF pages and quotations." };
+  if (state === "saving") {
+    return (
+      <Setting {...app}>
+        <Spinner />
+      </Setting>
+    );
+  }
+  const language = `/${settings.value.ocrLanguage}.`;
+  return (
+    <>
+      <Files {...app} wanted={({ part }) => part === "app"} />
+      {open && currentLibrary.value?.published && <PublishedLibrary open={open} />}
+      {open && <Models open={open} />}
+      <Files
+        name="OCR"
+        hint="For scanned pages, in the language you last used."
+        wanted={({ part, path }) =>
+          part === "ocr" || (part === "ocr-language" && path.includes(language))
+        }
+      />
+      {currentLibrary.value?.options.runtime === "tract" && (
+        <Files name="The tract runtime" wanted={({ part }) => part === "tract"} />
+      )}
+      {installPrompt.value && (
+        <Setting name="Install" hint="Citelet gets its own window and icon.">
+          <Button
+            small
+            onClick={() =>
+              installPrompt.value?.prompt().finally(() => (installPrompt.value = undefined))
+            }
+          >
+            Install
+          </Button>
+        </Setting>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+// The service worker. It serves a file of the app only if it has the hash that this version
+// lists, so old and new files never mix. It leaves every other origin alone.
+
+import { sha256 } from "../hash.ts";
+import { cacheKey, cacheName, type OfflineFile, type WorkerRequest } from "./protocol.ts";
+
+// TypeScript's own service worker types cannot be loaded beside the DOM's.
+interface Lasting {
+  waitUntil(work: Promise<unknown>): void;
+}
+interface Events {
+  install: Lasting;
+  activate: Lasting;
+  fetch: Lasting & { request: Request; respondWith(response: Promise<Response>): void };
+  message: MessageEvent<WorkerRequest>;
+}
+declare const self: {
+  registration: ServiceWorkerRegistration;
+  clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
+  addEventListener<Type extends keyof Events>(
+    type: Type,
+    listener: (event: Events[Type]) => void,
+  ): void;
+};
+declare const FILES: OfflineFile[];
+
+const PARALLEL_DOWNLOADS = 6;
+const { scope } = self.registration;
+const filesByPath = new Map(FILES.map((file) => [file.path, file]));
+const openFiles = () => caches.open(cacheName(scope, "files"));
+
+async function download(file: OfflineFile): Promise<Response> {
+  // The browser's own cache is tried first, and may hold an older version.
+  for (const cache of ["default", "reload"] as const) {
+    const response = await fetch(scope + file.path, { cache });
+    const bytes = await response.arrayBuffer();
+    if (!response.ok || (await sha256(bytes)) !== file.hash) continue;
+    const headers = new Headers(response.headers);
+    for (const name of ["content-encoding", "content-length", "vary"]) headers.delete(name);
+    return new Response(bytes, { headers });
+  }
+  throw new Error(`${file.path} on the host is not of this version of the app`);
+}
+
+async function install(): Promise<void> {
+  const cache = await openFiles();
+  const keys = (await cache.keys()).map(({ url }) => url);
+  const saved = new Set(keys);
+  // What was available offline stays so after an update.
+  const used = new Set(keys.map((key) => key.replace(/\?.*/, "")));
+  const queue = FILES.filter(
+    (file) =>
+      (file.part === "app" || used.has(scope + file.path)) && !saved.has(cacheKey(scope, file)),
+  );
+  const work = async () => {
+    for (let file = queue.pop(); file; file = queue.pop()) {
+      await cache.put(cacheKey(scope, file), await download(file));
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_DOWNLOADS }, work));
+}
+
+async function activate(): Promise<void> {
+  const cache = await openFiles();
+  const current = new Set(FILES.map((file) => cacheKey(scope, file)));
+  const stale = (await cache.keys()).filter(({ url }) => !current.has(url));
+  await Promise.all(stale.map((request) => cache.delete(request)));
+  await self.clients.claim();
+}
+
+async function serveFile(file: OfflineFile): Promise<Response> {
+  const cache = await openFiles();
+  const saved = await cache.match(cacheKey(scope, file));
+  if (saved) return saved;
+  try {
+    const response = await download(file);
+    // A full quota must not keep the file from the page.
+    await cache.put(cacheKey(scope, file), response.clone()).catch(() => {});
+    return response;
+  } catch {
+    self.registration.update().catch(() => {});
+    return Response.error();
+  }
+}
+
+/** For config.json and a published library. A blob is named by its content, so it never changes. */
+async function servePublished(request: Request): Promise<Response> {
+  const cache = await caches.open(cacheName(scope, "library"));
+  const key = request.url.replace(/\?.*/, "");
+  const saved = await cache.match(key, { ignoreVary: true });
+  const isBlob = /[0-9a-f]{16,}[^/]*$/.test(key);
+  if (saved && isBlob && request.cache !== "reload") return saved;
+  const response = await fetch(request).catch(() => undefined);
+  if (!response || response.status >= 500) return saved ?? response ?? Response.error();
+  // Some hosts answer for a missing file with 200 and their HTML page.
+  if (response.status === 200 && !response.headers.get("content-type")?.includes("html")) {
+    await cache.put(key, response.clone()).catch(() => {});
+  }
+  return response;
+}
+
+self.addEventListener("install", (event) => {
+  const config = servePublished(new Request(`${scope}config.json`));
+  event.waitUntil(Promise.all([install(), config]));
+});
+
+self.addEventListener("activate", (event) => event.waitUntil(activate()));
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.method !== "GET" || !request.url.startsWith(scope)) return;
+  const path = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
+  const file = filesByPath.get(path);
+  if (file) event.respondWith(serveFile(file));
+  else if (path === "config.json" || path.startsWith("library/")) {
+    event.respondWith(servePublished(request));
+  }
+});
+
+self.addEventListener("message", ({ data, ports }) => {
+  if (data.type === "activate") void self.skipWaiting();
+  else ports[0]?.postMessage(FILES);
+});

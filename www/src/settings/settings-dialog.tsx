@@ -1,0 +1,99 @@
+import { Availability } from "../offline/availability.tsx";
+import { changeSettings, endpoint, settings } from "../state/settings.ts";
+import { size } from "../format.ts";
+import { useState } from "preact/hooks";
+import { Button, Note, Segments } from "../ui/controls.tsx";
+import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { Setting } from "../ui/setting.tsx";
+import { useAsync } from "../ui/use-async.ts";
+import { editAnswerSettings } from "./answer-settings.tsx";
+import { connectModel } from "./connect.tsx";
+
+function StorageUse() {
+  const [requests, setRequests] = useState(0);
+  const { value, loading } = useAsync(
+    async () => ({
+      ...(await navigator.storage.estimate()),
+      isKept: await navigator.storage.persisted(),
+    }),
+    [requests],
+  );
+  if (loading && !value) return null;
+  async function askToKeep() {
+    await navigator.storage.persist();
+    setRequests(requests + 1);
+  }
+  return (
+    <>
+      {value && (
+        <Setting
+          name={`${size(value.usage ?? 0)} used`}
+          hint={`Of about ${size(value.quota ?? 0)} that the browser allows this site.`}
+        />
+      )}
+      {value?.isKept ? (
+        <Note tone="good">
+          The browser has agreed to keep your libraries. Clearing this site's data still erases
+          them, so export the ones that matter.
+        </Note>
+      ) : (
+        <Note tone="warning">
+          <p>
+            The browser may erase your libraries when the disk runs low, when a private window
+            closes, or in Safari after seven days without a visit. Export the ones that matter.
+            {requests > 0 && " It declined to keep them; installing the app often changes that."}
+          </p>
+          {value && (
+            <Button small onClick={askToKeep}>
+              Ask the browser to keep them
+            </Button>
+          )}
+        </Note>
+      )}
+    </>
+  );
+}
+
+function SettingsDialog() {
+  const { theme } = settings.value;
+  const chosen = endpoint.value;
+  return (
+    <Dialog title="Settings">
+      <Setting name="Theme">
+        <Segments
+          label="Theme"
+          value={theme}
+          onChange={(next) => changeSettings({ theme: next })}
+          options={[
+            ["system", "System"],
+            ["light", "Light"],
+            ["dark", "Dark"],
+          ]}
+        />
+      </Setting>
+      <Setting
+        name="Model for answers"
+        hint={
+          chosen
+            ? `${chosen.model} at ${new URL(chosen.url).host}`
+            : "None: answers are quotations."
+        }
+      >
+        <Button small onClick={connectModel}>
+          {chosen ? "Change" : "Connect"}
+        </Button>
+      </Setting>
+      <Setting name="Search and answers" hint="Reranking, fusion and the token budget.">
+        <Button small onClick={editAnswerSettings}>
+          Adjust
+        </Button>
+      </Setting>
+      <h3 class="eyebrow ruled">Offline</h3>
+      <Availability />
+      <h3 class="eyebrow ruled">Storage</h3>
+      <StorageUse />
+    </Dialog>
+  );
+}
+
+export const showSettings = () => showDialog(() => <SettingsDialog />);

@@ -1,0 +1,118 @@
+import type { Block } from "citelet";
+import { Download, ExternalLink } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { downloadOriginal } from "../documents/document-dialogs.tsx";
+import { joined, placeLabel } from "../format.ts";
+import { libraries, sessionOf, sessions } from "../state/libraries.ts";
+import type { Passage, SourceTarget } from "../state/view.ts";
+import { IconButton, Note, Segments } from "../ui/controls.tsx";
+import { MarkedText } from "../ui/marked-text.tsx";
+import { Panel } from "../ui/panel.tsx";
+import { useAsync } from "../ui/use-async.ts";
+import { PdfView } from "./pdf-view.tsx";
+import { relativeTo } from "./ranges.ts";
+import { Reader, type Highlight } from "./reader.tsx";
+
+/** Whether the document still has this passage where it was when it was cited. */
+function holds(blocks: Block[], { text, lead, start, end }: Passage): boolean {
+  const now = blocks.map((b) => b.text.slice(Math.max(0, start - b.start), end - b.start)).join("");
+  return now.replace(/\s/g, "") === text.slice(lead).replace(/\s/g, "");
+}
+
+async function load({ library, source, passage }: SourceTarget) {
+  const id = sessions.value.find((open) => open.library.name === library)?.id ?? library;
+  if (!libraries.value.some((record) => record.id === id)) return "removed";
+  const session = await sessionOf(id);
+  const [info] = await session.library.list({ sources: [source] });
+  if (!info) return "removed";
+  const range = passage && { start: passage.start, end: passage.end };
+  const blocks = range ? (await session.library.read(source, range)).blocks : [];
+  if (passage && !holds(blocks, passage)) return "changed";
+  const file = info.format === "pdf" ? await session.library.original(source) : undefined;
+  return { session, info, blocks, file };
+}
+
+/** Only a web address: a library may come from anyone. */
+function webLink(url: string | undefined, anchor: string | undefined): string | undefined {
+  if (!url || !URL.canParse(url, document.baseURI)) return undefined;
+  const link = new URL(url, document.baseURI);
+  if (anchor) link.hash = anchor;
+  return /^https?:$/.test(link.protocol) ? link.href : undefined;
+}
+
+export function SourcePanel({ target }: { target: SourceTarget }) {
+  const { source, title, passage, marks = [] } = target;
+  const [mode, setMode] = useState<"pages" | "text">("pages");
+  const { value, error } = useAsync(() => load(target), []);
+  const found = typeof value === "object" ? value : undefined;
+  const link = webLink(found?.info.url, passage?.anchor);
+  const range = passage && ([passage.start, passage.end] as const);
+  const highlight: Highlight | undefined = range && { passage: range, marks };
+
+  const actions = found && (
+    <>
+      {found.file && (
+        <Segments
+          label="Show as"
+          value={mode}
+          onChange={setMode}
+          options={[
+            ["pages", "Pages"],
+            ["text", "Text"],
+          ]}
+        />
+      )}
+      {link ? (
+        <a
+          class="icon-button"
+          href={link}
+          target="_blank"
+          rel="noreferrer"
+          title={link}
+          aria-label="Open the web page"
+        >
+          <ExternalLink />
+        </a>
+      ) : (
+        <IconButton
+          icon={Download}
+          label="Download the original"
+          onClick={() => downloadOriginal(found.session, source)}
+        />
+      )}
+    </>
+  );
+
+  return (
+    <Panel
+      label="Source"
+      title={title}
+      subtitle={joined(source, passage && placeLabel(passage))}
+      actions={actions}
+    >
+      {found?.file && mode === "pages" ? (
+        <PdfView {...found} file={found.file} source={source} highlight={highlight} />
+      ) : found ? (
+        <Reader library={found.session.library} source={source} highlight={highlight} />
+      ) : (
+        (value || error) && (
+          <div class="panel-scroll padded stack">
+            <Note tone="warning">
+              {error?.message ??
+                `This document has ${value === "removed" ? "been removed" : "changed since"}.`}{" "}
+              {passage && "This is the passage as it was cited."}
+            </Note>
+            {passage && (
+              <blockquote class="saved-passage" dir="auto">
+                <MarkedText
+                  text={passage.text}
+                  ranges={relativeTo(passage.start - passage.lead, marks)}
+                />
+              </blockquote>
+            )}
+          </div>
+        )
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,60 @@
+import { signal } from "@preact/signals";
+import type { Hit, Place } from "citelet";
+import type { Range } from "../ui/marked-text.tsx";
+
+export type Passage = Place & Pick<Hit, "text" | "lead" | "start" | "end">;
+
+export interface SourceTarget {
+  library: string;
+  source: string;
+  title: string;
+  /** Absent when the document is opened from its start. */
+  passage?: Passage;
+  /** What to highlight within the passage, as ranges of the document's text. */
+  marks?: Range[];
+  /** Identifies the control that opened it, so that it can show as the current one. */
+  opener?: string;
+}
+
+export type Panel = { kind: "source"; target: SourceTarget } | { kind: "trace"; exchange: string };
+
+export const view = signal<"chat" | "search">("chat");
+export const panel = signal<Panel | undefined>(undefined);
+/** On a narrow screen the sidebar is a drawer. */
+export const drawerOpen = signal(false);
+
+let opener: Element | null = null;
+
+export function openPanel(next: Panel): void {
+  if (!document.activeElement?.closest(".panel")) opener = document.activeElement;
+  panel.value = next;
+  drawerOpen.value = false;
+}
+
+export function closePanel(): void {
+  panel.value = undefined;
+  // After the render that makes the rest of the page reachable again.
+  requestAnimationFrame(() => (opener as HTMLElement | null)?.focus());
+}
+
+export const openSource = (target: SourceTarget) => openPanel({ kind: "source", target });
+
+export const isOpenedBy = (id: string) =>
+  panel.value?.kind === "source" && panel.value.target.opener === id;
+
+export function showView(next: typeof view.value): void {
+  view.value = next;
+  drawerOpen.value = false;
+}
+
+function matches(query: string) {
+  const media = matchMedia(query);
+  const state = signal(media.matches);
+  media.addEventListener("change", () => (state.value = media.matches));
+  return state;
+}
+
+/** Too narrow for the panel to sit beside the chat. */
+export const isNarrow = matches("(max-width: 820px)");
+/** Too narrow for sidebar, chat and panel together. */
+export const isMedium = matches("(max-width: 1240px)");
