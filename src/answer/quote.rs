@@ -21,6 +21,8 @@ const SENTENCES_RERANKED: usize = 8;
 const MAX_QUOTATIONS: usize = 3;
 /// A further sentence is quoted if it scores this share of the best.
 const NEARLY_AS_GOOD: f32 = 0.6;
+/// The same after reranking, which spreads the scores.
+const NEARLY_AS_GOOD_RERANKED: f32 = 0.25;
 /// How many of the reranker's logits count as much as a factor of e in the word match.
 const LOGITS_PER_MATCH: f32 = 2.5;
 const SUMMARY_SENTENCES: usize = 6;
@@ -100,10 +102,10 @@ impl Run<'_> {
         score_by_words(&mut candidates, &wanted);
         candidates.truncate(SENTENCES_RERANKED);
         // The search has already decided whether the reranker is there and suits the language.
-        if retrieval.evidence.basis == "reranker" {
-            self.rerank_sentences(&mut candidates).await;
-        }
-        let least = candidates.first().map_or(0.0, |best| best.score * NEARLY_AS_GOOD);
+        let is_reranked =
+            retrieval.evidence.basis == "reranker" && self.rerank_sentences(&mut candidates).await;
+        let share = if is_reranked { NEARLY_AS_GOOD_RERANKED } else { NEARLY_AS_GOOD };
+        let least = candidates.first().map_or(0.0, |best| best.score * share);
         let mut seen = HashSet::new();
         candidates
             .retain(|sentence| sentence.score >= least && seen.insert(sentence.text().to_owned()));
@@ -111,22 +113,22 @@ impl Run<'_> {
         self.quote(&candidates, started)
     }
 
-    /// Without the reranker, the order by words stands.
-    async fn rerank_sentences(&self, sentences: &mut [Sentence<'_>]) {
+    /// False if it could not be done; the order by words then stands.
+    async fn rerank_sentences(&self, sentences: &mut [Sentence<'_>]) -> bool {
         let Some(reranker) = self.caller.services.reranker.filter(|_| sentences.len() > 1) else {
-            return;
+            return false;
         };
         let in_context = |sentence: &Sentence| {
             let topic = sentence.source.headings.last().unwrap_or(&sentence.source.title);
             format!("{topic}: {} {}", sentence.header().unwrap_or_default(), sentence.text())
         };
         let texts: Vec<String> = sentences.iter().map(in_context).collect();
-        if let Ok(logits) = reranker.score(self.question, &texts).await {
-            for (sentence, logit) in sentences.iter_mut().zip(logits) {
-                sentence.score *= (logit / LOGITS_PER_MATCH).exp();
-            }
-            best_first(sentences);
+        let Ok(logits) = reranker.score(self.question, &texts).await else { return false };
+        for (sentence, logit) in sentences.iter_mut().zip(logits) {
+            sentence.score *= (logit / LOGITS_PER_MATCH).exp();
         }
+        best_first(sentences);
+        true
     }
 
     /// From each stretch of the documents, the sentence that has most of their recurring words.
@@ -145,8 +147,7 @@ impl Run<'_> {
             sentence.score = recurrence as f32 / (sentence.terms.len() as f32 + 8.0);
         }
         let stretch = candidates.len().div_ceil(SUMMARY_SENTENCES).max(1);
-        let best = |stretch: &mut [Sentence<'_>]| best_first(stretch);
-        candidates.chunks_mut(stretch).for_each(best);
+        candidates.chunks_mut(stretch).for_each(best_first);
         let chosen: Vec<_> = candidates.into_iter().step_by(stretch).collect();
         self.quote(&chosen, started)
     }

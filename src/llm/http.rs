@@ -49,6 +49,8 @@ impl Http<'_> {
         let settings = &self.target.settings;
         let first = settings.timeout.unwrap_or(FIRST_BYTE_TIMEOUT);
         let request = self.target.request(self.target.chat_url(), Some(body));
+        // Keep-alive comments do not move this on: a server could send them for ever.
+        let mut last_output = self.clock.now();
         let opened = within(self.clock, first, self.open(&request)).await;
         let mut response = opened.ok_or_else(|| self.timed_out(first))??;
 
@@ -60,7 +62,13 @@ impl Http<'_> {
                 () if output.has_output() => settings.idle_timeout.unwrap_or(IDLE_TIMEOUT),
                 () => first,
             };
-            let batch = match within(self.clock, limit, response.body.next()).await {
+            let (left, size) = (last_output + limit - self.clock.now(), output.size());
+            let next = if left > 0.0 {
+                within(self.clock, left, response.body.next()).await
+            } else {
+                None
+            };
+            let batch = match next {
                 Some(Some(Ok(bytes))) => frames.push(&bytes),
                 None if progress.finish.is_none() => return Err(self.timed_out(limit)),
                 _ => {
@@ -70,6 +78,9 @@ impl Http<'_> {
             };
             for frame in batch {
                 self.apply(frame, &mut progress, output)?;
+            }
+            if output.size() != size {
+                last_output = self.clock.now();
             }
         }
         let reason = progress.finish.ok_or_else(|| self.fault(Fault::Dropped))?;

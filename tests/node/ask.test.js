@@ -91,6 +91,8 @@ test("library.ask", async (t) => {
     server.reply = { end: "hang" };
     const endpoint = { ...server.endpoint, timeout: 300 };
     await assert.rejects(ask({ endpoint }), { code: "endpoint-timeout" });
+    server.reply = { raw: Array(500).fill(": keep-alive\n\n"), delay: 20 };
+    await assert.rejects(ask({ endpoint }), { code: "endpoint-timeout" });
   });
 
   await t.test("the key follows no redirect, and is in no error", async (t) => {
@@ -207,14 +209,10 @@ test("citelet ask", async (t) => {
     assert.ok(!(JSON.stringify(json) + stderr).includes(KEY));
   });
 
-  await t.test("sends nothing where there is no evidence, unless forced", async (t) => {
+  await t.test("sends nothing where there is no evidence", async (t) => {
     const server = await serve(t);
-    const question =
-      "Which volcano erupted under the glacier near the zoo's Icelandic observatory?";
     const { status, json } = await ask("Who composed Rigoletto?", server);
     assert.deepEqual([status, json.found, json.citations, server.requests], [0, false, [], []]);
-    await ask(question, server, "--force");
-    assert.equal(server.chats.length, 1);
   });
 
   await t.test("summarises all of a document that exceeds the window", async (t) => {
@@ -235,4 +233,25 @@ test("citelet ask", async (t) => {
     assert.deepEqual([status, json.error.code], [1, "endpoint-unreachable"]);
     assert.match(json.error.message, /ollama serve/);
   });
+});
+
+test("with the real models, ask reranks, quotes both versions, and knows when to be silent", async (t) => {
+  const folder = await scratchFolder(t);
+  const library = await Library.open(folder, { workers: 1 });
+  await library.add(LEASES);
+  await library.idle();
+  await library.close();
+
+  const { json } = await citelet(["ask", folder, "How much notice must the tenant give?"]);
+  assert.equal(json.evidence.basis, "reranker");
+  assert.ok(
+    ["30 days", "60 days"].every((days) => json.answer.includes(days)),
+    json.answer,
+  );
+
+  const { url, model, requests, chats } = await serve(t);
+  const args = ["ask", folder, "Who composed Rigoletto?", "--endpoint", url, "--model", model];
+  assert.deepEqual([(await citelet(args)).json.found, requests], [false, []]);
+  await citelet([...args, "--force"]);
+  assert.equal(chats.length, 1);
 });
