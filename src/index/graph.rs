@@ -6,13 +6,13 @@ use crate::{
     Result,
     storage::{BlobId, decode, encode},
 };
-use instant_distance::{Builder, Hnsw, Point, Search};
+use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
 
 /// Below this, a scan is as quick as a walk.
 pub const MIN_VECTORS: u32 = 2000;
 /// How many neighbours a search returns.
-pub const BREADTH: usize = 100;
+pub const BREADTH: usize = 160;
 const BUILD_BREADTH: usize = 100;
 const SEED: u64 = 0x0c17_e1e7;
 
@@ -42,7 +42,10 @@ pub struct Graph(Hnsw<Node<'static>>);
 pub fn build(values: Vec<u8>) -> Result<Vec<u8>> {
     let vectors = Vectors::decode(BlobId::of(&values), values)?;
     let node = |row| Node { row: row as u32, known: Some((vectors.get(row), &vectors)) };
-    let builder = Builder::default().seed(SEED).ef_construction(BUILD_BREADTH).ef_search(BREADTH);
+    // By default pruned links are put back until a node has 64, and a build takes ten times the work.
+    let pruning = Heuristic { extend_candidates: false, keep_pruned: false };
+    let builder = Builder::default().seed(SEED).select_heuristic(Some(pruning));
+    let builder = builder.ef_construction(BUILD_BREADTH).ef_search(BREADTH);
     Ok(encode(&builder.build_hnsw((0..vectors.count()).map(node).collect()).0))
 }
 
