@@ -6,6 +6,8 @@ import * as simd from "../../js/generated/neural.js";
 import * as tract from "../../js/generated/tract.js";
 
 const WINDOW = 256;
+/** tract is slow and has no target, so it takes one passage in so many. */
+const TRACT_STEP = 5;
 const bytes = async (path) =>
   new Uint8Array(await (await fetch(`/hub/minilm/${path}`)).arrayBuffer());
 const text = async (path) => new TextDecoder().decode(await bytes(path));
@@ -78,9 +80,10 @@ export async function race(texts) {
     for (const passage of passages.slice(0, 4)) await embed(passage);
     results[name] = { times: [], cosines: [] };
   }
-  for (const passage of passages) {
+  for (const [index, passage] of passages.entries()) {
     let reference;
     for (const [name, embed] of Object.entries(runtimes)) {
+      if (name === "tract" && index % TRACT_STEP !== 0) continue;
       const start = performance.now();
       const vector = await embed(passage);
       results[name].times.push(performance.now() - start);

@@ -26,7 +26,7 @@ export async function run({ browsers, data, options, log }) {
   return [
     speed("A passage, relaxed SIMD", "relaxed", 1.5),
     speed("A passage, SIMD128 only", "simd", 0.95),
-    speed("A passage, tract", "tract"),
+    speed("A passage, tract (every fifth)", "tract"),
     agreement("Mean cosine to fp32, relaxed SIMD", "relaxed"),
     agreement("Mean cosine to fp32, SIMD128 only", "simd"),
     agreement("Mean cosine to fp32, tract", "tract"),

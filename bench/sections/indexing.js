@@ -11,10 +11,10 @@ export async function run({ browsers, data, options, log }) {
 
   const measure = (name, page, ...args) =>
     browsers.with(page, async (session) => {
-      const { seconds, otherCores } = await session.timed("index", ...args);
+      const { seconds, cpuSeconds, otherCores } = await session.timed("index", ...args);
       assert.ok((await session.call("search", records[0].title)) > 0);
       log(`${name}: ${seconds.toFixed(1)} s; other programs used ${otherCores.toFixed(1)} cores`);
-      return seconds;
+      return { seconds, cpuSeconds };
     });
   const peer = async (isolated) => {
     const page = { script: "transformers-orama", isolated };
@@ -33,15 +33,12 @@ export async function run({ browsers, data, options, log }) {
   const ours = await measure("Citelet", { script: "citelet" }, records);
   const threaded = await peer(true);
   const work = `Indexing ${records.length} documents (${chunks.length} chunks)`;
+  const row = (name, figure, theirs, target) =>
+    compare(name, "s", ours[figure], "transformers.js + Orama", theirs[figure], target);
   return [
-    compare(`${work}, no isolation headers`, "s", ours, "transformers.js + Orama", single, 2.5),
-    compare(
-      "The same, the peer isolated and threaded",
-      "s",
-      ours,
-      "transformers.js + Orama",
-      threaded,
-      1.3,
-    ),
+    row(`${work}, no isolation headers`, "seconds", single, 2.5),
+    row("The same, in CPU time", "cpuSeconds", single),
+    row("The same, the peer isolated and threaded", "seconds", threaded, 1.3),
+    row("The same, in CPU time", "cpuSeconds", threaded),
   ];
 }

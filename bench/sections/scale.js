@@ -6,13 +6,13 @@ import { compare, median } from "../support/report.js";
 
 const halve = (chunks) => Math.floor(chunks / 20) * 10;
 
-/** Opens a page with the corpus loaded. `held()` is the memory taken since. */
-function opener({ browsers }, corpus, script) {
+/** Opens a page with the corpus loaded. `held()` is the memory taken since, by the method `gauge`. */
+function opener({ browsers }, corpus, script, gauge) {
   return (profile, work) =>
     browsers.with({ script, profile, isolated: true }, async (session) => {
       await session.call("prepare", corpus);
-      const blank = await session.heldMemory();
-      return work(session, async () => (await session.heldMemory()) - blank);
+      const blank = await session[gauge]();
+      return work(session, async () => (await session[gauge]()) - blank);
     });
 }
 
@@ -54,7 +54,7 @@ async function measurePeers(open, largest, log) {
 /** Grows one library through `sizes`, and returns its figures at each. */
 async function measureCitelet(open, sizes, log) {
   const [profile, figures] = [Symbol(), new Map()];
-  let [chunks, seconds] = [0, 0];
+  let [chunks, seconds, cpuSeconds] = [0, 0, 0];
   for (const size of sizes) {
     const at = await open(profile, async (page, held) => {
       const grown = await page.timed("grow", chunks, size);
@@ -62,7 +62,8 @@ async function measureCitelet(open, sizes, log) {
         `Citelet holds ${grown.result} chunks; other programs used ${grown.otherCores.toFixed(1)} cores`,
       );
       seconds += grown.seconds;
-      const built = { seconds, memoryAfterIndexing: await held() };
+      cpuSeconds += grown.cpuSeconds;
+      const built = { seconds, cpuSeconds, memoryAfterIndexing: await held() };
       await page.call("close");
       return built;
     });
@@ -87,10 +88,15 @@ export async function run(bench) {
   const corpus = await preparePieces(bench);
   const large = Math.ceil(bench.options.chunks / 100) * 100;
   const small = large / 10;
-  const peers = await measurePeers(opener(bench, corpus, "large-peers"), large, bench.log);
+  // A heap count misses wasm memory in workers, so Citelet is charged for all that is resident.
+  const peers = await measurePeers(
+    opener(bench, corpus, "large-peers", "heapMemory"),
+    large,
+    bench.log,
+  );
   const sizes = new Set([small, large, ...Object.values(peers).map(({ chunks }) => chunks)]);
   const ours = await measureCitelet(
-    opener(bench, corpus, "large-citelet"),
+    opener(bench, corpus, "large-citelet", "residentMemory"),
     [...sizes].sort((a, b) => a - b),
     bench.log,
   );
@@ -120,6 +126,7 @@ export async function run(bench) {
     ...against("Memory while searching", "memory", "MB", "Orama", 3),
     ...growth("Memory straight after indexing", "memoryAfterIndexing", "MB"),
     ...growth("Indexing, without the model's time", "seconds", "s"),
+    ...growth("The same, in CPU time", "cpuSeconds", "s"),
     ...growth("Adding one file of ten chunks", "addOne", "ms"),
   ];
 }

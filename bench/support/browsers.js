@@ -28,18 +28,20 @@ class Session {
     return (await this.devtools.send("SystemInfo.getProcessInfo")).processInfo;
   }
 
-  /** Times a call, and says how many cores other programs kept busy meanwhile. */
+  /** Times a call, by the clock and by the browser's CPU time, and says how busy other programs were. */
   async timed(name, ...args) {
-    const others = async () =>
-      busySeconds() - sum((await this.processes()).map(({ cpuTime }) => cpuTime));
-    const [before, start] = [await others(), performance.now()];
+    const read = async () => {
+      const own = sum((await this.processes()).map(({ cpuTime }) => cpuTime));
+      return [performance.now() / 1000, own, busySeconds()];
+    };
+    const before = await read();
     const result = await this.call(name, ...args);
-    const seconds = (performance.now() - start) / 1000;
-    return { result, seconds, otherCores: Math.max(0, ((await others()) - before) / seconds) };
+    const [seconds, cpuSeconds, busy] = (await read()).map((value, i) => value - before[i]);
+    return { result, seconds, cpuSeconds, otherCores: Math.max(0, (busy - cpuSeconds) / seconds) };
   }
 
-  /** Megabytes that the page and its workers hold after garbage collection. Needs isolation. */
-  heldMemory() {
+  /** Megabytes of JavaScript objects and buffers left after garbage collection. Needs isolation. */
+  heapMemory() {
     return this.page.evaluate(
       async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6,
     );
