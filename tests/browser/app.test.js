@@ -159,7 +159,11 @@ test("drop, ask, cite and reload", async (t) => {
 });
 
 test("the sample library answers in two taps on a phone", async (t) => {
-  const app = await suite.open(t, { viewport: { width: 375, height: 720 }, hasTouch: true });
+  const app = await suite.open(t, {
+    viewport: { width: 375, height: 720 },
+    hasTouch: true,
+    serviceWorkers: "block",
+  });
   const { page } = app;
   const assertFits = async () => {
     const overflow = await page

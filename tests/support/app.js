@@ -11,7 +11,8 @@ import { PDFDocument } from "pdf-lib";
 import { launchChromium } from "./browser.js";
 import { CLI } from "./cli.js";
 
-export const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+/** Long enough to download the models on a machine that lacks them. */
+export const PATIENCE = 90_000;
 
 /** Runs `citelet serve` on a free port. */
 export async function serveApp(args = []) {

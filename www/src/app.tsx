@@ -16,6 +16,12 @@ import { Button, Empty, IconButton, Note, Segments, Spinner } from "./ui/control
 import { Dialogs } from "./ui/dialog.tsx";
 import { Toasts } from "./ui/toasts.tsx";
 
+declare global {
+  interface Window {
+    CloseWatcher?: new () => EventTarget & { destroy(): void };
+  }
+}
+
 export function Failed({ title, message }: { title: string; message: string }) {
   return (
     <div class="scroll centred">
@@ -32,6 +38,11 @@ export function Failed({ title, message }: { title: string; message: string }) {
   );
 }
 
+function closeTopmost(): void {
+  if (drawerOpen.value) drawerOpen.value = false;
+  else if (panel.value) closePanel();
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   if (document.querySelector("dialog[open], .menu.placed")) return;
   if (event.key === "k" && (event.metaKey || event.ctrlKey)) {
@@ -39,9 +50,7 @@ function onKeyDown(event: KeyboardEvent): void {
     showView(view.value === "search" ? "chat" : "search");
     requestAnimationFrame(() => document.getElementById("question")?.focus());
   }
-  if (event.key !== "Escape") return;
-  if (drawerOpen.value) drawerOpen.value = false;
-  else if (panel.value) closePanel();
+  if (event.key === "Escape") closeTopmost();
 }
 
 function TopBar({ hasDrawer }: { hasDrawer: boolean }) {
@@ -102,6 +111,13 @@ export function App() {
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
+  // On a phone, the back gesture closes what covers the chat, instead of leaving the app.
+  const hasCover = isNarrow.value && (drawerOpen.value || panel.value !== undefined);
+  useEffect(() => {
+    const watcher = hasCover && window.CloseWatcher ? new window.CloseWatcher() : undefined;
+    watcher?.addEventListener("close", closeTopmost);
+    return () => watcher?.destroy();
+  }, [hasCover]);
   if (crash) return <Failed title="Something went wrong" message={failureOf(crash).message} />;
 
   const open = session.value;

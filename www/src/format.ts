@@ -58,3 +58,6 @@ export function failureOf(error: unknown): Failure {
     message: typeof message === "string" ? message : String(error),
   };
 }
+
+export const correctionLabel = ({ typed, searched }: { typed: string; searched: string }) =>
+  `searched “${searched}” for “${typed}”`;

@@ -147,9 +147,15 @@ export function Verdict({ evidence }: { evidence: Evidence }) {
   );
 }
 
+const withoutMarkup = (markdown: string) =>
+  markdown.replace(/\*\*|`|^\| *| *\|$/g, "").replaceAll(" | ", " · ");
+
 export function Checks({ answer }: { answer: Answer }) {
   const found = [answer, ...(answer.table?.rows ?? [])].flatMap(({ text, checks }) =>
-    checks.map((check: Check) => ({ ...check, claim: text.slice(check.start, check.end) })),
+    checks.map((check: Check) => ({
+      ...check,
+      claim: withoutMarkup(text.slice(check.start, check.end)),
+    })),
   );
   if (found.length === 0) return null;
   return (

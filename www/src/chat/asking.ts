@@ -3,7 +3,6 @@
 import { batch, signal } from "@preact/signals";
 import type { AskEvent, ResearchStep, Row, Source, Turn } from "citelet";
 import { count, failureOf } from "../format.ts";
-import { stayingAwake } from "../state/activity.ts";
 import { chatId, exchanges, saveExchange, showExchange } from "../state/chats.ts";
 import { newId, type Exchange } from "../state/database.ts";
 import { openAll } from "../state/libraries.ts";
@@ -100,6 +99,8 @@ async function stream(session: Session, exchange: Exchange, history: Turn[]): Pr
   try {
     const events = session.library.ask(question, {
       ...exchange.settings,
+      // Every way of answering but quotation needs a model.
+      strategy: endpoint.value && exchange.settings.strategy,
       filter,
       history,
       also: await openAll(exchange.also),
@@ -137,7 +138,7 @@ async function run(session: Session, asked: Exchange, replaced?: Exchange): Prom
   let exchange: Exchange = { ...asked, model: endpoint.value?.model };
   showExchange(exchange);
   const saved = replaced ? undefined : saveExchange(exchange, session.id).catch(report);
-  await stayingAwake(() => stream(session, exchange, history));
+  await session.hold(() => stream(session, exchange, history));
   await saved;
 
   const { answer, error } = exchange;
@@ -157,14 +158,13 @@ async function run(session: Session, asked: Exchange, replaced?: Exchange): Prom
 
 export function askQuestion(session: Session, question: string): Promise<void> {
   if (!isAsking.value) chatId.value ??= newId();
-  const { strategy, ...rest } = settings.value.answers;
+
   return run(session, {
     id: newId(),
     chat: chatId.value ?? "",
     askedAt: Date.now(),
     question: question.trim(),
-    // Every way of answering but quotation needs a model.
-    settings: endpoint.value ? { ...rest, strategy } : rest,
+    settings: settings.value.answers,
     filter: session.scope.value,
     also: session.also.value,
   });

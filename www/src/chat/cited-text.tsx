@@ -56,6 +56,8 @@ function Cite({ id, source, support, doubts = [], opener }: CiteProps) {
 // Markers go through the Markdown lexer as numbers between these, which count as punctuation.
 const [OPEN, CLOSE] = ["⸤", "⸥"];
 const STAND_IN = /( ?⸤\d+⸥)/;
+/** Citations, with the letter before and the stop after them, which no line break may part. */
+const CLUSTER = /([^\s⸤⸥]?(?: ?⸤\d+⸥){1,6}[.,;:]?)/u;
 const disarm = (text: string) => text.replaceAll(OPEN, "⌊").replaceAll(CLOSE, "⌋");
 
 function withStandIns({ text, markers }: CitedText): string {
@@ -79,7 +81,7 @@ function doubtsAbout(marker: Marker, { checks, markers }: CitedText): string[] {
 export function CitedMarkdown(props: { cited: CitedText; name: string; quotations?: boolean }) {
   const { cited, name, quotations } = props;
   const content = useMemo(() => {
-    const draw: DrawText = (text, isCode) =>
+    const drawMarkers: DrawText = (text, isCode) =>
       text.split(STAND_IN).map((part, at) => {
         const index = at % 2 === 1 ? Number(part.trim().slice(1, -1)) : -1;
         const marker = cited.markers[index];
@@ -91,6 +93,16 @@ export function CitedMarkdown(props: { cited: CitedText; name: string; quotation
           <Cite key={at} {...marker} source={source} doubts={doubts} opener={`${name} ${index}`} />
         );
       });
+    const draw: DrawText = (text, isCode) =>
+      text.split(CLUSTER).map((part, at) =>
+        at % 2 === 0 ? (
+          part
+        ) : (
+          <span key={at} class="unbroken">
+            {drawMarkers(part, isCode)}
+          </span>
+        ),
+      );
     const text = withStandIns(cited);
     return quotations ? drawQuotations(text, draw) : drawMarkdown(text, draw);
   }, [cited]);

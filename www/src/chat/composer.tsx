@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { providers } from "citelet";
 import {
   ArrowUp,
   ChevronDown,
@@ -49,20 +50,24 @@ function StrategyMenu() {
 /** Says where a question will go, before it is asked. */
 function Destination() {
   const url = endpoint.value && new URL(endpoint.value.url);
+  const sent =
+    settings.value.answers.strategy === "whole" ? "all the text in scope" : "the passages found";
+  const { provider, apiKey } = endpoint.value ?? {};
+  const lacksKey = !apiKey && providers.some(({ id, needsKey }) => id === provider && needsKey);
   const Icon = !url ? Lock : isLoopback(url) ? Laptop : Cloud;
   return (
     <p class="destination">
       <Icon />{" "}
       {url ? (
         <>
-          Your question and the passages found go to {endpoint.value?.model} at <b>{url.host}</b>
+          Your question and {sent} go to {endpoint.value?.model} at <b>{url.host}</b>
           {isLoopback(url) && ", on this device"}.
         </>
       ) : (
         "Nothing leaves this device: answers are quotations."
       )}{" "}
       <button type="button" class="link" onClick={connectModel}>
-        {url ? "Change" : "Connect a model"}
+        {lacksKey ? "Enter the API key" : url ? "Change" : "Connect a model"}
       </button>
     </p>
   );

@@ -1,6 +1,7 @@
 import { tableToCsv, type Answer, type Offer } from "citelet";
 import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
-import { count, joined, number } from "../format.ts";
+import { correctionLabel, count, joined, number } from "../format.ts";
+import { keywordsOf } from "../inspector/stages.ts";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
@@ -47,13 +48,14 @@ function offerLabel({ strategy, documents, requests, tokens }: Offer): string {
   return strategy === "whole" ? `Send ${what} whole (${cost})` : `Ask each of ${what} (${cost})`;
 }
 
-function coverageLabel({ coverage, found }: Answer): string {
+function coverageLabel({ coverage, found, trace }: Answer): string {
   const { documents, consulted, unreadablePages } = coverage;
   return joined(
     found
       ? `Drew on ${number(consulted)} of ${count(documents, "document")}`
       : `Searched ${count(documents, "document")}`,
     unreadablePages && `${count(unreadablePages, "page")} unreadable`,
+    ...keywordsOf(trace).corrections.map(correctionLabel),
   );
 }
 

@@ -1,6 +1,6 @@
 // Reading a trace.
 
-import type { Answer, AnswerStages, Prompt, Stage, Trace } from "citelet";
+import type { Answer, AnswerStages, Prompt, SearchResult, Stage, Trace } from "citelet";
 import { baseName, joined, placeLabel } from "../format.ts";
 
 const LABELS: Record<string, string> = {
@@ -16,6 +16,7 @@ const LABELS: Record<string, string> = {
   document: "Document",
   rerank: "Rerank",
   evidence: "Evidence",
+  selection: "Selection",
   context: "Packing",
   generate: "Model",
   quote: "Quoting",
@@ -50,6 +51,13 @@ export function queriesOf({ stages }: Trace): string[] {
     detail?.hypothetical,
   ]);
   return [...new Set(wordings.flat().filter((text) => typeof text === "string"))];
+}
+
+/** What the keyword search made of the question. */
+export function keywordsOf({ stages }: Trace) {
+  const { terms = [], corrections = [] } = (stages.find(({ name }) => name === "keyword")?.detail ??
+    {}) as Partial<{ terms: string[] } & Pick<SearchResult, "corrections">>;
+  return { terms, corrections };
 }
 
 /** The trace knows a passage by id and document; the answer knows more of those that it used. */

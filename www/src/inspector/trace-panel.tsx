@@ -15,7 +15,15 @@ import { showDialog } from "../ui/dialog.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { saveFile } from "../ui/transfer.ts";
 import { RankFlow, rankingStages } from "./rank-flow.tsx";
-import { byName, describePassage, detailsOf, promptsOf, queriesOf, stageLabel } from "./stages.ts";
+import {
+  byName,
+  describePassage,
+  detailsOf,
+  keywordsOf,
+  promptsOf,
+  queriesOf,
+  stageLabel,
+} from "./stages.ts";
 
 const BUDGET_PARTS = ["instructions", "history", "question", "passages", "answer"] as const;
 
@@ -76,6 +84,7 @@ function Stages({ trace }: { trace: Trace }) {
           </details>
         );
       })}
+      <p class="hint total">{duration(timeOf(trace.stages))} in all</p>
     </div>
   );
 }
@@ -147,6 +156,11 @@ function Pipeline({ question, answer }: { question: string; answer: Answer }) {
               {query}
             </p>
           ))}
+          <ul class="terms" aria-label="Keywords">
+            {keywordsOf(trace).terms.map((term, index) => (
+              <li key={index}>{showValue(term)}</li>
+            ))}
+          </ul>
           {evidence && (
             <p class="hint">
               <Verdict evidence={evidence} />, judged by {BASES[evidence.basis]} (
@@ -155,7 +169,7 @@ function Pipeline({ question, answer }: { question: string; answer: Answer }) {
           )}
         </Section>
       )}
-      <Section title={`Stages · ${duration(timeOf(trace.stages))}`}>
+      <Section title="Stages">
         <Stages trace={trace} />
       </Section>
       {ranked.length > 0 && (

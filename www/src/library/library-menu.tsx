@@ -11,7 +11,6 @@ import {
 } from "lucide-preact";
 import { openSample, SAMPLE_ID } from "../documents/adding.tsx";
 import { DeletionDialog } from "../documents/document-dialogs.tsx";
-import { stayingAwake } from "../state/activity.ts";
 import { chatsQuoting } from "../state/chats.ts";
 import type { LibraryRecord } from "../state/database.ts";
 import {
@@ -32,16 +31,16 @@ import { pickFiles, saveFile } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
 
-async function exportLibrary({ library }: Session, name: string): Promise<void> {
+async function exportLibrary(open: Session, name: string): Promise<void> {
   toast(`Exporting “${name}”…`);
-  saveFile(`${name}.citelet.zip`, await stayingAwake(() => library.export()));
+  saveFile(`${name}.citelet.zip`, await open.hold(() => open.library.export()));
 }
 
 async function chooseImport(): Promise<void> {
   const [zip] = await pickFiles({ accept: ".zip,application/zip" });
   if (!zip) return;
   toast(`Importing “${zip.name}”…`);
-  await stayingAwake(() => importLibrary(zip));
+  await (session.value?.hold(() => importLibrary(zip)) ?? importLibrary(zip));
 }
 
 function confirmDeletion({ id, name }: LibraryRecord) {
@@ -76,7 +75,7 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
     open && { label: "Search model", icon: Settings2, run: () => showLibrarySettings(open) },
     open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
     save,
-    { label: "Delete", icon: Trash2, danger: true, run: () => confirmDeletion(record) },
+    { label: "Delete library", icon: Trash2, danger: true, run: () => confirmDeletion(record) },
   ];
 }
 

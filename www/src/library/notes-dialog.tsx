@@ -7,7 +7,6 @@ import { describeScope } from "../chat/scope.tsx";
 import { Work } from "../documents/work-progress.tsx";
 import { count, failureOf, number } from "../format.ts";
 import { connectModel } from "../settings/connect.tsx";
-import { stayingAwake } from "../state/activity.ts";
 import type { Session } from "../state/session.ts";
 import { endpoint, settings } from "../state/settings.ts";
 import { Button, Note } from "../ui/controls.tsx";
@@ -30,7 +29,7 @@ function Writer({ session, chosen }: { session: Session; chosen: Endpoint & { ur
     const approve = settings.value.previewPrompts ? promptApprover() : undefined;
     setProgress({ done: 0, total: estimate?.chunks ?? 0 });
     const options = { endpoint: chosen, filter, signal, approve, onProgress: setProgress };
-    const outcome = stayingAwake(() => session.library.writeNotes(options));
+    const outcome = session.hold(() => session.library.writeNotes(options));
     setResult(await outcome.catch((thrown) => ({ error: failureOf(thrown) })));
     setProgress(undefined);
   }

@@ -11,7 +11,7 @@ import { Setting } from "../ui/setting.tsx";
 import { useAsync } from "../ui/use-async.ts";
 import { installPrompt, missingFiles, offlineState, online, saveFiles } from "./offline.ts";
 import type { OfflineFile } from "./protocol.ts";
-import { isSaved, saveForOffline, savingLibrary } from "./published.ts";
+import { canBeSaved, isSaved, saveForOffline, savingLibrary } from "./published.ts";
 
 const Ready = () => (
   <span class="verdict strong">
@@ -70,6 +70,8 @@ function Models({ open }: { open: Session }) {
 }
 
 function PublishedLibrary({ open }: { open: Session }) {
+  if (!canBeSaved(open))
+    return <Setting name="This knowledge base" hint="It needs a connection." />;
   return (
     <Setting
       name="This knowledge base"

@@ -6,6 +6,9 @@ import { assets } from "../state/settings.ts";
 import type { Session } from "../state/session.ts";
 
 const keyOf = (id: string) => `citelet-app saved ${id}`;
+/** The service worker keeps nothing from outside this folder. */
+export const canBeSaved = ({ id }: Session) =>
+  id.startsWith(new URL("library/", document.baseURI).href);
 export const savingLibrary = signal(false);
 
 /** A library that is published afresh may start its generations again, so its files count too. */

@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { askQuestion } from "../chat/asking.ts";
 import { ScopeButton } from "../chat/scope.tsx";
 import { FileIcon } from "../documents/file-icon.tsx";
-import { count, duration, joined, placeLabel } from "../format.ts";
+import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -75,7 +75,7 @@ function Summary({ result, limit }: { result: SearchResult; limit: number }) {
   return joined(
     `${hits.length === limit ? "Best " : ""}${count(hits.length, "passage")}`,
     duration(time),
-    ...corrections.map(({ typed, searched }) => `searched “${searched}” for “${typed}”`),
+    ...corrections.map(correctionLabel),
     hits.length > 0 && result.evidence.verdict === "none" && "none is a close match",
   );
 }
@@ -150,16 +150,17 @@ export function SearchView({ session }: { session: Session }) {
             ]}
           />
           <ScopeButton session={session} />
-          <span class="grow" />
+        </div>
+        <div class="row">
+          <p class="hint grow" role="status" aria-busy={loading}>
+            {result && <Summary result={result} limit={limit} />}
+          </p>
           {result && (
             <Button kind="quiet" small icon={MessageSquare} onClick={askInstead}>
               Ask this
             </Button>
           )}
         </div>
-        <p class="hint" role="status" aria-busy={loading}>
-          {result && <Summary result={result} limit={limit} />}
-        </p>
         {error && <Note tone="error">{error.message}</Note>}
         {result?.notices.map(({ code, message }) => (
           <Note key={code}>{message}</Note>

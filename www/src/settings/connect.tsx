@@ -160,8 +160,8 @@ function ConnectDialog({ close }: { close(): void }) {
       }
     >
       <p class="muted">
-        A model writes answers from the passages that Citelet finds. It is sent those passages,
-        their file names and the conversation, and never your files.
+        A model writes answers from the passages that Citelet finds. It is sent the passages that it
+        has to read, their file names and the conversation.
       </p>
       <ProviderField
         value={form.provider}

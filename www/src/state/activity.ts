@@ -3,24 +3,11 @@
 import { computed, effect, signal } from "@preact/signals";
 import { sessions } from "./libraries.ts";
 
-const tasks = signal(0);
-
-export async function stayingAwake<T>(work: () => Promise<T>): Promise<T> {
-  tasks.value++;
-  try {
-    return await work();
-  } finally {
-    tasks.value--;
-  }
-}
-
 export function watchActivity(): void {
   const visible = signal(!document.hidden);
   document.addEventListener("visibilitychange", () => (visible.value = !document.hidden));
   // The browser drops the lock when the page is hidden.
-  const wanted = computed(
-    () => visible.value && (tasks.value > 0 || sessions.value.some(({ busy }) => busy.value)),
-  );
+  const wanted = computed(() => visible.value && sessions.value.some(({ busy }) => busy.value));
   effect(() => {
     if (!wanted.value) return undefined;
     const lock = navigator.wakeLock?.request("screen").catch(() => undefined);

@@ -24,8 +24,12 @@ export class Session {
   /** The ids of further libraries that a question draws on. */
   readonly also = signal<string[]>([]);
   readonly intake: Intake;
+  readonly #holds = signal(0);
   readonly busy = computed(
-    () => this.intake.running.value || this.status.value.embedding === "running",
+    () =>
+      this.#holds.value > 0 ||
+      this.intake.running.value ||
+      this.status.value.embedding === "running",
   );
 
   #unsubscribe = () => {};
@@ -84,6 +88,16 @@ export class Session {
       sources: sources?.filter((source) => this.bySource.value.has(source)),
       tags: tags?.filter((tag) => this.tags.value.includes(tag)),
     });
+  }
+
+  /** While `work` runs, the library stays open and the device awake. */
+  async hold<T>(work: () => Promise<T>): Promise<T> {
+    this.#holds.value++;
+    try {
+      return await work();
+    } finally {
+      this.#holds.value--;
+    }
   }
 
   /** An empty list or date lifts its condition. */

@@ -88,11 +88,13 @@ export function Dialog({ title, wide, children, action, extra }: DialogProps) {
         {(action || extra) && (
           <div class="dialog-foot">
             <div class="row grow">{extra}</div>
-            {action && <Button onClick={dismiss}>Cancel</Button>}
             {action && (
-              <Button type="submit" kind={action.danger ? "danger" : "primary"} aria-busy={busy}>
-                {action.label}
-              </Button>
+              <div class="row">
+                <Button onClick={dismiss}>Cancel</Button>
+                <Button type="submit" kind={action.danger ? "danger" : "primary"} aria-busy={busy}>
+                  {action.label}{" "}
+                </Button>
+              </div>
             )}
           </div>
         )}

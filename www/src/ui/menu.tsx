@@ -22,6 +22,7 @@ interface MenuProps {
 const GAP = 6;
 
 function position(menu: HTMLElement, anchor: DOMRect): void {
+  menu.style.minWidth = `max(13rem, ${anchor.width}px)`;
   const { offsetWidth: width, offsetHeight: height } = menu;
   const fitsBelow = anchor.bottom + GAP + height < innerHeight;
   const top = fitsBelow ? anchor.bottom + GAP : anchor.top - GAP - height;
