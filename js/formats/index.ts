@@ -20,7 +20,10 @@ export function checkFileSize(bytes: number): void {
 
 /** A worker that could not even start is the host's fault, and its message says so already. */
 function explained({ code, message }: Failure): Failure {
-  if (code !== "worker-crashed" || /could not be loaded|Cannot find module/.test(message))
+  if (
+    !["worker-crashed", "internal"].includes(code) ||
+    /could not be loaded|Cannot find module/.test(message)
+  )
     return { code, message };
   return {
     code: "reader-crashed",

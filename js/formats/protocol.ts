@@ -28,6 +28,7 @@ export interface FormatsHost {
 export interface Run {
   text: string;
   glyphs?: string[];
+  spaced?: boolean;
   x: number;
   y: number;
   angle: number;

@@ -113,6 +113,21 @@ for (const [name, read] of Object.entries({ "in Chromium": inChromium, "under No
   });
 }
 
+test("a scan with a stamp on it is still a scan, and a line at the top of a page is none", async () => {
+  const stamped = { scan: await scanOf(SENTENCE), content: text("ABC-000123", 480, 780) };
+  assert.equal((await underNode("a.pdf", pdf([stamped]))).error.code, "no-text-layer");
+  const file = pdf([text("One line.", 72, 40), stamped]);
+  assert.deepEqual(
+    (await underNode("a.pdf", file)).warnings.map(({ code, page }) => [code, page]),
+    [["no-text-layer", 2]],
+  );
+  const { blocks } = await underNode("a.pdf", file, { ocr: true });
+  assert.deepEqual(
+    blocks.map((block) => block.text),
+    ["One line.", SENTENCE],
+  );
+});
+
 test("extract --ocr reads a scan that lies upside down or on its side", async (t) => {
   const pages = await Promise.all(
     [1, 2, 3].map(async (turns) => ({ scan: await scanOf(SENTENCE, { turns }) })),

@@ -131,6 +131,12 @@ test("what was typed into a form is read beside its label", async () => {
   );
 });
 
+test("a PDF that breaks off but still opens says so", async () => {
+  const whole = pdf([text("First page.", 72, 200)]);
+  const { blocks, warnings } = await read(whole.subarray(0, whole.indexOf("startxref")));
+  assert.deepEqual([blocks[0].text, warnings[0].code], ["First page.", "malformed-content"]);
+});
+
 test("a password is asked for, checked and used", async () => {
   const pages = [text("Locked text.", 72, 200)];
   const locked = pdf(pages, { password: "open" });

@@ -108,6 +108,16 @@ impl Pages {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = withTextOnlyInMargins)]
+    pub fn with_text_only_in_margins(&self) -> Vec<u32> {
+        self.0.with_text_only_in_margins()
+    }
+
+    #[wasm_bindgen(js_name = markAsScan)]
+    pub fn mark_as_scan(&mut self, number: u32) {
+        self.0.mark_as_scan(number);
+    }
+
     #[wasm_bindgen(js_name = inNeedOfOcr)]
     pub fn in_need_of_ocr(&self) -> Vec<u32> {
         self.0.in_need_of_ocr()

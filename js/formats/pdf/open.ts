@@ -62,7 +62,11 @@ export async function openPdf(bytes: Bytes, { assets, password }: Job): Promise<
   const globals = globalThis as Record<string, unknown>;
   globals.DOMMatrix ??= InertMatrix;
   globals.navigator ??= { language: "en-US", platform: "", userAgent: "" };
+  const [{ push }, { stringify }] = [Array.prototype, JSON];
   const pdfjs = await importAsset<typeof Pdfjs>(assets, "pdfjs/reader.js");
+  // Its polyfills replace these over corners of the standard, at a fifth of the reading time.
+  Object.assign(Array.prototype, { push });
+  JSON.stringify = stringify;
 
   let missing: unknown;
   class BinaryDataFactory {

@@ -7,6 +7,7 @@ import { multiply, type Matrix } from "./matrix.ts";
 const DOTS_PER_INCH = 300;
 /** Safari draws on no larger canvas. */
 const MOST_PIXELS = 16_000_000;
+const LEAST_SCAN_PIXELS = 400_000;
 
 /** An image as pdf.js decodes it. Without a `kind` it is a stencil, whose clear bits are inked. */
 interface Decoded {
@@ -14,6 +15,18 @@ interface Decoded {
   height: number;
   kind?: 1 | 2 | 3;
   data: Uint8Array | string;
+}
+
+/** Whether the page holds an image so large that it could be a scan. */
+export async function hasLargeImage(page: PDFPageProxy, operators: typeof OPS): Promise<boolean> {
+  const { fnArray, argsArray } = await page.getOperatorList();
+  page.cleanup();
+  return fnArray.some((operator, index) => {
+    if (operator !== operators.paintImageXObject && operator !== operators.paintImageMaskXObject)
+      return false;
+    const [image, width, height] = argsArray[index] as [Decoded, number?, number?];
+    return (width ?? image.width) * (height ?? image.height) >= LEAST_SCAN_PIXELS;
+  });
 }
 
 export async function rasterise(page: PDFPageProxy, operators: typeof OPS): Promise<Grey> {

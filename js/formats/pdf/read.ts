@@ -7,7 +7,7 @@ import { encodeGrey } from "../ocr/pictures.ts";
 import { loadRecogniser } from "../ocr/tesseract.ts";
 import type { Bytes, Job, Page } from "../protocol.ts";
 import { openPdf, type OpenPdf } from "./open.ts";
-import { rasterise } from "./raster.ts";
+import { hasLargeImage, rasterise } from "./raster.ts";
 import { pageText } from "./text.ts";
 
 interface Bookmark {
@@ -41,6 +41,27 @@ async function propertiesOf(pdf: PDFDocumentProxy) {
   };
 }
 
+/** A scan often carries a line of real text, such as a court's stamp or a scanner's footer. */
+async function markStampedScans(
+  { pdf, operators }: OpenPdf,
+  pages: Pages,
+  job: Job,
+): Promise<void> {
+  let inARow = 0;
+  for (const number of pages.withTextOnlyInMargins()) {
+    // Looking decodes the image, which is slow, so a run of scans is taken to go on.
+    const isScan =
+      inARow >= 5 ||
+      (await pdf
+        .getPage(number)
+        .then((page) => hasLargeImage(page, operators))
+        .catch(() => false));
+    if (isScan) pages.markAsScan(number);
+    inARow = isScan ? inARow + 1 : 0;
+    job.progress(pdf.numPages, pdf.numPages);
+  }
+}
+
 async function recognisePages(opened: OpenPdf, pages: Pages, job: Job): Promise<void> {
   const numbers = pages.inNeedOfOcr();
   if (numbers.length === 0) return;
@@ -59,6 +80,9 @@ async function recognisePages(opened: OpenPdf, pages: Pages, job: Job): Promise<
 }
 
 export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
+  const isCutShort =
+    !new TextDecoder("latin1").decode(bytes.subarray(-2048)).includes("%%EOF") &&
+    bytes.at(-1) !== 0;
   const opened = await openPdf(bytes, job);
   const { pdf } = opened;
   const pages = new Pages();
@@ -73,8 +97,9 @@ export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Byt
       pages.set(number, toWire(page));
       job.progress(number, pdf.numPages);
     }
+    await markStampedScans(opened, pages, job);
     if (job.ocr) await recognisePages(opened, pages, job);
-    return pages.finish("pdf", path, toWire(properties)) as Bytes;
+    return pages.finish("pdf", path, toWire({ ...properties, isCutShort })) as Bytes;
   } finally {
     pages.free();
     await pdf.destroy();

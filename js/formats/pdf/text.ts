@@ -91,10 +91,13 @@ export async function pageText(page: PDFPageProxy): Promise<Page> {
     disableNormalization: true,
   }) as ReadableStream<TextChunk>;
   const reader = stream.getReader();
+  let spaced = false;
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     Object.assign(styles, next.value.styles);
     for (const item of next.value.items) {
-      if (item.str.trim()) runs.push(runOf(item, styles[item.fontName], view));
+      const isBlank = !item.str.trim();
+      if (!isBlank) runs.push({ ...runOf(item, styles[item.fontName], view), spaced });
+      spaced = isBlank && item.str !== "";
     }
   }
   // A scan with a comment on it is still a page without text.

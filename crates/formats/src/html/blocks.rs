@@ -189,7 +189,7 @@ fn anchor_of(heading: Element<'_>) -> Option<&str> {
         let name = || element.attribute("name").filter(|_| element.name() == "a");
         element.attribute("id").or_else(name).filter(|id| !id.is_empty())
     }
-    heading.walk(|_| true).find_map(id).or_else(|| {
+    heading.walk(|_| true).filter(|node| node.name() != "button").find_map(id).or_else(|| {
         let parent = heading.parent()?;
         let before = parent.children().take_while(|sibling| sibling.id != heading.id);
         let is_blank = |node: &Element| node.name().is_empty() && node.own_text().trim().is_empty();

@@ -12,7 +12,7 @@ const NAVIGATION_ROLES: &str =
     "navigation banner contentinfo search menu menubar toolbar dialog alertdialog";
 /// Words in a class or id that mark boilerplate, if the element has many links too.
 const LINK_NAMES: &str = "nav navbar navigation menu menubar sidebar breadcrumb breadcrumbs footer header \
-    masthead toolbar pagination pager share sharing social related toc skip topbar editsection navbox";
+    masthead toolbar pagination pager share sharing social related toc skip topbar navbox";
 /// Those that mark it, links or not.
 const NOTICE_NAMES: &str = "cookie cookies consent gdpr advert advertisement ads newsletter";
 
@@ -50,7 +50,10 @@ impl<'a> Boilerplate<'a> {
         for node in seen.iter().rev() {
             let weight = &mut weights[node.id];
             weight.text += node.own_text().split_whitespace().map(str::len).sum::<usize>();
-            if node.name() == "a" && node.attribute("href").is_some() {
+            // Site generators make each heading a link to itself.
+            let leads_away =
+                |target: &str| !(target.starts_with('#') && node.parent().is_some_and(is_heading));
+            if node.name() == "a" && node.attribute("href").is_some_and(leads_away) {
                 weight.linked = weight.text;
                 weight.links = 1;
             }
@@ -61,7 +64,10 @@ impl<'a> Boilerplate<'a> {
                 weights[parent.id].links += links;
             }
         }
-        let mut mains = seen.iter().filter(|node| is_main(**node) && weights[node.id].text > 0);
+        let mut mains = seen.iter().filter(|node| {
+            is_main(**node)
+                && weights[node.id].text * 10 > weights[root.id].text - weights[root.id].linked
+        });
         let main = mains.next().filter(|first| mains.all(|other| is_within(*other, first.id)));
         Self {
             weights,
@@ -83,6 +89,10 @@ impl<'a> Boilerplate<'a> {
         if (text - linked) * 2 > whole.text - whole.linked && text - linked > 400 {
             return false;
         }
+        if let Some(heading) = element.parent().filter(|above| is_heading(*above)) {
+            let is_control = element.name() == "button" || is_named(element, "editsection");
+            return is_control && text < self.weights[heading.id].text;
+        }
         let in_article = || {
             self.is_marked
                 || ancestors(element)
@@ -91,9 +101,8 @@ impl<'a> Boilerplate<'a> {
         let has_title = || element.find("h1").is_some_and(|h1| self.weights[h1.id].linked == 0);
         match element.name() {
             "nav" | "dialog" => return true,
-            "button" => {
-                return !element.parent().is_some_and(|above| above.name().starts_with('h'));
-            }
+            // The questions of a FAQ are often buttons.
+            "button" => return text < 20,
             "header" | "footer" if !in_article() => return !has_title(),
             "aside" if linked * 2 > text => return true,
             _ => {}
@@ -123,6 +132,10 @@ impl<'a> Boilerplate<'a> {
         };
         is_container && (is_notice() || is_menu() || is_link_list() || is_menu_above_title())
     }
+}
+
+fn is_heading(element: Element) -> bool {
+    is_one_of(element.name(), "h1 h2 h3 h4 h5 h6")
 }
 
 fn is_main(element: Element) -> bool {

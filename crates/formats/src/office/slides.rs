@@ -29,7 +29,7 @@ pub fn write(presentation: &Part, root: Element, out: &mut Writer) -> Result<()>
             out.comment("", &comment.child("text").map_or_else(|| text_of(comment), Element::text));
         }
         if out.document.blocks.len() == before && tree.root().find("pic").is_some() {
-            out.warn("no-text-layer", format!("Slide {number} has pictures but no text."));
+            out.warn("unread-part", format!("Slide {number} has pictures but no text."));
         }
     }
     Ok(())

@@ -30,7 +30,9 @@ pub fn regions(spans: Vec<Span>) -> Vec<Region> {
     let drawn = group(tables::rows_of_columns(stacks(order::untangle_columns(spans))));
     // Pieces that were drawn apart may belong together once they are in order.
     let spans = order::reading_order(drawn).into_iter().flat_map(|region| region.cells).flatten();
-    group(tables::rows_of_columns(stacks(spans.collect())))
+    let mut regions = group(tables::rows_of_columns(stacks(spans.collect())));
+    tables::gather_stray_cells(&mut regions);
+    regions
 }
 
 pub fn is_next_line(above: &Span, below: &Span) -> bool {

@@ -39,19 +39,25 @@ fn strays(text: &str) -> impl Iterator<Item = (&str, char, &str)> {
 }
 
 fn is_inside_word(before: &str, after: &str) -> bool {
-    before.ends_with(char::is_alphabetic) && after.starts_with(char::is_lowercase)
+    let token = before.rsplit(' ').take(1).chain(after.split(' ').take(1));
+    let is_address_or_code = token.into_iter().any(|part| part.contains(['/', '=', '_']));
+    before.ends_with(char::is_alphabetic)
+        && after.starts_with(char::is_lowercase)
+        && !is_address_or_code
 }
 
 /// Restores ligatures, and drops the other characters that mean nothing.
 pub fn restore(mut spans: Vec<&mut Span>) {
     let mut votes = BTreeMap::<char, [usize; LIGATURES.len()]>::new();
-    for (before, stray, after) in spans.iter().flat_map(|span| strays(&span.text)) {
-        if let Some(ligature) =
-            is_inside_word(before, after).then(|| fitting(before, after)).flatten()
-        {
+    let mut counts = BTreeMap::<char, usize>::new();
+    let all = spans.iter().flat_map(|span| strays(&span.text));
+    for (before, stray, after) in all.filter(|(before, _, after)| is_inside_word(before, after)) {
+        *counts.entry(stray).or_default() += 1;
+        if let Some(ligature) = fitting(before, after) {
             votes.entry(stray).or_default()[ligature] += 1;
         }
     }
+    votes.retain(|stray, fits| fits.iter().sum::<usize>() * 4 >= counts[stray]);
     for span in &mut spans {
         if !span.text.contains(|c| is_unmapped(c) || votes.contains_key(&c)) {
             continue;

@@ -7,6 +7,7 @@ mod glyphs;
 mod hyphens;
 mod layout;
 mod ligatures;
+mod line;
 mod order;
 mod page;
 mod paragraphs;
@@ -32,8 +33,10 @@ const FAIR_CONFIDENCE: f32 = 60.0;
 
 /// What a file says of itself.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Properties {
+    /// Whether the file lacks its end marker.
+    pub is_cut_short: bool,
     pub title: String,
     pub language: String,
     pub date: String,
@@ -45,6 +48,8 @@ enum Origin {
     Text,
     /// Its fonts do not say which characters they draw.
     Garbled,
+    /// An image, with text only in its margins.
+    StampedScan,
     Failed(String),
     Ocr {
         confidence: f32,
@@ -67,7 +72,7 @@ impl Pages {
             (Some(cause), _) => Origin::Failed(cause),
             (_, Some(confidence)) => Origin::Ocr { confidence },
             _ if unmapped > 20
-                && unmapped * 4 > page.runs.iter().map(|run| run.text.chars().count()).sum() =>
+                && unmapped * 10 > page.runs.iter().map(|run| run.text.chars().count()).sum() =>
             {
                 Origin::Garbled
             }
@@ -78,18 +83,46 @@ impl Pages {
             self.layers.push(Vec::new());
             self.origins.push(Origin::Text);
         }
-        self.layers[index] = spans::layers(page);
+        let layers = spans::layers(page);
+        // A second reading that found nothing leaves the first as it was.
+        if layers.is_empty() && !self.layers[index].is_empty() {
+            return;
+        }
+        self.layers[index] = layers;
         self.origins[index] = origin;
     }
 
-    /// The pages that OCR might read better. A scan often carries a line or two of stamped text.
+    fn numbers(&self, is_wanted: impl Fn(&[Layer], &Origin) -> bool) -> Vec<u32> {
+        let pages = (1..).zip(self.layers.iter().zip(&self.origins));
+        pages
+            .filter(|(_, (layers, origin))| is_wanted(layers, origin))
+            .map(|(number, _)| number)
+            .collect()
+    }
+
+    /// These may be scans with a stamp on them. Only the host can see whether they hold an image.
+    pub fn with_text_only_in_margins(&self) -> Vec<u32> {
+        self.numbers(|layers, _| {
+            let is_in_margin = |shown: page::Rect| {
+                shown.bottom < 0.12 || shown.top > 0.88 || shown.right < 0.1 || shown.left > 0.9
+            };
+            !layers.is_empty()
+                && layers.iter().all(|layer| {
+                    layer.is_slanted || layer.spans.iter().all(|span| is_in_margin(span.shown))
+                })
+        })
+    }
+
+    pub fn mark_as_scan(&mut self, number: u32) {
+        if let Some(origin) = self.origins.get_mut((number as usize).wrapping_sub(1)) {
+            *origin = Origin::StampedScan;
+        }
+    }
+
     pub fn in_need_of_ocr(&self) -> Vec<u32> {
-        let needs = |index: usize| {
-            let spans = self.layers[index].iter().flat_map(|layer| &layer.spans);
-            let is_in_margin = |span: &page::Span| span.shown.bottom < 0.1 || span.shown.top > 0.9;
-            matches!(self.origins[index], Origin::Garbled) || spans.clone().all(is_in_margin)
-        };
-        (0..self.layers.len()).filter(|&index| needs(index)).map(|index| index as u32 + 1).collect()
+        self.numbers(|layers, origin| {
+            layers.is_empty() || matches!(origin, Origin::Garbled | Origin::StampedScan)
+        })
     }
 
     pub fn finish(mut self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
@@ -126,8 +159,18 @@ impl Pages {
                 block
             }));
         }
-        if out.document.blocks.is_empty() {
-            return Err(no_text(&self.origins));
+        let is_unread = |(drafts, origin): (&Vec<Draft>, &Origin)| {
+            drafts.is_empty() || matches!(origin, Origin::StampedScan)
+        };
+        if pages.iter().zip(&self.origins).all(is_unread) {
+            return Err(if properties.is_cut_short {
+                errors::damaged("it breaks off")
+            } else {
+                no_text(&self.origins)
+            });
+        }
+        if properties.is_cut_short {
+            out.warn("malformed-content", "The file breaks off, so some of it may be missing.");
         }
         if let Some(title) = pages.first().and_then(|drafts| style::title(drafts, &body)) {
             out.set_title(&blocks::block(title, &words).text);
@@ -149,6 +192,10 @@ fn page_warning(page: u32, origin: &Origin, is_empty: bool) -> Option<Warning> {
         Origin::Garbled => {
             ("unreadable-text", "uses fonts that hide its text. OCR can read it.".into())
         }
+        Origin::StampedScan => (
+            "no-text-layer",
+            "looks like a scan, with text only in its margins. OCR can read it.".into(),
+        ),
         Origin::Text if is_empty => {
             ("no-text-layer", "has no text. If it is a scan, OCR can read it.".into())
         }

@@ -23,6 +23,8 @@ pub struct Run {
     pub text: String,
     /// For right-to-left text: each glyph's characters, from left to right.
     pub glyphs: Option<Vec<String>>,
+    /// Whether a space was drawn before it, however narrow.
+    pub spaced: bool,
     /// Where the baseline starts.
     pub x: f32,
     pub y: f32,

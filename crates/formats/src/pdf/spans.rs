@@ -1,14 +1,14 @@
-//! Joins runs into spans. Gaps are measured in multiples of the font's size.
+//! Finds the runs that form a span. Gaps are measured in multiples of the font's size.
 
 use super::{
     bidi, glyphs,
+    line::{end, span_of},
     page::{Layer, Page, Rect, Run, Span},
     prose,
 };
 use crate::clean;
 use std::collections::BTreeMap;
 
-const WORD_GAP: f32 = 0.12;
 /// A wider gap may part two cells or columns.
 const CELL_GAP: f32 = 0.7;
 /// No justified line has a wider gap.
@@ -87,10 +87,6 @@ fn layer(angle: i32, mut runs: Vec<Run>, (width, height): (f32, f32)) -> Layer {
     Layer { spans: with_spaces_closed(lines), page, is_slanted: angle % 90 != 0 }
 }
 
-fn end(piece: &[Run]) -> f32 {
-    piece.iter().map(|run| run.x + run.length).fold(f32::MIN, f32::max)
-}
-
 /// Groups the runs that follow each other on a line, and parts them at wide gaps.
 fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let mut lines: Vec<Vec<Run>> = Vec::new();
@@ -155,89 +151,6 @@ fn with_strays_joined(mut pieces: Vec<Vec<Run>>) -> Vec<Vec<Run>> {
     }
     pieces.retain(|piece| !piece.is_empty());
     pieces
-}
-
-fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
-    let weight = |keep: &dyn Fn(&Run) -> bool| -> usize {
-        runs.iter().filter(|run| keep(run)).map(|run| run.text.len()).sum()
-    };
-    let main = runs
-        .iter()
-        .take(64)
-        .max_by_key(|run| weight(&|other| other.size == run.size))
-        .unwrap_or(&runs[0]);
-    let is_raised = |run: &Run| run.size < 0.9 * main.size && run.y < main.y - 0.15 * main.size;
-    let is_mark = |run: &Run| is_raised(run) && !run.text.contains(char::is_alphabetic);
-    let mut parts: Vec<&str> = Vec::new();
-    let is_mixed = runs.iter().any(|run| run.glyphs.is_some());
-    let mut edge = f32::MAX;
-    for (index, run) in runs.iter().enumerate() {
-        // A footnote's mark is no part of the word beside it, but the 2 of m² is.
-        let ends_in_word =
-            |run: &Run| run.text.chars().rev().take_while(|c| c.is_alphabetic()).count() > 2;
-        let parts_mark = (index == 1 && is_mark(&runs[0]))
-            || (index > 0
-                && is_mark(run)
-                && (ends_in_word(&runs[index - 1]) || runs[index - 1].text.ends_with(['.', ','])));
-        let previous = index.checked_sub(1).map(|previous| &runs[previous]);
-        let changes_direction = previous.is_some_and(|previous| {
-            previous.glyphs.is_some() != run.glyphs.is_some()
-                && [previous, run]
-                    .iter()
-                    .all(|run| run.text.chars().filter(|c| c.is_alphabetic()).count() > 1)
-        });
-        // Set beside a number, a raised digit would change its value.
-        if is_mark(run)
-            && run.text.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
-            && previous.is_some_and(|previous| {
-                !is_raised(previous) && previous.text.ends_with(|c: char| c.is_ascii_digit())
-            })
-        {
-            parts.push("^");
-        } else if parts_mark
-            || changes_direction
-            || run.x - edge > WORD_GAP * run.size.max(main.size)
-        {
-            parts.push(" ");
-        }
-        edge = if index == 0 { run.x + run.length } else { edge.max(run.x + run.length) };
-        match &run.glyphs {
-            Some(glyphs) => parts.extend(glyphs.iter().map(String::as_str)),
-            None if is_mixed => parts.extend(run.text.split_inclusive(|_| true)),
-            None => parts.push(&run.text),
-        }
-    }
-    let mut text = if is_mixed {
-        bidi::reading_order(
-            &parts,
-            page_is_right_to_left || 2 * weight(&|r| r.glyphs.is_some()) > weight(&|_| true),
-        )
-    } else {
-        parts.concat()
-    };
-    if text.ends_with('\u{ad}') {
-        text.push('-');
-    }
-    // Word draws its bullets from symbol fonts, whose characters mean nothing.
-    if text.starts_with(glyphs::is_unmapped) && text.chars().nth(1).is_none_or(|c| c == ' ') {
-        text = text.replacen(glyphs::is_unmapped, "•", 1);
-    }
-    let size = main.size;
-    Span {
-        text: prose::without_leaders(&glyphs::without_spread(&clean::line(&text))),
-        rect: Rect {
-            left: runs[0].x,
-            top: main.y - 0.8 * size,
-            right: end(runs),
-            bottom: main.y + 0.2 * size,
-        },
-        baseline: main.y,
-        shown: Rect::default(),
-        size,
-        bold: weight(&|run| run.bold) * 10 >= weight(&|_| true) * 9,
-        monospace: runs.iter().all(|run| run.monospace),
-        marked: is_mark(&runs[0]),
-    }
 }
 
 /// Closes the gaps that are only wide spaces: those after a list's marker, and those of a

@@ -1,7 +1,7 @@
 //! Tables that are drawn column by column, the columns of cells, and headers.
 
 use super::{
-    layout::Stack,
+    layout::{Region, Stack},
     page::{Rect, Span, bounds},
     paragraphs::Draft,
     prose,
@@ -53,6 +53,45 @@ fn is_beside(stack: &[Span], column: &[Span]) -> bool {
         && level * 3 >= within().count() * 2
         && stack.len() <= within().count() + 4
         && running.count() * 3 < stack.len()
+}
+
+/// Spreadsheets draw cells with mixed formatting after all the others. Each goes back to its row.
+pub fn gather_stray_cells(regions: &mut Vec<Region>) {
+    let mut rows: Vec<usize> =
+        (0..regions.len()).filter(|&at| regions[at].cells.len() > 2).collect();
+    for stray in 0..regions.len() {
+        let row_of = |line: &Span| {
+            let has_room = |&row: &usize| {
+                let cells = &regions[row].cells;
+                (cells[0][0].baseline - line.baseline).abs() < 0.2 * line.size
+                    && cells.iter().flatten().all(|cell| cell.rect.shared_width(line.rect) < 0.0)
+            };
+            let found = rows.iter().position(has_room)?;
+            // Beside the table, it would be the text of another column.
+            let near = rows[found.saturating_sub(3)..]
+                .iter()
+                .take(7)
+                .flat_map(|&row| regions[row].cells.iter().flatten());
+            (bounds(near).shared_width(line.rect) > 0.5 * line.rect.width()).then_some(rows[found])
+        };
+        let lines = regions[stray].cells.iter().flatten();
+        // Several cells with words may be a row of another table beside this one.
+        if regions[stray].cells.len() > 1 && !lines.clone().all(|line| is_numeric(&line.text)) {
+            continue;
+        }
+        let Some(targets) = lines.map(row_of).collect::<Option<Vec<_>>>() else { continue };
+        rows.retain(|&row| row != stray);
+        for (line, row) in
+            std::mem::take(&mut regions[stray].cells).into_iter().flatten().zip(targets)
+        {
+            let cells = &mut regions[row].cells;
+            cells.insert(
+                cells.partition_point(|cell| cell[0].rect.left < line.rect.left),
+                vec![line],
+            );
+        }
+    }
+    regions.retain(|region| !region.cells.is_empty());
 }
 
 /// Marks each table's header, and gives each cell its column, so that empty cells keep their place.

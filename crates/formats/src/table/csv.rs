@@ -92,7 +92,7 @@ pub fn write(text: &str, out: &mut Writer) -> Result<()> {
 fn read_grid(text: &str, separator: u8, quoting: bool) -> Result<(Grid, Option<u32>)> {
     let mut reader = reader(text, separator, quoting);
     let mut record = StringRecord::new();
-    let mut grid = Grid::default();
+    let mut grid = Grid::with_capacity(text.len());
     let (mut row, mut start, mut last) = (0, 0, "");
     while reader.read_record(&mut record).map_err(damaged)? {
         let end = reader.position().byte() as usize;

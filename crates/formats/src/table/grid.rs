@@ -29,6 +29,11 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// With room for so much text. Growing by doubling would take up to three times the memory.
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), ..Self::default() }
+    }
+
     /// Adds a cell. Cells come row by row, from left to right.
     pub fn set(&mut self, row: u32, column: u32, text: &str) -> Result<()> {
         let text = cell_text(text);
@@ -152,6 +157,7 @@ impl Grid {
             next += 1;
         }
         let step = 1 + self.rows.len() / ROW_BLOCKS;
+        out.document.blocks.reserve((rows.end - next).div_ceil(step));
         for first in (next..rows.end).step_by(step) {
             let end = (first + step).min(rows.end);
             let mut text = self.joined(first, &columns);
@@ -167,7 +173,7 @@ impl Grid {
     /// Empty cells keep their place, so that a value can be counted off against the header.
     fn joined(&self, row: usize, columns: &[u32]) -> String {
         const LONGEST_GAP: usize = 64;
-        let mut text = String::new();
+        let mut text = String::with_capacity(self.texts(row).map(|cell| cell.len() + 3).sum());
         let mut position = 0;
         for (column, cell) in self.row(row) {
             let wanted = columns.partition_point(|&used| used < column);

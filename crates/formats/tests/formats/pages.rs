@@ -90,6 +90,22 @@ fn a_wrapped_cell_stays_whole_and_an_empty_one_keeps_its_place() {
 }
 
 #[test]
+fn a_cell_drawn_late_returns_to_its_row() {
+    let row = |y| [150.0, 200.0, 250.0].map(|x| run("1", x, y)).to_vec();
+    let runs = [
+        vec![run("Bolt", 50.0, 300.0)],
+        row(300.0),
+        row(314.0),
+        row(328.0),
+        vec![run("Nut", 50.0, 314.0), run("Pin", 50.0, 328.0)],
+    ];
+    assert_eq!(
+        read(vec![runs.concat()]),
+        ["Bolt", "Nut", "Pin"].map(|name| format!("row: {name} | 1 | 1 | 1"))
+    );
+}
+
+#[test]
 fn a_hyphen_goes_unless_the_word_has_one() {
     let texts = [
         "A long-term plan needs an ex-",

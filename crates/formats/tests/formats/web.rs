@@ -45,6 +45,20 @@ fn a_name_never_drops_the_bulk_of_a_page() {
 }
 
 #[test]
+fn a_question_on_a_button_is_content() {
+    let source =
+        "<html><button>Close</button><button>How do I return an item I bought?</button><p>By post.";
+    assert_eq!(outline_of("a.html", source), ["How do I return an item I bought?", "By post."]);
+}
+
+#[test]
+fn a_heading_keeps_its_link_and_loses_its_controls() {
+    let source = r##"<html><div class="header"><h2 id="a"><a class="header" href="#a">Types</a></h2></div><p>Text
+    <h2>Swap <button>Copy</button></h2><h2><button>Why?</button></h2>"##;
+    assert_eq!(outline_of("a.html", source), ["## Types", "Text", "## Swap", "## Why?"]);
+}
+
+#[test]
 fn a_table_that_lays_out_a_page_is_read_as_text() {
     let source = "<table><tr><td><h2>News</h2><p>One.</p></td><td><p>Two.</p></td></tr></table>";
     assert_eq!(outline_of("a.html", source), ["## News", "One.", "Two."]);
