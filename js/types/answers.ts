@@ -196,7 +196,10 @@ export interface Source extends Place {
   url?: string;
   date?: string;
   headings: string[];
-  /** `text.slice(lead)` is the document's text from `start` to `end`. */
+  /**
+   * `text.slice(lead)` is the document's text from `start` to `end`. Where chunks were joined, a
+   * space may stand for a line break, or the reverse.
+   */
   text: string;
   lead: number;
   start: number;

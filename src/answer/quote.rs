@@ -17,6 +17,8 @@ use std::{
 };
 
 const HITS_READ: usize = 5;
+/// A hit with lower odds against the best only shares a word with the question.
+const LEAST_ODDS: f32 = 0.01;
 const SENTENCES_RERANKED: usize = 8;
 const MAX_QUOTATIONS: usize = 3;
 /// A further sentence is quoted if it scores this share of the best.
@@ -88,7 +90,10 @@ impl Run<'_> {
             return self.not_covered();
         }
         let started = self.caller.now();
-        let packed = pack(&retrieval.hits[..retrieval.hits.len().min(HITS_READ)], usize::MAX);
+        let hits = &retrieval.hits;
+        let likely =
+            hits.iter().take(HITS_READ).take_while(|hit| hit.weight >= hits[0].weight * LEAST_ODDS);
+        let packed = pack(&hits[..likely.count().max(1)], usize::MAX);
         self.caller.record(Stage { name: "selection".into(), ..packed.stage }, started);
 
         let started = self.caller.now();

@@ -88,7 +88,13 @@ impl Source {
 
     /// Appends a source that this [runs into](Self::runs_into), with any overlap given once.
     pub(super) fn join(mut self, next: &Self) -> Self {
-        self.text.push_str(&"\n".repeat(next.start.saturating_sub(self.end) as usize));
+        // The gap is white space that neither chunk holds. One unit of it parts the lines of a
+        // list or table, or else the sentences of a paragraph that was split.
+        let has_lines =
+            |text: &str| text.contains(" | ") || text.replace("\n\n", "").contains('\n');
+        let gap = next.start.saturating_sub(self.end) as usize;
+        let is_prose = gap == 1 && !has_lines(&self.text) && !has_lines(&next.text);
+        self.text.push_str(&if is_prose { " " } else { "\n" }.repeat(gap));
         self.text.push_str(skip_utf16(next.body(), self.end.saturating_sub(next.start)));
         self.end = next.end;
         self.chunks.extend_from_slice(&next.chunks);

@@ -68,6 +68,15 @@ fn neighbours_are_joined_into_the_documents_own_text() {
 }
 
 #[test]
+fn a_split_paragraph_is_joined_by_a_space_and_rows_by_a_line_break() {
+    let joined = |first, second| {
+        pack(&[hit("a", 0, first), hit("a", 6, second)], 2000).sources.remove(0).text
+    };
+    assert_eq!(joined("It is", "so."), "It is so.");
+    assert_eq!(joined("a | b", "c | d"), "a | b\nc | d");
+}
+
+#[test]
 fn neighbours_on_different_pages_stay_apart() {
     let on = |page, hit| Hit { place: Place { page: Some(page), ..Place::default() }, ..hit };
     let packed = pack(&[on(1, hit("a", 0, "One.")), on(2, hit("a", 6, "Two."))], 2000);
