@@ -5,6 +5,7 @@ pub mod answer;
 pub mod chunk;
 pub mod cite;
 pub mod context;
+pub mod eval;
 pub mod host;
 pub mod index;
 pub mod library;

@@ -7,6 +7,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   index: () => import("./index.ts"),
   search: () => import("./search.ts"),
   ask: () => import("./ask.ts"),
+  eval: () => import("./eval/index.ts"),
   serve: () => import("./serve.ts"),
   models: () => import("./models.ts"),
   extract: () => import("./extract.ts"),

@@ -5,7 +5,8 @@ import type { Failure } from "../errors.ts";
 import type { ModelIdentity } from "../models/types.ts";
 import type { Bytes, Location } from "../storage/types.ts";
 import type { DocumentInfo, DocumentText } from "../types/documents.ts";
-import type { Filter, Hit, SearchOptions, SearchResult } from "../types/search.ts";
+import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
+import type { Question, Report } from "./evaluation.ts";
 
 export interface Address {
   name: string;
@@ -53,7 +54,8 @@ export interface EngineHost extends JobHooks {
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   buildGraph(values: Bytes): Promise<Bytes>;
   changed(): void;
-  firstHits(search: number, hits: Hit[]): void;
+  /** Passes an interim result to the caller that has this number. */
+  interim(call: number, value: unknown): void;
 }
 
 export interface Engine extends Answering {
@@ -72,13 +74,15 @@ export interface Engine extends Answering {
   text(source: string, start: number, end: number): Promise<DocumentText>;
   original(source: string): Promise<Blob | undefined>;
   export(): Promise<Blob>;
-  /** With a number for the search, its first-stage hits go to `firstHits`. */
+  /** With a number for the search, its first-stage hits go to `interim`. */
   search(
     query: string,
     options: SearchOptions,
     reach: Reach,
     search?: number,
   ): Promise<SearchResult>;
+  /** The count of questions done goes to `interim`. */
+  evaluate(questions: Question[], options: SearchOptions, budget: number, reach: Reach, call: number): Promise<Report>;
 
   useModel(model: ModelIdentity): Promise<void>;
   sweep(): Promise<void>;

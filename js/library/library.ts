@@ -4,12 +4,14 @@ import { answerEvents } from "../answer/events.ts";
 import { jobHooks, startJob } from "../answer/jobs.ts";
 import type { JobEvent } from "../answer/protocol.ts";
 import { EngineClient } from "../engine/client.ts";
-import type { Address, EngineStatus, Reach } from "../engine/protocol.ts";
+import type { Question, Report } from "../engine/evaluation.ts";
+import type { Address, Engine, EngineStatus, Reach } from "../engine/protocol.ts";
 import { CiteletError, toError } from "../errors.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
 import { createModels } from "../models/index.ts";
 import type { ModelIdentity, Models } from "../models/types.ts";
+import type { Remote } from "../rpc.ts";
 import type {
   AskEvent,
   AskOptions,
@@ -25,7 +27,7 @@ import type {
   Input,
 } from "../types/documents.ts";
 import type { Download, OpenOptions, Status } from "../types/library.ts";
-import type { Filter, Hit, SearchOptions, SearchResult } from "../types/search.ts";
+import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import { Adding } from "./adding.ts";
 import { Repeater, Upkeep } from "./upkeep.ts";
 
@@ -53,8 +55,8 @@ export class Library {
   private readonly upkeep: Upkeep;
   private readonly refreshing = new Repeater(() => this.refresh());
   private readonly listeners = new Set<(status: Status) => void>();
-  private readonly firstHitListeners = new Map<number, (hits: Hit[]) => void>();
-  private nextSearch = 0;
+  private readonly interimListeners = new Map<number, (value: never) => void>();
+  private nextCall = 0;
   private counts: EngineStatus = { generation: 0, documents: 0, chunks: 0, pending: 0 };
   private download?: Download;
   private isReady = false;
@@ -80,7 +82,7 @@ export class Library {
       embed: (model, purpose, texts) => this.embed(model, purpose, texts),
       rerank: (query, passages) => this.models.rerank(query, passages),
       changed: () => void this.refreshing.request().catch(() => {}),
-      firstHits: (search, hits) => this.firstHitListeners.get(search)?.(hits),
+      interim: (call, value) => this.interimListeners.get(call)?.(value as never),
     });
     this.upkeep = new Upkeep(this.engine, options.keywordOnly ? undefined : this.models, () =>
       this.notify(),
@@ -180,19 +182,14 @@ export class Library {
     options: SearchOptions & { also?: Library[] } = {},
   ): Promise<SearchResult> {
     const { also, onFirstHits, ...settings } = options;
-    const engine = await this.engine.remote();
-    const search = this.nextSearch++;
-    if (onFirstHits) this.firstHitListeners.set(search, onFirstHits);
-    try {
-      return await engine.search(
-        text(query, "query"),
-        settings,
-        this.reach(also),
-        onFirstHits && search,
-      );
-    } finally {
-      this.firstHitListeners.delete(search);
-    }
+    return this.withInterim(onFirstHits, (engine, call) =>
+      engine.search(text(query, "query"), settings, this.reach(also), onFirstHits && call),
+    );
+  }
+
+  /** @internal The evaluator behind `citelet eval`. */
+  evaluate(questions: Question[], options: SearchOptions, budget: number, onProgress: (done: number) => void): Promise<Report> {
+    return this.withInterim(onProgress, (engine, call) => engine.evaluate(questions, options, budget, this.reach(), call));
   }
 
   /** Answers with citations, and ends with a `done` event. With no endpoint, it quotes. */
@@ -278,6 +275,19 @@ export class Library {
     } catch (error) {
       await this.close();
       throw toError(error);
+    }
+  }
+
+  private async withInterim<T>(
+    listener: ((value: never) => void) | undefined,
+    work: (engine: Remote<Engine>, call: number) => Promise<T>,
+  ): Promise<T> {
+    const call = this.nextCall++;
+    if (listener) this.interimListeners.set(call, listener);
+    try {
+      return await work(await this.engine.remote(), call);
+    } finally {
+      this.interimListeners.delete(call);
     }
   }
 

@@ -52,9 +52,14 @@ const engine: Engine = {
 
   search(query, options, reach, search) {
     const show =
-      search === undefined ? undefined : (hits: Hit[]) => void host.firstHits(search, hits);
+      search === undefined ? undefined : (hits: Hit[]) => void host.interim(search, hits);
     return libraries.withSearcher(reach, show, (searcher) => searcher.search(query, options));
   },
+
+  evaluate: (questions, options, budget, reach, call) =>
+    libraries.withSearcher(reach, undefined, (searcher) =>
+      searcher.evaluate(questions, options, budget, (done: number) => void host.interim(call, done)),
+    ),
 
   useModel: async (model) => (await libraries.own()).useModel(model),
   sweep: async () => (await libraries.own()).sweep(),

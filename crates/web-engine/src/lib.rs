@@ -1,6 +1,7 @@
 //! The engine module: the core's workflows, bound to JavaScript. It runs in a worker.
 
 mod ask;
+mod eval;
 mod host;
 mod indexed_db;
 mod js_store;
