@@ -16,6 +16,7 @@ await Promise.all(
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
 await build({ ...browser, entryPoints: ["js/index.ts"], splitting: false, outdir: "pkg" });
+await build({ ...browser, entryPoints: ["js/generated/search.js"], outdir: "pkg" });
 await build({ ...browser, entryPoints: workerEntries(""), outdir: "pkg/workers" });
 
 await build({
