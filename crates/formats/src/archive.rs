@@ -83,6 +83,15 @@ pub fn normal_path(path: &str) -> String {
     parts.join("/")
 }
 
+/// Windows writes names in the system's code page. `None` stands for the Western one, which the zip
+/// crate knows. Its accents stand alone among ASCII, whereas other scripts come in runs.
+fn code_page_of(names: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let guess = encoding::guess_legacy(names);
+    let has_run =
+        guess.decode(names).0.split(|c: char| c.is_ascii()).any(|run| run.chars().count() > 1);
+    (has_run && (!guess.is_single_byte() || guess == encoding_rs::IBM866)).then_some(guess)
+}
+
 pub struct Archive<'a> {
     bytes: &'a [u8],
     entries: Vec<Entry>,
@@ -106,9 +115,7 @@ impl<'a> Archive<'a> {
             .flat_map(|name| name.iter().chain(b"\n"))
             .copied()
             .collect();
-        // Windows writes names in the system's code page. The zip crate knows the Western one.
-        let code_page = Some(encoding::guess_legacy(&legacy_names))
-            .filter(|found| !found.is_single_byte() || found.name() == "IBM866");
+        let code_page = code_page_of(&legacy_names);
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let name = zip

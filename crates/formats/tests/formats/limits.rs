@@ -79,3 +79,19 @@ fn a_truncated_package_is_an_error_and_never_half_a_document() {
         }
     }
 }
+
+#[test]
+fn names_in_a_windows_zip_are_decoded() {
+    let names: [(&[u8], &str); 2] = [
+        (&encoding_rs::SHIFT_JIS.encode("契約書のひな形.txt").0, "契約書のひな形.txt"),
+        (b"K\x81ndigung.txt", "Kündigung.txt"),
+    ];
+    for (raw, name) in names {
+        let stand_in = "_".repeat(raw.len());
+        let mut bytes = zip(&parts(&[(&stand_in, "Text")]));
+        while let Some(at) = bytes.windows(raw.len()).position(|part| part == stand_in.as_bytes()) {
+            bytes[at..at + raw.len()].copy_from_slice(raw);
+        }
+        assert_eq!(entries(&bytes)[0].path, name);
+    }
+}

@@ -58,3 +58,11 @@ fn a_memo_is_not_a_mail() {
         "text"
     );
 }
+
+#[test]
+fn a_saved_web_page_is_read_as_a_page() {
+    let saved = "From: <Saved by Blink>\nSubject: Terms\nMIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n\
+        --b\nContent-Type: text/html\n\n<nav>Menu</nav><p>Sixty days.\n--b\nContent-Type: text/css\n\np {}\n--b--\n";
+    let page = document("terms.mhtml", saved);
+    assert_eq!((&*page.format, outline(&page)), ("mhtml", vec!["Sixty days.".to_owned()]));
+}

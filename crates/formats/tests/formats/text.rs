@@ -24,6 +24,7 @@ fn legacy_encodings_are_detected() {
         (JAPANESE, EUC_JP),
         (JAPANESE, ISO_2022_JP),
         (CHINESE, GBK),
+        ("終止契約應於三個月前以書面通知對方，否則無效。", BIG5),
         (KOREAN, EUC_KR),
     ];
     for (text, encoding) in samples {
