@@ -21,6 +21,7 @@ export const keyOf = ({ location }: Address) => JSON.stringify(location);
 
 export class OpenLibraries {
   private readonly opened = new Map<string, Promise<Library>>();
+  private isWarm = false;
 
   constructor(
     readonly address: Address,
@@ -48,7 +49,18 @@ export class OpenLibraries {
       return await work(searcher);
     } finally {
       searcher.free();
+      this.warm();
     }
+  }
+
+  /** One search suggests more. Not under Node, where a command makes one and ends. */
+  private warm(): void {
+    if (this.isWarm || this.address.location.kind !== "indexeddb") return;
+    this.isWarm = true;
+    // A blob that cannot be read is reported by the search that needs it.
+    this.own()
+      .then((library) => library.warm())
+      .catch(() => {});
   }
 
   private async get(address: Address): Promise<Library> {

@@ -193,6 +193,10 @@ impl Segment {
         self.fixed.header.postings.shard_of(term)
     }
 
+    pub fn postings_blobs(&self) -> impl Iterator<Item = BlobId> {
+        self.fixed.header.postings.blobs()
+    }
+
     /// Includes deleted chunks.
     pub async fn postings(&self, term: &str) -> Result<Vec<Posting>> {
         let decode = |bytes: &[u8]| postings::decode(bytes, self.chunks());

@@ -9,6 +9,7 @@ mod read;
 mod transaction;
 pub mod transfer;
 mod vectors;
+mod warm;
 
 pub use add::AddOutcome;
 pub use new_document::NewDocument;

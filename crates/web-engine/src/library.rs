@@ -119,6 +119,10 @@ impl Library {
         Ok(self.0.build_graph(&host).await?)
     }
 
+    pub async fn warm(&self) -> Result<(), Failure> {
+        Ok(self.0.warm().await?)
+    }
+
     pub async fn tidy(&self) -> Result<(), Failure> {
         Ok(self.0.tidy().await?)
     }
