@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { App, useApp } from "../support/app.js";
+import { useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
 
@@ -73,9 +73,7 @@ test("managing documents and libraries", async (t) => {
   });
 
   await t.test("a library is renamed, exported and imported, and another tab follows", async () => {
-    const other = new App(await page.context().newPage());
-    await other.page.goto(page.url());
-    await other.ready();
+    const other = await app.anotherTab();
     await app.fromLibraryMenu("Rename");
     await app.dialog.getByLabel("Name").fill("Orchard");
     await app.confirm("Rename");
@@ -109,6 +107,18 @@ test("managing documents and libraries", async (t) => {
       .first()
       .click();
     await app.source.getByText("Pears bruise easily.").waitFor();
+  });
+
+  await t.test("deleting every library leaves an empty one, in each tab", async () => {
+    const other = await app.anotherTab();
+    for (const next of ["Orchard", "My documents"]) {
+      await app.fromLibraryMenu("Delete library");
+      await app.confirm("Delete library");
+      await other.button(`Library ${next}`).waitFor();
+    }
+    await other.page.getByText("No documents yet.").waitFor();
+    const databases = await page.evaluate(() => indexedDB.databases());
+    assert.equal(databases.length, 2, "the app's own, and the new library's");
   });
 });
 

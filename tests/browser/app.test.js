@@ -32,6 +32,14 @@ test("drop, ask, cite and reload", async (t) => {
     assert.match((await app.search("dishw"))[0], /kitchen\.html/);
   });
 
+  await t.test("the settings tell that both models are now on the device", async () => {
+    await app.button("Settings").click();
+    for (const name of ["Search by meaning", "Reranking"]) {
+      await app.dialog.getByRole("group", { name }).getByText("Available").waitFor();
+    }
+    await app.confirm("Close");
+  });
+
   await t.test("with no endpoint the answer is a labelled quotation", async () => {
     const answer = await app.ask("How many days of vacation do staff get?");
     assert.match(await answer.innerText(), /Quoted from your documents[^]*twenty-eight days/i);

@@ -85,6 +85,13 @@ export class App {
     await this.page.locator(".drop-card, .composer").waitFor();
   }
 
+  async anotherTab() {
+    const other = new App(await this.page.context().newPage());
+    await other.page.goto(this.page.url());
+    await other.ready();
+    return other;
+  }
+
   async reload() {
     await this.page.reload();
     await this.ready();

@@ -81,6 +81,12 @@ function ProblemDialog({ session, job }: { session: Session; job: Job }) {
   return (
     <Dialog title={baseName(job.source)} action={{ label, run }}>
       <Note tone="warning">{job.error?.message}</Note>
+      {!job.file && (
+        <p class="muted">
+          Citelet has no copy of this file, so you will be asked for it. If it came in a zip, unpack
+          that first.
+        </p>
+      )}
       {isLocked && (
         <TextField
           label="Password"

@@ -48,11 +48,13 @@ function Files(props: { name: string; hint?: string; wanted(file: OfflineFile): 
 /** Found by trying: a stage of a search runs only when its model is on the device. */
 function Models({ open }: { open: Session }) {
   const { download, embedding } = open.status.value;
-  const title = open.documents.value[0]?.title;
+  const documents = open.documents.value;
+  // The reranker is passed over for other languages, whether it is here or not.
+  const { title, source = "" } = documents.find((d) => d.language === "en") ?? documents[0] ?? {};
   const { value: stages, loading } = useAsync(async () => {
     if (!title) return undefined;
-    return (await open.library.search(title, { rerank: true, rerankDepth: 2, limit: 1 })).trace
-      .stages;
+    const options = { rerank: true, rerankDepth: 2, limit: 1, filter: { sources: [source] } };
+    return (await open.library.search(`What is in ${title}?`, options)).trace.stages;
   }, [title, download === undefined, embedding]);
   const models = [
     ["vector", "Search by meaning"],

@@ -80,14 +80,15 @@ export async function selectLibrary(id: string): Promise<Session | undefined> {
 }
 
 async function readLibraries(): Promise<void> {
-  const db = await database();
-  const own = (await db.getAll("libraries")).sort((a, b) => a.createdAt - b.createdAt);
+  // One transaction, so that two tabs that start together make one first library.
+  const { store, done } = (await database()).transaction("libraries", "readwrite");
+  const own = (await store.getAll()).sort((a, b) => a.createdAt - b.createdAt);
   if (own.length === 0 && !published) {
-    // A fixed id, so that two tabs that start together agree.
-    const first = { id: "default", name: "My documents", createdAt: Date.now(), options: {} };
-    await db.put("libraries", first);
+    const first = { id: newId(), name: "My documents", createdAt: Date.now(), options: {} };
+    await store.put(first);
     own.push(first);
   }
+  await done;
   libraries.value = published ? [published, ...own] : own;
 }
 
