@@ -64,6 +64,7 @@ async function addWhileTyping(app, item, path, documents) {
     if (turn % 8 === 7) await page.keyboard.press("Control+A");
   }
   assert.equal(await page.evaluate(countInPage), documents);
+  assert.doesNotMatch(await page.locator("nav").innerText(), /keywords? only/i, "embedding failed");
   return {
     seconds: (performance.now() - start) / 1000,
     ...(await page.evaluate(() => window.seen)),
