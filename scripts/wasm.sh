@@ -17,10 +17,6 @@ compile_module() {
   wasm-bindgen --target web --omit-default-module-path --remove-name-section \
     --remove-producers-section --out-name "$name" --out-dir "$out.part" \
     "$target/$WASM_TARGET/$profile/citelet_${crate//-/_}.wasm"
-  if [[ $profile == small ]]; then
-    wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int \
-      "$out.part/${name}_bg.wasm" -o "$out.part/${name}_bg.wasm"
-  fi
   mv "$out.part" "$out"
 }
 

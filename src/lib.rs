@@ -8,6 +8,7 @@ pub mod context;
 pub mod eval;
 pub mod host;
 pub mod index;
+mod join;
 pub mod library;
 pub mod llm;
 pub mod retrieve;

@@ -5,7 +5,6 @@ use crate::{
     Result,
     storage::{BLOB_MISSING, BlobId, BlobSource, Blobs, Manifest},
 };
-use futures::future::try_join_all;
 use std::rc::Rc;
 
 pub struct Snapshot {
@@ -47,7 +46,7 @@ impl Snapshot {
     pub async fn advance(&self, stored: Option<Vec<u8>>) -> Result<Rc<Self>> {
         let manifest =
             stored.as_deref().map_or_else(|| Ok(Manifest::default()), Manifest::from_bytes)?;
-        let segments = try_join_all(manifest.segments.iter().map(async |entry| {
+        let segments = crate::join::all(manifest.segments.iter().map(async |entry| {
             match self.segments.iter().find(|segment| segment.entry.header == entry.header) {
                 Some(same) if same.entry == *entry => Ok(same.clone()),
                 earlier => Segment::open(

@@ -152,7 +152,7 @@ impl Library {
         self.read(async |snapshot| {
             let (segment, record) = record(snapshot, source).await?;
             let reader = segment.attachments();
-            futures::future::try_join_all(
+            crate::join::all(
                 record.attachments.original.iter().map(|&slice| reader.bytes(slice)),
             )
             .await

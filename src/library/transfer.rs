@@ -6,7 +6,6 @@ use crate::{
     index::Snapshot,
     storage::{BlobId, BlobSource, Store},
 };
-use futures::future::try_join_all;
 use std::{collections::BTreeSet, rc::Rc};
 
 const BLOBS_AT_A_TIME: usize = 32;
@@ -47,7 +46,7 @@ async fn copy(snapshot: &Snapshot, to: &dyn Store) -> Result<()> {
     let ids: Vec<BlobId> = snapshot.blob_ids().collect::<BTreeSet<_>>().into_iter().collect();
     let written = async {
         for ids in ids.chunks(BLOBS_AT_A_TIME) {
-            let contents = try_join_all(ids.iter().map(|&id| snapshot.blobs.read(id))).await?;
+            let contents = crate::join::all(ids.iter().map(|&id| snapshot.blobs.read(id))).await?;
             to.write_blobs(ids.iter().copied().zip(contents).collect()).await?;
         }
         if to.swap_manifest(None, manifest).await? { Ok(()) } else { Err(exists()) }

@@ -30,9 +30,18 @@ fn may_be_english(language: Language) -> bool {
 }
 
 /// Whether the question and the leading passages are all English, as far as can be told.
-pub fn is_english(scope: &Scope, ranking: &[Scored], question: Language) -> bool {
+fn is_english(scope: &Scope, ranking: &[Scored], question: Language) -> bool {
     may_be_english(question)
         && ranking.iter().take(3).all(|scored| may_be_english(scope.language_of(scored.at)))
+}
+
+/// A whole question and a passage with no English stop word between them are in a language that
+/// the analyser does not know.
+pub fn reranker_reads(scope: &Scope, ranking: &[Scored], question: &str, language: Language) -> bool {
+    let is_strange = language == Language::UNKNOWN
+        && question.split_whitespace().count() >= 4
+        && ranking.first().is_some_and(|best| scope.language_of(best.at) == Language::UNKNOWN);
+    !is_strange && is_english(scope, ranking, language)
 }
 
 pub fn embedder_reads(scope: &Scope, at: u32) -> bool {

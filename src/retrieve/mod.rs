@@ -19,4 +19,4 @@ pub use filter::{Filter, is_date};
 pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
 pub use results::{Correction, Evidence, Hit, Notice, Retrieval, Verdict};
 pub use scope::{Scope, Scored};
-pub use searcher::Searcher;
+pub use searcher::{OnHits, Searcher};

@@ -340,7 +340,7 @@ impl<'a> Pipeline<'a> {
         let reranker = match &self.searcher.reranker {
             _ if !options.rerank => Err("It is switched off."),
             _ if shortlist.is_empty() => Err("There is nothing to rerank."),
-            _ if !evidence::is_english(&self.scope, shortlist, language) => {
+            _ if !evidence::reranker_reads(&self.scope, shortlist, query, language) => {
                 Err("The reranker reads English only.")
             }
             reranker => reranker.as_ref().ok_or("No model is loaded."),

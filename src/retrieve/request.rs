@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How many candidates each search hands on.
 pub const DEPTH: usize = 100;
-pub const DOCUMENT_WEIGHT: f32 = 0.3;
+pub const DOCUMENT_WEIGHT: f32 = 0.2;
 const MAX_LIMIT: usize = 10_000;
 
 /// docs/retrieval.md explains each setting, and what was measured to choose its default.
@@ -50,12 +50,12 @@ impl Default for SearchOptions {
             typos: true,
             exact: false,
             fusion: Fusion::Blend,
-            keyword_weight: 0.5,
+            keyword_weight: 0.4,
             rrf_constant: 60.0,
             feedback: 0.6,
             document_weight: DOCUMENT_WEIGHT,
             rerank: false,
-            rerank_depth: 16,
+            rerank_depth: 12,
             rerank_weight: 0.5,
             rerank_budget: None,
             trace_depth: 20,

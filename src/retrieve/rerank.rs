@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The time budget is checked between batches.
-const BATCH: usize = 8;
+const BATCH: usize = 6;
 /// How many logits are worth the whole range of first-stage scores.
 const LOGIT_RANGE: f32 = 10.0;
 

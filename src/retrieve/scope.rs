@@ -10,6 +10,8 @@ use crate::{
 };
 use std::{cmp::Ordering, rc::Rc};
 
+const HITS_AT_A_TIME: usize = 100;
+
 /// A chunk, by its number in the scope.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scored {
@@ -135,7 +137,11 @@ impl Scope {
                 .into_hit(&part.library, part.segment.position(chunk));
             Ok(Hit { score: scored.score, ..hit })
         };
-        futures::future::try_join_all(ranking.iter().map(load)).await
+        let mut hits = Vec::new();
+        for few in ranking.chunks(HITS_AT_A_TIME) {
+            hits.extend(crate::join::all(few.iter().map(load)).await?);
+        }
+        Ok(hits)
     }
 
     /// For the trace.

@@ -12,7 +12,6 @@ use crate::{
         vectors::{Vector, quantize},
     },
 };
-use futures::future::try_join_all;
 
 /// A graph cannot filter, so it serves only where nearly all of its neighbours will be admitted.
 const MIN_ADMITTED_SHARE: f32 = 0.9;
@@ -118,7 +117,7 @@ impl QueryVectors {
             futures::try_join!(batch.chunks(), batch.vectors())?;
             if may_walk { batch.graph().await.map(drop) } else { Ok(()) }
         };
-        try_join_all(jobs.iter().map(load)).await?;
+        crate::join::all(jobs.iter().map(load)).await?;
 
         let mut best = Best::new(scope, depth);
         let mut methods = Methods::default();

@@ -76,6 +76,6 @@ impl Blobs {
                 wanted.push(id);
             }
         }
-        futures::future::try_join_all(wanted.into_iter().map(|id| self.cached(id))).await.map(drop)
+        crate::join::all(wanted.into_iter().map(|id| self.cached(id))).await.map(drop)
     }
 }

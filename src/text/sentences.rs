@@ -9,6 +9,9 @@ const ABBREVIATIONS: &[&str] = &[
     "vol", "vs",
 ];
 
+/// Abbreviations only where a number follows.
+const BEFORE_NUMBERS: &[&str] = &["No", "Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec"];
+
 /// The byte ranges of the sentences, trimmed. Together they cover all but white space.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
@@ -22,7 +25,7 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
             '\n' if ends_at_line_break(&text[start..at], after) => at,
             '。' | '！' | '？' | '।' | '؟' => text.len() - skip_closers(after).len(),
             '.' | '!' | '?' | '…' => {
-                let rest = skip_closers(after);
+                let rest = skip_references(skip_closers(after));
                 if !starts_sentence(rest) || (c == '.' && is_abbreviation(&text[start..at], rest)) {
                     continue;
                 }
@@ -47,6 +50,14 @@ fn skip_closers(text: &str) -> &str {
     text.trim_start_matches(['"', '\'', '”', '’', '“', '»', ')', '」', '』', '）'])
 }
 
+/// Footnote marks such as `[23]` belong to the sentence before them.
+fn skip_references(mut text: &str) -> &str {
+    while let Some(rest) = text.strip_prefix('[').and_then(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')) {
+        text = rest;
+    }
+    text
+}
+
 fn starts_sentence(rest: &str) -> bool {
     rest.starts_with(char::is_whitespace) && !rest.trim_start().starts_with(char::is_lowercase)
 }
@@ -62,11 +73,10 @@ fn is_abbreviation(before: &str, rest: &str) -> bool {
     let is_initial = word.chars().count() == 1 && word.starts_with(char::is_alphabetic);
     let is_list_number =
         word == before.trim_start() && word.len() < 3 && word.parse::<u8>().is_ok();
-    let is_number_sign =
-        word == "No" && rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    let leads_number = BEFORE_NUMBERS.contains(&word) && rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
     is_initial
         || is_list_number
-        || is_number_sign
+        || leads_number
         || ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -82,6 +92,11 @@ mod tests {
             split("1. Dr. J. Watt paid 3.50 for No. 7, e.g. Tea. \"Why?\" Nobody knew."),
             ["1. Dr. J. Watt paid 3.50 for No. 7, e.g. Tea.", "\"Why?\"", "Nobody knew."]
         );
+    }
+
+    #[test]
+    fn dates_end_no_sentence_and_footnote_marks_stay_with_theirs() {
+        assert_eq!(split("It ended on Dec. 31.[2][23] Next came Jan."), ["It ended on Dec. 31.[2][23]", "Next came Jan."]);
     }
 
     #[test]

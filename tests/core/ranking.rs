@@ -165,7 +165,7 @@ fn the_reranker_refines_first_results_within_its_depth_and_budget() {
     );
 
     fixture.search("rent", &SearchOptions { rerank_budget: Some(0.0), ..reranked() });
-    assert_eq!(fixture.reranker.0.get(), 8);
+    assert_eq!(fixture.reranker.0.get(), 6);
 }
 
 #[test]
@@ -191,6 +191,10 @@ fn english_models_never_deny_another_language() {
         assert_eq!(found.notices[0].code, "english-only-model");
     }
     assert_eq!(fixture.reranker.0.get(), 0);
+
+    let swahili = Fixture::with(&[("sw", "Kodi inalipwa siku ya kwanza kila mwezi.")]).embedded();
+    assert_ne!(swahili.search("Kodi inalipwa siku gani?", &reranked()).evidence.verdict, Verdict::None);
+    assert_eq!(swahili.reranker.0.get(), 0);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use citelet::{
     Document,
     host::{Embedder, Reranker},
     library::{self, NewDocument},
-    retrieve::{self, Corpus, Hit, Retrieval},
+    retrieve::{self, Corpus, Retrieval},
     trace::Trace,
 };
 use citelet_web_host::{Failure, bytes_of, from_js, to_js};
@@ -149,7 +149,7 @@ impl Searcher {
     #[wasm_bindgen(constructor)]
     pub fn new(models: Option<Host>, on_first_hits: Option<Function>) -> Searcher {
         let models = models.map(Rc::new);
-        let show = |callback: Function| -> Box<dyn Fn(&[Hit])> {
+        let show = |callback: Function| -> retrieve::OnHits {
             Box::new(move |hits| {
                 drop(callback.call1(&JsValue::UNDEFINED, &to_js(hits).unwrap_or_default()))
             })

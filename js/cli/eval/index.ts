@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Question, Report, Verdicts } from "../../engine/evaluation.ts";
 import { CiteletError, toFailure } from "../../errors.ts";
 import type { Library } from "../../library/library.ts";
@@ -15,8 +16,8 @@ const DEFAULT_BUDGET = 2000;
 
 /** A corpus is kept as a library in the cache, so a later run embeds only what has changed. */
 function cachedLibrary(folder: string, model: string | undefined): string {
-  const hash = createHash("sha256").update(resolve(folder) + (model ?? "")).digest("hex");
-  return join(dirname(cacheFolder()), "eval", `${basename(resolve(folder))}-${hash.slice(0, 12)}`);
+  const hash = createHash("sha256").update(realpathSync(folder) + (model ?? "")).digest("hex");
+  return join(dirname(cacheFolder()), "eval", `${basename(realpathSync(folder))}-${hash.slice(0, 12)}`);
 }
 
 function table({ stages, answerable, unanswerable }: Report): string {

@@ -181,7 +181,7 @@ async fn prefetch(scope: &Scope, terms: &[Term]) -> Result<()> {
             .blobs
             .prefetch(terms.iter().filter_map(|term| part.segment.postings_blob(&term.text)))
     });
-    futures::future::try_join_all(fetches).await.map(drop)
+    crate::join::all(fetches).await.map(drop)
 }
 
 async fn load(scope: &Scope, terms: Vec<Term>, weight: f32, stop_in: Languages) -> Result<Group> {
