@@ -20,6 +20,7 @@ Sections: ${available.join(", ")}; by default all.
   --passages N     passages to embed (200)
   --documents N    documents to index end to end (1000)
   --chunks N       chunks in the large library (100000)
+  --rust-docs DIR  Rust's HTML documentation, for the site section; by default rustup's
   --js-flags=FLAGS for V8, such as --no-enable-avx-vnni
   --out FILE       also write the rows as JSON`;
 
@@ -33,6 +34,7 @@ function readArguments() {
         ...sizes,
         data: text(),
         out: text(),
+        "rust-docs": text(),
         "js-flags": text(),
         help: { type: "boolean" },
       },

@@ -35,10 +35,17 @@ function documentOf(id, title, paragraphs) {
   let text = "";
   for (const { context, qas } of paragraphs) {
     const start = text.length - (context.length - context.trimStart().length);
-    for (const { id: questionId, question, answers } of qas.filter(({ answers }) => answers.length > 0)) {
+    for (const { id: questionId, question, answers } of qas.filter(
+      ({ answers }) => answers.length > 0,
+    )) {
       // SQuAD counts code points.
       const at = start + Array.from(context).slice(0, answers[0].answer_start).join("").length;
-      questions.push({ id: questionId, question, sources: [id], span: [at, at + answers[0].text.length] });
+      questions.push({
+        id: questionId,
+        question,
+        sources: [id],
+        span: [at, at + answers[0].text.length],
+      });
     }
     text += `${context.trim()}\n\n`;
   }
@@ -48,7 +55,16 @@ function documentOf(id, title, paragraphs) {
 const [string, boolean] = [{ type: "string" }, { type: "boolean" }];
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { paragraphs: boolean, "leave-out": boolean, "keyword-only": boolean, without: string, questions: string, sample: string, seed: string, model: string },
+  options: {
+    paragraphs: boolean,
+    "leave-out": boolean,
+    "keyword-only": boolean,
+    without: string,
+    questions: string,
+    sample: string,
+    seed: string,
+    model: string,
+  },
 });
 if (positionals.length !== 2) {
   console.error(USAGE);
@@ -56,23 +72,37 @@ if (positionals.length !== 2) {
 }
 const [file, out] = positionals;
 
-const skipped = new Set((flags.without ? await articlesOf(flags.without) : []).map(({ title }) => title));
+const skipped = new Set(
+  (flags.without ? await articlesOf(flags.without) : []).map(({ title }) => title),
+);
 const articles = (await articlesOf(file)).filter(({ title }) => !skipped.has(title));
 const documents = articles.flatMap(({ title, paragraphs }, number) => {
   const own = flags.paragraphs
     ? paragraphs.map((paragraph, index) => documentOf(`${number}/${index}`, "", [paragraph]))
     : [documentOf(title, title.replaceAll("_", " "), paragraphs)];
-  return own.map((document) => ({ ...document, isLeftOut: flags["leave-out"] && number % 4 === 3 }));
+  return own.map((document) => ({
+    ...document,
+    isLeftOut: flags["leave-out"] && number % 4 === 3,
+  }));
 });
 
 const translations = flags.questions ? await articlesOf(flags.questions) : [];
 const wordings = new Map(
-  translations.flatMap(({ paragraphs }) => paragraphs.flatMap(({ qas }) => qas.map(({ id, question }) => [id, question]))),
+  translations.flatMap(({ paragraphs }) =>
+    paragraphs.flatMap(({ qas }) => qas.map(({ id, question }) => [id, question])),
+  ),
 );
 const questions = documents.flatMap(({ questions, isLeftOut }) =>
-  questions.map((entry) => ({ ...entry, question: wordings.get(entry.id) ?? entry.question, ...(isLeftOut && { sources: [] }) })),
+  questions.map((entry) => ({
+    ...entry,
+    question: wordings.get(entry.id) ?? entry.question,
+    ...(isLeftOut && { sources: [] }),
+  })),
 );
-const sample = shuffled(questions, Number(flags.seed ?? 1)).slice(0, Number(flags.sample ?? Infinity));
+const sample = shuffled(questions, Number(flags.seed ?? 1)).slice(
+  0,
+  Number(flags.sample ?? Infinity),
+);
 await writeFile(`${out}.jsonl`, sample.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
 
 const library = await Library.open(out, { model: flags.model, keywordOnly: flags["keyword-only"] });
@@ -81,5 +111,7 @@ await library.add(records);
 const sources = (await library.list()).map(({ source }) => source);
 await library.remove(sources.filter((source) => !records.some(({ id }) => id === source)));
 await library.idle();
-console.log(`${library.status.documents} documents, ${library.status.chunks} chunks, ${sample.length} questions`);
+console.log(
+  `${library.status.documents} documents, ${library.status.chunks} chunks, ${sample.length} questions`,
+);
 await library.close();

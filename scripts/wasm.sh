@@ -56,5 +56,6 @@ build_wasm() {
   module formats web-formats release simd "$SIMD" crates/formats crates/document
   module engine web-engine release simd "$SIMD" src crates/{document,web-host}
   module search web-search small small "" src crates/{document,web-host}
+  module stemmers web-stemmers small small "" src/text/{stem,language}.rs
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

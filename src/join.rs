@@ -7,7 +7,9 @@ use std::{future::poll_fn, pin::Pin, task::Poll};
 type Job<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
 
 /// The results in order, or the first error. Meant for up to a few hundred futures.
-pub async fn all<T>(futures: impl IntoIterator<Item = impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
+pub async fn all<T>(
+    futures: impl IntoIterator<Item = impl Future<Output = Result<T>>>,
+) -> Result<Vec<T>> {
     let futures: Vec<_> = futures.into_iter().collect();
     let mut results: Vec<Option<T>> = futures.iter().map(|_| None).collect();
     let mut jobs: Vec<Job> = Vec::new();

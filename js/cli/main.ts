@@ -8,6 +8,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   search: () => import("./search.ts"),
   ask: () => import("./ask.ts"),
   eval: () => import("./eval/index.ts"),
+  site: () => import("./site.ts"),
   serve: () => import("./serve.ts"),
   models: () => import("./models.ts"),
   extract: () => import("./extract.ts"),

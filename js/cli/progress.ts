@@ -3,18 +3,24 @@ import { report } from "./terminal.ts";
 
 const INTERVAL = 3000;
 
-/** Reports downloads and embedding now and then. Work that ends quickly says nothing. */
-export function showProgress(library: Library): void {
+/** A `report` that drops lines which come too soon. Work that ends quickly says nothing. */
+export function nowAndThen(): (line: string) => void {
   let last = performance.now();
-  library.subscribe(({ download, embedding, chunks, pending }) => {
+  return (line) => {
     if (performance.now() - last < INTERVAL) return;
-    if (download) {
-      report(
-        `downloading ${download.model}: ${Math.floor((100 * download.loaded) / (download.total || Infinity))}%`,
-      );
-    } else if (embedding === "running") {
-      report(`embedding: ${pending} of ${chunks} chunks to go`);
-    } else return;
     last = performance.now();
+    report(line);
+  };
+}
+
+export function showProgress(library: Library): void {
+  const say = nowAndThen();
+  library.subscribe(({ download, embedding, chunks, pending }) => {
+    if (download) {
+      const percent = Math.floor((100 * download.loaded) / (download.total || Infinity));
+      say(`downloading ${download.model}: ${percent}%`);
+    } else if (embedding === "running") {
+      say(`embedding: ${pending} of ${chunks} chunks to go`);
+    }
   });
 }

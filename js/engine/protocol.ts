@@ -28,6 +28,7 @@ export interface Addition {
   tags?: string[];
   metadata?: Record<string, string>;
   embedLargeTables?: boolean;
+  language?: string;
 }
 
 export type Outcome =
@@ -82,7 +83,13 @@ export interface Engine extends Answering {
     search?: number,
   ): Promise<SearchResult>;
   /** The count of questions done goes to `interim`. */
-  evaluate(questions: Question[], options: SearchOptions, budget: number, reach: Reach, call: number): Promise<Report>;
+  evaluate(
+    questions: Question[],
+    options: SearchOptions,
+    budget: number,
+    reach: Reach,
+    call: number,
+  ): Promise<Report>;
 
   useModel(model: ModelIdentity): Promise<void>;
   sweep(): Promise<void>;

@@ -16,6 +16,8 @@ export type Content = { document: Bytes } | { entries: Entry[] };
 
 export interface FormatsWorker {
   read(assets: string, path: string, bytes: Bytes, options: ReadOptions): Promise<Content>;
+  /** The pages of a site, each with its path. */
+  readPages(assets: string, pages: [string, Bytes][]): Promise<Bytes[]>;
   unpack(assets: string, entry: Entry, packed: Bytes): Promise<Bytes>;
 }
 

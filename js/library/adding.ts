@@ -58,8 +58,8 @@ export class Adding {
     return this.result;
   }
 
-  private addRecord({ id, text, title, url, date, tags, metadata }: RecordInput) {
-    return this.saver.push({ source: id, text, title, url, date, tags, metadata });
+  private addRecord({ id, text, title, url, date, tags, metadata, prepared }: RecordInput) {
+    return this.saver.push(prepared ?? { source: id, text, title, url, date, tags, metadata });
   }
 
   private async addFile(input: FileInput): Promise<void> {

@@ -188,8 +188,15 @@ export class Library {
   }
 
   /** @internal The evaluator behind `citelet eval`. */
-  evaluate(questions: Question[], options: SearchOptions, budget: number, onProgress: (done: number) => void): Promise<Report> {
-    return this.withInterim(onProgress, (engine, call) => engine.evaluate(questions, options, budget, this.reach(), call));
+  evaluate(
+    questions: Question[],
+    options: SearchOptions,
+    budget: number,
+    onProgress: (done: number) => void,
+  ): Promise<Report> {
+    return this.withInterim(onProgress, (engine, call) =>
+      engine.evaluate(questions, options, budget, this.reach(), call),
+    );
   }
 
   /** Answers with citations, and ends with a `done` event. With no endpoint, it quotes. */

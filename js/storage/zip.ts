@@ -3,21 +3,12 @@
 import { unzipSync, Zip, ZipDeflate } from "fflate";
 import { CiteletError, toFailure } from "../errors.ts";
 import { blobId, blobPath, MANIFEST } from "./layout.ts";
+import { noStore } from "./none.ts";
 import type { Bytes, Store } from "./types.ts";
 
 /** Beyond these a zip needs the 64-bit format, and a browser more memory than it gives. */
 const MAX_FILES = 65_535;
 const MAX_BYTES = 2000 * 2 ** 20;
-
-const nothing: Store = {
-  readManifest: async () => undefined,
-  readBlob: async () => undefined,
-  lock: async () => () => {},
-  writeBlobs: async () => {},
-  writeManifest: async () => {},
-  listBlobs: async () => [],
-  deleteBlobs: async () => {},
-};
 
 function limiter(): (bytes: number) => void {
   let [files, total] = [0, 0];
@@ -49,7 +40,7 @@ export function zipWriter(): Store & { finish(): Blob } {
     fresh = [];
   }
   return {
-    ...nothing,
+    ...noStore,
     writeBlobs: async (blobs) => add(blobs.map(([id, bytes]) => [blobPath(id), bytes])),
     writeManifest: async (manifest) => add([[MANIFEST, manifest]]),
     finish() {
@@ -77,7 +68,7 @@ export async function zipReader(zip: Blob): Promise<Store> {
   }
   const files = new Map(Object.entries(entries).map(([path, bytes]) => [nameOf(path), bytes]));
   return {
-    ...nothing,
+    ...noStore,
     readManifest: async () => files.get(MANIFEST),
     readBlob: async (id) => files.get(nameOf(blobPath(id))),
   };

@@ -37,6 +37,8 @@ export interface RecordInput {
   date?: string;
   tags?: string[];
   metadata?: Record<string, string>;
+  /** @internal A site's page, which is parsed already. It stands in for all the above. */
+  prepared?: { source: string };
 }
 
 export type Input = File | FileInput | RecordInput;

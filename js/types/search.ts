@@ -6,6 +6,10 @@ export interface Filter {
   folders?: string[];
   formats?: string[];
   tags?: string[];
+  /** Each group is a condition of its own, like `tags`. */
+  tagGroups?: string[][];
+  /** Tags such as `de`; a region is ignored. */
+  languages?: string[];
   /** The first and last date to include: `YYYY`, `YYYY-MM` or `YYYY-MM-DD`. */
   from?: string;
   to?: string;
@@ -46,6 +50,8 @@ export interface RetrievalOptions {
 
 export interface SearchOptions extends RetrievalOptions {
   limit?: number;
+  /** If set, `limit` counts documents, and each gives up to this many hits, in a row. */
+  perDocument?: number;
   /** Let the last word match as a prefix, for search as you type. */
   prefix?: boolean;
   /** With `rerank`, gets the first-stage hits while the reranker works. */

@@ -58,7 +58,12 @@ const engine: Engine = {
 
   evaluate: (questions, options, budget, reach, call) =>
     libraries.withSearcher(reach, undefined, (searcher) =>
-      searcher.evaluate(questions, options, budget, (done: number) => void host.interim(call, done)),
+      searcher.evaluate(
+        questions,
+        options,
+        budget,
+        (done: number) => void host.interim(call, done),
+      ),
     ),
 
   useModel: async (model) => (await libraries.own()).useModel(model),

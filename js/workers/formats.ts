@@ -2,7 +2,7 @@ import { platform } from "#platform";
 import { loadFormats } from "../formats/module.ts";
 import type { Bytes, FormatsHost, FormatsWorker } from "../formats/protocol.ts";
 import { readFile } from "../formats/read.ts";
-import { unpack } from "../generated/formats.js";
+import { readPage, unpack } from "../generated/formats.js";
 import { connect, move } from "../rpc.ts";
 
 const worker: FormatsWorker = {
@@ -13,6 +13,11 @@ const worker: FormatsWorker = {
     const content = await readFile(path, bytes, { ...options, assets, progress });
     if ("document" in content) move(content.document);
     return content;
+  },
+
+  async readPages(assets, pages) {
+    await loadFormats(assets);
+    return pages.map(([path, bytes]) => readPage(path, bytes) as Bytes);
   },
 
   async unpack(assets, entry, packed) {

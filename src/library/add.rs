@@ -52,7 +52,7 @@ impl Library {
 }
 
 impl Transaction<'_> {
-    async fn add(
+    pub(super) async fn add(
         &mut self,
         mut new: NewDocument,
         writer: &mut SegmentWriter,

@@ -6,6 +6,7 @@ mod embed;
 mod merge;
 mod new_document;
 mod read;
+mod rebuild;
 mod transaction;
 pub mod transfer;
 mod vectors;

@@ -27,6 +27,8 @@ pub struct NewDocument {
     pub tags: Option<Vec<String>>,
     pub metadata: BTreeMap<String, String>,
     pub embed_large_tables: bool,
+    /// A BCP 47 tag that is believed, where the analyser knows it, whatever the text looks like.
+    pub language: Option<String>,
     #[serde(skip)]
     pub original: Vec<u8>,
     #[serde(skip)]
@@ -84,13 +86,17 @@ impl NewDocument {
                 page: None,
             });
         }
+        let language = match Language::from_tag(self.language.as_deref().unwrap_or_default()) {
+            Language::UNKNOWN => language_of(document),
+            given => given,
+        };
         DocumentInfo {
             source: self.source.clone(),
             title: document.title.clone(),
             format: document.format.clone(),
             hash: self.hash.clone(),
             bytes: if self.original.is_empty() { text_bytes } else { self.original.len() } as u64,
-            language: language_of(document).code().to_owned(),
+            language: language.code().to_owned(),
             date: document.date.take().or(self.date.take()),
             url: self.url.take(),
             tags: self.tags.take().unwrap_or_else(|| earlier_tags.to_vec()),

@@ -152,10 +152,8 @@ impl Library {
         self.read(async |snapshot| {
             let (segment, record) = record(snapshot, source).await?;
             let reader = segment.attachments();
-            crate::join::all(
-                record.attachments.original.iter().map(|&slice| reader.bytes(slice)),
-            )
-            .await
+            crate::join::all(record.attachments.original.iter().map(|&slice| reader.bytes(slice)))
+                .await
         })
         .await
     }

@@ -37,7 +37,12 @@ fn is_english(scope: &Scope, ranking: &[Scored], question: Language) -> bool {
 
 /// A whole question and a passage with no English stop word between them are in a language that
 /// the analyser does not know.
-pub fn reranker_reads(scope: &Scope, ranking: &[Scored], question: &str, language: Language) -> bool {
+pub fn reranker_reads(
+    scope: &Scope,
+    ranking: &[Scored],
+    question: &str,
+    language: Language,
+) -> bool {
     let is_strange = language == Language::UNKNOWN
         && question.split_whitespace().count() >= 4
         && ranking.first().is_some_and(|best| scope.language_of(best.at) == Language::UNKNOWN);

@@ -1,5 +1,5 @@
 use super::DocumentInfo;
-use crate::{Error, Result};
+use crate::{Error, Result, text::Language};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,10 @@ pub struct Filter {
     pub folders: Option<Vec<String>>,
     pub formats: Option<Vec<String>>,
     pub tags: Option<Vec<String>>,
+    /// Each group is a condition of its own, like `tags`.
+    pub tag_groups: Vec<Vec<String>>,
+    /// BCP 47 tags, of which only the language counts.
+    pub languages: Option<Vec<String>>,
     /// The first date to include: `YYYY`, `YYYY-MM` or `YYYY-MM-DD`.
     pub from: Option<String>,
     /// The last date to include.
@@ -48,10 +52,16 @@ impl Filter {
                 && any(&self.folders, &|folder| is_inside(&info.source, folder))
                 && any(&self.formats, &|format| has_format(info, format))
                 && any(&self.tags, &|tag| info.tags.iter().any(|own| own == tag))
+                && meets_groups(info, &self.tag_groups)
+                && any(&self.languages, &|tag| Language::from_tag(tag).code() == info.language)
                 && dated(&self.from, |date, from| date >= from)
                 && dated(&self.to, |date, to| date <= to)
         }
     }
+}
+
+pub fn meets_groups(info: &DocumentInfo, groups: &[Vec<String>]) -> bool {
+    groups.iter().all(|group| group.iter().any(|tag| info.tags.contains(tag)))
 }
 
 pub fn is_date(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! The query path, from a question to ranked passages and a verdict on them.
 
+mod by_document;
 mod corpus;
 mod evidence;
 mod filter;

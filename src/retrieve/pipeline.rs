@@ -2,6 +2,7 @@
 
 use super::{
     Evidence, Hit, Mode, Notice, Retrieval, Scope, Scored, SearchOptions, Searcher,
+    by_document::{PASSAGES_A_DOCUMENT, by_document},
     evidence::{self, Signals},
     follow_up::{self, Subject},
     fusion,
@@ -50,7 +51,8 @@ impl<'a> Pipeline<'a> {
         options: &'a SearchOptions,
         trace: &'a mut Trace,
     ) -> Self {
-        let depth = DEPTH.max(options.limit).max(options.rerank_depth);
+        let wanted = options.limit * options.per_document.map_or(1, |_| PASSAGES_A_DOCUMENT);
+        let depth = DEPTH.max(wanted).max(options.rerank_depth);
         Self {
             searcher,
             scope,
@@ -95,7 +97,7 @@ impl<'a> Pipeline<'a> {
         .await?;
         let mut hits = self.hits(&ranking, &first.matches).await?;
         evidence::weigh(&mut hits);
-        let evidence = self.evidence(&signals, &ranking[..hits.len()]).await?;
+        let evidence = self.evidence(&signals, &self.kept(&ranking)).await?;
         Ok(Retrieval {
             hits,
             evidence,
@@ -394,12 +396,15 @@ impl<'a> Pipeline<'a> {
     }
 
     async fn hits(&self, ranking: &[Scored], matches: &Matches) -> Result<Vec<Hit>> {
-        keyword::highlighted_hits(
-            &self.scope,
-            &ranking[..ranking.len().min(self.options.limit)],
-            matches,
-        )
-        .await
+        keyword::highlighted_hits(&self.scope, &self.kept(ranking), matches).await
+    }
+
+    fn kept(&self, ranking: &[Scored]) -> Vec<Scored> {
+        let SearchOptions { limit, per_document, .. } = *self.options;
+        match per_document {
+            Some(most) => by_document(&self.scope, ranking, limit, most),
+            None => ranking[..ranking.len().min(limit)].to_vec(),
+        }
     }
 
     async fn record(&mut self, name: &str, detail: Value, ranking: &[Scored]) -> Result<()> {

@@ -12,6 +12,8 @@ const MAX_LIMIT: usize = 10_000;
 #[serde(rename_all = "camelCase", default)]
 pub struct SearchOptions {
     pub limit: usize,
+    /// If set, `limit` counts documents, and each gives up to this many hits, in a row.
+    pub per_document: Option<usize>,
     /// Unset: hybrid where there are vectors, else keyword.
     pub mode: Option<Mode>,
     pub filter: Filter,
@@ -44,6 +46,7 @@ impl Default for SearchOptions {
     fn default() -> Self {
         Self {
             limit: 10,
+            per_document: None,
             mode: None,
             filter: Filter::default(),
             prefix: false,

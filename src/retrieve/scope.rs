@@ -1,6 +1,6 @@
 //! The segments that a query searches, from one library or several, numbered as one index.
 
-use super::{Filter, Hit};
+use super::{DocumentInfo, Filter, Hit};
 use crate::{
     Result,
     host::Model,
@@ -77,10 +77,26 @@ impl Scope {
     /// Both searches then skip what fails the filter, so a narrow one still fills the list.
     pub async fn apply(&mut self, filter: &Filter) -> Result<()> {
         filter.validate()?;
-        if *filter == Filter::default() {
+        self.keep_languages(filter.languages.as_deref());
+        if *filter == (Filter { languages: filter.languages.clone(), ..Filter::default() }) {
             return Ok(());
         }
-        let passes = filter.matcher();
+        self.keep_documents(&filter.matcher()).await
+    }
+
+    /// Needs no catalog, which a multilingual site would otherwise load for every visitor.
+    pub fn keep_languages(&mut self, tags: Option<&[String]>) {
+        let Some(tags) = tags else { return };
+        let wanted: Languages = tags.iter().map(|tag| Language::from_tag(tag)).collect();
+        for part in &mut self.parts {
+            let segment = part.segment.clone();
+            part.narrow(|chunk| {
+                wanted.contains(segment.document(segment.document_of(chunk)).language)
+            });
+        }
+    }
+
+    pub async fn keep_documents(&mut self, passes: &dyn Fn(&DocumentInfo) -> bool) -> Result<()> {
         for part in &mut self.parts {
             let segment = part.segment.clone();
             let passing: Vec<bool> =

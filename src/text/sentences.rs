@@ -10,7 +10,8 @@ const ABBREVIATIONS: &[&str] = &[
 ];
 
 /// Abbreviations only where a number follows.
-const BEFORE_NUMBERS: &[&str] = &["No", "Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec"];
+const BEFORE_NUMBERS: &[&str] =
+    &["No", "Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec"];
 
 /// The byte ranges of the sentences, trimmed. Together they cover all but white space.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
@@ -52,7 +53,10 @@ fn skip_closers(text: &str) -> &str {
 
 /// Footnote marks such as `[23]` belong to the sentence before them.
 fn skip_references(mut text: &str) -> &str {
-    while let Some(rest) = text.strip_prefix('[').and_then(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')) {
+    while let Some(rest) = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']'))
+    {
         text = rest;
     }
     text
@@ -73,7 +77,8 @@ fn is_abbreviation(before: &str, rest: &str) -> bool {
     let is_initial = word.chars().count() == 1 && word.starts_with(char::is_alphabetic);
     let is_list_number =
         word == before.trim_start() && word.len() < 3 && word.parse::<u8>().is_ok();
-    let leads_number = BEFORE_NUMBERS.contains(&word) && rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    let leads_number = BEFORE_NUMBERS.contains(&word)
+        && rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
     is_initial
         || is_list_number
         || leads_number
@@ -96,7 +101,10 @@ mod tests {
 
     #[test]
     fn dates_end_no_sentence_and_footnote_marks_stay_with_theirs() {
-        assert_eq!(split("It ended on Dec. 31.[2][23] Next came Jan."), ["It ended on Dec. 31.[2][23]", "Next came Jan."]);
+        assert_eq!(
+            split("It ended on Dec. 31.[2][23] Next came Jan."),
+            ["It ended on Dec. 31.[2][23]", "Next came Jan."]
+        );
     }
 
     #[test]

@@ -193,7 +193,10 @@ fn english_models_never_deny_another_language() {
     assert_eq!(fixture.reranker.0.get(), 0);
 
     let swahili = Fixture::with(&[("sw", "Kodi inalipwa siku ya kwanza kila mwezi.")]).embedded();
-    assert_ne!(swahili.search("Kodi inalipwa siku gani?", &reranked()).evidence.verdict, Verdict::None);
+    assert_ne!(
+        swahili.search("Kodi inalipwa siku gani?", &reranked()).evidence.verdict,
+        Verdict::None
+    );
     assert_eq!(swahili.reranker.0.get(), 0);
 }
 

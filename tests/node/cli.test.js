@@ -9,15 +9,18 @@ import { serveApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
 
 const FILES = {
-  "docs/lease.md": "# Lease\n\n## Termination\n\nEither party may end the tenancy with sixty days of notice.\n",
-  "docs/garden/roses.html": "<title>Roses</title><main><p>Prune the bushes in early spring.</p></main>",
+  "docs/lease.md":
+    "# Lease\n\n## Termination\n\nEither party may end the tenancy with sixty days of notice.\n",
+  "docs/garden/roses.html":
+    "<title>Roses</title><main><p>Prune the bushes in early spring.</p></main>",
   "docs/pets.txt": "Dogs and cats are welcome in the building.\n",
   "docs/.hidden.txt": "Never indexed.",
 };
 
 const counts = ({ json: { added, updated, removed, failed } }) => [added, updated, removed, failed];
 const sources = ({ json }) => json.hits.map(({ source }) => source);
-const ran = ({ json }) => json.trace.stages.filter(({ skipped }) => !skipped).map(({ name }) => name);
+const ran = ({ json }) =>
+  json.trace.stages.filter(({ skipped }) => !skipped).map(({ name }) => name);
 
 test("index mirrors a folder, and search finds by word and by meaning", async (t) => {
   const root = await scratchFolder(t, { ...FILES, "docs/out/notes.bin": "mine" });
@@ -34,10 +37,16 @@ test("index mirrors a folder, and search finds by word and by meaning", async (t
   assert.deepEqual(sources(await search("puppy", "--folder", "garden")), ["garden/roses.html"]);
 
   const { json } = await search("How much notice must I give?", "--rerank", "--limit", "1");
-  assert.deepEqual(json.hits.map(({ title, headings }) => [title, headings]), [["Lease", ["Lease", "Termination"]]]);
+  assert.deepEqual(
+    json.hits.map(({ title, headings }) => [title, headings]),
+    [["Lease", ["Lease", "Termination"]]],
+  );
   assert.equal(json.evidence.basis, "reranker");
   assert.notEqual(json.evidence.verdict, "none");
-  assert.equal((await search("Who painted the Mona Lisa?", "--rerank")).json.evidence.verdict, "none");
+  assert.equal(
+    (await search("Who painted the Mona Lisa?", "--rerank")).json.evidence.verdict,
+    "none",
+  );
 
   const manifest = await readFile(join(out, "manifest.citelet"));
   assert.deepEqual(counts(await index()), [0, 0, 0, 0]);
@@ -60,7 +69,14 @@ test("index mirrors a folder, and search finds by word and by meaning", async (t
 test("with several paths a source starts with each one's name; without vectors search is by keyword", async (t) => {
   const root = await scratchFolder(t, FILES);
   const out = join(root, "out");
-  await citelet(["index", join(root, "docs/garden"), join(root, "docs/pets.txt"), "--out", out, "--keyword-only"]);
+  await citelet([
+    "index",
+    join(root, "docs/garden"),
+    join(root, "docs/pets.txt"),
+    "--out",
+    out,
+    "--keyword-only",
+  ]);
   const found = await citelet(["search", out, "bushes dogs"]);
   assert.deepEqual(sources(found).sort(), ["garden/roses.html", "pets.txt"]);
   assert.ok(!ran(found).includes("vector"));
@@ -89,21 +105,33 @@ test("eval scores a BEIR folder and a user's own questions", async (t) => {
   const lines = (...rows) => rows.map((row) => `${JSON.stringify(row)}\r\n`).join("");
   const root = await scratchFolder(t, {
     ...FILES,
-    "beir/corpus.jsonl": lines({ _id: "a", text: "Rent" }, { _id: "b", title: "", text: "Rent is due monthly." }, { _id: "c", text: "" }),
+    "beir/corpus.jsonl": lines(
+      { _id: "a", text: "Rent" },
+      { _id: "b", title: "", text: "Rent is due monthly." },
+      { _id: "c", text: "" },
+    ),
     "beir/queries.jsonl": `\ufeff${lines({ _id: "1", text: "rent" }, { _id: "unjudged", text: "rain" })}`,
     "beir/qrels/test.tsv": "query-id\tcorpus-id\tscore\n1\tb\t1\n1\ta\t0\n",
-    "own.jsonl": lines({ question: "notice", sources: ["lease.md"], answer: "sixty days" }, { question: "volcano", sources: [] }),
+    "own.jsonl": lines(
+      { question: "notice", sources: ["lease.md"], answer: "sixty days" },
+      { question: "volcano", sources: [] },
+    ),
     "typo.jsonl": lines({ question: "notice", sources: ["leese.md"] }),
   });
   const at = (path) => join(root, path);
   const env = { CITELET_CACHE: at("cache") };
-  const { json } = await citelet(["eval", at("beir"), "--mode", "keyword", "--run", at("run")], { env });
+  const { json } = await citelet(["eval", at("beir"), "--mode", "keyword", "--run", at("run")], {
+    env,
+  });
   assert.deepEqual([json.questions, json.mrr10, json.ndcg10.toFixed(4)], [1, 0.5, "0.6309"]);
   assert.equal(await readFile(at("run"), "utf8"), "1 Q0 a 1 2 citelet\n1 Q0 b 2 1 citelet\n");
 
   await citelet(["index", at("docs"), "--out", at("out"), "--keyword-only"]);
   const own = (await citelet(["eval", at("out"), "--questions", at("own.jsonl")])).json;
-  assert.deepEqual([own.stages.at(-1).name, own.stages.at(-1).answered, own.unanswerable.none], ["prompt", 1, 1]);
+  assert.deepEqual(
+    [own.stages.at(-1).name, own.stages.at(-1).answered, own.unanswerable.none],
+    ["prompt", 1, 1],
+  );
   const { error } = (await citelet(["eval", at("out"), "--questions", at("typo.jsonl")])).json;
   assert.match(error.message, /line 1: .*leese\.md/);
 });
@@ -114,7 +142,9 @@ test("serve gives the app and the library, to this machine's own names alone", a
   const { url, close } = await serveApp([join(root, "out")]);
   t.after(close);
   const status = (path, headers) =>
-    new Promise((resolve) => get(url, { path, headers }, (response) => resolve(response.resume().statusCode)));
+    new Promise((resolve) =>
+      get(url, { path, headers }, (response) => resolve(response.resume().statusCode)),
+    );
   assert.match(await (await fetch(url)).text(), /<title>Citelet/);
   assert.deepEqual(await (await fetch(`${url}config.json`)).json(), { library: "library/" });
   assert.equal(await status("/library/manifest.citelet"), 200);
@@ -125,11 +155,16 @@ test("serve gives the app and the library, to this machine's own names alone", a
   await t.test("the search module and a read-only library read it over HTTP alike", async () => {
     const { default: init, Index } = await import("../../pkg/search.js");
     await init({ module_or_path: `${url}citelet/wasm/search.wasm` });
-    const { hits, corrections } = await (await Index.open(`${url}library/`)).search("tenancy notcie", 10, false);
+    const { hits, corrections } = await (
+      await Index.open(`${url}library/`)
+    ).search("tenancy notcie", 10, false);
     const full = await citelet(["search", `${url}library/`, "tenancy notcie"]);
     const essence = ({ id, score, text, highlights }) => ({ id, score, text, highlights });
     assert.deepEqual(hits.map(essence), full.json.hits.map(essence));
-    assert.deepEqual([hits[0].source, corrections], ["lease.md", [{ typed: "notcie", searched: "notice" }]]);
+    assert.deepEqual(
+      [hits[0].source, corrections],
+      ["lease.md", [{ typed: "notcie", searched: "notice" }]],
+    );
     await assert.rejects(Index.open(`${url}nowhere/`), { code: "library-not-found" });
   });
 });

@@ -22,7 +22,10 @@ function vectorOf(number) {
 }
 
 const cosine = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
-const embedder = { id: "clusters", embed: async (texts) => texts.map((text) => vectorOf(Number(text))) };
+const embedder = {
+  id: "clusters",
+  embed: async (texts) => texts.map((text) => vectorOf(Number(text))),
+};
 const method = ({ trace }) => trace.stages.find(({ name }) => name === "vector").detail.method;
 const sources = ({ hits }) => hits.map(({ source }) => source);
 
@@ -30,7 +33,9 @@ test("vector search", async (t) => {
   const library = await Library.open(await scratchFolder(t), { embedder });
   t.after(() => library.close());
   const idOf = (number) => `${number % 100 === 0 ? "few" : "many"}/${number}`;
-  await library.add(Array.from({ length: COUNT }, (_, number) => ({ id: idOf(number), text: `${number}` })));
+  await library.add(
+    Array.from({ length: COUNT }, (_, number) => ({ id: idOf(number), text: `${number}` })),
+  );
   await library.idle();
   const search = (number, options) => library.search(`${number}`, { mode: "semantic", ...options });
 

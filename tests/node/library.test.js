@@ -24,7 +24,8 @@ async function open(t, folder, options) {
   return library;
 }
 
-const records = (prefix, count) => Array.from({ length: count }, (_, n) => ({ id: `${prefix}${n}`, text: `Word ${prefix} ${n}.` }));
+const records = (prefix, count) =>
+  Array.from({ length: count }, (_, n) => ({ id: `${prefix}${n}`, text: `Word ${prefix} ${n}.` }));
 
 test("each file reports its own progress, and a bad one fails alone", async (t) => {
   const library = await open(t, await scratchFolder(t), { keywordOnly: true });
@@ -34,10 +35,13 @@ test("each file reports its own progress, and a bad one fails alone", async (t) 
   const unreadable = { path: "gone.txt", data: () => Promise.reject(new Error("It was moved.")) };
   const result = await library.add([new File([], "empty.txt"), good, unreadable], { onProgress });
   assert.deepEqual(states["good.md"], ["queued", "reading", "indexing", "saved"]);
-  assert.deepEqual(Object.fromEntries(result.failed.map(({ source, error }) => [source, error.code])), {
-    "empty.txt": "empty-file",
-    "gone.txt": "unreadable-file",
-  });
+  assert.deepEqual(
+    Object.fromEntries(result.failed.map(({ source, error }) => [source, error.code])),
+    {
+      "empty.txt": "empty-file",
+      "gone.txt": "unreadable-file",
+    },
+  );
   assert.equal(library.status.documents, 1);
   assert.deepEqual((await library.add([good, good])).unchanged, ["good.md", "good.md"]);
   assert.equal(await (await library.original("good.md")).text(), await good.text());
@@ -54,7 +58,8 @@ test("a reopened and an imported library give the same hits, and embed nothing a
   const first = await open(t, join(root, "first"), { embedder });
   await first.add(records("a", 50));
   await first.idle();
-  const essence = async (library) => (await library.search("word 7")).hits.map(({ id, score }) => [id, score]);
+  const essence = async (library) =>
+    (await library.search("word 7")).hits.map(({ id, score }) => [id, score]);
   const [expected, zip] = [await essence(first), await first.export()];
   await first.close();
 
@@ -66,7 +71,9 @@ test("a reopened and an imported library give the same hits, and embed nothing a
   }
   assert.equal(embedder.passages.length, 50);
   await assert.rejects(Library.import(join(root, "first"), zip), { code: "library-exists" });
-  await assert.rejects(Library.import(join(root, "third"), zip.slice(0, 500)), { code: "not-a-library" });
+  await assert.rejects(Library.import(join(root, "third"), zip.slice(0, 500)), {
+    code: "not-a-library",
+  });
   await Library.delete(join(root, "second"));
   assert.ok(!existsSync(join(root, "second")));
 });
@@ -74,7 +81,10 @@ test("a reopened and an imported library give the same hits, and embed nothing a
 test("embedding pauses, reports a failure, and resumes", async (t) => {
   let isBroken = true;
   const { id, embed, passages } = countingEmbedder();
-  const embedder = { id, embed: (...args) => (isBroken ? Promise.reject(new Error("Out of order.")) : embed(...args)) };
+  const embedder = {
+    id,
+    embed: (...args) => (isBroken ? Promise.reject(new Error("Out of order.")) : embed(...args)),
+  };
   const library = await open(t, await scratchFolder(t), { embedder });
   library.pause();
   await library.add(records("a", 40));
@@ -86,12 +96,17 @@ test("embedding pauses, reports a failure, and resumes", async (t) => {
   isBroken = false;
   library.resume();
   await library.idle();
-  assert.deepEqual([library.status.embedding, library.status.pending, passages.length], ["idle", 0, 40]);
+  assert.deepEqual(
+    [library.status.embedding, library.status.pending, passages.length],
+    ["idle", 0, 40],
+  );
 });
 
 test("two writers lose none of each other's documents, and a query spans libraries", async (t) => {
   const root = await scratchFolder(t);
-  const [one, other, apart] = await Promise.all(["shared", "shared", "apart"].map((name) => open(t, join(root, name), { keywordOnly: true })));
+  const [one, other, apart] = await Promise.all(
+    ["shared", "shared", "apart"].map((name) => open(t, join(root, name), { keywordOnly: true })),
+  );
   const addSingly = async (library, prefix) => {
     for (const record of records(prefix, 12)) await library.add([record]);
   };
@@ -102,7 +117,9 @@ test("two writers lose none of each other's documents, and a query spans librari
 });
 
 test("a killed run keeps what it reported as saved, and the next run finishes", async (t) => {
-  const files = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`docs/${n}.txt`, `Word ${n}.`]));
+  const files = Object.fromEntries(
+    Array.from({ length: 300 }, (_, n) => [`docs/${n}.txt`, `Word ${n}.`]),
+  );
   const root = await scratchFolder(t, files);
   const args = ["index", join(root, "docs"), "--out", join(root, "out"), "--keyword-only"];
   const run = spawn(process.execPath, [CLI, ...args]);
@@ -110,7 +127,9 @@ test("a killed run keeps what it reported as saved, and the next run finishes", 
   run.stderr.on("data", (text) => (log += text).includes("saved") && run.kill("SIGKILL"));
   await once(run, "close");
   const saved = Array.from(log.matchAll(/^saved (.+)\n/gm), ([, source]) => source);
-  const listed = (await (await open(t, join(root, "out"), { readOnly: true })).list()).map(({ source }) => source);
+  const listed = (await (await open(t, join(root, "out"), { readOnly: true })).list()).map(
+    ({ source }) => source,
+  );
   assert.ok(saved.length > 0 && saved.every((source) => listed.includes(source)));
   assert.equal((await citelet(args)).json.documents, 300);
 });

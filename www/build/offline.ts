@@ -14,8 +14,8 @@ function partOf(path: string): Part {
   if (/^citelet\/ocr\/.*\.traineddata/.test(path)) return "ocr-language";
   if (path.startsWith("citelet/ocr/")) return "ocr";
   if (path === "citelet/wasm/tract.wasm") return "tract";
-  // One serves a few unusual models, and the other the site widget.
-  return /^citelet\/wasm\/(tokenizer|search)\.wasm$/.test(path) ? "rare" : "app";
+  // One serves a few unusual models, and the others the site widget.
+  return /^citelet\/wasm\/(tokenizer|search|stemmers)\.wasm$/.test(path) ? "rare" : "app";
 }
 
 async function describe(folder: string, prefix: string): Promise<OfflineFile[]> {

@@ -18,6 +18,7 @@ mod odf;
 mod office;
 pub mod pdf;
 mod rtf;
+pub mod site;
 mod table;
 mod text;
 mod tree;

@@ -31,7 +31,7 @@ struct Content {
     text: Option<String>,
 }
 
-fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
+pub(crate) fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     let new: NewDocument = from_js(addition.clone(), "invalid-input")?;
     let content: Content = from_js(addition, "invalid-input")?;
     Ok(match bytes_of(&content.document) {
@@ -47,7 +47,7 @@ fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
 }
 
 #[wasm_bindgen]
-pub struct Library(Rc<library::Library>);
+pub struct Library(pub(crate) Rc<library::Library>);
 
 #[wasm_bindgen]
 impl Library {

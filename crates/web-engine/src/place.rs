@@ -33,6 +33,10 @@ impl Place {
         })
     }
 
+    pub fn memory() -> Place {
+        Self::of(MemoryStore::default(), true)
+    }
+
     pub fn url(base: String) -> Place {
         Self { source: Rc::new(HttpSource { base }), store: None }
     }

@@ -1,5 +1,6 @@
 //! The formats module. Structured values cross as JSON, and documents as `Document::to_bytes`.
 
+mod site;
 mod view;
 
 use citelet_document::{Document, Error};

@@ -11,7 +11,8 @@ import type { Turn } from "../../types/search.ts";
 
 type Row = Record<string, unknown>;
 
-const invalid = (place: string, cause: string) => new CiteletError("invalid-dataset", `${place}: ${cause}`);
+const invalid = (place: string, cause: string) =>
+  new CiteletError("invalid-dataset", `${place}: ${cause}`);
 
 async function textOf(file: string): Promise<string> {
   try {
@@ -21,14 +22,17 @@ async function textOf(file: string): Promise<string> {
     const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") throw new CiteletError("not-found", `There is no file ${file}.`);
+    if ((error as NodeJS.ErrnoException).code === "ENOENT")
+      throw new CiteletError("not-found", `There is no file ${file}.`);
     throw invalid(file, toFailure(error).message);
   }
 }
 
 /** Each line that is not blank, with its place for errors. */
 const linesOf = (text: string, file: string) =>
-  text.split(/\r\n|\n|\r/).flatMap((line, index) => (line.trim() ? [{ line, place: `${file}, line ${index + 1}` }] : []));
+  text
+    .split(/\r\n|\n|\r/)
+    .flatMap((line, index) => (line.trim() ? [{ line, place: `${file}, line ${index + 1}` }] : []));
 
 /** From JSON Lines, or from one JSON list. */
 async function rowsOf(file: string): Promise<{ row: Row; place: string }[]> {
@@ -41,9 +45,15 @@ async function rowsOf(file: string): Promise<{ row: Row; place: string }[]> {
     }
   };
   if (text.trimStart().startsWith("[")) {
-    return (parse(text, file) as unknown[]).map((row, index) => ({ row: Object(row) as Row, place: `${file}, entry ${index + 1}` }));
+    return (parse(text, file) as unknown[]).map((row, index) => ({
+      row: Object(row) as Row,
+      place: `${file}, entry ${index + 1}`,
+    }));
   }
-  return linesOf(text, file).map(({ line, place }) => ({ row: Object(parse(line, place)) as Row, place }));
+  return linesOf(text, file).map(({ line, place }) => ({
+    row: Object(parse(line, place)) as Row,
+    place,
+  }));
 }
 
 function field(row: Row, names: string[], place: string): string {
@@ -69,34 +79,46 @@ function firstOf(folder: string, names: string[]): string {
 async function readGrades(file: string): Promise<Map<string, Record<string, number>>> {
   const grades = new Map<string, Record<string, number>>();
   for (const [index, { line, place }] of linesOf(await textOf(file), file).entries()) {
-    const cells = line.trim().split(line.includes("\t") ? "\t" : / +/).map((cell) => cell.trim());
+    const cells = line
+      .trim()
+      .split(line.includes("\t") ? "\t" : / +/)
+      .map((cell) => cell.trim());
     // TREC's form has a fourth, unused column in second place.
     const [query, document, grade] = [cells[0]!, cells.at(-2)!, Number(cells.at(-1))];
     if (index === 0 && cells.length >= 3 && Number.isNaN(grade)) continue;
     if (![3, 4].includes(cells.length) || !Number.isInteger(grade)) {
-      throw invalid(place, "expected a query's id, a document's id and a whole number, with tabs between.");
+      throw invalid(
+        place,
+        "expected a query's id, a document's id and a whole number, with tabs between.",
+      );
     }
     if (grade > 0) grades.set(query, { ...grades.get(query), [document]: grade });
   }
   return grades;
 }
 
-export async function readBeir(folder: string): Promise<{ records: RecordInput[]; questions: Question[] }> {
+export async function readBeir(
+  folder: string,
+): Promise<{ records: RecordInput[]; questions: Question[] }> {
   const grades = await readGrades(firstOf(folder, ["qrels.tsv", "qrels/test.tsv"]));
   const queries = firstOf(folder, ["queries.jsonl", "queries.jsonl.gz"]);
   const questions = (await rowsOf(queries)).flatMap(({ row, place }) => {
     const id = field(row, ["_id", "id"], place);
     const judged = grades.get(id);
-    return judged ? [{ id, text: field(row, ["text"], place), history: historyOf(row, place), grades: judged }] : [];
+    return judged
+      ? [{ id, text: field(row, ["text"], place), history: historyOf(row, place), grades: judged }]
+      : [];
   });
   const asked = new Set(questions.map(({ id }) => id));
   const missing = [...grades.keys()].find((id) => !asked.has(id));
   if (missing !== undefined) throw invalid(queries, `the judged query "${missing}" is missing.`);
-  const records = (await rowsOf(firstOf(folder, ["corpus.jsonl", "corpus.jsonl.gz"]))).map(({ row, place }) => ({
-    id: field(row, ["_id", "id"], place),
-    title: typeof row.title === "string" ? row.title : "",
-    text: field(row, ["text"], place),
-  }));
+  const records = (await rowsOf(firstOf(folder, ["corpus.jsonl", "corpus.jsonl.gz"]))).map(
+    ({ row, place }) => ({
+      id: field(row, ["_id", "id"], place),
+      title: typeof row.title === "string" ? row.title : "",
+      text: field(row, ["text"], place),
+    }),
+  );
   return { records, questions };
 }
 
@@ -104,7 +126,8 @@ export async function readBeir(folder: string): Promise<{ records: RecordInput[]
 export async function readQuestions(file: string, known: Set<string>): Promise<Question[]> {
   return (await rowsOf(file)).map(({ row, place }, index) => {
     const listed = row.sources ?? row.source;
-    if (listed === undefined) throw invalid(place, '"sources" is missing. Give [] if the documents have no answer.');
+    if (listed === undefined)
+      throw invalid(place, '"sources" is missing. Give [] if the documents have no answer.');
     const sources = [listed].flat().map(String);
     const unknown = sources.find((source) => !known.has(source));
     if (unknown !== undefined) throw invalid(place, `the library has no document "${unknown}".`);

@@ -8,7 +8,13 @@ import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
 import type { Command, Flags, Outcome } from "../command.ts";
-import { numberFlag, retrievalOptions, runtimeFlags, tuningFlags, withLibrary } from "../options.ts";
+import {
+  numberFlag,
+  retrievalOptions,
+  runtimeFlags,
+  tuningFlags,
+  withLibrary,
+} from "../options.ts";
 import { report } from "../terminal.ts";
 import { readBeir, readQuestions } from "./datasets.ts";
 
@@ -16,19 +22,39 @@ const DEFAULT_BUDGET = 2000;
 
 /** A corpus is kept as a library in the cache, so a later run embeds only what has changed. */
 function cachedLibrary(folder: string, model: string | undefined): string {
-  const hash = createHash("sha256").update(realpathSync(folder) + (model ?? "")).digest("hex");
-  return join(dirname(cacheFolder()), "eval", `${basename(realpathSync(folder))}-${hash.slice(0, 12)}`);
+  const hash = createHash("sha256")
+    .update(realpathSync(folder) + (model ?? ""))
+    .digest("hex");
+  return join(
+    dirname(cacheFolder()),
+    "eval",
+    `${basename(realpathSync(folder))}-${hash.slice(0, 12)}`,
+  );
 }
 
 function table({ stages, answerable, unanswerable }: Report): string {
-  const line = (name: string, cells: string[]) => name.padEnd(10) + cells.map((cell) => cell.padStart(11)).join("");
+  const line = (name: string, cells: string[]) =>
+    name.padEnd(10) + cells.map((cell) => cell.padStart(11)).join("");
   const verdicts = (label: string, { strong, weak, none }: Verdicts) =>
     strong + weak + none > 0 ? [`${label}: ${strong} strong, ${weak} weak, ${none} none`] : [];
   const hasAnswers = stages.some(({ answered }) => answered !== undefined);
   return [
-    line("stage", ["nDCG@10", "success@5", "recall@10", "recall", "MRR@10", ...(hasAnswers ? ["answered"] : []), "ms"]),
+    line("stage", [
+      "nDCG@10",
+      "success@5",
+      "recall@10",
+      "recall",
+      "MRR@10",
+      ...(hasAnswers ? ["answered"] : []),
+      "ms",
+    ]),
     ...stages.map(({ name, ndcg10, success5, recall10, recall, mrr10, answered, milliseconds }) =>
-      line(name, [...[ndcg10, success5, recall10, recall, mrr10, answered].flatMap((value) => value?.toFixed(4) ?? []), milliseconds.toFixed(1)]),
+      line(name, [
+        ...[ndcg10, success5, recall10, recall, mrr10, answered].flatMap(
+          (value) => value?.toFixed(4) ?? [],
+        ),
+        milliseconds.toFixed(1),
+      ]),
     ),
     "",
     ...verdicts("Verdicts where there is an answer", answerable),
@@ -40,31 +66,57 @@ function table({ stages, answerable, unanswerable }: Report): string {
 function trecRun({ run }: Report): string {
   const cell = (id: string) => id.replace(/\s/g, encodeURIComponent);
   const lines = run.flatMap(([question, documents]) =>
-    documents.map((document, rank) => `${cell(question)} Q0 ${cell(document)} ${rank + 1} ${documents.length - rank} citelet\n`),
+    documents.map(
+      (document, rank) =>
+        `${cell(question)} Q0 ${cell(document)} ${rank + 1} ${documents.length - rank} citelet\n`,
+    ),
   );
   return lines.join("");
 }
 
 async function evaluate(library: Library, all: Question[], flags: Flags): Promise<Outcome> {
   if (all.length === 0) throw new CiteletError("invalid-dataset", "There are no questions to ask.");
-  const questions = flags["no-history"] ? all.map((question) => ({ ...question, history: [] })) : all;
+  const questions = flags["no-history"]
+    ? all.map((question) => ({ ...question, history: [] }))
+    : all;
   const options = { ...retrievalOptions(flags), rerank: Boolean(flags.rerank) };
-  const result = await library.evaluate(questions, options, numberFlag(flags, "budget") ?? DEFAULT_BUDGET, (done) => {
-    if (done % 50 === 0) report(`asked ${done} of ${questions.length}`);
-  });
+  const result = await library.evaluate(
+    questions,
+    options,
+    numberFlag(flags, "budget") ?? DEFAULT_BUDGET,
+    (done) => {
+      if (done % 50 === 0) report(`asked ${done} of ${questions.length}`);
+    },
+  );
   if (typeof flags.run === "string") {
     await writeFile(flags.run, trecRun(result)).catch((error: unknown) => {
-      throw new CiteletError("unwritable-file", `Could not write the run: ${toFailure(error).message}`);
+      throw new CiteletError(
+        "unwritable-file",
+        `Could not write the run: ${toFailure(error).message}`,
+      );
     });
   }
   const { stages, answerable, unanswerable } = result;
   const { ndcg10, recall10, recall, mrr10 } = stages.at(-2) ?? {};
-  return { json: { questions: questions.length, ndcg10, recall10, recall, mrr10, stages, answerable, unanswerable }, text: table(result) };
+  return {
+    json: {
+      questions: questions.length,
+      ndcg10,
+      recall10,
+      recall,
+      mrr10,
+      stages,
+      answerable,
+      unanswerable,
+    },
+    text: table(result),
+  };
 }
 
 export const command: Command = {
   usage: "BEIR_DIR | DIR --questions FILE  [--mode M] [--rerank] [--run FILE] [--budget TOKENS]",
-  summary: "Measure retrieval after each stage, on a BEIR folder or on your own library and questions.",
+  summary:
+    "Measure retrieval after each stage, on a BEIR folder or on your own library and questions.",
   arity: [1, 1],
   flags: {
     ...runtimeFlags,
@@ -87,15 +139,27 @@ export const command: Command = {
     }
     const { records, questions } = await readBeir(folder!);
     const cached = cachedLibrary(folder!, model);
-    await withLibrary(cached, flags, { model: model ?? DEFAULT_EMBEDDER, keywordOnly: mode === "keyword" }, async (library) => {
-      const { added, updated, unchanged, failed } = await library.add(records);
-      const fault = failed.find(({ error }) => error.code !== "no-text");
-      if (fault) throw new CiteletError(fault.error.code, fault.error.message);
-      if (failed.length > 0) report(`${failed.length} documents have no text, and cannot be found.`);
-      const present = new Set([...added, ...updated, ...unchanged]);
-      await library.remove((await library.list()).map(({ source }) => source).filter((source) => !present.has(source)));
-      await library.idle();
-    });
-    return withLibrary(cached, flags, { readOnly: true }, (library) => evaluate(library, questions, flags));
+    await withLibrary(
+      cached,
+      flags,
+      { model: model ?? DEFAULT_EMBEDDER, keywordOnly: mode === "keyword" },
+      async (library) => {
+        const { added, updated, unchanged, failed } = await library.add(records);
+        const fault = failed.find(({ error }) => error.code !== "no-text");
+        if (fault) throw new CiteletError(fault.error.code, fault.error.message);
+        if (failed.length > 0)
+          report(`${failed.length} documents have no text, and cannot be found.`);
+        const present = new Set([...added, ...updated, ...unchanged]);
+        await library.remove(
+          (await library.list())
+            .map(({ source }) => source)
+            .filter((source) => !present.has(source)),
+        );
+        await library.idle();
+      },
+    );
+    return withLibrary(cached, flags, { readOnly: true }, (library) =>
+      evaluate(library, questions, flags),
+    );
   },
 };

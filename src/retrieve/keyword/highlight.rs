@@ -13,10 +13,10 @@ impl Matches {
             .filter(|term| term.languages.contains(language));
         let terms: Vec<&str> = terms.map(|term| term.text.as_str()).collect();
         // Stemming is the costly step, and most stemmers leave a word's beginning alone.
-        let keeps_beginning = |word: &str| word.is_ascii() && language.code() != "id";
         let may_match = |word: &str| {
-            !keeps_beginning(word)
-                || terms.iter().any(|term| term.as_bytes()[0] == word.as_bytes()[0])
+            let first = word.as_bytes()[0];
+            let is_alike = |own: u8| own == first || !(own.is_ascii() || first.is_ascii());
+            language.code() == "id" || terms.iter().any(|term| is_alike(term.as_bytes()[0]))
         };
 
         let mut ranges: Vec<Range<usize>> = Vec::new();

@@ -11,7 +11,11 @@ mod spelling;
 pub use matching::Matches;
 pub use query::Query;
 
-use super::{Correction, Hit, Scope, Scored, fusion, request};
+use super::{
+    Correction, Hit, Scope, Scored,
+    by_document::{PASSAGES_A_DOCUMENT, by_document},
+    filter, fusion, request,
+};
 use crate::{Result, index::Snapshot};
 use serde::Serialize;
 
@@ -21,21 +25,31 @@ pub struct KeywordResult {
     pub corrections: Vec<Correction>,
 }
 
+/// Those of `SearchOptions` that a site's search has.
+pub struct Request<'a> {
+    pub query: &'a str,
+    pub limit: usize,
+    pub per_document: usize,
+    pub prefix: bool,
+    pub languages: Option<&'a [String]>,
+    pub tag_groups: &'a [Vec<String>],
+}
+
 /// The query path's keyword mode with its default settings, and no trace.
-pub async fn search(
-    snapshot: &Snapshot,
-    text: &str,
-    limit: usize,
-    as_you_type: bool,
-) -> Result<KeywordResult> {
+pub async fn search(snapshot: &Snapshot, request: &Request<'_>) -> Result<KeywordResult> {
     let mut scope = Scope::default();
     scope.add("", snapshot);
-    let query = Query::parse(text, as_you_type);
+    scope.keep_languages(request.languages);
+    if !request.tag_groups.is_empty() {
+        scope.keep_documents(&|info| filter::meets_groups(info, request.tag_groups)).await?;
+    }
+    let query = Query::parse(request.query, request.prefix);
     phrases::require(&mut scope, &query.phrases).await?;
     let matches = Matches::find(&scope, &query, true).await?;
-    let ranking = fusion::relative_to_best(&matches.ranking(&scope, limit.max(request::DEPTH)));
-    let mut ranking = fusion::with_documents(&scope, &ranking, &matches, request::DOCUMENT_WEIGHT);
-    ranking.truncate(limit);
+    let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
+    let ranking = fusion::relative_to_best(&matches.ranking(&scope, depth));
+    let ranking = fusion::with_documents(&scope, &ranking, &matches, request::DOCUMENT_WEIGHT);
+    let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {
         hits: highlighted_hits(&scope, &ranking, &matches).await?,
         corrections: matches.corrections,

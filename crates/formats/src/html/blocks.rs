@@ -22,16 +22,20 @@ pub fn write(
     depth: usize,
     out: &mut Writer,
 ) -> Result<()> {
-    let mut walker = Walker {
-        out,
-        boilerplate,
-        depth,
-        text: String::new(),
-        style: (BlockKind::Paragraph, 0),
-        marker: String::new(),
-        lists: Vec::new(),
-    };
+    let mut walker = Walker::new(boilerplate, depth, out);
     walker.children(element)?;
+    walker.flush();
+    Ok(())
+}
+
+/// As `write`, for an element that may itself be a heading, a list or a table.
+pub fn write_whole(
+    element: Element,
+    boilerplate: Option<&Boilerplate>,
+    out: &mut Writer,
+) -> Result<()> {
+    let mut walker = Walker::new(boilerplate, 0, out);
+    walker.visit(element)?;
     walker.flush();
     Ok(())
 }
@@ -49,7 +53,12 @@ struct Walker<'a> {
     lists: Vec<Option<u32>>,
 }
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
+    fn new(boilerplate: Option<&'a Boilerplate<'a>>, depth: usize, out: &'a mut Writer) -> Self {
+        let (text, marker, lists) = Default::default();
+        Self { out, boilerplate, depth, text, style: (BlockKind::Paragraph, 0), marker, lists }
+    }
+
     fn flush(&mut self) {
         if !self.text.trim().is_empty() {
             let text = std::mem::take(&mut self.marker) + &self.text;

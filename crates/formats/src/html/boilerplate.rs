@@ -77,6 +77,10 @@ impl<'a> Boilerplate<'a> {
         }
     }
 
+    pub fn mark(&mut self, content: Element<'a>) {
+        (self.content, self.is_marked) = (content, true);
+    }
+
     pub fn covers(&self, element: Element) -> bool {
         if element.id == self.content.id || is_one_of(element.name(), "html body") {
             return false;

@@ -5,7 +5,13 @@ mod boilerplate;
 mod parse;
 mod tables;
 
-use crate::{clean, errors::too_large, limits, tree::Tree, writer::Writer};
+use crate::{
+    clean,
+    errors::too_large,
+    limits,
+    tree::{Element, Tree},
+    writer::Writer,
+};
 use boilerplate::Boilerplate;
 use citelet_document::{Document, Result};
 pub(crate) use parse::parse;
@@ -38,7 +44,16 @@ pub(crate) fn write(tree: &Tree, scope: Scope, out: &mut Writer) -> Result<()> {
     blocks::write(content, boilerplate.as_ref(), 0, out)
 }
 
-fn read_head(tree: &Tree, out: &mut Writer) {
+/// Writes the elements that the page itself marks as content.
+pub(crate) fn write_marked(tree: &Tree, parts: &[Element], out: &mut Writer) -> Result<()> {
+    let mut boilerplate = Boilerplate::of(tree);
+    parts.iter().try_for_each(|&part| {
+        boilerplate.mark(part);
+        blocks::write_whole(part, Some(&boilerplate), out)
+    })
+}
+
+pub(crate) fn read_head(tree: &Tree, out: &mut Writer) {
     let Some(html) = tree.root().child("html") else { return };
     out.set_language(html.attribute("lang").unwrap_or_default());
     if let Some(title) = html.walk(|node| node.name() != "svg").find(|node| node.name() == "title")

@@ -1,0 +1,126 @@
+use super::{attributes, titles};
+use crate::{
+    clean, encoding,
+    errors::too_large,
+    html::{self, Scope},
+    limits,
+    tree::{Element, Tree},
+    writer::Writer,
+};
+use citelet_document::{Document, Error, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Why a page is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Skip {
+    Redirect,
+    Noindex,
+    ErrorPage,
+    /// Other pages mark their content, and this one does not.
+    Unmarked,
+    Empty,
+    /// It has nothing but text that many pages have.
+    Stub,
+    Copy,
+    /// It is other pages joined, as for printing.
+    Compilation,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Page {
+    /// From the site's root.
+    pub path: String,
+    pub document: Document,
+    pub skip: Option<Skip>,
+    /// Each as `name:value`.
+    pub filters: Vec<String>,
+    pub meta: BTreeMap<String, String>,
+    /// Whether it has `data-pagefind-body`.
+    pub(super) is_marked: bool,
+    /// Whether the title comes from `data-pagefind-meta`, and so must stay as it is.
+    pub(super) has_given_title: bool,
+}
+
+impl Page {
+    pub fn read(path: &str, bytes: &[u8]) -> Result<Self> {
+        if bytes.len() as u64 > limits::TREE_BYTES {
+            return Err(too_large("The page", limits::TREE_BYTES));
+        }
+        let not_text = || Error::new("unsupported-format", "The page is not text.");
+        let mut tree = html::parse(&encoding::decode(bytes).ok_or_else(not_text)?.text);
+        let mut page =
+            Self { path: path.to_owned(), skip: refusal(path, &tree), ..Self::default() };
+        if page.skip.is_some() {
+            return Ok(page);
+        }
+        attributes::remove_ignored(&mut tree, |scope| scope == "all");
+        (page.filters, page.meta) = (attributes::filters(&tree), attributes::meta(&tree));
+        attributes::remove_ignored(&mut tree, |_| true);
+        attributes::add_indexed_attributes(&mut tree);
+
+        let mut out = Writer::default();
+        html::read_head(&tree, &mut out);
+        let bodies = attributes::bodies(&tree);
+        page.is_marked = !bodies.is_empty();
+        match page.is_marked {
+            true => html::write_marked(&tree, &bodies, &mut out)?,
+            false => html::write(&tree, Scope::Main, &mut out)?,
+        }
+        if out.document.title.is_empty() {
+            out.document.title = titles::first_heading(&out.document).unwrap_or_default();
+        }
+        page.document = out.finish("html", path)?;
+        if let Some(title) = page.meta.remove("title") {
+            (page.document.title, page.has_given_title) = (title, true);
+        }
+        let date = page.meta.get("date").and_then(|date| clean::iso_date(date));
+        page.document.date = date.or(page.document.date.take());
+        page.skip = page.document.blocks.is_empty().then_some(Skip::Empty);
+        Ok(page)
+    }
+
+    /// The page's address from the site's root.
+    pub fn url(&self) -> String {
+        let is_index = self.path.rsplit('/').next() == Some("index.html");
+        let path = if is_index { self.path.trim_end_matches("index.html") } else { &self.path };
+        let escape = |byte: u8| match byte {
+            b'/' | b'-' | b'_' | b'.' | b'~' | b'!' | b'@' | b'+' | b',' => char::from(byte).into(),
+            _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+            _ => format!("%{byte:02X}"),
+        };
+        if path.is_empty() { "./".into() } else { path.bytes().map(escape).collect() }
+    }
+
+    /// The form in which a page travels between workers.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a page has no part that postcard refuses")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        postcard::from_bytes(bytes).map_err(|error| Error::new("internal", error.to_string()))
+    }
+}
+
+fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
+    // A refresh in <noscript> is a fallback for a page that is real.
+    let metas =
+        || tree.root().walk(|node| node.name() != "noscript").filter(|node| node.name() == "meta");
+    let content = |meta: Element, key: &str, name: &str| {
+        let is_named = meta.attribute(key)?.trim().eq_ignore_ascii_case(name);
+        Some(meta.attribute("content").filter(|_| is_named)?.to_ascii_lowercase())
+    };
+    // With only a number, the page reloads itself.
+    let leads_away = |refresh: String| refresh.contains(|c: char| c.is_alphabetic() || c == '/');
+    let forbids =
+        |rules: String| rules.split([',', ' ']).any(|rule| clean::is_one_of(rule, "noindex none"));
+    if metas().filter_map(|meta| content(meta, "http-equiv", "refresh")).any(leads_away) {
+        Some(Skip::Redirect)
+    } else if metas().filter_map(|meta| content(meta, "name", "robots")).any(forbids) {
+        Some(Skip::Noindex)
+    } else {
+        // Deeper down, a page of that name may well be about the status code.
+        clean::is_one_of(path, "404.html 404/index.html 500.html").then_some(Skip::ErrorPage)
+    }
+}

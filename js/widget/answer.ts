@@ -1,0 +1,68 @@
+// Shows an answer as it streams, and then links its citations.
+
+import { toFailure } from "../errors.ts";
+import type { Answer, AskEvent, Marker } from "../types/answers.ts";
+import { h, withRanges } from "./dom.ts";
+import type { Say } from "./labels.ts";
+
+/** Code and bold are all the Markdown that a small box needs. */
+function styled(text: string): (Node | string)[] {
+  return text.split(/(```[^]*?```|`[^`\n]+`|\*\*[^*\n]+\*\*)/).map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    if (piece.startsWith("**")) return h("strong", {}, piece.slice(2, -2));
+    return h("code", {}, piece.replace(/^```.*\n|^`+|\n?`+$/g, ""));
+  });
+}
+
+function cited({ text, markers, citations }: Answer): (Node | string)[] {
+  // `[1, 3]` is two markers with one range.
+  const groups = [...new Set(markers.map(({ start }) => start))].map((at) =>
+    markers.filter(({ start }) => start === at),
+  );
+  const link = ({ id }: Marker) => {
+    const source = citations.find((citation) => citation.id === id);
+    return source?.url ? h("a", { href: source.url, title: source.title }, `[${id}]`) : `[${id}]`;
+  };
+  const ranges = groups.map(([first]): [number, number] => [first!.start, first!.end]);
+  const pieces = withRanges(text, ranges, (_, at) => h("span", {}, ...groups[at]!.map(link)));
+  return pieces.flatMap((piece) =>
+    typeof piece === "string" ? styled(piece) : piece ? [piece] : [],
+  );
+}
+
+function finished(answer: Answer, say: Say): Node[] {
+  if (!answer.found) return [h("p", {}, say("unanswered"))];
+  const sources = answer.citations.map(({ id, url = "", title, headings }) => {
+    const name = [...new Set([title, ...headings.slice(-1)])].join(" › ");
+    return h("li", { value: String(id) }, h("a", { href: url }, name));
+  });
+  const note =
+    answer.status === "complete"
+      ? say("caution")
+      : say("incomplete", { cause: answer.error?.message ?? "" });
+  return [h("p", {}, ...cited(answer)), h("ol", {}, ...sources), h("small", {}, note)];
+}
+
+export async function showAnswer(
+  box: HTMLElement,
+  events: AsyncIterable<AskEvent>,
+  signal: AbortSignal,
+  say: Say,
+): Promise<void> {
+  const draft = h("p", {}, say("answering"));
+  let text = "";
+  box.replaceChildren(draft);
+  box.hidden = false;
+  box.ariaBusy = "true";
+  try {
+    for await (const event of events) {
+      if (signal.aborted) return;
+      if (event.type === "retract") draft.textContent = text = "";
+      if (event.type === "text") draft.replaceChildren(...styled((text += event.text)));
+      if (event.type === "done") box.replaceChildren(...finished(event.answer, say));
+    }
+  } catch (error) {
+    if (!signal.aborted) draft.textContent = toFailure(error).message;
+  }
+  if (!signal.aborted) box.ariaBusy = "false";
+}

@@ -1,0 +1,29 @@
+//! Builds a library whose bytes follow from its documents alone, as a site's index must.
+
+use super::{AddOutcome, Library, NewDocument};
+use crate::{Result, index::SegmentWriter, storage::Manifest};
+
+impl Library {
+    /// Replaces everything with `documents`, in that order. Only vectors are carried over.
+    pub async fn rebuild(&self, documents: Vec<NewDocument>) -> Result<Vec<AddOutcome>> {
+        let mut transaction = self.begin().await?;
+        let before = transaction.before.clone();
+        for (entry, segment) in transaction.manifest.segments.iter_mut().zip(&before.segments) {
+            entry.deleted = (0..segment.documents()).collect();
+        }
+        let mut writer = SegmentWriter::default();
+        let mut outcomes = Vec::new();
+        for new in documents {
+            let new = NewDocument { force: true, tags: new.tags.or(Some(Vec::new())), ..new };
+            outcomes.push(transaction.add(new, &mut writer).await?);
+        }
+        transaction.push_segment(writer).await?;
+        transaction.commit().await?;
+        Ok(outcomes)
+    }
+
+    /// The manifest, without the count of commits that led to it.
+    pub fn timeless_manifest(&self) -> Vec<u8> {
+        Manifest { generation: 1, ..self.snapshot().manifest.clone() }.to_bytes()
+    }
+}
