@@ -35,6 +35,8 @@ export interface RetrievalOptions {
   feedback?: number;
   /** The share of a passage's score that comes from its whole document; 0 switches it off. */
   documentWeight?: number;
+  /** How much more a word counts in a document's title. By default 0; site search uses 0.6. */
+  titleWeight?: number;
   rerank?: boolean;
   rerankDepth?: number;
   /** The reranker's share in the final score, from 0 to 1. */

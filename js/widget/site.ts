@@ -17,7 +17,7 @@ import type { Descriptor } from "./descriptor.ts";
 import { openIndex, withStemmers } from "./keyword.ts";
 import { sectionUrl, toPages } from "./results.ts";
 
-const SECTIONS = 3;
+const RANKING = { perDocument: 3, titleWeight: 0.6 };
 const MAX_PAGES = 1000;
 
 interface Setting {
@@ -68,9 +68,9 @@ class Site implements SiteSearch {
       this.hasModel && !keywordOnly
         ? await (
             await this.library(true)
-          ).search(query, { limit, perDocument: SECTIONS, prefix, filter })
+          ).search(query, { limit, ...RANKING, prefix, filter })
         : await withStemmers(this.assets, () =>
-            this.index.search(query, limit, SECTIONS, prefix, filter.languages?.[0], groups),
+            this.index.search(query, limit, RANKING, prefix, filter.languages?.[0], groups),
           ).catch(rethrow);
     const pages = toPages(hits, this.setting.root);
     for (const page of meta ? pages : []) {

@@ -14,6 +14,11 @@ use string_interner::{DefaultStringInterner as Interner, Symbol};
 /// Keeps a phrase from running from one field into the next.
 const FIELD_GAP: u32 = 2;
 
+/// The mark sorts first, so titles fill a few shards of their own.
+pub fn title_term(term: &str) -> String {
+    ["\u{2}", term].concat()
+}
+
 struct Word {
     /// The word's term in the language that it was last seen in, which saves stemming it again.
     term: u32,
@@ -58,6 +63,16 @@ impl Inverter {
         }
         self.chunk_ends.push(self.occurrences.len());
         length
+    }
+
+    /// Files the title's words once more, as terms of their own, under the chunk added next.
+    pub fn add_title(&mut self, title: &str, language: Language) {
+        text::tokenize(title, |token| {
+            let term = self.terms.get_or_intern(title_term(&text::stem(token.folded, language)));
+            self.may_be_compound.resize(self.terms.len(), false);
+            self.occurrences.push(term.to_usize() as u32);
+            self.positions.push(0);
+        });
     }
 
     fn term_of(&mut self, folded: &str, kind: Kind, language: Language) -> u32 {

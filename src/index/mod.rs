@@ -19,6 +19,7 @@ mod writer;
 
 pub use batch::Batch;
 pub use catalog::{Names, Record};
+pub use inverter::title_term;
 pub use header::{DocumentEntry, document_key};
 pub use segment::Segment;
 pub use snapshot::Snapshot;

@@ -77,6 +77,9 @@ impl SegmentWriter {
         else {
             unreachable!("a document is begun before its chunks");
         };
+        if document.chunks == 0 {
+            self.inverter.add_title(&chunk.title, document.language);
+        }
         // People search for a file by its name, which then should lead to its beginning.
         let name =
             record.info.file_stem().filter(|&name| document.chunks == 0 && name != chunk.title);

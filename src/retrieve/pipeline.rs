@@ -123,7 +123,8 @@ impl<'a> Pipeline<'a> {
             .texts
             .iter()
             .for_each(|context| query.add_context(&context.text, context.keyword_weight));
-        let matches = Matches::find(&self.scope, &query, self.options.typos).await?;
+        let mut matches = Matches::find(&self.scope, &query, self.options.typos).await?;
+        matches.favour_titles(&self.scope, self.options.title_weight).await?;
         let by_keyword = self.keyword(text, &matches).await?;
         let (ranking, vectors) = match self.vector(text, subject).await? {
             None => {

@@ -27,6 +27,7 @@ pub struct SearchOptions {
     pub rrf_constant: f32,
     pub feedback: f32,
     pub document_weight: f32,
+    pub title_weight: f32,
     pub rerank: bool,
     pub rerank_depth: usize,
     pub rerank_weight: f32,
@@ -57,6 +58,7 @@ impl Default for SearchOptions {
             rrf_constant: 60.0,
             feedback: 0.6,
             document_weight: DOCUMENT_WEIGHT,
+            title_weight: 0.0,
             rerank: false,
             rerank_depth: 12,
             rerank_weight: 0.5,
@@ -77,6 +79,7 @@ impl SearchOptions {
             ("rrfConstant", self.rrf_constant, 1e6),
             ("feedback", self.feedback, 10.0),
             ("documentWeight", self.document_weight, 1.0),
+            ("titleWeight", self.title_weight, 10.0),
             ("rerankDepth", self.rerank_depth as f32, 1000.0),
             ("rerankWeight", self.rerank_weight, 1.0),
         ];

@@ -17,6 +17,13 @@ extern "C" {
     pub type Stemmers;
     #[wasm_bindgen(method)]
     fn stem(this: &Stemmers, folded: &str, language: u8) -> String;
+
+    /// `RANKING` in js/widget/site.ts.
+    pub type Ranking;
+    #[wasm_bindgen(method, getter, js_name = perDocument)]
+    fn per_document(this: &Ranking) -> usize;
+    #[wasm_bindgen(method, getter, js_name = titleWeight)]
+    fn title_weight(this: &Ranking) -> f32;
 }
 
 thread_local! {
@@ -58,7 +65,7 @@ impl Index {
         &self,
         query: String,
         limit: usize,
-        per_document: usize,
+        ranking: Ranking,
         prefix: bool,
         language: Option<String>,
         tag_groups: Vec<String>,
@@ -68,7 +75,8 @@ impl Index {
         let request = Request {
             query: &query,
             limit,
-            per_document,
+            per_document: ranking.per_document(),
+            title_weight: ranking.title_weight(),
             prefix,
             languages: language.as_ref().map(std::slice::from_ref),
             tag_groups: &tag_groups,

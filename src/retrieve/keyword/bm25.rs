@@ -54,13 +54,19 @@ fn by_part<'a>(
     })
 }
 
+impl Group {
+    pub fn worth(&self, scope: &Scope) -> f32 {
+        self.weight * Statistics::of_chunks(scope).rarity(self.frequency)
+    }
+}
+
 impl Matches {
     /// A score for every chunk of the scope.
     pub fn chunk_scores(&self, scope: &Scope) -> Vec<f32> {
         let statistics = Statistics::of_chunks(scope);
         let mut scores = vec![0.0; scope.chunks as usize];
         for group in self.groups() {
-            let weight = group.weight * statistics.rarity(group.frequency);
+            let weight = group.worth(scope);
             for (part, postings) in by_part(scope, group) {
                 for posting in postings {
                     let length = part.segment.length(posting.chunk - part.first_chunk);
@@ -68,6 +74,9 @@ impl Matches {
                         weight * statistics.saturate(posting.count, length);
                 }
             }
+        }
+        for (chunks, bonus) in &self.bonuses {
+            chunks.clone().for_each(|chunk| scores[chunk as usize] += bonus);
         }
         scores
     }

@@ -10,6 +10,7 @@ use crate::{
     retrieve::{Correction, Scope},
     text::{self, Language, Languages},
 };
+use std::ops::Range;
 
 /// What a completion, a compound or a correction is worth beside the word itself.
 const STAND_IN_WEIGHT: f32 = 0.5;
@@ -67,6 +68,8 @@ pub struct WordMatch {
 pub struct Matches {
     pub words: Vec<WordMatch>,
     pub corrections: Vec<Correction>,
+    /// Added to the scores of these chunks.
+    pub bonuses: Vec<(Range<u32>, f32)>,
 }
 
 impl Matches {
@@ -140,7 +143,8 @@ fn without_stop_words(query: &Query, held: Languages) -> Vec<(&Word, Languages)>
         .map(|word| (word, stop_in(word)))
         .filter(|(_, stop_in)| *stop_in != held)
         .collect();
-    if kept.iter().any(|(_, stop_in)| *stop_in == Languages::default()) {
+    // Of two words, neither is filler: "if let", "the who", "vitamin a".
+    if query.words.len() > 2 && kept.iter().any(|(_, stop_in)| *stop_in == Languages::default()) {
         return kept;
     }
     query.words.iter().map(|word| (word, Languages::default())).collect()
@@ -184,7 +188,7 @@ async fn prefetch(scope: &Scope, terms: &[Term]) -> Result<()> {
     crate::join::all(fetches).await.map(drop)
 }
 
-async fn load(scope: &Scope, terms: Vec<Term>, weight: f32, stop_in: Languages) -> Result<Group> {
+pub async fn load(scope: &Scope, terms: Vec<Term>, weight: f32, stop_in: Languages) -> Result<Group> {
     prefetch(scope, &terms).await?;
     let mut group = Group { weight, ..Group::default() };
     let mut in_stop_languages = 0;

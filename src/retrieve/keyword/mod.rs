@@ -7,6 +7,7 @@ mod matching;
 pub mod phrases;
 mod query;
 mod spelling;
+mod titles;
 
 pub use matching::Matches;
 pub use query::Query;
@@ -30,6 +31,7 @@ pub struct Request<'a> {
     pub query: &'a str,
     pub limit: usize,
     pub per_document: usize,
+    pub title_weight: f32,
     pub prefix: bool,
     pub languages: Option<&'a [String]>,
     pub tag_groups: &'a [Vec<String>],
@@ -45,7 +47,8 @@ pub async fn search(snapshot: &Snapshot, request: &Request<'_>) -> Result<Keywor
     }
     let query = Query::parse(request.query, request.prefix);
     phrases::require(&mut scope, &query.phrases).await?;
-    let matches = Matches::find(&scope, &query, true).await?;
+    let mut matches = Matches::find(&scope, &query, true).await?;
+    matches.favour_titles(&scope, request.title_weight).await?;
     let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
     let ranking = fusion::relative_to_best(&matches.ranking(&scope, depth));
     let ranking = fusion::with_documents(&scope, &ranking, &matches, request::DOCUMENT_WEIGHT);

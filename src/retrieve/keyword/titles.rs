@@ -1,0 +1,28 @@
+//! Favours documents whose title has the query's words. Whoever types a name wants the page of
+//! that name, not the one that repeats it most.
+
+use super::matching::{Matches, Term, load};
+use crate::{Result, index::title_term, retrieve::Scope, text::Languages};
+
+/// The opening of such a document gets this much more, as it best shows what the page is about.
+const OPENING: f32 = 1.5;
+
+impl Matches {
+    /// `weight` is in units of a word's rarity, of which a passage can earn up to 2.2.
+    pub async fn favour_titles(&mut self, scope: &Scope, weight: f32) -> Result<()> {
+        let mut bonuses = Vec::new();
+        for group in self.groups().filter(|_| weight > 0.0) {
+            let in_title = |term: &Term| Term { text: title_term(&term.text), ..*term };
+            let terms = group.terms.iter().map(in_title).collect();
+            let bonus = weight * group.worth(scope);
+            for opening in load(scope, terms, 0.0, Languages::default()).await?.postings {
+                let (part, chunk) = scope.locate(opening.chunk);
+                let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
+                bonuses.push((opening.chunk..opening.chunk + 1, bonus * (OPENING - 1.0)));
+                bonuses.push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, bonus));
+            }
+        }
+        self.bonuses = bonuses;
+        Ok(())
+    }
+}
