@@ -35,7 +35,7 @@ export interface RetrievalOptions {
   feedback?: number;
   /** The share of a passage's score that comes from its whole document; 0 switches it off. */
   documentWeight?: number;
-  /** How much more a word counts in a document's title. By default 0; site search uses 0.6. */
+  /** How much more a word counts in a document's title. By default 0; site search uses 0.5. */
   titleWeight?: number;
   rerank?: boolean;
   rerankDepth?: number;

@@ -17,7 +17,7 @@ import type { Descriptor } from "./descriptor.ts";
 import { openIndex, withStemmers } from "./keyword.ts";
 import { sectionUrl, toPages } from "./results.ts";
 
-const RANKING = { perDocument: 3, titleWeight: 0.6 };
+const RANKING = { perDocument: 3, titleWeight: 0.5 };
 const MAX_PAGES = 1000;
 
 interface Setting {
@@ -66,9 +66,7 @@ class Site implements SiteSearch {
     const groups = filter.tagGroups!.map((group) => group.join("\n"));
     const { hits, corrections }: Pick<SearchResult, "hits" | "corrections"> =
       this.hasModel && !keywordOnly
-        ? await (
-            await this.library(true)
-          ).search(query, { limit, ...RANKING, prefix, filter })
+        ? await (await this.library(true)).search(query, { limit, ...RANKING, prefix, filter })
         : await withStemmers(this.assets, () =>
             this.index.search(query, limit, RANKING, prefix, filter.languages?.[0], groups),
           ).catch(rethrow);

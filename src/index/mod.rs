@@ -19,8 +19,8 @@ mod writer;
 
 pub use batch::Batch;
 pub use catalog::{Names, Record};
-pub use inverter::title_term;
 pub use header::{DocumentEntry, document_key};
+pub use inverter::title_term;
 pub use segment::Segment;
 pub use snapshot::Snapshot;
 pub use stored::StoredChunk;

@@ -188,7 +188,12 @@ async fn prefetch(scope: &Scope, terms: &[Term]) -> Result<()> {
     crate::join::all(fetches).await.map(drop)
 }
 
-pub async fn load(scope: &Scope, terms: Vec<Term>, weight: f32, stop_in: Languages) -> Result<Group> {
+pub async fn load(
+    scope: &Scope,
+    terms: Vec<Term>,
+    weight: f32,
+    stop_in: Languages,
+) -> Result<Group> {
     prefetch(scope, &terms).await?;
     let mut group = Group { weight, ..Group::default() };
     let mut in_stop_languages = 0;

@@ -19,7 +19,8 @@ impl Matches {
                 let (part, chunk) = scope.locate(opening.chunk);
                 let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
                 bonuses.push((opening.chunk..opening.chunk + 1, bonus * (OPENING - 1.0)));
-                bonuses.push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, bonus));
+                bonuses
+                    .push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, bonus));
             }
         }
         self.bonuses = bonuses;
