@@ -10,6 +10,8 @@ export interface LibraryRecord {
   name: string;
   createdAt: number;
   published?: boolean;
+  /** Until its import has ended, it is not shown. */
+  importing?: boolean;
   options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly">;
 }
 
