@@ -7,6 +7,7 @@
 #   ./build.sh bench [ARG…]  measure against the peers; --help lists sections and flags
 #   ./build.sh wasm [NAME…]  rebuild wasm modules alone
 #   ./build.sh js            rebuild the bundles and the app alone
+#   ./build.sh prepare       build unless pkg/ is up to date; npm calls this
 #   ./build.sh exec COMMAND  run a command with the build's tools on PATH
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -16,6 +17,14 @@ source scripts/setup.sh
 source scripts/wasm.sh
 source scripts/check.sh
 
+# Holds the digest of the sources that pkg/ was built from, as long as it is whole.
+BUILT=js/generated/.built
+
+sources_digest() {
+  find build.sh Cargo.* package*.json tsconfig.json crates js scripts src www \
+    -type f -not -path 'js/generated/*' -print0 | LC_ALL=C sort -z | xargs -0 cat | digest
+}
+
 setup() {
   setup_rust
   setup_wasm_bindgen
@@ -23,16 +32,29 @@ setup() {
 }
 
 build_js() {
-  node scripts/bundle.js
+  rm -f "$BUILT"
   node scripts/vendor-readers.js
+  node scripts/bundle.js
   vite build --config www/vite.config.ts
 }
 
 build() {
   setup
+  local sources
+  sources=$(sources_digest)
   build_wasm
   build_js
   tsc --project js/tsconfig.types.json
+  node scripts/licences.js
+  echo "$sources" >"$BUILT"
+}
+
+# npm runs this after it installs the checkout's packages, and again before it packs.
+prepare() {
+  [[ $(cat "$BUILT" 2>/dev/null) == "$(sources_digest)" && -e pkg/cli.js ]] && return
+  # Installing them again would pull them from under that npm.
+  if [[ ${npm_command:-} =~ ^(install|ci)$ && -x node_modules/.bin/vite ]]; then stamp_npm; fi
+  build
 }
 
 fetch_models() {
@@ -43,7 +65,8 @@ command=${1:-build}
 shift || true
 case $command in
   build) build ;;
-  wasm) setup; build_wasm "$@" ;;
+  prepare) prepare >&2 ;;
+  wasm) setup; rm -f "$BUILT"; build_wasm "$@" ;;
   js) setup_npm; build_js ;;
   exec) setup_rust; setup_npm; exec "$@" ;;
   run)

@@ -2,6 +2,7 @@
 
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
+import { listShipped } from "./shipped.js";
 
 const common = { bundle: true, format: "esm", splitting: true, logLevel: "warning" };
 const workers = (await readdir("js/workers"))
@@ -24,13 +25,9 @@ await Promise.all(
 );
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
-await build({ ...browser, entryPoints: ["js/index.ts"], splitting: false, outdir: "pkg" });
-await build({
-  ...browser,
-  entryPoints: ["js/widget/search.ts", "js/widget/site.ts"],
-  splitting: false,
-  outdir: "pkg",
-});
+await build({ ...browser, entryPoints: ["js/widget/site.ts"], splitting: false, outdir: "pkg" });
+// Not minified, which would drop the comments that keep a user's bundler off its dynamic import.
+await build({ ...browser, entryPoints: ["js/widget/search.ts"], minify: false, outdir: "pkg" });
 await build({
   ...browser,
   entryPoints: ["js/widget/widget.ts"],
@@ -39,7 +36,10 @@ await build({
   plugins: [cssAsText],
   outdir: "pkg",
 });
-await build({ ...browser, entryPoints: workerEntries(""), outdir: "pkg/workers" });
+// Each worker is one file, which a user's bundler can copy under any name.
+const whole = { ...browser, splitting: false };
+await build({ ...whole, entryPoints: workerEntries(""), outdir: "pkg/workers" });
+await build({ ...whole, entryPoints: ["js/index.ts"], outdir: "pkg", plugins: [listShipped] });
 
 await build({
   ...common,

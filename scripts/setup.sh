@@ -48,14 +48,18 @@ setup_wasm_bindgen() {
   hash -r
 }
 
+NPM_STAMP=node_modules/.citelet-lock
+
+stamp_npm() { digest <package-lock.json >"$NPM_STAMP"; }
+
 setup_npm() {
   command -v npm >/dev/null || die "Node.js 20 or later is missing"
-  local stamp=node_modules/.citelet-lock wanted
-  wanted=$(digest <package-lock.json)
-  if [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
+  if [[ $(cat "$NPM_STAMP" 2>/dev/null) != "$(digest <package-lock.json)" ]]; then
     say "installing npm packages"
-    npm ci --ignore-scripts --prefer-offline --loglevel error
-    echo "$wanted" >"$stamp"
+    # With scripts, this would run `prepare`, and so itself. The other flags undo an outer npm's.
+    npm ci --ignore-scripts --include=dev --global=false --dry-run=false --prefix "$PWD" \
+      --prefer-offline --loglevel error
+    stamp_npm
   fi
   export PATH=$PWD/node_modules/.bin:$PATH
 }

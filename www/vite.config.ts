@@ -9,7 +9,8 @@ export default defineConfig({
   root: path("."),
   base: "./",
   logLevel: "warn",
-  resolve: { alias: { citelet: path("../pkg/index.js") } },
+  // From the source: the built entry would make Vite emit a second copy of every asset.
+  resolve: { alias: { citelet: path("../js/index.ts") } },
   plugins: [sample(path("sample")), offline(path("src/offline/worker.ts"), path("../pkg"))],
   build: {
     outDir: path("../pkg/app"),

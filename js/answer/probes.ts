@@ -1,6 +1,7 @@
 // What a settings form needs. Each call has a worker of its own, so no library need be open.
 
 import { platform } from "#platform";
+import { findAssets } from "../assets.ts";
 import { compiled } from "../engine/client.ts";
 import type { Engine } from "../engine/protocol.ts";
 import { CiteletError } from "../errors.ts";
@@ -11,7 +12,7 @@ async function probe<T>(
   { assets: where, signal }: ProbeOptions,
   work: (engine: Remote<Engine>) => Promise<T>,
 ): Promise<T> {
-  const assets = platform.resolveAssets(where);
+  const assets = findAssets(where);
   const module = await compiled(assets);
   const connection = connect<Engine>(platform.spawn(assets, "engine"));
   const cancel = () => void connection.close(new CiteletError("cancelled", "Cancelled."));

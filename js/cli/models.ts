@@ -5,10 +5,10 @@ import type { Download } from "../types/library.ts";
 import type { Command } from "./command.ts";
 import { report } from "./terminal.ts";
 
-const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
+export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** Reports each quarter of a download, once. */
-function progress(): (download: Download | undefined) => void {
+export function downloadProgress(): (download: Download | undefined) => void {
   let last = "";
   return (download) => {
     if (!download) return;
@@ -32,7 +32,7 @@ export const command: Command = {
       names.length > 0 ? names : undefined,
       flags.out as string | undefined,
       {
-        onDownload: progress(),
+        onDownload: downloadProgress(),
         onPrepared(manifest) {
           const { id, kind } = manifest;
           const bytes = sizeOf(partsOf(manifest));

@@ -7,15 +7,19 @@ import { prepareModels } from "../models/prepare.ts";
 import { blobId, MANIFEST } from "../storage/layout.ts";
 import type { Command } from "./command.ts";
 import { numberFlag, withLibrary } from "./options.ts";
+import { isPublication } from "./publish/output.ts";
 import { listen } from "./static-server.ts";
 import { report } from "./terminal.ts";
 
 /** Fixed, since a browser keeps a library for one origin, and the port is part of that. */
 const DEFAULT_PORT = 7317;
 
+const served = (url: string) => ({ json: { url }, text: `Citelet is at ${url}` });
+
 export const command: Command = {
   usage: "[DIR] [--port N]",
-  summary: "Serve the app on 127.0.0.1, with the library in DIR if given.",
+  summary:
+    "Serve the app on 127.0.0.1, with the library in DIR if given, or what publish wrote there.",
   arity: [0, 1],
   flags: { port: { type: "string" } },
 
@@ -23,6 +27,9 @@ export const command: Command = {
     const port = numberFlag(flags, "port") ?? DEFAULT_PORT;
     if (!Number.isInteger(port) || port > 65_535)
       throw new CiteletError("usage", "--port takes a number from 0 to 65535.");
+    if (library && isPublication(library)) {
+      return served(await listen(port, async (path) => ({ folder: library, path })));
+    }
     if (library) await withLibrary(library, {}, { readOnly: true }, async () => {});
     const assets = fileURLToPath(platform.resolveAssets());
 
@@ -43,6 +50,6 @@ export const command: Command = {
     const models = prepareModels().catch((error: unknown) =>
       report(`The models are not available: ${toFailure(error).message}`),
     );
-    return { json: { url }, text: `Citelet is at ${url}` };
+    return served(url);
   },
 };

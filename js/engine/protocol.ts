@@ -5,7 +5,6 @@ import type { Failure } from "../errors.ts";
 import type { ModelIdentity } from "../models/types.ts";
 import type { Bytes, Location } from "../storage/types.ts";
 import type { DocumentInfo, DocumentText } from "../types/documents.ts";
-import type { RepairResult } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import type { Question, Report } from "./evaluation.ts";
 
@@ -35,6 +34,12 @@ export interface Addition {
 export type Outcome =
   { state: "added" | "updated" | "unchanged" } | { state: "failed"; error: Failure };
 
+/** What is published beside the documents' text and details. */
+export interface Extras {
+  originals: boolean;
+  vectors: boolean;
+}
+
 export interface EngineStatus {
   generation: number;
   documents: number;
@@ -60,17 +65,10 @@ export interface EngineHost extends JobHooks {
   interim(call: number, value: unknown): void;
 }
 
-/** The page's side of a repair. */
-export interface RepairHost {
-  /** `Document::to_bytes` of a stored file, unless it cannot be read as it is. */
-  parse(source: string, bytes: Bytes): Promise<Bytes | undefined>;
-}
-
 export interface Engine extends Answering {
   start(module: WebAssembly.Module): Promise<void>;
   buildGraph(values: Bytes): Bytes;
   import(address: Address, owner: string, zip: Blob): Promise<void>;
-  repair(address: Address, owner: string): Promise<RepairResult>;
 
   /** Comes before all that follows. */
   open(address: Address, owner: string): Promise<void>;
@@ -83,6 +81,8 @@ export interface Engine extends Answering {
   text(source: string, start: number, end: number): Promise<DocumentText>;
   original(source: string): Promise<Blob | undefined>;
   export(): Promise<Blob>;
+  files(): Promise<string[]>;
+  publish(folder: string, extras: Extras): Promise<void>;
   /** With a number for the search, its first-stage hits go to `interim`. */
   search(
     query: string,
@@ -100,6 +100,7 @@ export interface Engine extends Answering {
   ): Promise<Report>;
 
   useModel(model: ModelIdentity): Promise<void>;
+  sweep(): Promise<void>;
   tidy(): Promise<void>;
   embedPending(): Promise<void>;
   stopEmbedding(): void;

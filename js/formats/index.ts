@@ -1,4 +1,5 @@
 import { CiteletError, toFailure, type Failure } from "../errors.ts";
+import type { Assets } from "../platform/locate.ts";
 import * as limits from "./limits.ts";
 import { cancelled, Pool } from "./pool.ts";
 import type { Bytes, Entry } from "./protocol.ts";
@@ -48,8 +49,7 @@ function admit(entries: Entry[], depth: number, allowance: Allowance): void {
   allowance.entries -= entries.length;
 }
 
-/** `assets` is the resolved URL of the folder that holds `wasm/`, `workers/`, `pdfjs/` and `ocr/`. */
-export function createReader(assets: string): Reader {
+export function createReader(assets: Assets): Reader {
   const pool = new Pool(assets);
 
   function read(path: string, bytes: Bytes, { password, ocr, signal, onPage }: ParseOptions) {

@@ -1,18 +1,19 @@
 import { platform } from "#platform";
 import { CiteletError, toFailure } from "../errors.ts";
+import { locate, type Assets } from "../platform/locate.ts";
 import init from "../generated/formats.js";
 
 let loaded: Promise<unknown> | undefined;
 
 /** Instantiates the formats module in this thread, once. */
-export function loadFormats(assets: string): Promise<unknown> {
+export function loadFormats(assets: Assets): Promise<unknown> {
   loaded ??= platform.compile(assets, "formats").then((module) => init({ module_or_path: module }));
   return loaded;
 }
 
 /** Imports a script that is shipped beside the bundles. */
-export async function importAsset<T>(assets: string, path: string): Promise<T> {
-  const url = new URL(path, assets).href;
+export async function importAsset<T>(assets: Assets, path: string): Promise<T> {
+  const url = locate(assets, path).href;
   try {
     return (await import(/* @vite-ignore */ url)) as T;
   } catch (error) {

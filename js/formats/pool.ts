@@ -1,5 +1,6 @@
 import { platform } from "#platform";
 import { CiteletError } from "../errors.ts";
+import type { Assets } from "../platform/locate.ts";
 import { connect, type Connection, type Remote } from "../rpc.ts";
 import { MEGABYTE } from "./limits.ts";
 import type { FormatsHost, FormatsWorker } from "./protocol.ts";
@@ -34,7 +35,7 @@ export class Pool {
   private running = 0;
   private closed = false;
 
-  constructor(private readonly assets: string) {}
+  constructor(private readonly assets: Assets) {}
 
   async run<T>(task: Task<T>): Promise<T> {
     const isCancelled = () => this.closed || task.signal?.aborted;

@@ -1,5 +1,6 @@
 // What passes between the reader, its worker and the formats module.
 
+import type { Assets } from "../platform/locate.ts";
 import type { ReadOptions } from "../types/documents.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -15,10 +16,10 @@ export interface Entry {
 export type Content = { document: Bytes } | { entries: Entry[] };
 
 export interface FormatsWorker {
-  read(assets: string, path: string, bytes: Bytes, options: ReadOptions): Promise<Content>;
+  read(assets: Assets, path: string, bytes: Bytes, options: ReadOptions): Promise<Content>;
   /** The pages of a site, each with its path. */
-  readPages(assets: string, pages: [string, Bytes][]): Promise<Bytes[]>;
-  unpack(assets: string, entry: Entry, packed: Bytes): Promise<Bytes>;
+  readPages(assets: Assets, pages: [string, Bytes][]): Promise<Bytes[]>;
+  unpack(assets: Assets, entry: Entry, packed: Bytes): Promise<Bytes>;
 }
 
 export interface FormatsHost {
@@ -51,6 +52,6 @@ export interface Page {
 
 /** What a worker needs to read one file. */
 export interface Job extends ReadOptions {
-  assets: string;
+  assets: Assets;
   progress(done: number, total: number): void;
 }

@@ -66,7 +66,7 @@ export class Adding {
     const { path, date, tags, metadata } = input;
     const { password, ocr, embedLargeTables, signal } = this.options;
     // With these, the same bytes may give more than they did.
-    const force = Boolean(ocr || embedLargeTables);
+    const force = Boolean(ocr || embedLargeTables || this.options.force);
     try {
       this.report({ source: path, state: "reading" });
       const bytes = await bytesOf(input);

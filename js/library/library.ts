@@ -1,11 +1,11 @@
-import { platform } from "#platform";
 import { storage } from "#storage";
 import { answerEvents } from "../answer/events.ts";
 import { jobHooks, startJob } from "../answer/jobs.ts";
 import type { JobEvent } from "../answer/protocol.ts";
+import { findAssets } from "../assets.ts";
 import { EngineClient } from "../engine/client.ts";
 import type { Question, Report } from "../engine/evaluation.ts";
-import type { Address, Engine, EngineStatus, Reach } from "../engine/protocol.ts";
+import type { Address, Engine, EngineStatus, Extras, Reach } from "../engine/protocol.ts";
 import { CiteletError, toError } from "../errors.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
@@ -26,10 +26,9 @@ import type {
   DocumentText,
   Input,
 } from "../types/documents.ts";
-import type { Download, OpenOptions, RepairResult, Status } from "../types/library.ts";
+import type { Download, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import { Adding } from "./adding.ts";
-import { repair } from "./repair.ts";
 import { Repeater, Upkeep } from "./upkeep.ts";
 
 const END_OF_TEXT = 2 ** 32 - 1;
@@ -66,7 +65,7 @@ export class Library {
     address: Address,
     private readonly options: OpenOptions,
   ) {
-    const assets = platform.resolveAssets(options.assets);
+    const assets = findAssets(options.assets);
     this.name = address.name;
     this.reader = createReader(assets);
     this.models = createModels({
@@ -103,17 +102,6 @@ export class Library {
     if (!(zip instanceof Blob))
       throw new CiteletError("invalid-input", "import takes a Blob or a File.");
     return new Library(addressOf(name), options).start(zip);
-  }
-
-  /**
-   * Checks every stored part of a library, even one that does not open, and rebuilds what is
-   * damaged from what is left. A whole library is not changed.
-   */
-  static async repair(
-    name: string,
-    options: Pick<OpenOptions, "assets"> = {},
-  ): Promise<RepairResult> {
-    return repair(platform.resolveAssets(options.assets), addressOf(name));
   }
 
   /** Deletes a library and all that it holds. */
@@ -270,6 +258,16 @@ export class Library {
   /** The whole library as a zip, original files included. */
   async export(): Promise<Blob> {
     return (await this.engine.remote()).export();
+  }
+
+  /** The paths of the files that make up the library on a host, the manifest first. */
+  async files(): Promise<string[]> {
+    return (await this.engine.remote()).files();
+  }
+
+  /** @internal Writes the copy that `citelet publish` hosts into an empty folder. */
+  async publish(folder: string, extras: Extras): Promise<void> {
+    return (await this.engine.remote()).publish(folder, extras);
   }
 
   /** Ends the workers. Unfinished background work resumes when the library is next opened. */

@@ -2,10 +2,8 @@
 
 import type { EngineClient } from "../engine/client.ts";
 import type { EngineStatus } from "../engine/protocol.ts";
-import { toFailure, type Failure } from "../errors.ts";
+import { toError, toFailure, type Failure } from "../errors.ts";
 import type { Models } from "../models/types.ts";
-
-const ATTEMPTS = 3;
 
 /** Runs its work once for any number of requests, and once more for those made meanwhile. */
 export class Repeater {
@@ -38,9 +36,12 @@ export class Repeater {
 export class Upkeep {
   isPaused = false;
   error?: Failure;
+  private hasSwept = false;
   private readonly tidying = this.job(() => this.tidy());
   private readonly embedding = this.job(() => this.embed());
-  private readonly graphs = new Repeater(() => this.attempt(() => this.buildGraphs()));
+  private readonly graphs = new Repeater(() =>
+    this.buildGraphs().catch((error: unknown) => this.fail(error)),
+  );
 
   constructor(
     private readonly engine: EngineClient,
@@ -77,7 +78,7 @@ export class Upkeep {
 
   private job(work: () => Promise<void>): Repeater {
     return new Repeater(
-      () => this.attempt(work),
+      () => work().catch((error: unknown) => this.fail(error)),
       () => {
         void this.graphs.request();
         this.onChange();
@@ -86,7 +87,10 @@ export class Upkeep {
   }
 
   private async tidy(): Promise<void> {
-    await (await this.engine.remote()).tidy();
+    const engine = await this.engine.remote();
+    if (!this.hasSwept) await engine.sweep();
+    this.hasSwept = true;
+    await engine.tidy();
   }
 
   private async embed(): Promise<void> {
@@ -104,17 +108,9 @@ export class Upkeep {
     while (isQuiet() && (await engine.buildMissingGraph()));
   }
 
-  /** A crash loses nothing that was saved, so the work goes on in a new worker. */
-  private async attempt(work: () => Promise<void>, attemptsLeft = ATTEMPTS): Promise<void> {
-    try {
-      await work();
-    } catch (cause) {
-      const error = toFailure(cause);
-      if (error.code === "worker-crashed" && attemptsLeft > 1)
-        return this.attempt(work, attemptsLeft - 1);
-      if (["cancelled", "closed"].includes(error.code)) return;
-      this.error = error;
-      this.onChange();
-    }
+  private fail(error: unknown): void {
+    if (["cancelled", "closed"].includes(toError(error).code)) return;
+    this.error = toFailure(error);
+    this.onChange();
   }
 }

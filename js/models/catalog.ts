@@ -1,7 +1,9 @@
 // Finds models by id: on this device if they are here, else by a download that callers share.
 
 import { host } from "#model-host";
+import { platform } from "#platform";
 import { CiteletError, toError } from "../errors.ts";
+import type { Assets } from "../platform/locate.ts";
 import type { Download } from "../types/library.ts";
 import { fetchIfPresent, shown } from "./download.ts";
 import type { Bytes } from "./host/types.ts";
@@ -34,7 +36,8 @@ export interface LocalModel {
 }
 
 export interface CatalogOptions {
-  assets: string;
+  assets: Assets;
+  modelFolder?: string | URL;
   quantize: Installation["quantize"];
   onDownload(download: Download | undefined): void;
 }
@@ -82,8 +85,8 @@ export class Catalog {
   async find(id: string): Promise<LocalModel | undefined> {
     if (this.local.has(id) || !isModelId(id)) return this.local.get(id);
     const named = this.sources.get(id);
-    const folder = named && "folder" in named ? named.folder : this.besideAssets(id);
-    const inPlace = folder.protocol === "file:" ? await findHosted(folder) : undefined;
+    const folder = named && "folder" in named ? named.folder : this.hostedFolder(id);
+    const inPlace = folder?.protocol === "file:" ? await findHosted(folder) : undefined;
     const manifest =
       inPlace?.settings ?? parseManifest(await host.cache.get(folderOf(id) + MANIFEST));
     if (manifest?.id === id) this.local.set(id, { manifest, folder: inPlace?.folder });
@@ -147,8 +150,11 @@ export class Catalog {
     return files;
   }
 
-  private besideAssets(id: string): URL {
-    return new URL(`models/${folderOf(id)}`, this.options.assets);
+  /** Where the site would keep its own copy. A bundler leaves no folder to look in. */
+  private hostedFolder(id: string): URL | undefined {
+    const { assets, modelFolder } = this.options;
+    if (modelFolder) return new URL(folderOf(id), platform.resolveAssets(modelFolder));
+    return typeof assets === "string" ? new URL(`models/${folderOf(id)}`, assets) : undefined;
   }
 
   private async download(id: string, signal: AbortSignal): Promise<LocalModel> {
@@ -161,10 +167,8 @@ export class Catalog {
     };
     let note = "";
     try {
-      const hosted =
-        isModelId(id) && !this.sources.has(id)
-          ? await findHosted(this.besideAssets(id), signal)
-          : undefined;
+      const folder = isModelId(id) && !this.sources.has(id) ? this.hostedFolder(id) : undefined;
+      const hosted = folder && (await findHosted(folder, signal));
       const source = hosted?.id === id ? hosted : (this.sources.get(id) ?? findPreset(id));
       if (!source) {
         throw new CiteletError(
@@ -172,8 +176,8 @@ export class Catalog {
           `The library was embedded with ${id}, which is not here. Open it with that model or embedder, or name another.`,
         );
       }
-      if (!hosted && !this.sources.has(id) && !this.options.assets.startsWith("file:")) {
-        note = ` There is no copy at ${shown(new URL(MANIFEST, this.besideAssets(id)))} either.`;
+      if (folder && !hosted && folder.protocol !== "file:") {
+        note = ` There is no copy at ${shown(new URL(MANIFEST, folder))} either.`;
       }
       const model = {
         manifest: await install(source, { signal, onProgress, quantize: this.options.quantize }),

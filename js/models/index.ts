@@ -1,4 +1,5 @@
 import { CiteletError, toError } from "../errors.ts";
+import type { Assets } from "../platform/locate.ts";
 import { move, type Remote } from "../rpc.ts";
 import type { Download, ModelOptions } from "../types/library.ts";
 import { Catalog, type LocalModel } from "./catalog.ts";
@@ -11,7 +12,7 @@ import type { ModelIdentity, Models } from "./types.ts";
 import { Spawner, type ModelFiles, type NeuralWorker } from "./worker.ts";
 
 interface Options extends ModelOptions {
-  assets: string;
+  assets: Assets;
   waitForDownloads: boolean;
   onDownload(download: Download | undefined): void;
 }

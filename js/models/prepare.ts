@@ -11,6 +11,7 @@ import {
   fileOf,
   folderOf,
   isIntact,
+  isModelId,
   MANIFEST,
   partsOf,
   type Manifest,
@@ -49,7 +50,9 @@ export async function prepareModels(
     onDownload,
     quantize: (bytes) => new Spawner(assets).quantize(bytes),
   });
-  const models = await Promise.all(names.map((name) => catalog.resolve(name)));
+  const models = await Promise.all(
+    names.map(async (name) => (isModelId(name) ? { id: name } : catalog.resolve(name))),
+  );
   for (const { id } of models) {
     const manifest = await copy(catalog, id, out).catch((error: unknown) => {
       if (toError(error).code === "model-damaged") return copy(catalog, id, out);

@@ -2,6 +2,7 @@
 
 import { host } from "#model-host";
 import { platform } from "#platform";
+import type { Assets } from "../platform/locate.ts";
 import { connect, move, type Connection } from "../rpc.ts";
 import type { ModelOptions } from "../types/library.ts";
 import type { Bytes } from "./host/types.ts";
@@ -43,7 +44,7 @@ function hasRelaxedSimd(): boolean {
 export class Spawner {
   private readonly modules = new Map<string, ReturnType<NeuralParent["compile"]>>();
 
-  constructor(private readonly assets: string) {}
+  constructor(private readonly assets: Assets) {}
 
   spawn(files?: NeuralParent["files"]): Connection<NeuralWorker> {
     // Before the worker exists: under Node, it may have to set a flag that the worker reads.

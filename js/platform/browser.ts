@@ -1,15 +1,15 @@
 import { CiteletError, toFailure } from "../errors.ts";
+import { locate } from "./locate.ts";
+import { shipped } from "./shipped.ts";
 import type { Platform, Port } from "./types.ts";
 
-function portOf(target: Worker, close: () => void): Port {
+function portOf(target: Worker, close: () => void, ifNotLoaded = ""): Port {
   return {
     post: (message, transfer) => target.postMessage(message, transfer),
     listen(onMessage, onCrash) {
       target.addEventListener("message", (event) => onMessage(event.data));
       if (target === (globalThis as unknown)) return;
-      target.addEventListener("error", (event) =>
-        onCrash(event.message ?? "it could not be loaded"),
-      );
+      target.addEventListener("error", (event) => onCrash(event.message ?? ifNotLoaded));
     },
     keepAlive() {},
     close,
@@ -19,18 +19,19 @@ function portOf(target: Worker, close: () => void): Port {
 async function download(url: URL): Promise<Response> {
   const response = await fetch(url).catch(() => undefined);
   if (response?.ok) return response;
-  const cause = response ? `status ${response.status}` : "no connection";
+  const silence = url.origin === location.origin ? "no connection" : "no connection, or no CORS";
+  const cause = response ? `status ${response.status}` : silence;
   throw new CiteletError("asset-missing", `Could not load ${url.href} (${cause}).`);
 }
 
 export const platform: Platform = {
   resolveAssets(option) {
-    if (option === undefined) return import.meta.url.replace(/[^/]*$/, "");
-    return new URL(option, location.href).href.replace(/\/?$/, "/");
+    if (option === undefined) return new URL("../", shipped()["wasm/engine.wasm"]).href;
+    return new URL(option, globalThis.document?.baseURI ?? location.href).href.replace(/\/?$/, "/");
   },
 
   spawn(assets, name) {
-    const url = new URL(`workers/${name}.js`, assets);
+    const url = locate(assets, `workers/${name}.js`);
     // A worker's own script must be of this origin, but it may import from any.
     const stub =
       url.origin === location.origin
@@ -39,10 +40,14 @@ export const platform: Platform = {
             new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" }),
           );
     const worker = new Worker(stub ?? url, { type: "module", name: `citelet-${name}` });
-    return portOf(worker, () => {
+    const end = () => {
       worker.terminate();
       if (stub) URL.revokeObjectURL(stub);
-    });
+    };
+    const needs = stub
+      ? "allow CORS, and the page's worker-src blob: and that host"
+      : "serve it as JavaScript, and the page's worker-src allow it";
+    return portOf(worker, end, `${url.href} could not be loaded. Its host must ${needs}.`);
   },
 
   parent: () => portOf(globalThis as unknown as Worker, () => close()),
@@ -50,7 +55,7 @@ export const platform: Platform = {
   read: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
 
   async compile(assets, name) {
-    const url = new URL(`wasm/${name}.wasm`, assets);
+    const url = locate(assets, `wasm/${name}.wasm`);
     const response = await download(url);
     try {
       return response.headers.get("content-type") === "application/wasm"

@@ -3,7 +3,11 @@ import { availableParallelism, totalmem } from "node:os";
 import { pathToFileURL } from "node:url";
 import { parentPort, Worker } from "node:worker_threads";
 import { CiteletError, toFailure } from "../errors.ts";
+import { locate } from "./locate.ts";
 import type { Platform } from "./types.ts";
+
+/** Apart, since a bundler takes `new URL(…, import.meta.url)` for a file to bundle. */
+const OWN_URL = String(import.meta.url);
 
 async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   try {
@@ -20,7 +24,7 @@ async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
 export const platform: Platform = {
   resolveAssets(option) {
     // Every bundle for Node lies directly in pkg/node/.
-    if (option === undefined) return new URL("../", import.meta.url).href;
+    if (option === undefined) return new URL("../", OWN_URL).href;
     const url = String(option).startsWith("file:")
       ? new URL(option)
       : pathToFileURL(String(option));
@@ -29,7 +33,7 @@ export const platform: Platform = {
 
   spawn(assets, name) {
     // Flags such as --input-type would stop the worker; V8's own flags reach it anyway.
-    const worker = new Worker(new URL(`node/${name}-worker.js`, assets), { execArgv: [] });
+    const worker = new Worker(locate(assets, `node/${name}-worker.js`), { execArgv: [] });
     return {
       post: (message, transfer) => worker.postMessage(message, transfer),
       listen(onMessage, onCrash) {
@@ -55,7 +59,7 @@ export const platform: Platform = {
 
   read,
   compile: async (assets, name) =>
-    WebAssembly.compile(await read(new URL(`wasm/${name}.wasm`, assets))),
+    WebAssembly.compile(await read(locate(assets, `wasm/${name}.wasm`))),
   cores: availableParallelism,
   gigabytes: () => totalmem() / 2 ** 30,
 };

@@ -1,3 +1,5 @@
+import type { Assets } from "./locate.ts";
+
 /** One end of a channel between a worker and whoever started it. */
 export interface Port {
   post(message: unknown, transfer: ArrayBuffer[]): void;
@@ -12,12 +14,12 @@ export interface Platform {
   /** The URL, ending in a slash, of the folder that holds `wasm/` and `workers/`. */
   resolveAssets(option?: string | URL): string;
   /** Starts the worker built from `js/workers/<name>.ts`. */
-  spawn(assets: string, name: string): Port;
+  spawn(assets: Assets, name: string): Port;
   /** Inside a worker, the port to whoever started it. */
   parent(): Port;
   read(url: URL): Promise<Uint8Array<ArrayBuffer>>;
   /** Compiles `wasm/<name>.wasm`. The result can be posted to workers. */
-  compile(assets: string, name: string): Promise<WebAssembly.Module>;
+  compile(assets: Assets, name: string): Promise<WebAssembly.Module>;
   cores(): number;
   /** The device's memory, where it is known. */
   gigabytes(): number | undefined;

@@ -1,15 +1,7 @@
 // Node has no file locks. Each writer puts a ticket in the folder, and goes ahead only if it then
 // sees no other. Unlike one shared lock file, a dead writer's ticket can be removed with no race.
 
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,22 +9,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 const HEARTBEAT = 5000;
 /** Covers what a process id cannot tell: another machine's ticket, or an id used again. */
 const SILENCE_OF_THE_DEAD = 120_000;
-const TICKET = /^\.citelet-(lock|run)-([0-9a-f]*)-(\d+)-[0-9a-z-]+$/;
+const TICKET = /^\.citelet-lock-([0-9a-f]*)-(\d+)-/;
 const machine = Buffer.from(hostname()).toString("hex").slice(-40);
 
-/** `lock` guards one commit, and `run` a whole run of a command that makes many. */
-type Kind = "lock" | "run";
+const ticketOf = (owner: string) => `.citelet-lock-${machine}-${process.pid}-${owner}`;
 
-const ticketOf = (owner: string, kind: Kind) =>
-  `.citelet-${kind}-${machine}-${process.pid}-${owner}`;
-
-/** False if the owner was silent for so long, as when suspended, that another took the lock. */
-export const holdsLock = (folder: string, owner: string) =>
-  existsSync(join(folder, ticketOf(owner, "lock")));
-
-export function removeTicket(folder: string, owner: string, kind: Kind = "lock"): void {
+export function removeTicket(folder: string, owner: string): void {
   try {
-    rmSync(join(folder, ticketOf(owner, kind)), { force: true });
+    rmSync(join(folder, ticketOf(owner)), { force: true });
   } catch {
     // Where it cannot be removed, it was never written, or it will expire.
   }
@@ -46,48 +30,36 @@ function isRunning(pid: number): boolean {
   }
 }
 
-function isHeld(folder: string, name: string, kind: Kind): boolean {
+function isHeld(folder: string, name: string): boolean {
   const ticket = TICKET.exec(name);
-  if (ticket?.[1] !== kind) return false;
+  if (!ticket) return false;
   const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
   if (touched === undefined) return false;
-  const hasEnded = ticket[2] === machine && !isRunning(Number(ticket[3]));
+  const hasEnded = ticket[1] === machine && !isRunning(Number(ticket[2]));
   if (!hasEnded && Date.now() - touched < SILENCE_OF_THE_DEAD) return true;
   rmSync(join(folder, name), { force: true });
   return false;
 }
 
-/** Resolves to the function that releases the lock. */
-export async function acquire(
-  folder: string,
-  owner: string,
-  kind: Kind,
-  onWait?: () => void,
-): Promise<() => void> {
-  const own = ticketOf(owner, kind);
+async function acquire(folder: string, owner: string): Promise<() => void> {
+  const own = ticketOf(owner);
   mkdirSync(folder, { recursive: true });
-  for (let tries = 0; ; tries++) {
-    let isFree = false;
-    try {
-      writeFileSync(join(folder, own), "");
-      isFree = !readdirSync(folder).some((name) => name !== own && isHeld(folder, name, kind));
-    } finally {
-      if (!isFree) removeTicket(folder, owner, kind);
-    }
-    if (isFree) break;
-    if (tries === 1) onWait?.();
+  for (;;) {
+    writeFileSync(join(folder, own), "");
+    if (!readdirSync(folder).some((name) => name !== own && isHeld(folder, name))) break;
+    removeTicket(folder, owner);
     await sleep(5 + Math.random() * 45);
   }
   const heartbeat = setInterval(() => {
     try {
       utimesSync(join(folder, own), new Date(), new Date());
     } catch {
-      // The folder is gone, which the next write reports.
+      // The folder is gone, which the admitNext write reports.
     }
   }, HEARTBEAT);
   return () => {
     clearInterval(heartbeat);
-    removeTicket(folder, owner, kind);
+    removeTicket(folder, owner);
   };
 }
 
@@ -99,7 +71,7 @@ export function folderLock(folder: string, owner: string): () => Promise<() => v
     let admitNext!: () => void;
     last = new Promise((resolve) => (admitNext = resolve));
     await before;
-    const release = await acquire(folder, owner, "lock").catch((error: unknown) => {
+    const release = await acquire(folder, owner).catch((error: unknown) => {
       admitNext();
       throw error;
     });

@@ -54,6 +54,8 @@ export interface AddOptions extends ReadOptions {
   onProgress?(progress: AddProgress): void;
   /** Embed huge tables too, which are otherwise searched by keyword only. */
   embedLargeTables?: boolean;
+  /** @internal Read even the files that the library has already. */
+  force?: boolean;
 }
 
 export interface AddProgress {

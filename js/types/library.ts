@@ -10,6 +10,8 @@ export interface CustomEmbedder {
 export interface ModelOptions {
   /** A preset's name, or a model's folder or URL. By default the library's own model, else MiniLM. */
   model?: string;
+  /** Where the site hosts what `citelet models` wrote. By default, `models/` in `assets`. */
+  modelFolder?: string | URL;
   embedder?: CustomEmbedder;
   runtime?: "auto" | "fused" | "tract";
   /** How many workers embed at once. By default, as many as cores and memory allow. */
@@ -17,7 +19,7 @@ export interface ModelOptions {
 }
 
 export interface OpenOptions extends ModelOptions {
-  /** Where `wasm/`, `workers/` and `models/` are hosted. By default, beside this script. */
+  /** Where the contents of `pkg/` are hosted. By default beside this script, or where a bundler put them. */
   assets?: string | URL;
   /** Load no model: embed nothing, and search by keyword. */
   keywordOnly?: boolean;
@@ -25,15 +27,6 @@ export interface OpenOptions extends ModelOptions {
   waitForModels?: boolean;
   /** Fail with `library-not-found` rather than create the library, and never write to it. */
   readOnly?: boolean;
-}
-
-export interface RepairResult {
-  /** What was missing or damaged; each message names a part. Empty if the library was whole. */
-  damaged: Failure[];
-  /** The sources of documents kept without their file or some of their text. Add them again. */
-  incomplete: string[];
-  /** The sources of documents of which nothing was left. */
-  lost: string[];
 }
 
 export interface Download {
@@ -55,6 +48,6 @@ export interface Status {
   model?: string;
   /** Bytes of the model that is being downloaded, if any. */
   download?: Download;
-  /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */
+  /** Why embedding failed. `resume()` tries again. */
   error?: Failure;
 }

@@ -2,9 +2,10 @@ import { platform } from "#platform";
 import { storage } from "#storage";
 import { answering } from "../answer/worker.ts";
 import { keyOf, OpenLibraries, placeOf } from "../engine/libraries.ts";
-import type { Engine, EngineHost, RepairHost } from "../engine/protocol.ts";
+import type { Engine, EngineHost } from "../engine/protocol.ts";
 import init, { buildGraph } from "../generated/engine.js";
 import { connect, move } from "../rpc.ts";
+import { blobPath, MANIFEST } from "../storage/layout.ts";
 import type { Bytes } from "../storage/types.ts";
 import type { Hit } from "../types/search.ts";
 
@@ -25,8 +26,6 @@ const engine: Engine = {
     const source = await zipReader(zip);
     await (await placeOf(address, owner)).import(source);
   },
-
-  repair: async (address, owner) => (await placeOf(address, owner)).repair(address.name, host),
 
   async open(address, owner) {
     libraries = new OpenLibraries(address, owner, host);
@@ -52,6 +51,10 @@ const engine: Engine = {
     return zip.finish();
   },
 
+  files: async () => [MANIFEST, ...(await libraries.own()).blobIds().map(blobPath)],
+  publish: async (folder, extras) =>
+    (await libraries.own()).publish(storage.openFolder(folder, "publish"), extras),
+
   search(query, options, reach, search) {
     const show =
       search === undefined ? undefined : (hits: Hit[]) => void host.interim(search, hits);
@@ -69,6 +72,7 @@ const engine: Engine = {
     ),
 
   useModel: async (model) => (await libraries.own()).useModel(model),
+  sweep: async () => (await libraries.own()).sweep(),
   tidy: async () => (await libraries.own()).tidy(),
 
   embedPending() {
@@ -82,4 +86,4 @@ const engine: Engine = {
   buildMissingGraph: () => inOneTab("graph", async () => (await libraries.own()).buildGraph(host)),
 };
 
-const host = connect<EngineHost & RepairHost>(platform.parent(), engine).remote;
+const host = connect<EngineHost>(platform.parent(), engine).remote;

@@ -2,7 +2,7 @@
 //! a fresh build would give.
 
 use super::{
-    Catalog, DocumentEntry, Names, Record, StoredChunk,
+    DocumentEntry, Names, Record, StoredChunk,
     attachments::{AttachmentReader, AttachmentWriter},
     document_key,
     header::Header,
@@ -102,12 +102,9 @@ impl SegmentWriter {
             names: out.add(encode(&self.names)),
             attachments: self.attachments.finish(out),
         };
-        let [catalog, spare_catalog] =
-            Catalog::new(self.catalog, header.attachments.clone()).write(out);
         SegmentEntry {
             header: out.add(encode(&header)),
-            catalog,
-            spare_catalog,
+            catalog: out.add(encode(&self.catalog)),
             deleted: Vec::new(),
             vectors: Vec::new(),
         }

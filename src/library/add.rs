@@ -51,13 +51,6 @@ impl Library {
     }
 }
 
-/// A note stays with its chunk for as long as that is unchanged.
-pub(super) fn keep_notes(old: Vec<StoredChunk>, new: &mut [StoredChunk]) {
-    let mut notes: FxHashMap<u64, String> =
-        old.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
-    new.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
-}
-
 impl Transaction<'_> {
     pub(super) async fn add(
         &mut self,
@@ -89,7 +82,9 @@ impl Transaction<'_> {
 
         if let Some((segment, document)) = replaced {
             let old_chunks = stored_chunks(&before.segments[segment], document).await?;
-            keep_notes(old_chunks, &mut chunks);
+            let mut notes: FxHashMap<u64, String> =
+                old_chunks.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
+            chunks.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
             self.delete(segment, document);
         }
         if writer.chunks() + info.chunks > MAX_SEGMENT_CHUNKS {

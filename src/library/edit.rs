@@ -3,7 +3,8 @@
 use super::{Library, not_found, read::stored_chunks};
 use crate::{
     Result,
-    index::{Catalog, SegmentWriter, StoredChunk},
+    index::{SegmentWriter, StoredChunk},
+    storage::encode,
 };
 use std::collections::BTreeMap;
 
@@ -28,12 +29,9 @@ impl Library {
         let mut transaction = self.begin().await?;
         let (segment, document) =
             transaction.before.find(source).ok_or_else(|| not_found(source))?;
-        let stored = &transaction.before.segments[segment];
-        let mut catalog =
-            Catalog::new(stored.catalog().await?.to_vec(), stored.attachments().ids.to_vec());
-        catalog.records[document as usize].info.tags = tags;
-        let entry = &mut transaction.manifest.segments[segment];
-        [entry.catalog, entry.spare_catalog] = catalog.write(&mut transaction.blobs);
+        let mut catalog = transaction.before.segments[segment].catalog().await?.to_vec();
+        catalog[document as usize].info.tags = tags;
+        transaction.manifest.segments[segment].catalog = transaction.blobs.add(encode(&catalog));
         transaction.commit().await
     }
 

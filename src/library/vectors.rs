@@ -15,7 +15,7 @@ use crate::{
 /// While a segment is still being embedded, its batches are compacted when there are this many.
 const MAX_LOOSE_BATCHES: usize = 32;
 
-fn write_batches(
+pub(super) fn write_batches(
     model: &Model,
     mut rows: Vec<(u32, Vector)>,
     out: &mut NewBlobs,

@@ -98,7 +98,9 @@ test("after one visit the app works offline, and an update is all or nothing", a
       host.files.set("index.html", nextHtml);
       host.paths.length = 0;
       assert.equal(await update(), true);
-      const fetched = host.paths.filter((path) => !/(sw\.js|config\.json)$|\/models\//.test(path));
+      const fetched = host.paths.filter(
+        (path) => !/(sw\.js|config\.json|webmanifest)$|\/models\//.test(path),
+      );
       assert.deepEqual(fetched, ["/some/project/index.html"]);
       await app.reload();
       assert.equal(await version(), undefined);

@@ -1,12 +1,10 @@
 //! The core's workflows, from adding to searching, on a store in memory.
 
 mod faults;
-mod forged;
 mod library;
 mod model;
-mod races;
+mod publish;
 mod ranking;
-mod repair;
 mod support;
 mod vectors;
 mod words;

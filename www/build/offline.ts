@@ -5,7 +5,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { build } from "esbuild";
 import type { Plugin } from "vite";
-import type { OfflineFile, Part } from "../src/offline/protocol.ts";
+import { HOSTS_OWN, type OfflineFile, type Part } from "../src/offline/protocol.ts";
 
 /** The folders of the package that the app loads at run time. Models have a cache of their own. */
 const ASSET_FOLDERS = ["workers", "wasm", "pdfjs", "ocr"];
@@ -43,8 +43,7 @@ export function offline(worker: string, pkg: string): Plugin {
       ]);
       const files = lists
         .flat()
-        // Whoever hosts the app edits config.json, so it belongs to no version.
-        .filter(({ path }) => path !== "config.json")
+        .filter(({ path }) => !HOSTS_OWN.includes(path))
         .sort((a, b) => (a.path < b.path ? -1 : 1));
       await build({
         entryPoints: [worker],

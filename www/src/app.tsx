@@ -1,5 +1,4 @@
 import { PanelLeft, SquarePen } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { ChatMenu, showChat } from "./chat/chat-list.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
@@ -7,7 +6,6 @@ import { DropZone } from "./documents/drop-zone.tsx";
 import { WorkProgress } from "./documents/work-progress.tsx";
 import { failureOf } from "./format.ts";
 import { TracePanel } from "./inspector/trace-panel.tsx";
-import { RepairOffer } from "./library/repair.tsx";
 import { SearchView } from "./search/search-view.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SourcePanel } from "./source/source-panel.tsx";
@@ -24,27 +22,16 @@ declare global {
   }
 }
 
-export function Failed({
-  title,
-  message,
-  children,
-}: {
-  title: string;
-  message: string;
-  children?: ComponentChildren;
-}) {
+export function Failed({ title, message }: { title: string; message: string }) {
   return (
     <div class="scroll centred">
       <div class="column welcome">
         <h2>{title}</h2>
         <Note tone="error">
           <p>{message}</p>
-          <div class="row">
-            {children}
-            <Button small onClick={() => location.reload()}>
-              Reload
-            </Button>
-          </div>
+          <Button small onClick={() => location.reload()}>
+            Reload
+          </Button>
         </Note>
       </div>
     </div>
@@ -150,9 +137,7 @@ export function App() {
           {open ? (
             <View key={open.id} session={open} />
           ) : openError.value ? (
-            <Failed title="This library cannot be opened" message={openError.value.message}>
-              <RepairOffer error={openError.value} />
-            </Failed>
+            <Failed title="This library cannot be opened" message={openError.value.message} />
           ) : (
             <Empty icon={Spinner}>Opening…</Empty>
           )}

@@ -6,7 +6,7 @@ import { offlineState, startOffline } from "./offline/offline.ts";
 import { refreshSaved } from "./offline/published.ts";
 import { watchActivity } from "./state/activity.ts";
 import { loadChats } from "./state/chats.ts";
-import { currentLibrary, loadLibraries, session } from "./state/libraries.ts";
+import { libraries, loadLibraries } from "./state/libraries.ts";
 import { loadSettings, settings } from "./state/settings.ts";
 import "./styles/index.css";
 import { report } from "./ui/toasts.tsx";
@@ -32,8 +32,8 @@ async function start(root: Element): Promise<void> {
   }
   // Last, so that saving the app does not slow its first start.
   await startOffline();
-  const isPublished = currentLibrary.value?.published && offlineState.value === "ready";
-  if (isPublished && session.value) await refreshSaved(session.value);
+  const published = libraries.value.find((library) => library.published);
+  if (published && offlineState.value === "ready") await refreshSaved(published);
 }
 
 void start(document.getElementById("app") ?? document.body);

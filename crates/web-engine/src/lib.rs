@@ -7,6 +7,7 @@ mod indexed_db;
 mod js_store;
 mod library;
 mod place;
+mod publish;
 mod site;
 
 use citelet_web_host::Failure;

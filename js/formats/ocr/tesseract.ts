@@ -3,6 +3,7 @@
 
 import { platform } from "#platform";
 import { CiteletError } from "../../errors.ts";
+import { locate, type Assets } from "../../platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Bytes, Job, Page, Run } from "../protocol.ts";
 import { OCR_LANGUAGES } from "../supported.ts";
@@ -46,19 +47,19 @@ const GOOD_CONFIDENCE = 55;
 let core: Core | undefined;
 let current: { languages: string; api: Api } | undefined;
 
-async function loadCore(assets: string): Promise<Core> {
+async function loadCore(assets: Assets): Promise<Core> {
   const [script, wasmBinary] = await Promise.all([
     importAsset<{ default(options: object): Promise<Core> }>(assets, "ocr/tesseract.js"),
-    platform.read(new URL("ocr/tesseract.wasm", assets)),
+    platform.read(locate(assets, "ocr/tesseract.wasm")),
   ]);
   return script.default({ wasmBinary, print() {}, printErr() {} });
 }
 
-async function loadLanguage(assets: string, code: string): Promise<Uint8Array> {
-  const url = new URL(`ocr/${code}.traineddata.gz`, assets);
-  const bytes = await platform.read(url).catch((error: unknown) => {
+async function loadLanguage(assets: Assets, code: string): Promise<Uint8Array> {
+  const read = async () => platform.read(locate(assets, `ocr/${code}.traineddata.gz`));
+  const bytes = await read().catch((error: unknown) => {
     if (OCR_LANGUAGES.some((shipped) => shipped.code === code)) throw error;
-    throw unknownLanguage(code, url.href);
+    throw unknownLanguage(code, assets);
   });
   // Some hosts send a .gz file as encoded content, which the browser has then unpacked already.
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
@@ -66,18 +67,18 @@ async function loadLanguage(assets: string, code: string): Promise<Uint8Array> {
   return new Uint8Array(await new Response(unpacked).arrayBuffer());
 }
 
-function unknownLanguage(code: string, place: string): CiteletError {
+function unknownLanguage(code: string, assets: Assets): CiteletError {
+  const place = typeof assets === "string" ? `at ${assets}ocr/` : "in this bundle";
   const shipped = OCR_LANGUAGES.map((language) => language.code).join(", ");
   return new CiteletError(
     "ocr-language-missing",
-    `There is no OCR data for "${code}" at ${place}. These are included: ${shipped}.`,
+    `There is no OCR data for "${code}" ${place}. These are included: ${shipped}.`,
   );
 }
 
 export async function loadRecogniser({ assets, ocr }: Job): Promise<Recogniser> {
   const languages = typeof ocr === "string" ? ocr : "eng";
-  const folder = new URL("ocr/", assets).href;
-  if (!/^\w+(\+\w+)*$/.test(languages)) throw unknownLanguage(languages, folder);
+  if (!/^\w+(\+\w+)*$/.test(languages)) throw unknownLanguage(languages, assets);
   const { FS, TessBaseAPI } = (core ??= await loadCore(assets));
   if (current?.languages !== languages) {
     current?.api.End();
@@ -86,7 +87,7 @@ export async function loadRecogniser({ assets, ocr }: Job): Promise<Recogniser> 
       FS.writeFile(`${code}.traineddata`, await loadLanguage(assets, code));
     }
     const api = new TessBaseAPI();
-    if (api.Init(null, languages, NEURAL_ENGINE) !== 0) throw unknownLanguage(languages, folder);
+    if (api.Init(null, languages, NEURAL_ENGINE) !== 0) throw unknownLanguage(languages, assets);
     api.SetVariable("tessedit_pageseg_mode", AUTOMATIC_LAYOUT);
     current = { languages, api };
   }

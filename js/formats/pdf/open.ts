@@ -1,6 +1,7 @@
 import type * as Pdfjs from "pdfjs-dist";
 import { platform } from "#platform";
 import { CiteletError, toFailure } from "../../errors.ts";
+import { locate } from "../../platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Bytes, Job } from "../protocol.ts";
 
@@ -73,7 +74,7 @@ export async function openPdf(bytes: Bytes, { assets, password }: Job): Promise<
     async fetch({ kind, filename }: { kind: keyof typeof DATA_FOLDERS; filename: string }) {
       try {
         return await platform.read(
-          new URL(`pdfjs/${DATA_FOLDERS[kind]}/${encodeURIComponent(filename)}`, assets),
+          locate(assets, `pdfjs/${DATA_FOLDERS[kind]}/${encodeURIComponent(filename)}`),
         );
       } catch (error) {
         if (kind !== "standardFontDataUrl") missing = error;

@@ -2,7 +2,6 @@ import { tableToCsv, type Answer, type Offer } from "citelet";
 import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
 import { correctionLabel, count, joined, number } from "../format.ts";
 import { keywordsOf } from "../inspector/stages.ts";
-import { RepairOffer } from "../library/repair.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
@@ -79,7 +78,6 @@ function Ending({ session, exchange }: Props) {
           <Button small onClick={again}>
             {canResume ? "Read the remaining documents" : "Try again"}
           </Button>
-          <RepairOffer error={error} />
           {error && exchange.model && (
             <Button small kind="quiet" onClick={connectModel}>
               Connection settings

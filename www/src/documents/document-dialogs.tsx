@@ -1,8 +1,10 @@
+import type { DocumentInfo } from "citelet";
 import { Download, ScanText, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { baseName, count, number, size } from "../format.ts";
 import { chatsQuoting, deleteChats } from "../state/chats.ts";
 import type { Chat } from "../state/database.ts";
+import { libraries } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { panel } from "../state/view.ts";
 import { Button, Check, Note, TextField } from "../ui/controls.tsx";
@@ -16,6 +18,9 @@ const TAGS_HINT = "Separate tags with commas.";
 const parseTags = (text: string) => [
   ...new Set(text.split(",").flatMap((tag) => tag.trim() || [])),
 ];
+
+export const hasOriginal = (session: Session, { format }: DocumentInfo) =>
+  format !== "record" && !libraries.value.find(({ id }) => id === session.id)?.lacksOriginals;
 
 export async function downloadOriginal(session: Session, source: string): Promise<void> {
   const original = await session.library.original(source);
@@ -58,8 +63,6 @@ export function DeletionDialog({ title, label, text, names, quoting, run }: Dele
 export function removeDocuments(session: Session, sources: string[]) {
   async function run(chats: string[]) {
     await session.library.remove(sources);
-    // The library stays open until they are purged. Its status tells of a failure.
-    session.hold(() => session.library.idle()).catch(() => {});
     await deleteChats(chats);
     if (panel.value?.kind === "source" && sources.includes(panel.value.target.source)) {
       panel.value = undefined;
@@ -129,9 +132,11 @@ function DetailsDialog(props: { session: Session; source: string; close(): void 
       action={canChange ? { label: "Save", run: save } : undefined}
       extra={
         <>
-          <Button kind="quiet" icon={Download} onClick={() => downloadOriginal(session, source)}>
-            Download
-          </Button>
+          {hasOriginal(session, info) && (
+            <Button kind="quiet" icon={Download} onClick={() => downloadOriginal(session, source)}>
+              Download
+            </Button>
+          )}
           {canChange && (
             <Button
               kind="quiet"

@@ -1,7 +1,6 @@
 import { Pause, Play, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { count, joined, number, size, timeLeft } from "../format.ts";
-import { RepairOffer } from "../library/repair.tsx";
 import { changeModelOptions } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { Button, IconButton, Note } from "../ui/controls.tsx";
@@ -105,18 +104,10 @@ export function WorkProgress({ session }: { session: Session }) {
       )}
       {embedding === "failed" && (
         <Note tone="warning">
-          <p>
-            {pending > 0
-              ? "New documents are found by keyword only."
-              : "The library could not be tidied, so what you removed may still be stored."}{" "}
-            {error?.message}
-          </p>
-          <div class="row">
-            <RepairOffer error={error} />
-            <Button small onClick={() => session.library.resume()}>
-              Try again
-            </Button>
-          </div>
+          <p>New documents are found by keyword only. {error?.message}</p>
+          <Button small onClick={() => session.library.resume()}>
+            Try again
+          </Button>
         </Note>
       )}
     </div>

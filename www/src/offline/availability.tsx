@@ -3,6 +3,7 @@
 import { CircleCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { size } from "../format.ts";
+import type { LibraryRecord } from "../state/database.ts";
 import { currentLibrary, session } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -11,7 +12,7 @@ import { Setting } from "../ui/setting.tsx";
 import { useAsync } from "../ui/use-async.ts";
 import { installPrompt, missingFiles, offlineState, online, saveFiles } from "./offline.ts";
 import type { OfflineFile } from "./protocol.ts";
-import { canBeSaved, isSaved, saveForOffline, savingLibrary } from "./published.ts";
+import { canBeSaved, savedState, saveForOffline, saving } from "./published.ts";
 
 const Ready = () => (
   <span class="verdict strong">
@@ -55,7 +56,7 @@ function Models({ open }: { open: Session }) {
     if (!title) return undefined;
     const options = { rerank: true, rerankDepth: 2, limit: 1, filter: { sources: [source] } };
     return (await open.library.search(`What is in ${title}?`, options)).trace.stages;
-  }, [title, download === undefined, embedding]);
+  }, [title, download === undefined, embedding, saving.value === undefined]);
   const models = [
     ["vector", "Search by meaning"],
     ["rerank", "Reranking"],
@@ -71,20 +72,26 @@ function Models({ open }: { open: Session }) {
   });
 }
 
-function PublishedLibrary({ open }: { open: Session }) {
-  if (!canBeSaved(open))
-    return <Setting name="This knowledge base" hint="It needs a connection." />;
+function PublishedLibrary({ record }: { record: LibraryRecord }) {
+  const progress = saving.value;
+  const { value: state } = useAsync(() => savedState(record), [progress === undefined]);
+  const name = "This knowledge base";
+  if (!canBeSaved(record)) return <Setting name={name} hint="It needs a connection." />;
+  const hints = {
+    current: "It is kept up to date whenever you open it online.",
+    earlier: "An earlier version is saved, and serves offline.",
+    none: "Until it is saved, only what you have opened is kept.",
+  };
   return (
-    <Setting
-      name="This knowledge base"
-      hint="Until it is saved, only what you have opened is kept."
-    >
-      {savingLibrary.value ? (
+    <Setting name={name} hint={state && hints[state]}>
+      {progress !== undefined ? (
+        <progress aria-label="Saving" value={progress} />
+      ) : !state ? (
         <Spinner />
-      ) : isSaved(open) ? (
+      ) : state === "current" ? (
         <Ready />
       ) : (
-        <Button small disabled={!online.value} onClick={() => saveForOffline(open)}>
+        <Button small disabled={!online.value} onClick={() => saveForOffline(record)}>
           Save for offline
         </Button>
       )}
@@ -95,6 +102,7 @@ function PublishedLibrary({ open }: { open: Session }) {
 export function Availability() {
   const state = offlineState.value;
   const open = session.value;
+  const record = currentLibrary.value;
   if (state === "unsupported") {
     return <Note>Working offline needs a browser window that allows service workers.</Note>;
   }
@@ -115,8 +123,8 @@ export function Availability() {
   return (
     <>
       <Files {...app} wanted={({ part }) => part === "app"} />
-      {open && currentLibrary.value?.published && <PublishedLibrary open={open} />}
-      {open && <Models open={open} />}
+      {record?.published && <PublishedLibrary record={record} />}
+      {open && !record?.options.keywordOnly && <Models open={open} />}
       <Files
         name="OCR"
         hint="For scanned pages, in the language you last used."
@@ -124,7 +132,7 @@ export function Availability() {
           part === "ocr" || (part === "ocr-language" && path.includes(language))
         }
       />
-      {currentLibrary.value?.options.runtime === "tract" && (
+      {record?.options.runtime === "tract" && (
         <Files name="The tract runtime" wanted={({ part }) => part === "tract"} />
       )}
       {installPrompt.value && (

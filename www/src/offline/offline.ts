@@ -11,7 +11,7 @@ export const installPrompt = signal<(Event & { prompt(): Promise<unknown> }) | u
   undefined,
 );
 
-const scope = new URL("./", document.baseURI).href;
+export const scope = new URL("./", document.baseURI).href;
 
 function watch(registration: ServiceWorkerRegistration, worker: ServiceWorker | null): void {
   if (!worker) return;

@@ -11,6 +11,12 @@ export interface OfflineFile {
 
 export type WorkerRequest = { type: "list" } | { type: "activate" };
 
+/** Whoever hosts the app edits these, so they belong to no version. */
+export const HOSTS_OWN = ["config.json", "manifest.webmanifest"];
+
+/** Where a published library's manifest is kept once all the blobs that it names are saved. */
+export const wholeKey = (url: string) => `${url}?whole`;
+
 /** One cache for each copy of the app, since several may share an origin. */
 export const cacheName = (scope: string, kind: "files" | "library") =>
   `citelet-app ${kind} ${scope}`;

@@ -2,44 +2,117 @@
 
 import { signal } from "@preact/signals";
 import { Library } from "citelet";
+import { sha256 } from "../hash.ts";
+import type { LibraryRecord } from "../state/database.ts";
 import { assets } from "../state/settings.ts";
-import type { Session } from "../state/session.ts";
+import { scope } from "./offline.ts";
+import { cacheName, wholeKey } from "./protocol.ts";
 
-const keyOf = (id: string) => `citelet-app saved ${id}`;
+const PARALLEL_DOWNLOADS = 6;
+const ATTEMPTS = 3;
+
+/** The share that is done, while a library is being saved. */
+export const saving = signal<number | undefined>(undefined);
+
 /** The service worker keeps nothing from outside this folder. */
-export const canBeSaved = ({ id }: Session) =>
-  id.startsWith(new URL("library/", document.baseURI).href);
-export const savingLibrary = signal(false);
+export const canBeSaved = ({ id }: LibraryRecord) => id.startsWith(`${scope}library/`);
 
-/** A library that is published afresh may start its generations again, so its files count too. */
-function versionOf({ status, documents }: Session): string {
-  const sum = documents.value.reduce(
-    (all, { hash }) => all + Number.parseInt(hash.slice(0, 8), 16),
-    0,
-  );
-  return `${status.value.generation} ${status.value.chunks} ${sum}`;
+const folderOf = ({ id }: LibraryRecord) => id.replace(/\/?$/, "/");
+const manifestOf = (record: LibraryRecord) => `${folderOf(record)}manifest.citelet`;
+const openCache = () => caches.open(cacheName(scope, "library"));
+const hashOf = async (response: Response) => sha256(await response.clone().arrayBuffer());
+
+async function download(url: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch(() => undefined);
+  if (response?.ok && !response.headers.get("content-type")?.includes("html")) return response;
+  throw new Error(`The knowledge base is not saved: ${url} could not be loaded.`);
 }
 
-export const isSaved = (session: Session) =>
-  localStorage.getItem(keyOf(session.id)) === versionOf(session);
+const latestManifest = (record: LibraryRecord) =>
+  download(manifestOf(record), { cache: "no-cache" });
 
-export async function saveForOffline(session: Session): Promise<void> {
-  savingLibrary.value = true;
-  // Opened anew, since what the open one holds in memory would not pass the service worker.
-  let library;
-  try {
-    library = await Library.open(new URL(session.id), { assets, keywordOnly: true });
-    // An export reads every blob, and the service worker keeps those that it lacks.
-    await library.export();
-    localStorage.setItem(keyOf(session.id), versionOf(session));
-    void navigator.storage.persist();
-  } finally {
-    savingLibrary.value = false;
-    await library?.close();
+export async function savedState(record: LibraryRecord): Promise<"none" | "earlier" | "current"> {
+  const saved = await (await openCache()).match(wholeKey(manifestOf(record)));
+  if (!saved) return "none";
+  const latest = await latestManifest(record);
+  return (await hashOf(saved)) === (await hashOf(latest)) ? "current" : "earlier";
+}
+
+/** Runs `work` on the host's version, with the manifest that it was opened from. One tab at a time. */
+function withLatest(
+  record: LibraryRecord,
+  work: (library: Library, urls: string[], manifest: Response) => Promise<void>,
+) {
+  return navigator.locks.request(`citelet-app saving ${record.id}`, async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const manifest = await latestManifest(record);
+      const options = { assets, ...record.options, waitForModels: true };
+      const library = await Library.open(new URL(record.id), options);
+      try {
+        const urls = (await library.files()).map((path) => folderOf(record) + path);
+        if ((await hashOf(manifest)) !== (await hashOf(await latestManifest(record)))) continue;
+        return await work(library, urls, manifest);
+      } finally {
+        await library.close();
+      }
+    }
+    throw new Error("The knowledge base is being updated. Try again in a moment.");
+  });
+}
+
+async function dropAllBut(record: LibraryRecord, urls: string[]): Promise<void> {
+  const cache = await openCache();
+  const kept = new Set([...urls, wholeKey(manifestOf(record))]);
+  for (const request of await cache.keys()) {
+    const isStale = request.url.startsWith(folderOf(record)) && !kept.has(request.url);
+    if (isStale) await cache.delete(request, { ignoreVary: true });
   }
 }
 
-/** Once saved, a library is kept up to date. */
-export async function refreshSaved(session: Session): Promise<void> {
-  if (localStorage.getItem(keyOf(session.id)) && !isSaved(session)) await saveForOffline(session);
+async function saveBlobs(library: Library, urls: string[]): Promise<void> {
+  const cache = await openCache();
+  const saved = new Set((await cache.keys()).map(({ url }) => url));
+  const missing = urls.filter((url) => !saved.has(url));
+  const waiting = missing.values();
+  let done = 0;
+  const work = async () => {
+    for (const url of waiting) {
+      // The service worker would pass over a full quota in silence.
+      await cache.put(url, await download(url));
+      saving.value = ++done / missing.length;
+    }
+  };
+  const lanes = Array.from({ length: PARALLEL_DOWNLOADS }, work);
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
+  // An export checks every blob.
+  await library.export().catch(async (error: unknown) => {
+    for (const url of missing) await cache.delete(url, { ignoreVary: true });
+    throw error;
+  });
+}
+
+export async function saveForOffline(record: LibraryRecord): Promise<void> {
+  saving.value = 0;
+  try {
+    await withLatest(record, async (library, urls, manifest) => {
+      await saveBlobs(library, urls);
+      await (await openCache()).put(wholeKey(manifestOf(record)), manifest);
+      await dropAllBut(record, urls);
+      void navigator.storage.persist();
+      // A search fetches the models that it needs. Settings says if one did not come.
+      const [first] = await library.list();
+      if (first) await library.search(first.title, { rerank: true, rerankDepth: 2, limit: 1 });
+    });
+  } finally {
+    saving.value = undefined;
+  }
+}
+
+/** Brings a saved library up to date. Saved or not, what is no longer published leaves the device. */
+export async function refreshSaved(record: LibraryRecord): Promise<void> {
+  if (!canBeSaved(record)) return;
+  const state = await savedState(record);
+  if (state === "earlier") await saveForOffline(record);
+  if (state === "none") await withLatest(record, (_, urls) => dropAllBut(record, urls));
 }

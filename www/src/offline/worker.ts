@@ -2,7 +2,14 @@
 // lists, so old and new files never mix. It leaves every other origin alone.
 
 import { sha256 } from "../hash.ts";
-import { cacheKey, cacheName, type OfflineFile, type WorkerRequest } from "./protocol.ts";
+import {
+  cacheKey,
+  cacheName,
+  HOSTS_OWN,
+  wholeKey,
+  type OfflineFile,
+  type WorkerRequest,
+} from "./protocol.ts";
 
 // TypeScript's own service worker types cannot be loaded beside the DOM's.
 interface Lasting {
@@ -84,7 +91,7 @@ async function serveFile(file: OfflineFile): Promise<Response> {
   }
 }
 
-/** For config.json and a published library. A blob is named by its content, so it never changes. */
+/** For the host's own files and a published library. A blob is named by its content, so it never changes. */
 async function servePublished(request: Request): Promise<Response> {
   const cache = await caches.open(cacheName(scope, "library"));
   const key = request.url.replace(/\?.*/, "");
@@ -92,7 +99,10 @@ async function servePublished(request: Request): Promise<Response> {
   const isBlob = /[0-9a-f]{16,}[^/]*$/.test(key);
   if (saved && isBlob && request.cache !== "reload") return saved;
   const response = await fetch(request).catch(() => undefined);
-  if (!response || response.status >= 500) return saved ?? response ?? Response.error();
+  if (!response || response.status >= 500) {
+    // An update that was cut short must not displace the version that is whole.
+    return (await cache.match(wholeKey(key))) ?? saved ?? response ?? Response.error();
+  }
   // Some hosts answer for a missing file with 200 and their HTML page.
   if (response.status === 200 && !response.headers.get("content-type")?.includes("html")) {
     await cache.put(key, response.clone()).catch(() => {});
@@ -101,8 +111,8 @@ async function servePublished(request: Request): Promise<Response> {
 }
 
 self.addEventListener("install", (event) => {
-  const config = servePublished(new Request(`${scope}config.json`));
-  event.waitUntil(Promise.all([install(), config]));
+  const own = HOSTS_OWN.map((path) => servePublished(new Request(scope + path)));
+  event.waitUntil(Promise.all([install(), ...own]));
 });
 
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
@@ -113,7 +123,7 @@ self.addEventListener("fetch", (event) => {
   const path = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
   const file = filesByPath.get(path);
   if (file) event.respondWith(serveFile(file));
-  else if (path === "config.json" || path.startsWith("library/")) {
+  else if (HOSTS_OWN.includes(path) || path.startsWith("library/")) {
     event.respondWith(servePublished(request));
   }
 });

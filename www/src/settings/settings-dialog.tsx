@@ -1,6 +1,5 @@
 import { Availability } from "../offline/availability.tsx";
 import { changeSettings, endpoint, settings } from "../state/settings.ts";
-import { askToKeep, checkKept, isKept } from "../state/storage.ts";
 import { size } from "../format.ts";
 import { useState } from "preact/hooks";
 import { Button, Note, Segments } from "../ui/controls.tsx";
@@ -11,12 +10,19 @@ import { editAnswerSettings } from "./answer-settings.tsx";
 import { connectModel } from "./connect.tsx";
 
 function StorageUse() {
-  const [hasAsked, setAsked] = useState(false);
+  const [requests, setRequests] = useState(0);
   const { value, loading } = useAsync(
-    () => checkKept().then(() => navigator.storage.estimate()),
-    [],
+    async () => ({
+      ...(await navigator.storage.estimate()),
+      isKept: await navigator.storage.persisted(),
+    }),
+    [requests],
   );
-  if (loading) return null;
+  if (loading && !value) return null;
+  async function askToKeep() {
+    await navigator.storage.persist();
+    setRequests(requests + 1);
+  }
   return (
     <>
       {value && (
@@ -25,7 +31,7 @@ function StorageUse() {
           hint={`Of about ${size(value.quota ?? 0)} that the browser allows this site.`}
         />
       )}
-      {isKept.value ? (
+      {value?.isKept ? (
         <Note tone="good">
           The browser has agreed to keep your libraries. Clearing this site's data still erases
           them, so export the ones that matter.
@@ -35,10 +41,10 @@ function StorageUse() {
           <p>
             The browser may erase your libraries when the disk runs low, when a private window
             closes, or in Safari after seven days without a visit. Export the ones that matter.
-            {hasAsked && " It declined to keep them; installing the app often changes that."}
+            {requests > 0 && " It declined to keep them; installing the app often changes that."}
           </p>
           {value && (
-            <Button small onClick={() => askToKeep().then(() => setAsked(true))}>
+            <Button small onClick={askToKeep}>
               Ask the browser to keep them
             </Button>
           )}

@@ -1,9 +1,8 @@
 import type { Block } from "citelet";
 import { Download, ExternalLink } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { downloadOriginal } from "../documents/document-dialogs.tsx";
+import { downloadOriginal, hasOriginal } from "../documents/document-dialogs.tsx";
 import { joined, placeLabel } from "../format.ts";
-import { RepairOffer } from "../library/repair.tsx";
 import { libraries, sessionOf, sessions } from "../state/libraries.ts";
 import type { Passage, SourceTarget } from "../state/view.ts";
 import { IconButton, Note, Segments } from "../ui/controls.tsx";
@@ -75,11 +74,13 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
           <ExternalLink />
         </a>
       ) : (
-        <IconButton
-          icon={Download}
-          label="Download the original"
-          onClick={() => downloadOriginal(found.session, source)}
-        />
+        hasOriginal(found.session, found.info) && (
+          <IconButton
+            icon={Download}
+            label="Download the original"
+            onClick={() => downloadOriginal(found.session, source)}
+          />
+        )
       )}
     </>
   );
@@ -103,7 +104,6 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
                 `This document has ${value === "removed" ? "been removed" : "changed since"}.`}{" "}
               {passage && "This is the passage as it was cited."}
             </Note>
-            <RepairOffer error={error} />
             {passage && (
               <blockquote class="saved-passage" dir="auto">
                 <MarkedText

@@ -10,8 +10,8 @@ export interface LibraryRecord {
   name: string;
   createdAt: number;
   published?: boolean;
-  /** Until its import has ended, it is not shown. */
-  importing?: boolean;
+  /** It was published with its text alone. */
+  lacksOriginals?: boolean;
   options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly">;
 }
 

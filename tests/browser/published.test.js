@@ -1,0 +1,98 @@
+// What `citelet publish` writes, on a plain static host under a sub-path: online, offline, updated.
+
+import assert from "node:assert/strict";
+import { readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { officeFiles, useApp } from "../support/app.js";
+import { citelet, scratchFolder } from "../support/cli.js";
+import { hostFolder } from "../support/static-host.js";
+
+const suite = useApp();
+
+test("a published knowledge base works offline, and an update fetches only what changed", async (t) => {
+  const [docs, out] = [await scratchFolder(t, await officeFiles()), await scratchFolder(t)];
+  async function publish() {
+    const { status, stderr } = await citelet(["publish", docs, "--out", out, "--name", "Office"]);
+    assert.equal(status, 0, stderr);
+    return (await readdir(join(out, "library/blobs"))).sort();
+  }
+  const first = await publish();
+  const host = await hostFolder(t, out);
+  const elsewhere = [];
+  const prepare = (context) =>
+    context.on("request", (request) => {
+      if (!request.url().startsWith(host.url)) elsewhere.push(request.url());
+    });
+  const app = await suite.open(t, { url: host.url, prepare });
+  const { page } = app;
+
+  const blobsAmong = (paths) =>
+    [...new Set(paths.flatMap((path) => /blobs\/(.*)/.exec(path)?.[1] ?? []))].sort();
+  const savedBlobs = async () =>
+    blobsAmong(
+      await page.evaluate(async () => {
+        const name = (await caches.keys()).find((name) => name.startsWith("citelet-app library"));
+        return (await (await caches.open(name)).keys()).map(({ url }) => url);
+      }),
+    );
+  const row = () => app.dialog.getByRole("group", { name: "This knowledge base" });
+  async function reopen(isOnline, drops = isOnline ? undefined : /./) {
+    host.drops = drops;
+    await page.context().setOffline(!isOnline);
+    await app.reload();
+  }
+
+  await t.test("once saved, it searches by meaning and shows a PDF's text offline", async () => {
+    await app.button("Settings").click();
+    await app.button("Save for offline").click();
+    await row().getByText("Available").waitFor();
+    assert.deepEqual(await savedBlobs(), first);
+    const devtools = await page.context().newCDPSession(page);
+    assert.equal((await devtools.send("Page.getAppManifest")).manifest.name, "Office");
+
+    await reopen(false);
+    assert.match((await app.search("where can I put my automobile?"))[0], /parking\.txt/);
+    const answer = await app.ask("How much notice is needed to end the lease?");
+    await app
+      .button(/^Source \d: lease\.pdf/, answer)
+      .first()
+      .click();
+    assert.match(await app.source.locator("mark").first().innerText(), /ninety days/);
+    await app.source.getByText("page 2", { exact: true }).waitFor();
+    assert.equal(await app.button("Download the original").count(), 0);
+  });
+
+  await writeFile(join(docs, "parking.txt"), "Bicycles belong in the courtyard.\n");
+  await rm(join(docs, "kitchen.html"));
+  const second = await publish();
+  const fresh = second.filter((name) => !first.includes(name));
+  assert.ok(fresh.length > 0 && fresh.length < second.length);
+  host.paths.length = 0;
+
+  await t.test("an update that is cut short leaves the saved version whole", async () => {
+    host.drops = new RegExp(fresh.join("|"));
+    await page.context().setOffline(false);
+    await page.reload();
+    await page.getByText("This library cannot be opened").waitFor();
+    await reopen(false);
+    assert.match((await app.search("dishwasher"))[0], /kitchen\.html/);
+  });
+
+  await t.test("a whole update downloads the new blobs and drops the old", async () => {
+    await reopen(true);
+    await app.button("Settings").click();
+    await row().getByText("Available").waitFor();
+    assert.deepEqual(blobsAmong(host.paths), fresh);
+    assert.deepEqual(
+      host.paths.filter((path) => path.startsWith("citelet/")),
+      [],
+    );
+    assert.deepEqual(await savedBlobs(), second);
+
+    await reopen(false);
+    await page.getByText("3 documents", { exact: true }).waitFor();
+    assert.match((await app.search("bicycles"))[0], /courtyard/);
+  });
+  assert.deepEqual(elsewhere, []);
+});
