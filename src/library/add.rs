@@ -38,7 +38,7 @@ impl Library {
                 }
                 None => {
                     hashes.insert(new.source.clone(), new.hash.clone());
-                    transaction.add(new, &mut writer).await?
+                    transaction.add(new, &mut writer, MAX_SEGMENT_CHUNKS).await?
                 }
             });
         }
@@ -56,6 +56,7 @@ impl Transaction<'_> {
         &mut self,
         mut new: NewDocument,
         writer: &mut SegmentWriter,
+        segment_chunks: u32,
     ) -> Result<AddOutcome> {
         if let Err(error) = new.validate() {
             return Ok(AddOutcome::Failed { error });
@@ -87,7 +88,7 @@ impl Transaction<'_> {
             chunks.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
             self.delete(segment, document);
         }
-        if writer.chunks() + info.chunks > MAX_SEGMENT_CHUNKS {
+        if writer.chunks() + info.chunks > segment_chunks {
             self.push_segment(mem::take(writer)).await?;
         }
         writer.begin_new(info, &new.original, &new.document.blocks, &mut self.blobs);

@@ -3,6 +3,9 @@
 use super::{AddOutcome, Library, NewDocument};
 use crate::{Result, index::SegmentWriter, storage::Manifest};
 
+/// Such a library is never merged or purged, and a visitor pays for each segment that is searched.
+const SEGMENT_CHUNKS: u32 = 1 << 17;
+
 impl Library {
     /// Replaces everything with `documents`, in that order. Only vectors are carried over.
     pub async fn rebuild(&self, documents: Vec<NewDocument>) -> Result<Vec<AddOutcome>> {
@@ -15,7 +18,7 @@ impl Library {
         let mut outcomes = Vec::new();
         for new in documents {
             let new = NewDocument { force: true, tags: new.tags.or(Some(Vec::new())), ..new };
-            outcomes.push(transaction.add(new, &mut writer).await?);
+            outcomes.push(transaction.add(new, &mut writer, SEGMENT_CHUNKS).await?);
         }
         transaction.push_segment(writer).await?;
         transaction.commit().await?;

@@ -17,8 +17,13 @@ pub fn clean(pages: &mut [Page]) {
             .filter(|page| !page.is_marked)
             .for_each(|page| page.skip = Some(Skip::Unmarked));
     }
-    let steps =
-        [titles::shorten, repeats::skip_copies, repeats::drop_template, repeats::skip_compilations];
+    let steps = [
+        titles::shorten,
+        repeats::skip_copies,
+        repeats::drop_template,
+        repeats::skip_compilations,
+        repeats::drop_shared_sections,
+    ];
     for step in steps {
         step(&mut kept(pages).collect::<Vec<_>>());
     }

@@ -1,7 +1,7 @@
 //! Finds what a site says more than once: copies of pages, template text, and print pages.
 
 use super::{Page, Skip};
-use citelet_document::{Block, BlockKind};
+use citelet_document::{Block, BlockKind, Document};
 use std::{
     collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
@@ -12,6 +12,8 @@ const TEMPLATE_PAGES: usize = 10;
 /// A short page is a stub if each of its paragraphs is on this many pages.
 const STUB_PAGES: usize = 5;
 const STUB_BYTES: usize = 600;
+/// A section on this many pages, such as inherited methods or global options, is kept on one.
+const SHARED_SECTION_PAGES: usize = 20;
 /// A compilation holds at least this many pages.
 const COMPILED_PAGES: usize = 3;
 /// Bounds the work for a heading that very many pages have.
@@ -40,21 +42,25 @@ pub fn skip_copies(pages: &mut [&mut Page]) {
     }
 }
 
-/// Pages count by title, so that the versions of one page do not make its text a template.
+/// On how many pages each key is. They count by title, so that a page's versions count once.
+fn spread(pages: &[&mut Page], keys: impl Fn(&[Block]) -> Vec<u64>) -> HashMap<u64, usize> {
+    let mut pairs = HashSet::new();
+    for Document { title, blocks, .. } in pages.iter().map(|page| &page.document) {
+        let title = key(title);
+        pairs.extend(keys(blocks).into_iter().map(|own| (own, title)));
+    }
+    let mut counts = HashMap::new();
+    pairs.into_iter().for_each(|(own, _)| *counts.entry(own).or_default() += 1);
+    counts
+}
+
 pub fn drop_template(pages: &mut [&mut Page]) {
     let is_prose = |block: &&Block| block.kind != BlockKind::Heading;
-    let mut pairs = HashSet::new();
-    let mut titles = HashSet::new();
-    for page in pages.iter() {
-        let title = key(&page.document.title);
-        titles.insert(title);
-        pairs.extend(
-            page.document.blocks.iter().filter(is_prose).map(|block| (key(&block.text), title)),
-        );
-    }
-    let mut counts = HashMap::<u64, usize>::new();
-    pairs.into_iter().for_each(|(text, _)| *counts.entry(text).or_default() += 1);
+    let counts = spread(pages, |blocks| {
+        blocks.iter().filter(is_prose).map(|block| key(&block.text)).collect()
+    });
     let count = |block: &Block| counts.get(&key(&block.text)).copied().unwrap_or(0);
+    let titles: HashSet<u64> = pages.iter().map(|page| key(&page.document.title)).collect();
     let everywhere = TEMPLATE_PAGES.max(titles.len() * 4 / 5);
 
     // Whoever marks the content has said what is to be found.
@@ -73,8 +79,42 @@ pub fn drop_template(pages: &mut [&mut Page]) {
     }
 }
 
+/// Each heading with the blocks up to the next.
+fn sections(blocks: &[Block]) -> impl DoubleEndedIterator<Item = &[Block]> {
+    blocks.chunk_by(|_, next| next.kind != BlockKind::Heading)
+}
+
+fn section_key(section: &[Block]) -> u64 {
+    key(section.iter().map(|block| &block.text).collect::<Vec<_>>())
+}
+
+/// Equal sections would fill a list of results. The page with the shortest address keeps its own.
+pub fn drop_shared_sections(pages: &mut [&mut Page]) {
+    let counts = spread(pages, |blocks| sections(blocks).map(section_key).collect());
+    pages.sort_by_cached_key(|page| page.url().len());
+    let mut seen = HashSet::new();
+    for page in pages.iter_mut().filter(|page| !page.is_marked) {
+        let Document { blocks, language, .. } = &mut page.document;
+        let mut kept_backwards: Vec<bool> = Vec::new();
+        let mut next_level = 0;
+        for section in sections(blocks).rev() {
+            let own = section_key(section);
+            let is_opening = kept_backwards.len() + section.len() == blocks.len();
+            let stays = is_opening
+                || counts[&own] < SHARED_SECTION_PAGES
+                || seen.insert(key((own, &language)));
+            let heading_stays = stays || next_level > section[0].level;
+            kept_backwards.extend(section[1..].iter().map(|_| stays).chain([heading_stays]));
+            if heading_stays {
+                next_level = section[0].level;
+            }
+        }
+        blocks.retain(|_| kept_backwards.pop() == Some(true));
+    }
+}
+
 /// A compilation has the first heading and nearly all the text of several smaller pages, and
-/// little else. Pages that merely share much text, as reference pages do, differ in that heading.
+/// little else. Reference pages share much text too, but are alike in size or in that heading.
 pub fn skip_compilations(pages: &mut [&mut Page]) {
     let is_heading = |block: &&Block| block.kind == BlockKind::Heading;
     let sizes: Vec<usize> = pages.iter().map(|page| size(&page.document.blocks)).collect();
@@ -91,7 +131,7 @@ pub fn skip_compilations(pages: &mut [&mut Page]) {
         let named = headings.iter().filter_map(|heading| by_first_heading.get(heading));
         let smaller = named
             .flat_map(|pages| pages.iter().take(MAX_CANDIDATES))
-            .filter(|&&other| sizes[other] < sizes[number]);
+            .filter(|&&other| sizes[other] * 4 < sizes[number] * 3);
         let candidates: Vec<&[Block]> =
             smaller.map(|&other| &pages[other].document.blocks[..]).collect();
         if candidates.len() < COMPILED_PAGES {
@@ -105,7 +145,9 @@ pub fn skip_compilations(pages: &mut [&mut Page]) {
         let theirs: HashSet<&str> =
             held.iter().copied().flatten().map(|block| &*block.text).collect();
         let borrowed = size(blocks.iter().filter(|block| theirs.contains(&*block.text)));
-        held.len() >= COMPILED_PAGES && borrowed * 10 >= sizes[number] * 8
+        let names: HashSet<_> =
+            held.iter().filter_map(|other| Some(&other.iter().find(is_heading)?.text)).collect();
+        names.len() >= COMPILED_PAGES && borrowed * 10 >= sizes[number] * 8
     };
     for number in (0..pages.len()).filter(|&number| is_compilation(number)).collect::<Vec<_>>() {
         pages[number].skip = Some(Skip::Compilation);
