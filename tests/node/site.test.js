@@ -108,7 +108,10 @@ test("the versions of a page are not taken for a template", async (t) => {
 test("a section that many pages repeat is found once, and its heading stays above other text", async (t) => {
   const command = (_, n) => [
     `command-${n}.html`,
-    page(`Command ${n}`, `<h1>Command ${n}</h1><p>Does job ${n}.</p><h2>Flags</h2><pre>--verbose</pre><h3>Own</h3><p>Takes level${n}.</p>`),
+    page(
+      `Command ${n}`,
+      `<h1>Command ${n}</h1><p>Does job ${n}.</p><h2>Flags</h2><pre>--verbose</pre><h3>Own</h3><p>Takes level${n}.</p>`,
+    ),
   ];
   const { library, find } = await build(t, Object.fromEntries(Array.from({ length: 25 }, command)));
   assert.deepEqual(await find("verbose"), ["command-0.html"]);
@@ -118,8 +121,14 @@ test("a section that many pages repeat is found once, and its heading stays abov
 
 test("reference pages that share a name and most of their text all stay", async (t) => {
   const shared = "<h2>Methods</h2><p>" + "Walks the rows in turn. ".repeat(20) + "</p>";
-  const reference = (name, n) => [`${name}/iter.html`, page(`Iter in ${name}`, `<h1>Iter</h1><p>Of ${name}${".".repeat(n)}</p>${shared}`)];
-  const { skipped } = await build(t, Object.fromEntries(["map", "set", "heap", "list", "deque"].map(reference)));
+  const reference = (name, n) => [
+    `${name}/iter.html`,
+    page(`Iter in ${name}`, `<h1>Iter</h1><p>Of ${name}${".".repeat(n)}</p>${shared}`),
+  ];
+  const { skipped } = await build(
+    t,
+    Object.fromEntries(["map", "set", "heap", "list", "deque"].map(reference)),
+  );
   assert.deepEqual(skipped, {});
 });
 
