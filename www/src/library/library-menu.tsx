@@ -26,7 +26,7 @@ import {
 import type { Session } from "../state/session.ts";
 import { askForName, showDialog } from "../ui/dialog.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { report, toast } from "../ui/toasts.tsx";
 import { pickFiles, saveFile } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
@@ -40,7 +40,7 @@ async function chooseImport(): Promise<void> {
   const [zip] = await pickFiles({ accept: ".zip,application/zip" });
   if (!zip) return;
   toast(`Importing “${zip.name}”…`);
-  await (session.value?.hold(() => importLibrary(zip)) ?? importLibrary(zip));
+  await (session.value?.hold(() => importLibrary(zip)) ?? importLibrary(zip)).catch(report);
 }
 
 function confirmDeletion({ id, name }: LibraryRecord) {
