@@ -44,6 +44,7 @@ function movedBuffers(values: unknown[]): ArrayBuffer[] {
 export function connect<Theirs extends Methods<Theirs>>(
   port: Port,
   local: object = {},
+  onCrash?: () => void,
 ): Connection<Theirs> {
   const open = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
@@ -60,7 +61,9 @@ export function connect<Theirs extends Methods<Theirs>>(
   }
 
   function crash(cause: string): void {
+    if (closedBy) return;
     close(new CiteletError("worker-crashed", `A worker stopped unexpectedly: ${cause}`));
+    if (onCrash) void Promise.resolve(ending).then(onCrash);
   }
 
   async function serve(id: number, method: string, args: unknown[]): Promise<void> {

@@ -1,6 +1,6 @@
 //! What the core asks of the program around it. Futures are not `Send`: wasm has one thread.
 
-use crate::Result;
+use crate::{Document, Result};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
@@ -48,4 +48,10 @@ pub trait Reranker {
 pub trait GraphBuilder {
     /// Runs [`crate::index::graph::build`], which takes seconds, where it blocks no search.
     async fn build(&self, values: Vec<u8>) -> Result<Vec<u8>>;
+}
+
+#[async_trait(?Send)]
+pub trait Parser {
+    /// Reads a stored file again. `None` if that takes more than its bytes, such as a password.
+    async fn parse(&self, source: &str, bytes: &[u8]) -> Result<Option<Document>>;
 }

@@ -37,11 +37,11 @@ async function* walk(
   }
 }
 
-/** A file's path is relative to its folder; with several `paths`, it starts with that one's name. */
-export async function findFiles(paths: string[], out: string): Promise<FileInput[]> {
+/** Fails unless the paths can be indexed together. Returns each with the name its files start with. */
+export async function checkPaths(paths: string[], out: string): Promise<[string, string][]> {
   const skip = await realpath(out).catch(() => undefined);
   const roots = [...new Set(paths.map((path) => resolve(path)))];
-  const files: FileInput[] = [];
+  const named: [string, string][] = [];
   for (const root of roots) {
     const info = await stat(root).catch((error: NodeJS.ErrnoException) => {
       if (error.code === "ENOENT")
@@ -60,7 +60,16 @@ export async function findFiles(paths: string[], out: string): Promise<FileInput
         "duplicate-source",
         `${root} and ${twin} have the same name. Index a folder that holds both.`,
       );
-    const name = roots.length > 1 || !info.isDirectory() ? basename(root) : "";
+    named.push([root, roots.length > 1 || !info.isDirectory() ? basename(root) : ""]);
+  }
+  return named;
+}
+
+/** A file's path is relative to its folder; with several `paths`, it starts with that one's name. */
+export async function findFiles(paths: string[], out: string): Promise<FileInput[]> {
+  const skip = await realpath(out).catch(() => undefined);
+  const files: FileInput[] = [];
+  for (const [root, name] of await checkPaths(paths, out)) {
     for await (const file of walk(root, name, [], skip)) files.push(file);
   }
   return files;

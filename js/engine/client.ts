@@ -8,6 +8,9 @@ import { connect, move, type Connection, type Remote } from "../rpc.ts";
 import type { Bytes } from "../storage/types.ts";
 import type { Address, Engine, EngineHost } from "./protocol.ts";
 
+/** After these, a crashed worker is replaced only when it is next called. */
+const MAX_UNASKED_RESTARTS = 3;
+
 const modules = new Map<Assets, Promise<WebAssembly.Module>>();
 
 export async function compiled(assets: Assets): Promise<WebAssembly.Module> {
@@ -18,11 +21,31 @@ export async function compiled(assets: Assets): Promise<WebAssembly.Module> {
   });
 }
 
+const newOwner = () => Math.random().toString(36).slice(2);
+
+/** Runs `work` in a worker of its own, as a writer of the library at `address`. */
+export async function inWriter<T>(
+  assets: Assets,
+  address: Address,
+  host: object,
+  work: (engine: Remote<Engine>, owner: string) => Promise<T>,
+): Promise<T> {
+  const owner = newOwner();
+  const connection = connect<Engine>(platform.spawn(assets, "engine"), host);
+  try {
+    await connection.remote.start(await compiled(assets));
+    return await work(connection.remote, owner);
+  } finally {
+    await connection.close();
+    storage.abandon(address.location, owner);
+  }
+}
+
 export class EngineClient {
-  private readonly owner = Math.random().toString(36).slice(2);
   private readonly helpers = new Set<Connection<Engine>>();
-  private worker?: { connection: Connection<Engine>; ready: Promise<void> };
+  private worker?: { connection: Connection<Engine>; ready: Promise<void>; owner: string };
   private closedBy?: CiteletError;
+  private crashes = 0;
 
   constructor(
     private readonly assets: Assets,
@@ -34,14 +57,15 @@ export class EngineClient {
   async remote(): Promise<Remote<Engine>> {
     if (this.closedBy) throw this.closedBy;
     if (!this.worker || this.worker.connection.closed) {
-      storage.abandon(this.address.location, this.owner);
+      // A name of its own, so that freeing the last worker's lock cannot free this one's.
+      const owner = newOwner();
       const host: EngineHost = { ...this.host, buildGraph: (values) => this.buildGraph(values) };
-      const connection = connect<Engine>(platform.spawn(this.assets, "engine"), host);
-      const ready = this.start(connection).then(() =>
-        connection.remote.open(this.address, this.owner),
+      const connection = connect<Engine>(platform.spawn(this.assets, "engine"), host, () =>
+        this.afterCrash(owner),
       );
+      const ready = this.start(connection).then(() => connection.remote.open(this.address, owner));
       ready.catch(() => connection.close());
-      this.worker = { connection, ready };
+      this.worker = { connection, ready, owner };
     }
     const { connection, ready } = this.worker;
     await ready;
@@ -49,14 +73,22 @@ export class EngineClient {
   }
 
   import(zip: Blob): Promise<void> {
-    return this.inOwnWorker((engine) => engine.import(this.address, this.owner, zip));
+    return inWriter(this.assets, this.address, {}, (engine, owner) =>
+      engine.import(this.address, owner, zip),
+    );
   }
 
   async close(): Promise<void> {
     this.closedBy ??= new CiteletError("closed", "The library was closed.");
     const connections = [...this.helpers, ...(this.worker ? [this.worker.connection] : [])];
     await Promise.all(connections.map((connection) => connection.close(this.closedBy)));
-    storage.abandon(this.address.location, this.owner);
+    if (this.worker) storage.abandon(this.address.location, this.worker.owner);
+  }
+
+  private afterCrash(owner: string): void {
+    storage.abandon(this.address.location, owner);
+    // Reading the status starts a worker, without which other tabs' changes would go unheard.
+    if (++this.crashes <= MAX_UNASKED_RESTARTS) this.host.changed();
   }
 
   private async start(connection: Connection<Engine>): Promise<void> {

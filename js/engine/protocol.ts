@@ -5,6 +5,7 @@ import type { Failure } from "../errors.ts";
 import type { ModelIdentity } from "../models/types.ts";
 import type { Bytes, Location } from "../storage/types.ts";
 import type { DocumentInfo, DocumentText } from "../types/documents.ts";
+import type { RepairResult } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import type { Question, Report } from "./evaluation.ts";
 
@@ -65,10 +66,17 @@ export interface EngineHost extends JobHooks {
   interim(call: number, value: unknown): void;
 }
 
+/** The page's side of a repair. */
+export interface RepairHost {
+  /** `Document::to_bytes` of a stored file, unless it cannot be read as it is. */
+  parse(source: string, bytes: Bytes): Promise<Bytes | undefined>;
+}
+
 export interface Engine extends Answering {
   start(module: WebAssembly.Module): Promise<void>;
   buildGraph(values: Bytes): Bytes;
   import(address: Address, owner: string, zip: Blob): Promise<void>;
+  repair(address: Address, owner: string): Promise<RepairResult>;
 
   /** Comes before all that follows. */
   open(address: Address, owner: string): Promise<void>;
@@ -100,7 +108,6 @@ export interface Engine extends Answering {
   ): Promise<Report>;
 
   useModel(model: ModelIdentity): Promise<void>;
-  sweep(): Promise<void>;
   tidy(): Promise<void>;
   embedPending(): Promise<void>;
   stopEmbedding(): void;

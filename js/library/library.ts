@@ -26,9 +26,10 @@ import type {
   DocumentText,
   Input,
 } from "../types/documents.ts";
-import type { Download, OpenOptions, Status } from "../types/library.ts";
+import type { Download, OpenOptions, RepairResult, Status } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import { Adding } from "./adding.ts";
+import { repair } from "./repair.ts";
 import { Repeater, Upkeep } from "./upkeep.ts";
 
 const END_OF_TEXT = 2 ** 32 - 1;
@@ -102,6 +103,17 @@ export class Library {
     if (!(zip instanceof Blob))
       throw new CiteletError("invalid-input", "import takes a Blob or a File.");
     return new Library(addressOf(name), options).start(zip);
+  }
+
+  /**
+   * Checks every stored part of a library, even one that does not open, and rebuilds what is
+   * damaged from what is left. A whole library is not changed.
+   */
+  static async repair(
+    name: string,
+    options: Pick<OpenOptions, "assets"> = {},
+  ): Promise<RepairResult> {
+    return repair(findAssets(options.assets), addressOf(name));
   }
 
   /** Deletes a library and all that it holds. */

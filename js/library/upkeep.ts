@@ -2,8 +2,10 @@
 
 import type { EngineClient } from "../engine/client.ts";
 import type { EngineStatus } from "../engine/protocol.ts";
-import { toError, toFailure, type Failure } from "../errors.ts";
+import { toFailure, type Failure } from "../errors.ts";
 import type { Models } from "../models/types.ts";
+
+const ATTEMPTS = 3;
 
 /** Runs its work once for any number of requests, and once more for those made meanwhile. */
 export class Repeater {
@@ -36,12 +38,9 @@ export class Repeater {
 export class Upkeep {
   isPaused = false;
   error?: Failure;
-  private hasSwept = false;
   private readonly tidying = this.job(() => this.tidy());
   private readonly embedding = this.job(() => this.embed());
-  private readonly graphs = new Repeater(() =>
-    this.buildGraphs().catch((error: unknown) => this.fail(error)),
-  );
+  private readonly graphs = new Repeater(() => this.attempt(() => this.buildGraphs()));
 
   constructor(
     private readonly engine: EngineClient,
@@ -78,7 +77,7 @@ export class Upkeep {
 
   private job(work: () => Promise<void>): Repeater {
     return new Repeater(
-      () => work().catch((error: unknown) => this.fail(error)),
+      () => this.attempt(work),
       () => {
         void this.graphs.request();
         this.onChange();
@@ -87,10 +86,7 @@ export class Upkeep {
   }
 
   private async tidy(): Promise<void> {
-    const engine = await this.engine.remote();
-    if (!this.hasSwept) await engine.sweep();
-    this.hasSwept = true;
-    await engine.tidy();
+    await (await this.engine.remote()).tidy();
   }
 
   private async embed(): Promise<void> {
@@ -108,9 +104,17 @@ export class Upkeep {
     while (isQuiet() && (await engine.buildMissingGraph()));
   }
 
-  private fail(error: unknown): void {
-    if (["cancelled", "closed"].includes(toError(error).code)) return;
-    this.error = toFailure(error);
-    this.onChange();
+  /** A crash loses nothing that was saved, so the work goes on in a new worker. */
+  private async attempt(work: () => Promise<void>, attemptsLeft = ATTEMPTS): Promise<void> {
+    try {
+      await work();
+    } catch (cause) {
+      const error = toFailure(cause);
+      if (error.code === "worker-crashed" && attemptsLeft > 1)
+        return this.attempt(work, attemptsLeft - 1);
+      if (["cancelled", "closed"].includes(error.code)) return;
+      this.error = error;
+      this.onChange();
+    }
   }
 }

@@ -80,7 +80,6 @@ async function indexWithVectors(
         await library.embedPending(host, () => false);
         await library.tidy();
         while (await library.buildGraph(host));
-        await library.sweep();
         return { documents: await copy(library, out), failed, embedded, model: model.id };
       });
     return await attempt().catch(async (error: unknown) => {

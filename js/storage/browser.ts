@@ -21,6 +21,13 @@ export const storage: Storage = {
   // The browser frees a worker's locks when it ends.
   abandon() {},
 
+  announce(location) {
+    if (location.kind !== "indexeddb") return;
+    const tabs = new BroadcastChannel(location.database);
+    tabs.postMessage("changed");
+    tabs.close();
+  },
+
   delete: (location) =>
     new Promise((resolve, reject) => {
       if (location.kind !== "indexeddb") return resolve();

@@ -1,7 +1,15 @@
 // Node has no file locks. Each writer puts a ticket in the folder, and goes ahead only if it then
 // sees no other. Unlike one shared lock file, a dead writer's ticket can be removed with no race.
 
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,14 +17,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 const HEARTBEAT = 5000;
 /** Covers what a process id cannot tell: another machine's ticket, or an id used again. */
 const SILENCE_OF_THE_DEAD = 120_000;
-const TICKET = /^\.citelet-lock-([0-9a-f]*)-(\d+)-/;
+const TICKET = /^\.citelet-(lock|run)-([0-9a-f]*)-(\d+)-[0-9a-z-]+$/;
 const machine = Buffer.from(hostname()).toString("hex").slice(-40);
 
-const ticketOf = (owner: string) => `.citelet-lock-${machine}-${process.pid}-${owner}`;
+/** `lock` guards one commit, and `run` a whole run of a command that makes many. */
+type Kind = "lock" | "run";
 
-export function removeTicket(folder: string, owner: string): void {
+const ticketOf = (owner: string, kind: Kind) =>
+  `.citelet-${kind}-${machine}-${process.pid}-${owner}`;
+
+/** False if the owner was silent for so long, as when suspended, that another took the lock. */
+export const holdsLock = (folder: string, owner: string) =>
+  existsSync(join(folder, ticketOf(owner, "lock")));
+
+export function removeTicket(folder: string, owner: string, kind: Kind = "lock"): void {
   try {
-    rmSync(join(folder, ticketOf(owner)), { force: true });
+    rmSync(join(folder, ticketOf(owner, kind)), { force: true });
   } catch {
     // Where it cannot be removed, it was never written, or it will expire.
   }
@@ -30,36 +46,48 @@ function isRunning(pid: number): boolean {
   }
 }
 
-function isHeld(folder: string, name: string): boolean {
+function isHeld(folder: string, name: string, kind: Kind): boolean {
   const ticket = TICKET.exec(name);
-  if (!ticket) return false;
+  if (ticket?.[1] !== kind) return false;
   const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
   if (touched === undefined) return false;
-  const hasEnded = ticket[1] === machine && !isRunning(Number(ticket[2]));
+  const hasEnded = ticket[2] === machine && !isRunning(Number(ticket[3]));
   if (!hasEnded && Date.now() - touched < SILENCE_OF_THE_DEAD) return true;
   rmSync(join(folder, name), { force: true });
   return false;
 }
 
-async function acquire(folder: string, owner: string): Promise<() => void> {
-  const own = ticketOf(owner);
+/** Resolves to the function that releases the lock. */
+export async function acquire(
+  folder: string,
+  owner: string,
+  kind: Kind,
+  onWait?: () => void,
+): Promise<() => void> {
+  const own = ticketOf(owner, kind);
   mkdirSync(folder, { recursive: true });
-  for (;;) {
-    writeFileSync(join(folder, own), "");
-    if (!readdirSync(folder).some((name) => name !== own && isHeld(folder, name))) break;
-    removeTicket(folder, owner);
+  for (let tries = 0; ; tries++) {
+    let isFree = false;
+    try {
+      writeFileSync(join(folder, own), "");
+      isFree = !readdirSync(folder).some((name) => name !== own && isHeld(folder, name, kind));
+    } finally {
+      if (!isFree) removeTicket(folder, owner, kind);
+    }
+    if (isFree) break;
+    if (tries === 1) onWait?.();
     await sleep(5 + Math.random() * 45);
   }
   const heartbeat = setInterval(() => {
     try {
       utimesSync(join(folder, own), new Date(), new Date());
     } catch {
-      // The folder is gone, which the admitNext write reports.
+      // The folder is gone, which the next write reports.
     }
   }, HEARTBEAT);
   return () => {
     clearInterval(heartbeat);
-    removeTicket(folder, owner);
+    removeTicket(folder, owner, kind);
   };
 }
 
@@ -71,7 +99,7 @@ export function folderLock(folder: string, owner: string): () => Promise<() => v
     let admitNext!: () => void;
     last = new Promise((resolve) => (admitNext = resolve));
     await before;
-    const release = await acquire(folder, owner).catch((error: unknown) => {
+    const release = await acquire(folder, owner, "lock").catch((error: unknown) => {
       admitNext();
       throw error;
     });

@@ -5,8 +5,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { CiteletError, toFailure } from "../errors.ts";
-import { folderLock } from "./folder-lock.ts";
-import { blobId, blobPath, BLOBS, MANIFEST } from "./layout.ts";
+import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
+import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
 import type { Bytes, Store } from "./types.ts";
 
 const PARTIAL = ".part";
@@ -16,6 +16,7 @@ async function explained<T>(folder: string, work: () => T | Promise<T>): Promise
   try {
     return await work();
   } catch (error) {
+    if (error instanceof CiteletError) throw error;
     if (["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "")) {
       const message = `There is no room left for ${folder}. What was saved before is intact.`;
       throw new CiteletError("storage-full", message);
@@ -38,15 +39,21 @@ function readIfThere(path: string): Uint8Array | undefined {
   }
 }
 
-async function writeWhole(path: string, bytes: Bytes): Promise<void> {
-  const file = await open(path + PARTIAL, "w");
+async function writeWhole(path: string, bytes: Bytes, beforeRename?: () => void): Promise<void> {
   try {
-    await file.writeFile(bytes);
-    await file.datasync();
-  } finally {
-    await file.close();
+    const file = await open(path + PARTIAL, "w");
+    try {
+      await file.writeFile(bytes);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    beforeRename?.();
+    await rename(path + PARTIAL, path);
+  } catch (error) {
+    await rm(path + PARTIAL, { force: true }).catch(() => {});
+    throw error;
   }
-  await rename(path + PARTIAL, path);
 }
 
 /** Makes renames durable. Windows can neither do that nor needs it. */
@@ -69,6 +76,12 @@ async function forEachFew<T>(items: T[], work: (item: T) => Promise<void>): Prom
 export function folderStore(folder: string, owner: string): Store {
   const lock = folderLock(folder, owner);
   const blobs = join(folder, BLOBS);
+  // Whoever has taken the lock over may have swept up our blobs, or written some of the same name.
+  function expectLock(): void {
+    if (holdsLock(folder, owner)) return;
+    const message = `Another writer took over ${folder} while this one was suspended. Try again.`;
+    throw new CiteletError("write-conflict", message);
+  }
   return {
     readManifest: () => explained(folder, () => readIfThere(join(folder, MANIFEST))),
     readBlob: (id) => explained(folder, () => readIfThere(join(folder, blobPath(id)))),
@@ -78,31 +91,51 @@ export function folderStore(folder: string, owner: string): Store {
       explained(folder, async () => {
         await mkdir(blobs, { recursive: true });
         await forEachFew(entries, ([id, bytes]) => writeWhole(join(folder, blobPath(id)), bytes));
-        if (entries.length > 0) await syncFolder(blobs);
+        await syncFolder(blobs);
+        expectLock();
       }),
 
     writeManifest: (manifest) =>
       explained(folder, async () => {
-        await writeWhole(join(folder, MANIFEST), manifest);
+        expectLock();
+        // A suspended writer may still have this open.
+        await rm(join(folder, MANIFEST + PARTIAL), { force: true });
+        await writeWhole(join(folder, MANIFEST), manifest, expectLock);
         await syncFolder(folder);
       }),
 
     listBlobs: () =>
       explained(folder, async () => {
         const names = existsSync(blobs) ? await readdir(blobs) : [];
-        // The caller holds the lock, so these are what a killed writer left.
-        const partial = names.filter(
-          (name) => name.endsWith(PARTIAL) && blobId(name.slice(0, -PARTIAL.length)),
-        );
-        await forEachFew(partial, (name) => rm(join(blobs, name), { force: true }));
+        // With the lock held, these are what a killed writer left.
+        const partial = names
+          .filter((name) => name.endsWith(PARTIAL) && blobId(name.slice(0, -PARTIAL.length)))
+          .map((name) => join(blobs, name));
+        if (existsSync(join(folder, MANIFEST + PARTIAL)))
+          partial.push(join(folder, MANIFEST + PARTIAL));
+        if (holdsLock(folder, owner))
+          await forEachFew(partial, (path) => rm(path, { force: true }));
         return names.flatMap((name) => blobId(name) ?? []);
       }),
 
     deleteBlobs: (ids) =>
       explained(folder, () =>
-        forEachFew(ids, (id) => rm(join(folder, blobPath(id)), { force: true })),
+        forEachFew(ids, (id) => {
+          expectLock();
+          return rm(join(folder, blobPath(id)), { force: true });
+        }),
       ),
   };
+}
+
+/** Runs `work` once no other process runs any on this folder. Single commits are not held up. */
+export async function inTurn<T>(
+  folder: string,
+  onWait: () => void,
+  work: () => Promise<T>,
+): Promise<T> {
+  const release = await explained(folder, () => acquire(folder, randomUUID(), "run", onWait));
+  return work().finally(release);
 }
 
 export async function deleteFolder(folder: string): Promise<void> {
@@ -110,8 +143,13 @@ export async function deleteFolder(folder: string): Promise<void> {
   const store = folderStore(folder, randomUUID());
   const release = await store.lock();
   try {
-    await explained(folder, () => rm(join(folder, MANIFEST), { force: true }));
+    // Cut short, this leaves no library, rather than one that seems to need repair. On a full disk
+    // the mark cannot be written, and the library must go all the more.
+    const removeManifest = () =>
+      explained(folder, () => rm(join(folder, MANIFEST), { force: true }));
+    await store.writeManifest(new TextEncoder().encode(VACANT)).catch(removeManifest);
     await store.deleteBlobs(await store.listBlobs());
+    await removeManifest();
   } finally {
     release();
   }

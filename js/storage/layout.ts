@@ -2,6 +2,8 @@
 
 export const MANIFEST = "manifest.citelet";
 export const BLOBS = "blobs";
+/** The manifest of no library: `VACANT` in src/storage/manifest.rs. */
+export const VACANT = "citelet\0";
 
 export const blobPath = (id: string) => `${BLOBS}/${id}.citelet`;
 

@@ -13,6 +13,7 @@ export const storage: Storage = {
   openFolder: folderStore,
   abandon: (location, owner) =>
     void (location.kind === "folder" && removeTicket(location.path, owner)),
+  announce() {},
   delete: async (location) =>
     void (location.kind === "folder" && (await deleteFolder(location.path))),
   exclusively: (_, work) => work(),

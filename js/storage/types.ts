@@ -21,10 +21,12 @@ export interface Store {
 /** The platform's own kind of storage. Import it as `#storage`. */
 export interface Storage {
   locate(name: string | URL): Location;
-  /** `owner` names the open library across restarts of its worker, for the folder's lock. */
+  /** `owner` names the worker, for the folder's lock. */
   openFolder(path: string, owner: string): Store;
   /** Frees a lock that `owner`'s worker held when it was ended. */
   abandon(location: Location, owner: string): void;
+  /** Tells the libraries that are open at `location`, where they do not look for themselves. */
+  announce(location: Location): void;
   delete(location: Location): Promise<void>;
   /** Runs `work` while no other tab runs work under this key, where the platform can tell. */
   exclusively<T>(key: string, work: () => Promise<T>): Promise<T>;

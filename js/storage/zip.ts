@@ -9,6 +9,8 @@ import type { Bytes, Store } from "./types.ts";
 /** Beyond these a zip needs the 64-bit format, and a browser more memory than it gives. */
 const MAX_FILES = 65_535;
 const MAX_BYTES = 2000 * 2 ** 20;
+/** Twice the largest blob that is written: a full segment's vectors of the most dimensions. */
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 function limiter(): (bytes: number) => void {
   let [files, total] = [0, 0];
@@ -59,7 +61,13 @@ export async function zipReader(zip: Blob): Promise<Store> {
   let entries;
   try {
     entries = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
-      filter: ({ name, originalSize }) => isOurs(nameOf(name)) && (admit(originalSize), true),
+      filter({ name, size, originalSize }) {
+        if (!isOurs(nameOf(name))) return false;
+        if (originalSize > MAX_FILE_BYTES) throw new Error(`${nameOf(name)} is too large`);
+        // Entries may overlap, so the size of the zip bounds neither.
+        admit(Math.max(size, originalSize));
+        return true;
+      },
     });
   } catch (error) {
     if (error instanceof CiteletError) throw error;

@@ -29,6 +29,15 @@ export interface OpenOptions extends ModelOptions {
   readOnly?: boolean;
 }
 
+export interface RepairResult {
+  /** What was missing or damaged; each message names a part. Empty if the library was whole. */
+  damaged: Failure[];
+  /** The sources of documents kept without their file or some of their text. Add them again. */
+  incomplete: string[];
+  /** The sources of documents of which nothing was left. */
+  lost: string[];
+}
+
 export interface Download {
   model: string;
   loaded: number;
@@ -48,6 +57,6 @@ export interface Status {
   model?: string;
   /** Bytes of the model that is being downloaded, if any. */
   download?: Download;
-  /** Why embedding failed. `resume()` tries again. */
+  /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */
   error?: Failure;
 }

@@ -2,7 +2,7 @@ import { platform } from "#platform";
 import { storage } from "#storage";
 import { answering } from "../answer/worker.ts";
 import { keyOf, OpenLibraries, placeOf } from "../engine/libraries.ts";
-import type { Engine, EngineHost } from "../engine/protocol.ts";
+import type { Engine, EngineHost, RepairHost } from "../engine/protocol.ts";
 import init, { buildGraph } from "../generated/engine.js";
 import { connect, move } from "../rpc.ts";
 import { blobPath, MANIFEST } from "../storage/layout.ts";
@@ -26,6 +26,8 @@ const engine: Engine = {
     const source = await zipReader(zip);
     await (await placeOf(address, owner)).import(source);
   },
+
+  repair: async (address, owner) => (await placeOf(address, owner)).repair(address.name, host),
 
   async open(address, owner) {
     libraries = new OpenLibraries(address, owner, host);
@@ -72,7 +74,6 @@ const engine: Engine = {
     ),
 
   useModel: async (model) => (await libraries.own()).useModel(model),
-  sweep: async () => (await libraries.own()).sweep(),
   tidy: async () => (await libraries.own()).tidy(),
 
   embedPending() {
@@ -86,4 +87,4 @@ const engine: Engine = {
   buildMissingGraph: () => inOneTab("graph", async () => (await libraries.own()).buildGraph(host)),
 };
 
-const host = connect<EngineHost>(platform.parent(), engine).remote;
+const host = connect<EngineHost & RepairHost>(platform.parent(), engine).remote;

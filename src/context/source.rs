@@ -139,7 +139,7 @@ impl Source {
     }
 }
 
-fn skip_utf16(text: &str, units: u32) -> &str {
+pub(crate) fn skip_utf16(text: &str, units: u32) -> &str {
     let mut skipped = 0;
     text.trim_start_matches(|c: char| {
         skipped += c.len_utf16() as u32;

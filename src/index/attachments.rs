@@ -13,12 +13,27 @@ const PART_BYTES: usize = 4 << 20;
 /// Smaller values share a blob, so that thousands of small documents are not thousands of writes.
 const PACK_BYTES: usize = 128 << 10;
 const SECTION_TEXT_BYTES: usize = 256 << 10;
+/// Those of the largest file that is read.
+const MAX_PARTS: usize = (512 << 20) / PART_BYTES;
+const MAX_BLOCK_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Attachments {
     /// In parts. Empty where no file was kept.
     pub original: Vec<Slice>,
     pub sections: Vec<Section>,
+}
+
+impl Attachments {
+    /// A forged record could name one blob again and again, until memory runs out.
+    pub(super) fn has_sound_size(&self) -> bool {
+        let sections = || self.sections.iter();
+        self.original.len() <= MAX_PARTS
+            && self.original.iter().all(|part| part.length as usize <= PART_BYTES)
+            && sections().is_sorted_by(|a, b| a.start < b.start)
+            && sections().map(|run| u64::from(run.slice.length)).sum::<u64>() <= MAX_BLOCK_BYTES
+            && sections().map(|run| u64::from(run.blocks)).sum::<u64>() <= MAX_BLOCK_BYTES
+    }
 }
 
 /// A run of blocks, so that showing one place in a huge document reads little.
@@ -52,15 +67,26 @@ impl AttachmentReader<'_> {
         self.ids.get(slice.blob as usize).copied().ok_or_else(|| self.catalog.damaged())
     }
 
-    pub async fn bytes(&self, slice: Slice) -> Result<Vec<u8>> {
+    async fn bytes(&self, slice: Slice) -> Result<Vec<u8>> {
         let id = self.id(slice)?;
         if slice.length as usize >= PACK_BYTES {
-            return self.blobs.read(id).await;
+            let bytes = self.blobs.read(id).await?;
+            let fits = bytes.len() == slice.length as usize;
+            return if fits { Ok(bytes) } else { Err(self.catalog.damaged()) };
         }
         let pack = self.blobs.cached(id).await?;
         let bytes =
             pack.get(slice.offset as usize..).and_then(|rest| rest.get(..slice.length as usize));
         Ok(bytes.ok_or_else(|| self.catalog.damaged())?.to_vec())
+    }
+
+    /// The file, in parts.
+    pub async fn original(&self, attachments: &Attachments) -> Result<Vec<Vec<u8>>> {
+        let mut parts = Vec::new();
+        for &slice in &attachments.original {
+            parts.push(self.bytes(slice).await?);
+        }
+        Ok(parts)
     }
 
     /// Each block with its start in the document's text.

@@ -16,7 +16,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(entry: BatchEntry, blobs: Rc<Blobs>, segment_chunks: u32) -> Self {
+    pub fn new(entry: BatchEntry, blobs: Rc<Blobs>, segment_chunks: u32) -> Self {
         let (chunks, vectors, graph) = Default::default();
         Self { entry, blobs, segment_chunks, chunks, vectors, graph }
     }
@@ -26,7 +26,8 @@ impl Batch {
         let load = async {
             let chunks: Vec<u32> = self.blobs.read_as(self.entry.chunks).await?;
             let fits = chunks.len() == self.entry.count as usize
-                && chunks.iter().all(|&chunk| chunk < self.segment_chunks);
+                && chunks.is_sorted_by(|a, b| a < b)
+                && chunks.last().is_some_and(|&chunk| chunk < self.segment_chunks);
             if fits { Ok(chunks) } else { Err(self.entry.chunks.damaged()) }
         };
         Ok(lazily(&self.chunks, load).await?)

@@ -1,10 +1,49 @@
 //! What a segment knows about its documents, beyond what a plain search needs.
 
-use super::attachments::Attachments;
-use crate::retrieve::DocumentInfo;
+use super::{attachments::Attachments, links};
+use crate::{
+    Result,
+    retrieve::DocumentInfo,
+    storage::{BlobId, Blobs, NewBlobs, encode},
+};
 use serde::{Deserialize, Serialize};
 
-/// A segment's catalog is one record for each document.
+/// Enough to find every document's file and blocks, so that a segment can be rebuilt from it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Catalog {
+    /// One for each document.
+    pub records: Vec<Record>,
+    /// As in the header.
+    pub attachments: Vec<BlobId>,
+    /// Gives the second copy a name of its own.
+    is_spare: bool,
+}
+
+impl Catalog {
+    pub fn new(records: Vec<Record>, attachments: Vec<BlobId>) -> Self {
+        Self { records, attachments, is_spare: false }
+    }
+
+    pub async fn read(blobs: &Blobs, id: BlobId) -> Result<Self> {
+        let mut catalog: Self = blobs.read_as(id).await?;
+        for Record { info, attachments } in &mut catalog.records {
+            info.url.take_if(|url| links::runs_code(url));
+            if !attachments.has_sound_size() {
+                return Err(id.damaged());
+            }
+        }
+        Ok(catalog)
+    }
+
+    /// Returns the ids of the catalog and of its spare.
+    pub fn write(mut self, out: &mut NewBlobs) -> [BlobId; 2] {
+        [false, true].map(|is_spare| {
+            self.is_spare = is_spare;
+            out.add(encode(&self))
+        })
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     /// `library` and `embedded` are filled in when it is read.

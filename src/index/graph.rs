@@ -49,11 +49,38 @@ pub fn build(values: Vec<u8>) -> Result<Vec<u8>> {
     Ok(encode(&builder.build_hnsw((0..vectors.count()).map(node).collect()).0))
 }
 
+/// `Hnsw` as it is stored. Its fields are private, and its search follows links unchecked.
+#[derive(Deserialize)]
+struct Stored {
+    breadth: usize,
+    rows: Vec<u32>,
+    lowest_layer: Vec<[Links; 2]>,
+    layers: Vec<Vec<Links>>,
+}
+
+type Links = [u32; 32];
+const NO_LINK: u32 = u32::MAX;
+
+impl Stored {
+    /// A search starts at node 0 of the top layer, and goes down at whichever node it has reached.
+    fn is_sound(&self, vectors: usize) -> bool {
+        let stay_within = |links: &[Links], nodes: usize| {
+            links.as_flattened().iter().all(|&link| link == NO_LINK || (link as usize) < nodes)
+        };
+        let sizes = [vectors].into_iter().chain(self.layers.iter().map(Vec::len)).chain([1]);
+        self.breadth <= vectors.max(BREADTH)
+            && [self.rows.len(), self.lowest_layer.len()] == [vectors; 2]
+            && self.rows.iter().all(|&row| (row as usize) < vectors)
+            && sizes.is_sorted_by(|below, above| below >= above)
+            && stay_within(self.lowest_layer.as_flattened(), vectors)
+            && self.layers.iter().all(|layer| stay_within(layer, layer.len()))
+    }
+}
+
 impl Graph {
     pub fn decode(id: BlobId, bytes: &[u8], vectors: &Vectors) -> Result<Self> {
-        let graph: Hnsw<Node> = decode(id, bytes)?;
-        let fits = graph.iter().all(|(_, node)| (node.row as usize) < vectors.count());
-        if fits { Ok(Self(graph)) } else { Err(id.damaged()) }
+        let is_sound = decode::<Stored>(id, bytes)?.is_sound(vectors.count());
+        if is_sound { decode(id, bytes).map(Self) } else { Err(id.damaged()) }
     }
 
     /// The nearest rows, each with its cosine.

@@ -9,6 +9,7 @@ pub mod graph;
 mod header;
 mod inverter;
 mod lazy;
+pub mod links;
 pub mod postings;
 mod segment;
 mod snapshot;
@@ -18,7 +19,7 @@ pub mod words;
 mod writer;
 
 pub use batch::Batch;
-pub use catalog::{Names, Record};
+pub use catalog::{Catalog, Names, Record};
 pub use header::{DocumentEntry, document_key};
 pub use inverter::title_term;
 pub use segment::Segment;

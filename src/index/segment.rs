@@ -1,11 +1,12 @@
 //! Reads one segment. What is loaded is kept, and passed on to later snapshots while it holds.
 
 use super::{
-    Batch, DocumentEntry, Names, Record, StoredChunk,
+    Batch, Catalog, DocumentEntry, Names, Record, StoredChunk,
     attachments::AttachmentReader,
     dictionary::Dictionary,
     header::Header,
     lazy::lazily,
+    links,
     postings::{self, Posting},
     stored,
 };
@@ -40,7 +41,7 @@ impl Fixed {
             document_of.resize(document_of.len() + lengths.len(), number as u32);
             starts.push(document_of.len() as u32);
         }
-        if document_of.len() != header.lengths.len() {
+        if document_of.len() != header.lengths.len() || !starts.is_sorted_by(|a, b| a < b) {
             return Err(id.damaged());
         }
         let (names, documents_by_key, chunks_by_text) = Default::default();
@@ -53,6 +54,14 @@ impl Fixed {
             documents_by_key,
             chunks_by_text,
         })
+    }
+
+    /// Whether the manifest speaks only of documents and chunks that are there.
+    fn fits(&self, entry: &SegmentEntry) -> bool {
+        // While the model changes, a chunk may have two vectors.
+        let vectors: u64 = entry.vectors.iter().map(|batch| u64::from(batch.count.max(1))).sum();
+        vectors <= 2 * self.document_of.len() as u64
+            && entry.deleted.iter().all(|&number| (number as usize) < self.header.documents.len())
     }
 }
 
@@ -87,6 +96,9 @@ impl Segment {
             Some(earlier) => earlier.fixed.clone(),
             None => Rc::new(Fixed::new(entry.header, blobs.read_as(entry.header).await?)?),
         };
+        if !fixed.fits(&entry) {
+            return Err(entry.header.damaged());
+        }
         let catalog = earlier
             .filter(|earlier| earlier.entry.catalog == entry.catalog)
             .map(|earlier| earlier.catalog.clone());
@@ -221,7 +233,13 @@ impl Segment {
 
     pub async fn chunk(&self, chunk: u32) -> Result<StoredChunk> {
         let (first, id) = self.page_of(chunk)?;
-        stored::read(id, &self.blobs.cached(id).await?, chunk - first)
+        let mut chunk = stored::read(id, &self.blobs.cached(id).await?, chunk - first)?;
+        chunk.url.take_if(|url| links::runs_code(url));
+        // Readers add to these offsets without looking.
+        let fits = chunk.start <= chunk.end
+            && chunk.end <= i32::MAX as u32
+            && chunk.lead as usize <= chunk.text.len();
+        if fits { Ok(chunk) } else { Err(id.damaged()) }
     }
 
     /// As `chunk`, for one of many that are read in order: it fetches pages ahead.
@@ -236,11 +254,18 @@ impl Segment {
         self.chunk(chunk).await
     }
 
+    /// Whether the catalog is one of this segment's documents.
+    pub fn matches(&self, catalog: &Catalog) -> bool {
+        let Header { documents, attachments, .. } = &self.fixed.header;
+        let keys = catalog.records.iter().map(|record| super::document_key(&record.info.source));
+        *attachments == catalog.attachments && keys.eq(documents.iter().map(|entry| entry.key))
+    }
+
     pub async fn catalog(&self) -> Result<&[Record]> {
         let load = async {
-            let records: Vec<Record> = self.blobs.read_as(self.entry.catalog).await?;
-            if records.len() == self.documents() as usize {
-                Ok(records)
+            let catalog = Catalog::read(&self.blobs, self.entry.catalog).await?;
+            if self.matches(&catalog) {
+                Ok(catalog.records)
             } else {
                 Err(self.entry.catalog.damaged())
             }
@@ -328,11 +353,13 @@ impl Segment {
             .vectors
             .iter()
             .flat_map(|batch| [Some(batch.chunks), Some(batch.values), batch.graph]);
-        self.fixed
-            .header
-            .blobs()
-            .chain([self.entry.header, self.entry.catalog])
-            .chain(vectors.flatten())
+        self.text_blob_ids().chain(vectors.flatten())
+    }
+
+    /// All but those of vectors and graphs.
+    pub fn text_blob_ids(&self) -> impl Iterator<Item = BlobId> {
+        let SegmentEntry { header, catalog, spare_catalog, .. } = self.entry;
+        self.fixed.header.blobs().chain([header, catalog, spare_catalog])
     }
 }
 

@@ -62,6 +62,11 @@ impl Snapshot {
         Ok(Rc::new(Self { manifest, stored, segments, blobs: self.blobs.clone() }))
     }
 
+    /// False if the store holds no library.
+    pub fn exists(&self) -> bool {
+        self.manifest.generation > 0
+    }
+
     /// The numbers of the live document's segment, and of the document in it.
     pub fn find(&self, source: &str) -> Option<(usize, u32)> {
         let key = document_key(source);

@@ -83,7 +83,12 @@ impl Vectors {
         let (stride, rest) = bytes.split_first_chunk().ok_or_else(|| id.damaged())?;
         let stride = u32::from_le_bytes(*stride) as usize;
         let has_sound_stride = (NUMBER_BYTES + 1..=NUMBER_BYTES + MAX_DIMENSIONS).contains(&stride);
-        if has_sound_stride && !rest.is_empty() && rest.len() % stride == 0 {
+        let has_sound_scale = |vector| (0.0..=1.0).contains(&Vector(vector).scale());
+        if has_sound_stride
+            && !rest.is_empty()
+            && rest.len() % stride == 0
+            && rest.chunks(stride).all(has_sound_scale)
+        {
             Ok(Self { bytes, stride })
         } else {
             Err(id.damaged())

@@ -2,7 +2,7 @@
 //! a fresh build would give.
 
 use super::{
-    DocumentEntry, Names, Record, StoredChunk,
+    Catalog, DocumentEntry, Names, Record, StoredChunk,
     attachments::{AttachmentReader, AttachmentWriter},
     document_key,
     header::Header,
@@ -102,9 +102,12 @@ impl SegmentWriter {
             names: out.add(encode(&self.names)),
             attachments: self.attachments.finish(out),
         };
+        let [catalog, spare_catalog] =
+            Catalog::new(self.catalog, header.attachments.clone()).write(out);
         SegmentEntry {
             header: out.add(encode(&header)),
-            catalog: out.add(encode(&self.catalog)),
+            catalog,
+            spare_catalog,
             deleted: Vec::new(),
             vectors: Vec::new(),
         }

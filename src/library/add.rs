@@ -51,6 +51,13 @@ impl Library {
     }
 }
 
+/// A note stays with its chunk for as long as that is unchanged.
+pub(super) fn keep_notes(old: Vec<StoredChunk>, new: &mut [StoredChunk]) {
+    let mut notes: FxHashMap<u64, String> =
+        old.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
+    new.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
+}
+
 impl Transaction<'_> {
     pub(super) async fn add(
         &mut self,
@@ -83,9 +90,7 @@ impl Transaction<'_> {
 
         if let Some((segment, document)) = replaced {
             let old_chunks = stored_chunks(&before.segments[segment], document).await?;
-            let mut notes: FxHashMap<u64, String> =
-                old_chunks.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
-            chunks.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
+            keep_notes(old_chunks, &mut chunks);
             self.delete(segment, document);
         }
         if writer.chunks() + info.chunks > segment_chunks {

@@ -3,8 +3,7 @@
 use super::{Library, not_found, read::stored_chunks};
 use crate::{
     Result,
-    index::{SegmentWriter, StoredChunk},
-    storage::encode,
+    index::{Catalog, SegmentWriter, StoredChunk},
 };
 use std::collections::BTreeMap;
 
@@ -29,9 +28,12 @@ impl Library {
         let mut transaction = self.begin().await?;
         let (segment, document) =
             transaction.before.find(source).ok_or_else(|| not_found(source))?;
-        let mut catalog = transaction.before.segments[segment].catalog().await?.to_vec();
-        catalog[document as usize].info.tags = tags;
-        transaction.manifest.segments[segment].catalog = transaction.blobs.add(encode(&catalog));
+        let stored = &transaction.before.segments[segment];
+        let mut catalog =
+            Catalog::new(stored.catalog().await?.to_vec(), stored.attachments().ids.to_vec());
+        catalog.records[document as usize].info.tags = tags;
+        let entry = &mut transaction.manifest.segments[segment];
+        [entry.catalog, entry.spare_catalog] = catalog.write(&mut transaction.blobs);
         transaction.commit().await
     }
 

@@ -1,10 +1,11 @@
 //! Background upkeep: merging small segments, and purging deleted documents. Both rebuild from
 //! the stored text, and both resume from the manifest alone.
 
-use super::{Library, MAX_SEGMENT_CHUNKS};
+use super::{Library, MAX_SEGMENT_CHUNKS, transaction::Transaction};
 use crate::{
     Result,
     index::{SegmentWriter, Snapshot},
+    text::ANALYSER_VERSION,
 };
 
 /// Each chunk is rewritten about once for each eightfold growth of its segment.
@@ -47,30 +48,49 @@ fn fitting(mut members: Vec<usize>, size: impl Fn(&usize) -> u32) -> (Vec<usize>
 impl Library {
     /// Purges and merges until there is nothing more to do. Other writers get a turn between steps.
     pub async fn tidy(&self) -> Result<()> {
+        self.sweep().await?;
+        self.upgrade_analyser().await?;
         while plan(&self.snapshot()).is_some() {
-            self.merge().await?;
+            let mut transaction = self.begin().await?;
+            let Some(members) = plan(&transaction.before) else { break };
+            transaction.rewrite(members).await?;
+            transaction.commit().await?;
         }
-        self.compact_vectors().await
+        self.compact_vectors().await?;
+        self.sweep().await
     }
 
-    async fn merge(&self) -> Result<()> {
+    /// Indexes the stored text again if an earlier version cut or stemmed its words.
+    async fn upgrade_analyser(&self) -> Result<()> {
+        if self.snapshot().manifest.analyser == ANALYSER_VERSION {
+            return Ok(());
+        }
         let mut transaction = self.begin().await?;
-        let before = transaction.before.clone();
-        let Some(members) = plan(&before) else { return Ok(()) };
+        for number in 0..transaction.before.segments.len() {
+            transaction.rewrite(vec![number]).await?;
+        }
+        transaction.manifest.analyser = ANALYSER_VERSION;
+        transaction.commit().await
+    }
+}
+
+impl Transaction<'_> {
+    /// Replaces these segments by one of their live documents.
+    async fn rewrite(&mut self, members: Vec<usize>) -> Result<()> {
+        let before = self.before.clone();
         let mut writer = SegmentWriter::default();
         for number in members {
             let segment = &before.segments[number];
             for document in segment.live_documents() {
                 let record = segment.catalog().await?[document as usize].clone();
-                writer.begin_moved(record, segment.attachments(), &mut transaction.blobs).await?;
+                writer.begin_moved(record, segment.attachments(), &mut self.blobs).await?;
                 for chunk in segment.chunks_of(document) {
-                    writer.add_chunk(&segment.next_chunk(chunk).await?, &mut transaction.blobs);
-                    transaction.breathe().await?;
+                    writer.add_chunk(&segment.next_chunk(chunk).await?, &mut self.blobs);
+                    self.breathe().await?;
                 }
             }
-            transaction.manifest.segments[number].deleted = (0..segment.documents()).collect();
+            self.drop_segment(number);
         }
-        transaction.push_segment(writer).await?;
-        transaction.commit().await
+        self.push_segment(writer).await
     }
 }

@@ -1,13 +1,16 @@
-//! The workflows of a library: adding, removing, merging, embedding, reading and copying.
+//! The workflows of a library: adding, removing, merging, embedding, reading, copying and
+//! repairing.
 
 mod add;
 mod edit;
 mod embed;
+mod inspect;
 mod merge;
 mod new_document;
 pub mod publish;
 mod read;
 mod rebuild;
+pub mod repair;
 mod transaction;
 pub mod transfer;
 mod vectors;
@@ -41,6 +44,8 @@ pub struct Library {
     current: RefCell<Rc<Snapshot>>,
     on_commit: Box<dyn Fn()>,
     last_breath: Cell<f64>,
+    /// Whether the store may hold blobs that the manifest does not name.
+    needs_sweep: Cell<bool>,
 }
 
 impl Library {
@@ -51,20 +56,14 @@ impl Library {
         clock: Rc<dyn Clock>,
         on_commit: Box<dyn Fn()>,
     ) -> Result<Self> {
-        let library = Self {
-            store: Some(store.clone()),
-            on_commit,
-            ..Self::load(name, store.clone(), clock).await?
-        };
-        if library.snapshot().stored.is_none() {
+        let snapshot = Snapshot::open(store.clone()).await?;
+        let library = Self { on_commit, ..Self::new(name, Some(store.clone()), snapshot, clock) };
+        if !library.snapshot().exists() {
             let transaction = library.begin().await?;
-            if transaction.before.stored.is_none() {
+            if !transaction.before.exists() {
                 // A new manifest would make these blobs garbage, and clean-up would delete them.
-                if !store.list_blobs().await?.is_empty() {
-                    return Err(Error::new(
-                        "manifest-missing",
-                        format!("The library \"{name}\" has lost its manifest."),
-                    ));
+                if transaction.before.stored.is_none() && !store.list_blobs().await?.is_empty() {
+                    return Err(manifest_missing());
                 }
                 transaction.commit().await?;
             }
@@ -77,25 +76,28 @@ impl Library {
         source: Rc<dyn BlobSource>,
         clock: Rc<dyn Clock>,
     ) -> Result<Self> {
-        let library = Self::load(name, source, clock).await?;
-        match library.snapshot().stored {
-            Some(_) => Ok(library),
-            None => {
-                Err(Error::new("library-not-found", format!("There is no library at \"{name}\".")))
-            }
+        let snapshot = Snapshot::open(source).await?;
+        if !snapshot.exists() {
+            return Err(no_library(name));
         }
+        Ok(Self::new(name, None, snapshot, clock))
     }
 
-    async fn load(name: &str, source: Rc<dyn BlobSource>, clock: Rc<dyn Clock>) -> Result<Self> {
-        let current = RefCell::new(Snapshot::open(source).await?);
-        Ok(Self {
+    fn new(
+        name: &str,
+        store: Option<Rc<dyn Store>>,
+        snapshot: Rc<Snapshot>,
+        clock: Rc<dyn Clock>,
+    ) -> Self {
+        Self {
             name: name.to_owned(),
-            store: None,
+            store,
             clock,
-            current,
+            current: RefCell::new(snapshot),
             on_commit: Box::new(|| ()),
             last_breath: Cell::new(0.0),
-        })
+            needs_sweep: Cell::new(true),
+        }
     }
 
     pub fn snapshot(&self) -> Rc<Snapshot> {
@@ -107,6 +109,10 @@ impl Library {
         loop {
             let seen = self.snapshot();
             let latest = seen.latest().await?;
+            // To go on from nothing would hide the loss, and make garbage of what is left.
+            if seen.exists() && !latest.exists() {
+                return Err(manifest_missing());
+            }
             // Otherwise a commit of our own came in between, and `latest` may be the older state.
             if Rc::ptr_eq(&seen, &self.snapshot()) {
                 self.current.replace(latest.clone());
@@ -141,4 +147,12 @@ impl Library {
 
 fn not_found(source: &str) -> Error {
     Error::new("document-not-found", format!("The library has no document \"{source}\"."))
+}
+
+fn no_library(name: &str) -> Error {
+    Error::new("library-not-found", format!("There is no library at \"{name}\"."))
+}
+
+fn manifest_missing() -> Error {
+    Error::new("manifest-missing", "The library's manifest is gone.")
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     Block, BlockKind, Document, Error, Result, Warning,
+    index::links,
     retrieve::{DocumentInfo, is_date},
     storage::{BlobId, encode},
     text::Language,
@@ -61,6 +62,10 @@ impl NewDocument {
                 "invalid-input",
                 format!("A document's path or id must have 1 to {MAX_SOURCE_BYTES} bytes."),
             ));
+        }
+        if self.url.as_deref().is_some_and(links::runs_code) {
+            let message = "A document's url cannot be a javascript:, vbscript: or data: address.";
+            return Err(Error::new("invalid-input", message));
         }
         match &self.date {
             Some(date) if !is_date(date) => Err(Error::new(

@@ -151,9 +151,7 @@ impl Library {
     pub async fn original(&self, source: &str) -> Result<Vec<Vec<u8>>> {
         self.read(async |snapshot| {
             let (segment, record) = record(snapshot, source).await?;
-            let reader = segment.attachments();
-            crate::join::all(record.attachments.original.iter().map(|&slice| reader.bytes(slice)))
-                .await
+            segment.attachments().original(&record.attachments).await
         })
         .await
     }
@@ -183,7 +181,7 @@ impl Library {
                         match start {
                             _ if start >= range.end => text.after += 1,
                             _ if start < range.start
-                                && start + utf16_len(&block.text) <= range.start =>
+                                && start.saturating_add(utf16_len(&block.text)) <= range.start =>
                             {
                                 text.before += 1
                             }

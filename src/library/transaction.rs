@@ -19,6 +19,10 @@ pub struct Transaction<'a> {
     /// Its first entries match `before.segments` until the commit.
     pub manifest: Manifest,
     pub blobs: NewBlobs,
+    /// What the library's `needs_sweep` will be after a commit that goes well.
+    needs_sweep: bool,
+    /// False if `before` does not name every blob that is of value.
+    pub may_sweep: bool,
     store: &'a dyn Store,
     _lock: Lock,
 }
@@ -31,29 +35,54 @@ impl Library {
         let store = self.store.as_deref().ok_or_else(read_only)?;
         let lock = store.lock().await?;
         let before = self.refresh().await?;
-        Ok(Transaction {
-            library: self,
-            manifest: before.manifest.clone(),
-            before,
-            blobs: NewBlobs::default(),
-            store,
-            _lock: lock,
-        })
+        Ok(Transaction::new(self, store, before, lock))
     }
 
-    /// Deletes the blobs that an interrupted commit or clean-up left behind.
-    pub async fn sweep(&self) -> Result<()> {
-        let transaction = self.begin().await?;
-        transaction.sweep().await
+    /// Deletes the blobs that an interrupted commit or clean-up may have left behind.
+    pub(super) async fn sweep(&self) -> Result<()> {
+        if self.needs_sweep.get() {
+            let transaction = self.begin().await?;
+            // Or else it was set by a commit of our own, which has now ended well.
+            if transaction.needs_sweep {
+                transaction.sweep().await?;
+                self.needs_sweep.set(false);
+            }
+        }
+        Ok(())
     }
 }
 
-impl Transaction<'_> {
+impl<'a> Transaction<'a> {
+    pub fn new(
+        library: &'a Library,
+        store: &'a dyn Store,
+        before: Rc<Snapshot>,
+        lock: Lock,
+    ) -> Self {
+        Self {
+            library,
+            manifest: before.manifest.clone(),
+            may_sweep: before.stored.is_some(),
+            before,
+            blobs: NewBlobs::default(),
+            needs_sweep: library.needs_sweep.get(),
+            store,
+            _lock: lock,
+        }
+    }
+
     pub fn delete(&mut self, segment: usize, document: u32) {
+        // A writer that was killed may have left another copy of the document.
+        self.needs_sweep = true;
         let deleted = &mut self.manifest.segments[segment].deleted;
         if let Err(at) = deleted.binary_search(&document) {
             deleted.insert(at, document);
         }
+    }
+
+    pub fn drop_segment(&mut self, segment: usize) {
+        let documents = self.before.segments[segment].documents();
+        self.manifest.segments[segment].deleted = (0..documents).collect();
     }
 
     /// To be called between the steps of long work.
@@ -66,7 +95,12 @@ impl Transaction<'_> {
     }
 
     async fn write_blobs(&mut self) -> Result<()> {
-        let written = self.store.write_blobs(mem::take(&mut self.blobs).into_vec()).await;
+        let blobs = mem::take(&mut self.blobs).into_vec();
+        if blobs.is_empty() {
+            return Ok(());
+        }
+        self.library.needs_sweep.set(true);
+        let written = self.store.write_blobs(blobs).await;
         if written.is_err() {
             // The cause may be a full disk, so the space is given back at once if it can be.
             let _ = self.sweep().await;
@@ -75,7 +109,7 @@ impl Transaction<'_> {
     }
 
     async fn sweep(&self) -> Result<()> {
-        if self.before.stored.is_none() {
+        if !self.may_sweep {
             return Ok(());
         }
         let garbage = without(self.store.list_blobs().await?, self.before.blob_ids());
@@ -92,20 +126,32 @@ impl Transaction<'_> {
         self.write_blobs().await?;
         // Opened first, so that the manifest never names what cannot be read back.
         let after = self.before.advance(Some(stored.clone())).await?;
-        if !self.store.swap_manifest(self.before.stored.as_deref(), &stored).await? {
-            return Err(Error::new(
-                "write-conflict",
-                "Another writer changed the library at the same time. Try again.",
-            ));
-        }
+        self.swap_manifest(&stored).await?;
         self.library.current.replace(after.clone());
-        (self.library.on_commit)();
         // The commit stands whatever happens here; the next sweep finishes a failed clean-up.
         let garbage = garbage(&self.before, &after);
-        if !garbage.is_empty() {
-            let _ = self.store.delete_blobs(&garbage).await;
-        }
+        (self.library.on_commit)();
+        let is_clean = garbage.is_empty() || self.store.delete_blobs(&garbage).await.is_ok();
+        self.library.needs_sweep.set(self.needs_sweep || !is_clean);
         Ok(())
+    }
+
+    async fn swap_manifest(&self, next: &[u8]) -> Result<()> {
+        self.library.needs_sweep.set(true);
+        match self.store.swap_manifest(self.before.stored.as_deref(), next).await {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Error::new(
+                "write-conflict",
+                "Another writer changed the library at the same time. Try again.",
+            )),
+            Err(error) => {
+                // A swap may fail after it has happened, when it cannot be made durable.
+                if self.store.read_manifest().await.as_ref() == Ok(&self.before.stored) {
+                    let _ = self.sweep().await;
+                }
+                Err(error)
+            }
+        }
     }
 }
 

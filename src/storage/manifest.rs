@@ -2,15 +2,21 @@
 
 use super::{BlobId, encode};
 use crate::{Error, Result, host::Model, text::ANALYSER_VERSION};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u8 = 1;
 const MAGIC: &[u8] = b"citelet";
+/// Stands in for the manifest while a library is imported or deleted. It says that there is no
+/// library, and that any blobs are leftovers; with no manifest at all, they might be precious.
+pub const VACANT: &[u8] = b"citelet\0";
+/// JavaScript counts no further.
+const MAX_GENERATION: u64 = 1 << 53;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub analyser: u32,
-    /// Rises with every commit.
+    /// Rises with every commit, from 1.
     pub generation: u64,
     /// The model whose vectors are searched.
     pub model: Option<Model>,
@@ -24,6 +30,8 @@ pub struct SegmentEntry {
     pub header: BlobId,
     /// Apart from the header, so that a change of tags rewrites nothing else.
     pub catalog: BlobId,
+    /// A second copy, for repairs: nothing else says where each document's file lies.
+    pub spare_catalog: BlobId,
     /// The numbers of documents that are hidden until the segment is rewritten without them.
     pub deleted: Vec<u32>,
     pub vectors: Vec<BatchEntry>,
@@ -38,6 +46,11 @@ pub struct BatchEntry {
     pub chunks: BlobId,
     pub values: BlobId,
     pub graph: Option<BlobId>,
+}
+
+pub fn too_new() -> Error {
+    let message = "This library was written by a newer version of Citelet. Update to open it.";
+    Error::new("library-too-new", message)
 }
 
 impl Default for Manifest {
@@ -66,12 +79,9 @@ impl Manifest {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let damaged = || Error::new("manifest-damaged", "The library's manifest is damaged.");
-        let too_new = || {
-            Error::new(
-                "library-too-new",
-                "This library was written by a newer version of Citelet. Update to open it.",
-            )
-        };
+        if bytes == VACANT {
+            return Ok(Self::default());
+        }
         let Some([version, rest @ ..]) = bytes.strip_prefix(MAGIC) else {
             return Err(Error::new(
                 "not-a-library",
@@ -86,6 +96,18 @@ impl Manifest {
             return Err(damaged());
         }
         let manifest: Self = postcard::from_bytes(content).map_err(|_| damaged())?;
-        if manifest.analyser > ANALYSER_VERSION { Err(too_new()) } else { Ok(manifest) }
+        if manifest.analyser > ANALYSER_VERSION {
+            return Err(too_new());
+        }
+        if manifest.is_sound() { Ok(manifest) } else { Err(damaged()) }
+    }
+
+    /// Anyone can compute a checksum. A segment named many times would be loaded as often.
+    fn is_sound(&self) -> bool {
+        let mut headers = FxHashSet::default();
+        (1..MAX_GENERATION).contains(&self.generation)
+            && self.segments.iter().all(|segment| {
+                headers.insert(segment.header) && segment.deleted.is_sorted_by(|a, b| a < b)
+            })
     }
 }

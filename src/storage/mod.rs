@@ -8,7 +8,7 @@ mod store;
 
 pub use blob::{BlobId, NewBlobs, decode, encode};
 pub use cache::Blobs;
-pub use manifest::{BatchEntry, FORMAT_VERSION, Manifest, SegmentEntry};
+pub use manifest::{BatchEntry, FORMAT_VERSION, Manifest, SegmentEntry, VACANT, too_new};
 pub use store::{BlobSource, Lock, Store};
 
 /// The code of the error that makes a reader reload the manifest and try again.

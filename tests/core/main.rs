@@ -1,10 +1,13 @@
 //! The core's workflows, from adding to searching, on a store in memory.
 
 mod faults;
+mod forged;
 mod library;
 mod model;
 mod publish;
+mod races;
 mod ranking;
+mod repair;
 mod support;
 mod vectors;
 mod words;

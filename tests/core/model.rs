@@ -44,7 +44,7 @@ fn random_histories_give_the_results_of_a_fresh_build() {
         for _ in 0..60 {
             let mut source = || format!("doc{}", random.usize(..25));
             let sources = [source(), source(), source()];
-            match random.usize(..12) {
+            match random.usize(..13) {
                 0..6 => {
                     let most = if random.u8(..4) == 0 { 500 } else { 8 };
                     let batch: BTreeMap<_, _> = sources
@@ -61,6 +61,18 @@ fn random_histories_give_the_results_of_a_fresh_build() {
                 8 => wait(fixture.library.tidy()).unwrap(),
                 9 => fixture = fixture.embedded(),
                 10 => fixture = Fixture::open(&store),
+                11 => {
+                    // Not the blocks: these records have no file to restore them from.
+                    let snapshot = fixture.library.snapshot();
+                    let blocks = snapshot.segments.iter().flat_map(|part| part.attachments().ids);
+                    let blocks: Vec<_> = blocks.collect();
+                    let ids = snapshot.blob_ids().filter(|id| !blocks.contains(&id));
+                    if let Some(id) = random.choice(ids.collect::<Vec<_>>()) {
+                        store.blobs.borrow_mut().remove(&id);
+                        assert_eq!(try_repair(store.clone()).unwrap().damaged, [id.missing()]);
+                        fixture = Fixture::open(&store);
+                    }
+                }
                 _ => {
                     let export = Rc::<MemoryStore>::default();
                     wait(fixture.library.export(&*export)).unwrap();
@@ -87,7 +99,6 @@ fn random_histories_give_the_results_of_a_fresh_build() {
                 "seed {seed}, {mode:?}: {query}"
             );
         }
-        let needed: std::collections::BTreeSet<_> = fixture.library.snapshot().blob_ids().collect();
-        assert!(store.blobs.borrow().keys().eq(&needed), "seed {seed} leaked or lost a blob");
+        assert!(is_tidy(&store), "seed {seed} leaked or lost a blob");
     }
 }

@@ -74,8 +74,18 @@ fn the_search_module_ranks_as_the_keyword_mode_does() {
         ("b", "A notice of a long period of rain."),
         ("c", "Notices."),
     ]);
-    let lean =
-        wait(keyword::search(&fixture.library.snapshot(), "notice peroid", 10, false)).unwrap();
+    let lean = wait(keyword::search(
+        &fixture.library.snapshot(),
+        &keyword::Request {
+            query: "notice peroid",
+            limit: 10,
+            per_document: 10,
+            prefix: false,
+            languages: None,
+            tag_groups: &[],
+        },
+    ))
+    .unwrap();
     let full = fixture.search("notice peroid", &keyword());
     let essence = |hits: &[citelet::retrieve::Hit]| {
         hits.iter()

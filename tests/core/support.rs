@@ -1,16 +1,20 @@
 use async_trait::async_trait;
 use citelet::{
-    Error, Result,
-    host::{Clock, Embedder, Model, Purpose, Reranker},
-    library::{AddOutcome, Library, NewDocument},
+    Block, BlockKind, Document, Error, Result,
+    host::{Clock, Embedder, Model, Parser, Purpose, Reranker},
+    library::{
+        AddOutcome, Library, NewDocument,
+        repair::{Repair, repair},
+    },
     retrieve::{Corpus, Hit, Mode, Retrieval, SearchOptions, Searcher},
-    storage::{Store, memory::MemoryStore},
+    storage::{BlobId, Store, memory::MemoryStore},
     text::{Language, terms},
     trace::Trace,
 };
 pub use futures::executor::block_on as wait;
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeSet,
     rc::Rc,
 };
 
@@ -86,6 +90,53 @@ impl Reranker for MarkReranker {
 
 pub fn record(source: &str, text: &str) -> NewDocument {
     NewDocument { source: source.to_owned(), ..NewDocument::default() }.with_text("", text)
+}
+
+/// Reads a file as paragraphs and `# ` headings, unless it is one that needs a password.
+pub struct PlainParser;
+
+#[async_trait(?Send)]
+impl Parser for PlainParser {
+    async fn parse(&self, source: &str, bytes: &[u8]) -> Result<Option<Document>> {
+        let text = String::from_utf8_lossy(bytes);
+        Ok((!source.starts_with("locked")).then(|| text_file(source, &text).document))
+    }
+}
+
+pub fn text_file(source: &str, text: &str) -> NewDocument {
+    let block = |text: &str| match text.strip_prefix("# ") {
+        Some(heading) => Block::heading(1, heading),
+        None => Block::new(BlockKind::Paragraph, text),
+    };
+    let blocks = text.split("\n\n").map(block).collect();
+    NewDocument {
+        source: source.to_owned(),
+        hash: BlobId::of(text.as_bytes()).to_string(),
+        original: text.into(),
+        document: Document { format: "text".into(), blocks, ..Document::default() },
+        ..NewDocument::default()
+    }
+}
+
+pub fn try_repair(store: Rc<dyn Store>) -> Result<Repair> {
+    wait(repair("test", store, Rc::new(TickingClock::default()), &PlainParser))
+}
+
+pub fn copy_of(store: &MemoryStore) -> Rc<MemoryStore> {
+    let copy = MemoryStore::default();
+    copy.manifest.replace(store.manifest.borrow().clone());
+    copy.blobs.replace(store.blobs.borrow().clone());
+    Rc::new(copy)
+}
+
+pub fn are_equal(one: &MemoryStore, other: &MemoryStore) -> bool {
+    one.manifest == other.manifest && one.blobs == other.blobs
+}
+
+/// Whether the store holds the blobs that its manifest names, and no others.
+pub fn is_tidy(store: &Rc<MemoryStore>) -> bool {
+    let needed: BTreeSet<_> = Fixture::open(store).library.snapshot().blob_ids().collect();
+    store.blobs.borrow().keys().eq(&needed)
 }
 
 pub fn keyword() -> SearchOptions {

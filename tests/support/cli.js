@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,10 +21,13 @@ export function citelet(args, { env } = {}) {
   });
 }
 
-/** A folder holding `files` (path to content), removed when the test `t` ends. */
+const scratch = [];
+process.on("exit", () => scratch.forEach((path) => rmSync(path, { recursive: true, force: true })));
+
+/** A folder holding `files` (path to content). It outlasts the test `t`, whose libraries close late. */
 export async function scratchFolder(t, files = {}) {
   const folder = await mkdtemp(join(tmpdir(), "citelet-"));
-  t.after(() => rm(folder, { recursive: true, force: true }));
+  t.after(() => scratch.push(folder));
   for (const [path, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), content);

@@ -1,4 +1,5 @@
 import { PanelLeft, SquarePen } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { ChatMenu, showChat } from "./chat/chat-list.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
@@ -6,6 +7,7 @@ import { DropZone } from "./documents/drop-zone.tsx";
 import { WorkProgress } from "./documents/work-progress.tsx";
 import { failureOf } from "./format.ts";
 import { TracePanel } from "./inspector/trace-panel.tsx";
+import { RepairOffer } from "./library/repair.tsx";
 import { SearchView } from "./search/search-view.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SourcePanel } from "./source/source-panel.tsx";
@@ -22,16 +24,27 @@ declare global {
   }
 }
 
-export function Failed({ title, message }: { title: string; message: string }) {
+export function Failed({
+  title,
+  message,
+  children,
+}: {
+  title: string;
+  message: string;
+  children?: ComponentChildren;
+}) {
   return (
     <div class="scroll centred">
       <div class="column welcome">
         <h2>{title}</h2>
         <Note tone="error">
           <p>{message}</p>
-          <Button small onClick={() => location.reload()}>
-            Reload
-          </Button>
+          <div class="row">
+            {children}
+            <Button small onClick={() => location.reload()}>
+              Reload
+            </Button>
+          </div>
         </Note>
       </div>
     </div>
@@ -137,7 +150,9 @@ export function App() {
           {open ? (
             <View key={open.id} session={open} />
           ) : openError.value ? (
-            <Failed title="This library cannot be opened" message={openError.value.message} />
+            <Failed title="This library cannot be opened" message={openError.value.message}>
+              <RepairOffer error={openError.value} />
+            </Failed>
           ) : (
             <Empty icon={Spinner}>Opening…</Empty>
           )}

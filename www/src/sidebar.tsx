@@ -1,14 +1,31 @@
-import { Settings, WifiOff, X } from "lucide-preact";
+import { Settings, TriangleAlert, WifiOff, X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ChatList } from "./chat/chat-list.tsx";
+import { SAMPLE_ID } from "./documents/adding.tsx";
 import { DocumentList } from "./documents/document-list.tsx";
 import { WorkProgress } from "./documents/work-progress.tsx";
 import { LibraryMenu } from "./library/library-menu.tsx";
 import { applyUpdate, online, waitingUpdate } from "./offline/offline.ts";
 import { showSettings } from "./settings/settings-dialog.tsx";
 import { session } from "./state/libraries.ts";
+import type { Session } from "./state/session.ts";
+import { checkKept, isKept } from "./state/storage.ts";
 import { drawerOpen } from "./state/view.ts";
 import { Button, IconButton, Note, Segments } from "./ui/controls.tsx";
+
+/** Settings has the details, and the means to ask again. */
+function EvictionWarning({ open }: { open: Session }) {
+  useEffect(() => void checkKept(), []);
+  const { documents, readOnly } = open.status.value;
+  if (isKept.value !== false || documents === 0 || readOnly || open.id === SAMPLE_ID) return null;
+  return (
+    <div class="work-list">
+      <Button kind="quiet" small icon={TriangleAlert} onClick={showSettings}>
+        The browser may erase this library
+      </Button>
+    </div>
+  );
+}
 
 export function Sidebar({ isDrawer }: { isDrawer: boolean }) {
   const [tab, setTab] = useState<"documents" | "chats">("documents");
@@ -65,6 +82,7 @@ export function Sidebar({ isDrawer }: { isDrawer: boolean }) {
         <div class="sidebar-body" key={open.id}>
           {tab === "documents" ? <DocumentList session={open} /> : <ChatList library={open.id} />}
           {isShown && <WorkProgress session={open} />}
+          <EvictionWarning open={open} />
         </div>
       )}
       {waitingUpdate.value && (

@@ -2,8 +2,8 @@
 
 use async_trait::async_trait;
 use citelet::{
-    Result,
-    host::{Clock, Embedder, GraphBuilder, Model, Purpose, Reranker},
+    Document, Result,
+    host::{Clock, Embedder, GraphBuilder, Model, Parser, Purpose, Reranker},
 };
 use citelet_web_host::{bytes_of, settle, to_js};
 use js_sys::{Array, Float32Array, Function, Promise};
@@ -26,6 +26,11 @@ extern "C" {
     fn rerank(this: &Host, query: &str, passages: Array) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = buildGraph)]
     fn build_graph(this: &Host, values: Vec<u8>) -> Result<Promise, JsValue>;
+
+    /// `RepairHost` in js/engine/protocol.ts.
+    pub type RepairHost;
+    #[wasm_bindgen(method, catch, js_name = parse)]
+    fn call_parse(this: &RepairHost, source: &str, bytes: Vec<u8>) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(js_name = setTimeout)]
     fn set_timeout(callback: &Function, milliseconds: f64) -> JsValue;
@@ -71,6 +76,14 @@ impl Reranker for Host {
 impl GraphBuilder for Host {
     async fn build(&self, values: Vec<u8>) -> Result<Vec<u8>> {
         Ok(bytes_of(&settle(self.build_graph(values), "internal").await?).unwrap_or_default())
+    }
+}
+
+#[async_trait(?Send)]
+impl Parser for RepairHost {
+    async fn parse(&self, source: &str, bytes: &[u8]) -> Result<Option<Document>> {
+        let parsed = settle(self.call_parse(source, bytes.to_vec()), "internal").await?;
+        bytes_of(&parsed).map(|bytes| Document::from_bytes(&bytes)).transpose()
     }
 }
 

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use citelet::{
     Error, Result,
-    storage::{BlobId, BlobSource, Lock, Store},
+    storage::{BlobId, BlobSource, Lock, Store, too_new},
 };
 use citelet_web_host::{bytes_of, error_from};
 use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
@@ -11,6 +11,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DomException, IdbDatabase, IdbFactory, IdbObjectStore, IdbRequest, IdbTransaction};
 
+/// Of the layout of object stores. The manifest has a version of its own.
+const VERSION: f64 = 1.0;
 const BLOBS: &str = "blobs";
 const STATE: &str = "state";
 const MANIFEST: &str = "manifest";
@@ -31,8 +33,12 @@ extern "C" {
     ) -> Result<IdbTransaction, JsValue>;
 }
 
+fn name_of(error: &JsValue) -> Option<String> {
+    error.dyn_ref::<DomException>().map(DomException::name)
+}
+
 fn failure(error: JsValue) -> Error {
-    match error.dyn_ref::<DomException>().map(DomException::name).as_deref() {
+    match name_of(&error).as_deref() {
         Some("QuotaExceededError") => Error::new(
             "storage-full",
             "The browser has no more room for this library. Free some space and try again; what was saved before is intact.",
@@ -94,16 +100,15 @@ impl IndexedDb {
         request.set_onupgradeneeded(Some(upgrade.as_ref().unchecked_ref()));
         let database: IdbDatabase = match result_of(&request).await {
             Ok(database) => database.unchecked_into(),
-            Err(error)
-                if !create
-                    && error
-                        .dyn_ref::<DomException>()
-                        .is_some_and(|error| error.name() == "AbortError") =>
-            {
+            Err(error) if !create && name_of(&error).as_deref() == Some("AbortError") => {
                 return Ok(None);
             }
             Err(error) => return Err(failure(error)),
         };
+        if database.version() > VERSION {
+            database.close();
+            return Err(too_new());
+        }
         // Until every tab has closed it, a database cannot be deleted.
         let close = Closure::once_into_js({
             let database = database.clone();
@@ -124,7 +129,11 @@ impl IndexedDb {
 
     async fn get(&self, store: &str, key: &str) -> Result<Option<Vec<u8>>> {
         let value = async { result_of(&self.store(store, "readonly")?.get(&key.into())?).await };
-        Ok(bytes_of(&value.await.map_err(failure)?))
+        match value.await {
+            // The browser keeps a large value in a file of its own, and says this when that is gone.
+            Err(error) if name_of(&error).as_deref() == Some("NotReadableError") => Ok(None),
+            value => Ok(bytes_of(&value.map_err(failure)?)),
+        }
     }
 
     async fn change_blobs(

@@ -126,10 +126,6 @@ impl Library {
     pub async fn tidy(&self) -> Result<(), Failure> {
         Ok(self.0.tidy().await?)
     }
-
-    pub async fn sweep(&self) -> Result<(), Failure> {
-        Ok(self.0.sweep().await?)
-    }
 }
 
 /// The libraries and models of one query.

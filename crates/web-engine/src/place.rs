@@ -1,11 +1,15 @@
 //! Where a library is kept.
 
-use crate::{indexed_db::IndexedDb, js_store::JsStore};
+use crate::{
+    host::{JsClock, RepairHost},
+    indexed_db::IndexedDb,
+    js_store::JsStore,
+};
 use citelet::{
-    library::transfer,
+    library::{repair, transfer},
     storage::{BlobSource, Store, memory::MemoryStore},
 };
-use citelet_web_host::{Failure, HttpSource};
+use citelet_web_host::{Failure, HttpSource, to_js};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -20,6 +24,10 @@ impl Place {
     fn of(store: impl Store + 'static, writable: bool) -> Self {
         let store: Rc<dyn Store> = Rc::new(store);
         Self { source: store.clone(), store: writable.then_some(store) }
+    }
+
+    fn writable(self) -> citelet::Result<Rc<dyn Store>> {
+        self.store.ok_or_else(|| citelet::Error::new("read-only", "That library is read-only."))
     }
 }
 
@@ -47,9 +55,10 @@ impl Place {
 
     /// Copies the library in `from` to here.
     pub async fn import(self, from: JsStore) -> Result<(), Failure> {
-        let store = self.store.ok_or_else(|| {
-            citelet::Error::new("read-only", "A library cannot be imported to a URL.")
-        })?;
-        Ok(transfer::import(Rc::new(from), &*store).await?)
+        Ok(transfer::import(Rc::new(from), &*self.writable()?).await?)
+    }
+
+    pub async fn repair(self, name: String, host: RepairHost) -> Result<JsValue, Failure> {
+        to_js(&repair::repair(&name, self.writable()?, Rc::new(JsClock), &host).await?)
     }
 }

@@ -2,6 +2,7 @@ import { tableToCsv, type Answer, type Offer } from "citelet";
 import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
 import { correctionLabel, count, joined, number } from "../format.ts";
 import { keywordsOf } from "../inspector/stages.ts";
+import { RepairOffer } from "../library/repair.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
@@ -78,6 +79,7 @@ function Ending({ session, exchange }: Props) {
           <Button small onClick={again}>
             {canResume ? "Read the remaining documents" : "Try again"}
           </Button>
+          <RepairOffer error={error} />
           {error && exchange.model && (
             <Button small kind="quiet" onClick={connectModel}>
               Connection settings

@@ -6,6 +6,7 @@ import { sha256 } from "../hash.ts";
 import type { Incoming } from "../state/intake.ts";
 import { createLibrary, libraries, selectLibrary } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
+import { askToKeep } from "../state/storage.ts";
 import { Button, Field, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { announce, toast } from "../ui/toasts.tsx";
@@ -88,7 +89,7 @@ export async function addFiles(session: Session, files: Incoming[]): Promise<voi
   }
   if (accepted.size === 0) return;
 
-  if (session.id !== SAMPLE_ID) void navigator.storage?.persist?.();
+  if (session.id !== SAMPLE_ID) void askToKeep();
   announce(`Adding ${count(accepted.size, "file")}.`);
   const saved = await session.intake.add([...accepted.values()]);
   const failed = session.intake.jobs.value.filter((job) => job.error && accepted.has(job.source));

@@ -63,6 +63,8 @@ export function DeletionDialog({ title, label, text, names, quoting, run }: Dele
 export function removeDocuments(session: Session, sources: string[]) {
   async function run(chats: string[]) {
     await session.library.remove(sources);
+    // The library stays open until they are purged. Its status tells of a failure.
+    session.hold(() => session.library.idle()).catch(() => {});
     await deleteChats(chats);
     if (panel.value?.kind === "source" && sources.includes(panel.value.target.source)) {
       panel.value = undefined;

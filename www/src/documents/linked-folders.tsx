@@ -7,6 +7,7 @@ import { count, joined } from "../format.ts";
 import { chatsQuoting } from "../state/chats.ts";
 import { database, type LinkedFolder } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
+import { askToKeep } from "../state/storage.ts";
 import { IconButton, Spinner } from "../ui/controls.tsx";
 import { confirmAction } from "../ui/dialog.tsx";
 import { report, toast } from "../ui/toasts.tsx";
@@ -100,7 +101,7 @@ export async function linkFolder(session: Session): Promise<void> {
   const folder = linked ?? { library: session.id, name: handle.name, handle, stamps: new Map() };
   await (await database()).put("folders", folder);
   revision.value++;
-  void navigator.storage.persist();
+  void askToKeep();
   await sync(session, folder, true);
 }
 

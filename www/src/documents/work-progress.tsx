@@ -1,6 +1,7 @@
 import { Pause, Play, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { count, joined, number, size, timeLeft } from "../format.ts";
+import { RepairOffer } from "../library/repair.tsx";
 import { changeModelOptions } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { Button, IconButton, Note } from "../ui/controls.tsx";
@@ -104,10 +105,18 @@ export function WorkProgress({ session }: { session: Session }) {
       )}
       {embedding === "failed" && (
         <Note tone="warning">
-          <p>New documents are found by keyword only. {error?.message}</p>
-          <Button small onClick={() => session.library.resume()}>
-            Try again
-          </Button>
+          <p>
+            {pending > 0
+              ? "New documents are found by keyword only."
+              : "The library could not be tidied, so what you removed may still be stored."}{" "}
+            {error?.message}
+          </p>
+          <div class="row">
+            <RepairOffer error={error} />
+            <Button small onClick={() => session.library.resume()}>
+              Try again
+            </Button>
+          </div>
         </Note>
       )}
     </div>

@@ -8,6 +8,7 @@ import {
   Sparkles,
   Trash2,
   Upload,
+  Wrench,
 } from "lucide-preact";
 import { openSample, SAMPLE_ID } from "../documents/adding.tsx";
 import { DeletionDialog } from "../documents/document-dialogs.tsx";
@@ -30,6 +31,7 @@ import { report, toast } from "../ui/toasts.tsx";
 import { pickFiles, saveFile } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
+import { checkAndRepair } from "./repair.tsx";
 
 async function exportLibrary(open: Session, name: string): Promise<void> {
   toast(`Exporting “${name}”…`);
@@ -55,7 +57,7 @@ function confirmDeletion({ id, name }: LibraryRecord) {
   ));
 }
 
-/** A library that fails to open can still be renamed and deleted. */
+/** A library that fails to open can still be renamed, repaired and deleted. */
 function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem | undefined)[] {
   const save = open && {
     label: "Export",
@@ -75,6 +77,7 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
     open && { label: "Search model", icon: Settings2, run: () => showLibrarySettings(open) },
     open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
     save,
+    { label: "Check and repair", icon: Wrench, run: () => checkAndRepair(record.id) },
     { label: "Delete library", icon: Trash2, danger: true, run: () => confirmDeletion(record) },
   ];
 }

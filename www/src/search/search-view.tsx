@@ -6,6 +6,7 @@ import { askQuestion } from "../chat/asking.ts";
 import { ScopeButton } from "../chat/scope.tsx";
 import { FileIcon } from "../documents/file-icon.tsx";
 import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
+import { RepairOffer } from "../library/repair.tsx";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -161,7 +162,12 @@ export function SearchView({ session }: { session: Session }) {
             </Button>
           )}
         </div>
-        {error && <Note tone="error">{error.message}</Note>}
+        {error && (
+          <Note tone="error">
+            <p>{error.message}</p>
+            <RepairOffer error={error} />
+          </Note>
+        )}
         {result?.notices.map(({ code, message }) => (
           <Note key={code}>{message}</Note>
         ))}

@@ -1,5 +1,6 @@
 import { Availability } from "../offline/availability.tsx";
 import { changeSettings, endpoint, settings } from "../state/settings.ts";
+import { askToKeep, checkKept, isKept } from "../state/storage.ts";
 import { size } from "../format.ts";
 import { useState } from "preact/hooks";
 import { Button, Note, Segments } from "../ui/controls.tsx";
@@ -10,19 +11,12 @@ import { editAnswerSettings } from "./answer-settings.tsx";
 import { connectModel } from "./connect.tsx";
 
 function StorageUse() {
-  const [requests, setRequests] = useState(0);
+  const [hasAsked, setAsked] = useState(false);
   const { value, loading } = useAsync(
-    async () => ({
-      ...(await navigator.storage.estimate()),
-      isKept: await navigator.storage.persisted(),
-    }),
-    [requests],
+    () => checkKept().then(() => navigator.storage.estimate()),
+    [],
   );
-  if (loading && !value) return null;
-  async function askToKeep() {
-    await navigator.storage.persist();
-    setRequests(requests + 1);
-  }
+  if (loading) return null;
   return (
     <>
       {value && (
@@ -31,7 +25,7 @@ function StorageUse() {
           hint={`Of about ${size(value.quota ?? 0)} that the browser allows this site.`}
         />
       )}
-      {value?.isKept ? (
+      {isKept.value ? (
         <Note tone="good">
           The browser has agreed to keep your libraries. Clearing this site's data still erases
           them, so export the ones that matter.
@@ -41,10 +35,10 @@ function StorageUse() {
           <p>
             The browser may erase your libraries when the disk runs low, when a private window
             closes, or in Safari after seven days without a visit. Export the ones that matter.
-            {requests > 0 && " It declined to keep them; installing the app often changes that."}
+            {hasAsked && " It declined to keep them; installing the app often changes that."}
           </p>
           {value && (
-            <Button small onClick={askToKeep}>
+            <Button small onClick={() => askToKeep().then(() => setAsked(true))}>
               Ask the browser to keep them
             </Button>
           )}

@@ -3,6 +3,7 @@ import { Download, ExternalLink } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { downloadOriginal, hasOriginal } from "../documents/document-dialogs.tsx";
 import { joined, placeLabel } from "../format.ts";
+import { RepairOffer } from "../library/repair.tsx";
 import { libraries, sessionOf, sessions } from "../state/libraries.ts";
 import type { Passage, SourceTarget } from "../state/view.ts";
 import { IconButton, Note, Segments } from "../ui/controls.tsx";
@@ -104,6 +105,7 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
                 `This document has ${value === "removed" ? "been removed" : "changed since"}.`}{" "}
               {passage && "This is the passage as it was cited."}
             </Note>
+            <RepairOffer error={error} />
             {passage && (
               <blockquote class="saved-passage" dir="auto">
                 <MarkedText

@@ -12,6 +12,8 @@ export interface LibraryRecord {
   published?: boolean;
   /** It was published with its text alone. */
   lacksOriginals?: boolean;
+  /** Until its import has ended, it is not shown. */
+  importing?: boolean;
   options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly">;
 }
 

@@ -1,9 +1,9 @@
 // The list of libraries, and which of them are open.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Library, type Failure } from "citelet";
+import { Library, type Failure, type RepairResult } from "citelet";
 import { failureOf } from "../format.ts";
-import { report } from "../ui/toasts.tsx";
+import { report, toast } from "../ui/toasts.tsx";
 import { deleteChats, chats, openChat } from "./chats.ts";
 import {
   database,
@@ -14,6 +14,7 @@ import {
 } from "./database.ts";
 import { Session } from "./session.ts";
 import { assets } from "./settings.ts";
+import { askToKeep } from "./storage.ts";
 import { panel } from "./view.ts";
 
 const LAST_USED = `citelet-app library ${location.pathname.replace(/[^/]*$/, "")}`;
@@ -82,7 +83,9 @@ export async function selectLibrary(id: string): Promise<Session | undefined> {
 async function readLibraries(): Promise<void> {
   // One transaction, so that two tabs that start together make one first library.
   const { store, done } = (await database()).transaction("libraries", "readwrite");
-  const own = (await store.getAll()).sort((a, b) => a.createdAt - b.createdAt);
+  const own = (await store.getAll())
+    .filter(({ importing }) => !importing)
+    .sort((a, b) => a.createdAt - b.createdAt);
   if (own.length === 0 && !published) {
     const first = { id: newId(), name: "My documents", createdAt: Date.now(), options: {} };
     await store.put(first);
@@ -123,6 +126,7 @@ export async function loadLibraries(): Promise<void> {
     document.title = currentLibrary.value ? `${currentLibrary.value.name} · Citelet` : "Citelet";
   });
   await settle(published?.id ?? localStorage.getItem(LAST_USED) ?? undefined);
+  await dropInterruptedImports().catch(report);
 }
 
 export async function saveLibrary(record: LibraryRecord): Promise<void> {
@@ -136,10 +140,50 @@ export async function createLibrary(name: string, id = newId()): Promise<Session
   return selectLibrary(id);
 }
 
+const importLock = (id: string) => `citelet-app import ${id}`;
+
+async function dropImport(id: string): Promise<void> {
+  await Library.delete(id);
+  await (await database()).delete("libraries", id);
+}
+
+/** What they had copied would otherwise stay in the browser, where nobody could see or delete it. */
+async function dropInterruptedImports(): Promise<void> {
+  const db = await database();
+  for (const { id, name } of (await db.getAll("libraries")).filter(({ importing }) => importing)) {
+    await navigator.locks.request(importLock(id), { ifAvailable: true }, async (lock) => {
+      if (!lock || !(await db.get("libraries", id))?.importing) return;
+      await dropImport(id);
+      toast(`The import of “${name}” was interrupted. Import it again.`, true);
+    });
+  }
+}
+
 export async function importLibrary(zip: File): Promise<void> {
   const id = newId();
-  await (await Library.import(id, zip, { assets, keywordOnly: true })).close();
-  await createLibrary(zip.name.replace(/(\.citelet)?\.zip$/i, "") || "Imported", id);
+  const name = zip.name.replace(/(\.citelet)?\.zip$/i, "") || "Imported";
+  void askToKeep();
+  await navigator.locks.request(importLock(id), async () => {
+    await saveLibrary({ id, name, createdAt: Date.now(), options: {}, importing: true });
+    try {
+      await (await Library.import(id, zip, { assets, keywordOnly: true })).close();
+    } catch (error) {
+      await dropImport(id).catch(() => {});
+      throw error;
+    }
+    await createLibrary(name, id);
+  });
+}
+
+export async function repairLibrary(id: string): Promise<RepairResult> {
+  const result = await Library.repair(id, { assets });
+  const open = sessions.peek().find((other) => other.id === id);
+  if (open && result.damaged.length === 0) return result;
+  // Opened anew, so that no view goes on showing the error; but not under files that are being read.
+  if (open?.intake.progress.peek()) open.library.resume();
+  else await closeSession(id);
+  if (currentId.peek() === id) await selectLibrary(id);
+  return result;
 }
 
 export async function deleteLibrary(id: string, alsoChats: string[]): Promise<void> {

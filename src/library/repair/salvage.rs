@@ -1,0 +1,207 @@
+//! Recovers the documents of a damaged segment. Their text is stored three times over: as blocks,
+//! as the original file, and as chunks.
+
+use crate::{
+    Block, BlockKind, Result, Warning,
+    chunk::chunk,
+    context::skip_utf16,
+    host::Parser,
+    index::{
+        Catalog, Record, Segment, Snapshot, StoredChunk,
+        attachments::{AttachmentReader, Attachments},
+    },
+    library::{add::keep_notes, inspect::Damage},
+    retrieve::DocumentInfo,
+    storage::{Blobs, SegmentEntry},
+};
+use std::rc::Rc;
+
+const INCOMPLETE: &str = "incomplete";
+
+/// What can still be read of a segment.
+pub struct Remains<'a> {
+    pub entry: &'a SegmentEntry,
+    pub damage: &'a Damage,
+    segment: Option<&'a Segment>,
+    catalog: Option<Catalog>,
+    blobs: Rc<Blobs>,
+}
+
+pub struct Salvage {
+    pub info: DocumentInfo,
+    pub original: Vec<u8>,
+    pub blocks: Vec<Block>,
+    pub chunks: Vec<StoredChunk>,
+    pub is_whole: bool,
+}
+
+/// The pieces that could be read, and whether that is all of them.
+struct Pieces<T> {
+    found: Vec<T>,
+    are_all: bool,
+}
+
+impl<T> Pieces<T> {
+    fn none() -> Self {
+        Self { found: Vec::new(), are_all: false }
+    }
+
+    fn all(found: Vec<T>) -> Self {
+        Self { found, are_all: true }
+    }
+
+    fn add(&mut self, pieces: Option<impl IntoIterator<Item = T>>) {
+        self.are_all &= pieces.is_some();
+        self.found.extend(pieces.into_iter().flatten());
+    }
+}
+
+impl<'a> Remains<'a> {
+    pub async fn gather(
+        entry: &'a SegmentEntry,
+        segment: Option<&'a Segment>,
+        snapshot: &Snapshot,
+        damage: &'a Damage,
+    ) -> Result<Self> {
+        let blobs = snapshot.blobs.clone();
+        let mut catalog = None;
+        for id in [entry.spare_catalog, entry.catalog] {
+            let read = damage.tolerate(Catalog::read(&blobs, id).await)?;
+            catalog = read.filter(|read| segment.is_none_or(|own| own.matches(read))).or(catalog);
+        }
+        Ok(Self { entry, damage, segment, catalog, blobs })
+    }
+
+    pub fn live_documents(&self) -> impl Iterator<Item = u32> {
+        let listed = self.catalog.as_ref().map_or(0, |catalog| catalog.records.len() as u32);
+        (0..self.segment.map_or(listed, Segment::documents))
+            .filter(|number| self.entry.deleted.binary_search(number).is_err())
+    }
+
+    fn record(&self, number: u32) -> Option<(&Record, AttachmentReader<'_>)> {
+        let Catalog { records, attachments, .. } = self.catalog.as_ref()?;
+        let catalog = self.entry.catalog;
+        let reader = AttachmentReader { ids: attachments, blobs: &self.blobs, catalog };
+        Some((records.get(number as usize)?, reader))
+    }
+
+    pub async fn source(&self, number: u32) -> Result<Option<String>> {
+        Ok(match (self.record(number), self.segment) {
+            (Some((record, _)), _) => Some(record.info.source.clone()),
+            (None, Some(segment)) => {
+                let names = self.damage.tolerate(segment.names().await)?;
+                names.map(|names| names.sources[number as usize].clone())
+            }
+            (None, None) => None,
+        })
+    }
+
+    /// `None` if neither any text nor the file is left.
+    pub async fn document(&self, number: u32, parser: &dyn Parser) -> Result<Option<Salvage>> {
+        let old_chunks = self.chunks(number).await?;
+        let (mut info, original, mut blocks) = match (self.record(number), self.segment) {
+            (Some((Record { info, attachments }, reader)), _) => {
+                let original = self.damage.tolerate(reader.original(attachments).await)?;
+                let blocks = self.blocks(attachments, reader).await?;
+                (info.clone(), original.map(|parts| parts.concat()), blocks)
+            }
+            (None, Some(segment)) if !old_chunks.found.is_empty() => {
+                (describe(segment, number, &old_chunks.found[0]), None, Pieces::none())
+            }
+            _ => return Ok(None),
+        };
+        let file = original.as_deref().filter(|file| !file.is_empty());
+        if !blocks.are_all
+            && let Some(file) = file
+            && let Some(parsed) = parser.parse(&info.source, file).await?
+            // Far less text than before means that OCR had read the rest.
+            && text_bytes(&parsed.blocks) >= info.text_bytes / 10 * 9
+        {
+            blocks = Pieces::all(parsed.blocks);
+        }
+        let is_whole = blocks.are_all && original.is_some();
+        let mut blocks = match blocks {
+            Pieces { found, are_all: true } => found,
+            Pieces { found, .. } => {
+                std::cmp::max_by_key(blocks_of(&old_chunks.found), found, |some| text_bytes(some))
+            }
+        };
+        if blocks.is_empty() && file.is_some() {
+            // A document needs some text, and this one's file can be read again with a password.
+            blocks.push(Block::new(BlockKind::Paragraph, &info.source));
+        }
+        let mut chunks = StoredChunk::from_chunks(&info, chunk(&blocks));
+        keep_notes(old_chunks.found, &mut chunks);
+        (info.chunks, info.text_bytes) = (chunks.len() as u32, text_bytes(&blocks));
+        if !is_whole {
+            mark_incomplete(&mut info);
+        }
+        let original = original.unwrap_or_default();
+        Ok((!chunks.is_empty()).then_some(Salvage { info, original, blocks, chunks, is_whole }))
+    }
+
+    async fn chunks(&self, number: u32) -> Result<Pieces<StoredChunk>> {
+        let Some(segment) = self.segment else { return Ok(Pieces::none()) };
+        let mut chunks = Pieces::all(Vec::new());
+        for chunk in segment.chunks_of(number) {
+            chunks.add(self.damage.tolerate(segment.chunk(chunk).await)?.map(|chunk| [chunk]));
+        }
+        Ok(chunks)
+    }
+
+    async fn blocks(
+        &self,
+        attachments: &Attachments,
+        reader: AttachmentReader<'_>,
+    ) -> Result<Pieces<Block>> {
+        let mut blocks = Pieces::all(Vec::new());
+        for section in &attachments.sections {
+            let placed = self.damage.tolerate(reader.blocks(section).await)?;
+            blocks.add(placed.map(|placed| placed.into_iter().map(|(_, block)| block)));
+        }
+        Ok(blocks)
+    }
+}
+
+fn text_bytes(blocks: &[Block]) -> u32 {
+    blocks.iter().map(|block| block.text.len()).sum::<usize>() as u32
+}
+
+/// What a chunk and the header know of a document whose catalog entry is gone.
+fn describe(segment: &Segment, number: u32, chunk: &StoredChunk) -> DocumentInfo {
+    DocumentInfo {
+        source: chunk.source.clone(),
+        title: chunk.title.clone(),
+        url: chunk.url.clone(),
+        date: chunk.date.clone(),
+        format: "text".into(),
+        language: segment.document(number).language.code().into(),
+        keyword_only: segment.document(number).keyword_only,
+        ..DocumentInfo::default()
+    }
+}
+
+/// The chunks' headings and text, with overlaps given once. Tables and page boxes are lost.
+fn blocks_of(chunks: &[StoredChunk]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let (mut headings, mut end): (&[String], u32) = (&[], 0);
+    for chunk in chunks {
+        let placed = |block| Block { place: chunk.place.clone(), ..block };
+        let shared = headings.iter().zip(&chunk.headings).take_while(|(a, b)| a == b).count();
+        let opened = (1..=u8::MAX).zip(&chunk.headings).skip(shared);
+        blocks.extend(opened.map(|(level, heading)| placed(Block::heading(level, heading))));
+        let text = skip_utf16(&chunk.text, chunk.lead + end.saturating_sub(chunk.start));
+        let paragraphs = text.split("\n\n").map(str::trim).filter(|text| !text.is_empty());
+        blocks.extend(paragraphs.map(|text| placed(Block::new(BlockKind::Paragraph, text))));
+        (headings, end) = (&chunk.headings, chunk.end);
+    }
+    blocks
+}
+
+fn mark_incomplete(info: &mut DocumentInfo) {
+    // With no hash, adding the same file again restores the document.
+    info.hash.clear();
+    info.warnings.retain(|warning| warning.code != INCOMPLETE);
+    let message = "The stored file or some of the text was lost to damage. Add the document again.";
+    info.warnings.push(Warning { code: INCOMPLETE.into(), message: message.into(), page: None });
+}

@@ -1,0 +1,125 @@
+// The changes that faults interrupt, and what must be true afterwards, in any store.
+
+import assert from "node:assert/strict";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Library } from "../../../pkg/node/index.js";
+import { scratchFolder } from "../cli.js";
+import { inputsOf, results } from "./library.js";
+
+/** With this set, every fault is tried. Without it, a few seeded ones are. */
+export const IS_FULL_RUN = Boolean(process.env.CITELET_ALL_FAULTS);
+
+/** Each text has a mark that no other has, to look for in the stored bytes. */
+const note = (number, version = 1) => [
+  `${number}.txt`,
+  `The tenant wrote${" more".repeat(number)} on mark${number}v${version}x.`,
+];
+const notes = (count) => Array.from({ length: count }, (_, number) => note(number));
+const MARK = /mark\d+v\d+x/g;
+
+/** Files are added singly, so the first eight become one segment and each later one is another. */
+export const SCENARIOS = [
+  { name: "add", before: notes(8), after: [...notes(10), note(3, 2)] },
+  { name: "embed", before: notes(10), after: notes(10), embeds: true },
+  { name: "merge", before: notes(14), after: notes(15) },
+  { name: "delete", before: notes(9), after: notes(8).slice(1) },
+].map(({ before, after, ...rest }) => ({
+  ...rest,
+  before: Object.fromEntries(before),
+  after: Object.fromEntries(after),
+}));
+
+/** Makes the library that a scenario starts from. */
+export async function prepare({ before, embeds }, folder, options) {
+  const library = await Library.open(folder, embeds ? { keywordOnly: true } : options);
+  for (const input of inputsOf(before)) {
+    await library.add([input]);
+    await library.idle();
+  }
+  await library.close();
+}
+
+/** A library's folder, in the form of its IndexedDB object stores. */
+export async function dumpFolder(folder) {
+  const blobs = {};
+  for (const name of await readdir(join(folder, "blobs"))) {
+    blobs[name.replace(/\.citelet$/, "")] = await readFile(join(folder, "blobs", name), "base64");
+  }
+  return { state: { manifest: await readFile(join(folder, "manifest.citelet"), "base64") }, blobs };
+}
+
+export const storedText = ({ blobs }) => Object.values(blobs).map(atob).join("\n");
+
+/** Mulberry32: gives whole numbers below its argument. */
+export function seeded(seed) {
+  return (bound) => {
+    let bits = Math.imul((seed = (seed + 0x6d2b79f5) | 0) ^ (seed >>> 15), 1 | seed);
+    bits = (bits + Math.imul(bits ^ (bits >>> 7), 61 | bits)) ^ bits;
+    return ((bits ^ (bits >>> 14)) >>> 0) % bound;
+  };
+}
+
+/**
+ * The points of an undisturbed run, each the `count`th write of its `kind`. Those of the add that
+ * sets off a merge are left to the scenario of adding.
+ */
+export function pointsOf(scenario, kinds) {
+  const counts = {};
+  const points = kinds.map((kind) => ({
+    scenario,
+    kind,
+    count: (counts[kind] = (counts[kind] ?? 0) + 1),
+  }));
+  return scenario.name === "merge" ? points.slice(kinds.indexOf("commit") + 1) : points;
+}
+
+/** Takes the scenarios in turn, and draws the kind first, so that a rare one is not drowned. */
+export function draw(points, count, random) {
+  return Array.from({ length: count }, (_, turn) => {
+    const own = points.filter(({ scenario }) => scenario === SCENARIOS[turn % SCENARIOS.length]);
+    const kinds = [...new Set(own.map(({ kind }) => kind))].sort();
+    const kind = kinds[random(kinds.length)];
+    const alike = own.filter((point) => point.kind === kind);
+    return alike[random(alike.length)];
+  });
+}
+
+export const describe = ({ scenario, kind, count }) => `${scenario.name}, ${kind} ${count}`;
+
+/** Returns the function that judges what `examine` saw, and the stored bytes after that. */
+export function judge(t, options) {
+  const fresh = new Map();
+  async function freshResults(files) {
+    const library = await Library.open(await scratchFolder(t), options);
+    await library.add(inputsOf(files));
+    await library.idle();
+    return results(library).finally(() => library.close());
+  }
+
+  return async (point, seen, dump, { saved, refused = [] }) => {
+    const { name, before, after } = point.scenario;
+    const equal = (found, wanted, what) =>
+      assert.deepEqual(found, wanted, `${describe(point)}: ${what}`);
+    equal(seen.damaged, [], "the library is damaged");
+    for (const source of Object.keys({ ...before, ...after, ...seen.files })) {
+      const mayBeOld = !saved.includes(source) && seen.files[source] === before[source];
+      const wanted = mayBeOld || refused.includes(source) ? before : after;
+      equal(seen.files[source], wanted[source], `${source} is not as was reported`);
+    }
+    equal(seen.pending, 0, "embedding did not resume");
+    const marksIn = (text) => new Set(text.match(MARK));
+    equal(
+      marksIn(storedText(dump)),
+      marksIn(Object.values(seen.files).join()),
+      "old text is still stored",
+    );
+    equal(Object.keys(dump.blobs).length, seen.blobs, "blobs were left behind");
+    if (name === "merge" && "14.txt" in seen.files)
+      equal(seen.blobs < 20, true, "the merge did not resume");
+
+    const key = JSON.stringify(seen.files);
+    if (!fresh.has(key)) fresh.set(key, await freshResults(seen.files));
+    equal(seen.results, fresh.get(key), "a fresh build ranks otherwise");
+  };
+}
