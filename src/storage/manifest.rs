@@ -2,7 +2,6 @@
 
 use super::{BlobId, encode};
 use crate::{Error, Result, host::Model, text::ANALYSER_VERSION};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u8 = 1;
@@ -12,6 +11,8 @@ const MAGIC: &[u8] = b"citelet";
 pub const VACANT: &[u8] = b"citelet\0";
 /// JavaScript counts no further.
 const MAX_GENERATION: u64 = 1 << 53;
+/// Merged, they would hold a billion chunks.
+const MAX_SEGMENTS: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -104,10 +105,12 @@ impl Manifest {
 
     /// Anyone can compute a checksum. A segment named many times would be loaded as often.
     fn is_sound(&self) -> bool {
-        let mut headers = FxHashSet::default();
+        // No set, since the search module has no room for one more, and segments are few.
+        let is_new = |at: usize, header| self.segments[..at].iter().all(|old| old.header != header);
         (1..MAX_GENERATION).contains(&self.generation)
-            && self.segments.iter().all(|segment| {
-                headers.insert(segment.header) && segment.deleted.is_sorted_by(|a, b| a < b)
+            && self.segments.len() <= MAX_SEGMENTS
+            && self.segments.iter().enumerate().all(|(at, segment)| {
+                is_new(at, segment.header) && segment.deleted.is_sorted_by(|a, b| a < b)
             })
     }
 }

@@ -188,3 +188,12 @@ fn blobs_that_make_no_library_are_left_alone() {
     assert_eq!(try_repair(store.clone()).unwrap_err().code, "manifest-missing");
     assert!(are_equal(&store, &before));
 }
+
+#[test]
+fn an_empty_librarys_damaged_manifest_is_written_anew() {
+    let store = Rc::<MemoryStore>::default();
+    Fixture::open(&store);
+    store.manifest.borrow_mut().as_mut().unwrap().pop();
+    assert_eq!(try_repair(store.clone()).unwrap().damaged[0].code, "manifest-damaged");
+    assert!(is_tidy(&store));
+}

@@ -1,8 +1,11 @@
 // A library's folder: damage, other writers, other people's files, and crashed workers.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -183,6 +186,24 @@ test("a writer that was suspended until it lost its lock commits nothing", async
   assert.equal(JSON.parse((await sleeper.ended).stdout).failures[0].error.code, "write-conflict");
   assert.deepEqual((await Library.repair(out)).damaged, []);
 });
+
+test(
+  "a killed run holds nobody up, even if no parent collects it",
+  { skip: process.platform !== "linux" },
+  async (t) => {
+    const { out, args } = await indexed(t);
+    // The shell becomes a program that never waits for its child.
+    const parent = spawn("sh", ["-c", "sleep 0.1 & echo $!; exec sleep 100"]);
+    t.after(() => parent.kill());
+    const [pid] = await once(parent.stdout, "data");
+    const status = `/proc/${Number(pid)}/status`;
+    await until(async () => /^State:\s+Z/m.test(await readFile(status, "utf8")));
+    const machine = Buffer.from(hostname()).toString("hex").slice(-40);
+    await writeFile(join(out, `.citelet-run-${machine}-${Number(pid)}-killed`), "");
+    assert.doesNotMatch((await citelet(args())).stderr, /waiting/);
+    assert.deepEqual((await readdir(out)).sort(), ["blobs", "manifest.citelet"]);
+  },
+);
 
 test("an import or a deletion that is killed half way leaves no library, and can be done again", async (t) => {
   const { root, out } = await indexed(t);

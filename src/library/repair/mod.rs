@@ -46,7 +46,11 @@ pub async fn repair(
             Err(error) if error == too_new() => return Err(error),
             Err(error) => {
                 damage.note(error.clone());
-                reassemble::manifest(&*store, &blobs).await?.ok_or(error)?
+                // An empty library has no blobs, but then the manifest itself must show that it is ours.
+                let is_empty =
+                    error.code == "manifest-damaged" && store.list_blobs().await?.is_empty();
+                let empty = is_empty.then(|| Manifest { generation: 1, ..Manifest::default() });
+                reassemble::manifest(&*store, &blobs).await?.or(empty).ok_or(error)?
             }
         };
     let (before, broken) =
