@@ -42,7 +42,8 @@ export function removeTicket(folder: string, owner: string, kind: Kind = "lock")
 /** In a container there may be nobody to collect a killed process, which then keeps its id. */
 function isZombie(pid: number): boolean {
   try {
-    return /^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+    // While it has other threads, one of them may be finishing a write.
+    return /^State:\s+Z[^]*^Threads:\s+1$/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
   } catch {
     return false;
   }

@@ -80,6 +80,7 @@ fn the_search_module_ranks_as_the_keyword_mode_does() {
             query: "notice peroid",
             limit: 10,
             per_document: 10,
+            title_weight: 0.0,
             prefix: false,
             languages: None,
             tag_groups: &[],
