@@ -12,8 +12,10 @@ const SOFTMAX_TEMPERATURE: f32 = 0.1;
 struct Thresholds(f32, f32);
 
 const LOGIT: Thresholds = Thresholds(-3.0, 2.0);
-const COSINE: Thresholds = Thresholds(0.2, 0.55);
-const COVERAGE: Thresholds = Thresholds(0.1, 0.6);
+const COSINE: Thresholds = Thresholds(0.25, 0.5);
+const COVERAGE: Thresholds = Thresholds(0.25, 0.7);
+/// Many of a question's pairs of characters span two words, and are in no passage.
+const COVERAGE_OF_PAIRS: Thresholds = Thresholds(0.1, 0.6);
 
 impl Thresholds {
     fn judge(&self, value: f32) -> Verdict {
@@ -62,6 +64,8 @@ pub struct Signals {
     cosine: Option<f32>,
     /// The share of the question's words in one passage, by rarity.
     coverage: f32,
+    #[serde(skip)]
+    is_in_pairs: bool,
     has_passages: bool,
     /// Missing words then prove nothing.
     crosses_languages: bool,
@@ -78,6 +82,7 @@ impl Signals {
         logit: Option<f32>,
     ) -> Result<Self> {
         let mut signals = Self { logit, has_passages: !best.is_empty(), ..Self::default() };
+        signals.is_in_pairs = matches!(question.code(), "zh" | "ja" | "ko");
         for scored in best {
             signals.coverage = signals.coverage.max(matches.coverage(scope, scored.at));
             let language = scope.language_of(scored.at);
@@ -98,7 +103,8 @@ impl Signals {
     }
 
     pub fn judge(&self) -> Evidence {
-        let by_keywords = COVERAGE.judge(self.coverage);
+        let thresholds = if self.is_in_pairs { COVERAGE_OF_PAIRS } else { COVERAGE };
+        let by_keywords = thresholds.judge(self.coverage);
         let (basis, score, verdict) =
             match (self.logit, self.cosine.filter(|_| !self.needs_multilingual_model)) {
                 (Some(logit), _) => ("reranker", logit, LOGIT.judge(logit)),

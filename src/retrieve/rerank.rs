@@ -38,12 +38,18 @@ pub async fn score(
     Ok(logits)
 }
 
+/// Softplus. Far below zero the model has only said "not this one", and its order there is noise.
+fn relevance(logit: f32) -> f32 {
+    logit.max(0.0) + (-logit.abs()).exp().ln_1p()
+}
+
 /// Mixes the logits into the first scores of `ranking`. What was not scored stays behind.
 pub fn blend(scope: &Scope, ranking: &[Scored], logits: &[f32], weight: f32) -> Vec<Scored> {
-    let best = logits.iter().copied().fold(f32::MIN, f32::max);
+    let best = relevance(logits.iter().copied().fold(f32::MIN, f32::max));
     let worst = logits.iter().copied().fold(f32::MAX, f32::min);
     let mixed = |(rank, scored): (usize, &Scored)| {
-        let by_reranker = 1.0 + (logits.get(rank).unwrap_or(&worst) - best) / LOGIT_RANGE;
+        let own = relevance(*logits.get(rank).unwrap_or(&worst));
+        let by_reranker = 1.0 + (own - best) / LOGIT_RANGE;
         Scored { score: (1.0 - weight) * scored.score + weight * by_reranker, ..*scored }
     };
     let mut mixed: Vec<Scored> = ranking.iter().enumerate().map(mixed).collect();

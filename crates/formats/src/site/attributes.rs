@@ -6,12 +6,17 @@ use crate::{
 };
 use std::collections::BTreeMap;
 
+pub fn has_any(tree: &Tree) -> bool {
+    let mut keys = tree.nodes.iter().flat_map(|node| &node.attributes).map(|(key, _)| key);
+    keys.any(|key| own_name(key).is_some())
+}
+
+fn own_name(key: &str) -> Option<&str> {
+    key.strip_prefix("data-pagefind-").or_else(|| key.strip_prefix("data-citelet-"))
+}
+
 fn setting<'a>(element: Element<'a>, name: &str) -> Option<&'a str> {
-    element.attributes().find_map(|(key, value)| {
-        let own =
-            key.strip_prefix("data-pagefind-").or_else(|| key.strip_prefix("data-citelet-"))?;
-        (own == name).then_some(value.trim())
-    })
+    element.attributes().find(|(key, _)| own_name(key) == Some(name)).map(|(_, value)| value.trim())
 }
 
 fn with_setting<'a>(tree: &'a Tree, name: &str) -> impl Iterator<Item = (Element<'a>, &'a str)> {

@@ -55,14 +55,17 @@ impl Page {
         if page.skip.is_some() {
             return Ok(page);
         }
-        attributes::remove_ignored(&mut tree, |scope| scope == "all");
-        (page.filters, page.meta) = (attributes::filters(&tree), attributes::meta(&tree));
-        attributes::remove_ignored(&mut tree, |_| true);
-        attributes::add_indexed_attributes(&mut tree);
-
+        let mut bodies = Vec::new();
+        // Most sites have none, and each takes a walk of the tree.
+        if attributes::has_any(&tree) {
+            attributes::remove_ignored(&mut tree, |scope| scope == "all");
+            (page.filters, page.meta) = (attributes::filters(&tree), attributes::meta(&tree));
+            attributes::remove_ignored(&mut tree, |_| true);
+            attributes::add_indexed_attributes(&mut tree);
+            bodies = attributes::bodies(&tree);
+        }
         let mut out = Writer::default();
         html::read_head(&tree, &mut out);
-        let bodies = attributes::bodies(&tree);
         page.is_marked = !bodies.is_empty();
         match page.is_marked {
             true => html::write_marked(&tree, &bodies, &mut out)?,
@@ -105,8 +108,11 @@ impl Page {
 
 fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
     // A refresh in <noscript> is a fallback for a page that is real.
-    let metas =
-        || tree.root().walk(|node| node.name() != "noscript").filter(|node| node.name() == "meta");
+    let metas: Vec<Element> = tree
+        .root()
+        .walk(|node| node.name() != "noscript")
+        .filter(|node| node.name() == "meta")
+        .collect();
     let content = |meta: Element, key: &str, name: &str| {
         let is_named = meta.attribute(key)?.trim().eq_ignore_ascii_case(name);
         Some(meta.attribute("content").filter(|_| is_named)?.to_ascii_lowercase())
@@ -115,9 +121,9 @@ fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
     let leads_away = |refresh: String| refresh.contains(|c: char| c.is_alphabetic() || c == '/');
     let forbids =
         |rules: String| rules.split([',', ' ']).any(|rule| clean::is_one_of(rule, "noindex none"));
-    if metas().filter_map(|meta| content(meta, "http-equiv", "refresh")).any(leads_away) {
+    if metas.iter().filter_map(|&meta| content(meta, "http-equiv", "refresh")).any(leads_away) {
         Some(Skip::Redirect)
-    } else if metas().filter_map(|meta| content(meta, "name", "robots")).any(forbids) {
+    } else if metas.iter().filter_map(|&meta| content(meta, "name", "robots")).any(forbids) {
         Some(Skip::Noindex)
     } else {
         // Deeper down, a page of that name may well be about the status code.
