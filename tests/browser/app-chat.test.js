@@ -41,7 +41,7 @@ test("conversations", async (t) => {
       assert.match(await answer.locator(".cite.unknown").textContent(), /^9/);
       assert.equal(await answer.getByText("Looking at the handbook.").isVisible(), false);
       await answer.getByText(/points worth checking/).click();
-      assert.match(await answer.locator(".checks").innerText(), /35/);
+      assert.match(await answer.locator(".checks").innerText(), /Staff get 35 days.*\s+35 was not/);
       await app.assertAccessible();
     },
   );

@@ -44,7 +44,7 @@ test("a published knowledge base works offline, and an update fetches only what 
   }
 
   await t.test("once saved, it searches by meaning and shows a PDF's text offline", async () => {
-    await app.button("Settings").click();
+    await app.button("Use it offline").click();
     await app.button("Save for offline").click();
     await row().getByText("Available").waitFor();
     assert.deepEqual(await savedBlobs(), first);

@@ -27,6 +27,18 @@ export const day = (time: number) =>
   new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+/** A site's page goes by its title: its file is often just index.html. */
+export const nameOf = ({ source, title, url }: { source: string; title: string; url?: string }) =>
+  title && (url || /(^|\/)index\.x?html?$/i.test(source)) ? title : baseName(source);
+
+export function languageName(code: string): string | undefined {
+  try {
+    return new Intl.DisplayNames("en", { type: "language" }).of(code);
+  } catch {
+    return undefined;
+  }
+}
+
 export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 const span = (noun: string, [first, last]: [number, number]) =>

@@ -1,6 +1,6 @@
 // The pieces that a draft and a finished answer are made of.
 
-import type { Answer, Check, Citation, Evidence, ResearchStep, Row } from "citelet";
+import type { Answer, Citation, CitedText, Evidence, ResearchStep, Row } from "citelet";
 import {
   BookOpen,
   CircleCheck,
@@ -10,7 +10,7 @@ import {
   TriangleAlert,
 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { baseName, count, joined, placeLabel } from "../format.ts";
+import { count, joined, nameOf, placeLabel } from "../format.ts";
 import { isOpenedBy, openSource } from "../state/view.ts";
 import { Button } from "../ui/controls.tsx";
 import { CitedMarkdown, openCitation } from "./cited-text.tsx";
@@ -98,6 +98,7 @@ export function SourceCards({ citations, name }: { citations: Citation[]; name: 
       {shown.map((citation) => {
         const opener = `${name} source ${citation.id}`;
         const place = citation.page || citation.slide || !citation.headings.length;
+        const where = place ? placeLabel(citation) : citation.headings.at(-1);
         return (
           <li key={citation.id}>
             <button
@@ -107,10 +108,8 @@ export function SourceCards({ citations, name }: { citations: Citation[]; name: 
               onClick={() => openCitation(citation, citation.support, opener)}
             >
               <span class="cite">{citation.id}</span>
-              <bdi class="clip">{baseName(citation.source)}</bdi>
-              <span class="clip muted">
-                {place ? placeLabel(citation) : citation.headings.at(-1)}
-              </span>
+              <bdi class="clip">{nameOf(citation)}</bdi>
+              {where !== nameOf(citation) && <span class="clip muted">{where}</span>}
             </button>
           </li>
         );
@@ -150,13 +149,23 @@ export function Verdict({ evidence }: { evidence: Evidence }) {
 const withoutMarkup = (markdown: string) =>
   markdown.replace(/\*\*|`|^\| *| *\|$/g, "").replaceAll(" | ", " · ");
 
+const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
+
+/** A doubtful number says little by itself, so it is shown in its sentence, with the other doubts. */
+function byClaim({ text, checks }: CitedText): [claim: string, messages: string[]][] {
+  const claims = new Map<string, string[]>();
+  const segments = sentences.segment(text);
+  for (const { start, end, message } of checks) {
+    const [first, last] = [segments.containing(start), segments.containing(end - 1)];
+    const around = text.slice(first?.index ?? start, last ? last.index + last.segment.length : end);
+    const claim = withoutMarkup(around.trim());
+    claims.set(claim, [...(claims.get(claim) ?? []), message]);
+  }
+  return [...claims];
+}
+
 export function Checks({ answer }: { answer: Answer }) {
-  const found = [answer, ...(answer.table?.rows ?? [])].flatMap(({ text, checks }) =>
-    checks.map((check: Check) => ({
-      ...check,
-      claim: withoutMarkup(text.slice(check.start, check.end)),
-    })),
-  );
+  const found = [answer, ...(answer.table?.rows ?? [])].flatMap(byClaim);
   if (found.length === 0) return null;
   return (
     <details class="aside checks">
@@ -164,9 +173,9 @@ export function Checks({ answer }: { answer: Answer }) {
         <TriangleAlert /> {count(found.length, "point")} worth checking
       </summary>
       <ul>
-        {found.map(({ claim, message }, index) => (
+        {found.map(([claim, messages], index) => (
           <li key={index}>
-            <q dir="auto">{claim}</q> {message}
+            <q dir="auto">{claim}</q> {[...new Set(messages)].join(" ")}
           </li>
         ))}
       </ul>

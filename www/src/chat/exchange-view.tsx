@@ -53,7 +53,7 @@ function coverageLabel({ coverage, found, trace }: Answer): string {
   const { documents, consulted, unreadablePages } = coverage;
   return joined(
     found
-      ? `Drew on ${number(consulted)} of ${count(documents, "document")}`
+      ? consulted > 0 && `Drew on ${number(consulted)} of ${count(documents, "document")}`
       : `Searched ${count(documents, "document")}`,
     unreadablePages && `${count(unreadablePages, "page")} unreadable`,
     ...keywordsOf(trace).corrections.map(correctionLabel),

@@ -3,7 +3,10 @@
 import { ArrowRight, Highlighter, Lock, Plug, Sparkles, Upload } from "lucide-preact";
 import { chooseFiles, openSample, pasteText, SAMPLE_ID } from "../documents/adding.tsx";
 import { count } from "../format.ts";
+import { canBeSaved } from "../offline/published.ts";
 import { connectModel } from "../settings/connect.tsx";
+import { showSettings } from "../settings/settings-dialog.tsx";
+import { currentLibrary } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { endpoint } from "../state/settings.ts";
 import { drawerOpen, isNarrow } from "../state/view.ts";
@@ -84,8 +87,14 @@ export function FirstQuestion({ session }: { session: Session }) {
   const { documents } = session.status.value;
   const isReading = session.intake.progress.value !== undefined;
   const questions = session.id === SAMPLE_ID && !isReading ? SAMPLE_QUESTIONS : [];
+  const published = currentLibrary.value?.published ? currentLibrary.value : undefined;
   return (
     <div class="column welcome">
+      {published && (
+        <p class="eyebrow" dir="auto">
+          {published.name}
+        </p>
+      )}
       <h2>What would you like to know?</h2>
       <p class="lede">
         {isReading && <Spinner />}{" "}
@@ -93,6 +102,13 @@ export function FirstQuestion({ session }: { session: Session }) {
           ? "Reading your files. Each can be searched as soon as it is read."
           : `${count(documents, "document is", "documents are")} ready to search.`}
       </p>
+      {published && canBeSaved(published) && (
+        <p class="hint">
+          <button type="button" class="link" onClick={showSettings}>
+            Use it offline
+          </button>
+        </p>
+      )}
       {questions.length > 0 && (
         <ul class="suggestions" aria-label="Questions to try">
           {questions.map((question) => (

@@ -1,7 +1,7 @@
 import type { DocumentInfo } from "citelet";
 import { Download, ScanText, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { baseName, count, number, size } from "../format.ts";
+import { baseName, count, languageName, number, size } from "../format.ts";
 import { chatsQuoting, deleteChats } from "../state/chats.ts";
 import type { Chat } from "../state/database.ts";
 import { libraries } from "../state/libraries.ts";
@@ -124,7 +124,7 @@ function DetailsDialog(props: { session: Session; source: string; close(): void 
     Type: `${info.format.toUpperCase()}, ${size(info.bytes)}`,
     Pages: info.pageCount && number(info.pageCount),
     Date: info.date,
-    Language: info.language,
+    Language: languageName(info.language),
     Passages: `${number(info.chunks)}, of which ${number(info.embedded)} indexed by meaning`,
   };
 

@@ -1,4 +1,4 @@
-import type { DocumentInfo } from "citelet";
+import type { DocumentInfo, Status } from "citelet";
 import {
   CircleAlert,
   ClipboardPaste,
@@ -17,7 +17,7 @@ import {
   X,
 } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import { baseName, count, folderOf, joined, number, size } from "../format.ts";
+import { baseName, count, folderOf, joined, nameOf, number, size } from "../format.ts";
 import { isSaved, type Job } from "../state/intake.ts";
 import type { Session } from "../state/session.ts";
 import { isOpenedBy, openSource } from "../state/view.ts";
@@ -88,8 +88,10 @@ function JobRow({ session, job, tabIndex }: RowProps & { job: Job }) {
   );
 }
 
-function documentState(info: DocumentInfo, isEmbedding: boolean): string {
-  const isPartial = !info.keywordOnly && info.embedded < info.chunks;
+function documentState(info: DocumentInfo, { embedding, readOnly, model }: Status): string {
+  const isEmbedding = ["running", "paused"].includes(embedding);
+  // A library that was published without vectors lacks nothing.
+  const isPartial = !info.keywordOnly && info.embedded < info.chunks && !(readOnly && !model);
   const percent = Math.floor((100 * info.embedded) / info.chunks);
   return joined(
     info.warnings.length > 0 && count(info.warnings.length, "warning"),
@@ -104,9 +106,8 @@ function documentState(info: DocumentInfo, isEmbedding: boolean): string {
 function DocumentRow(props: RowProps & { info: DocumentInfo; ticked: Set<string> }) {
   const { session, info, ticked, tabIndex } = props;
   const { library, source, title } = info;
-  const name = baseName(source);
+  const name = nameOf(info);
   const opener = `document ${source}`;
-  const isEmbedding = ["running", "paused"].includes(session.status.value.embedding);
   const toggle = () =>
     session.narrow({
       sources: ticked.has(source) ? [...ticked].filter((s) => s !== source) : [...ticked, source],
@@ -135,7 +136,7 @@ function DocumentRow(props: RowProps & { info: DocumentInfo; ticked: Set<string>
         </span>
         <span class={info.warnings.length > 0 ? "state warned" : "state"}>
           {info.warnings.length > 0 && <TriangleAlert />}
-          <span class="clip">{documentState(info, isEmbedding)}</span>
+          <span class="clip">{documentState(info, session.status.value)}</span>
         </span>
       </button>
       <IconButton

@@ -1,7 +1,7 @@
 // Reading a trace.
 
 import type { Answer, AnswerStages, Prompt, SearchResult, Stage, Trace } from "citelet";
-import { baseName, joined, placeLabel } from "../format.ts";
+import { baseName, joined, nameOf, placeLabel } from "../format.ts";
 
 const LABELS: Record<string, string> = {
   strategy: "Choose a way",
@@ -63,5 +63,8 @@ export function keywordsOf({ stages }: Trace) {
 /** The trace knows a passage by id and document; the answer knows more of those that it used. */
 export function describePassage(answer: Answer, { id, source }: { id: string; source: string }) {
   const used = answer.sources.find(({ chunks }) => chunks.includes(id));
-  return { used, label: joined(baseName(source), used && placeLabel(used)) };
+  if (!used) return { used, label: baseName(source) };
+  // A narrow column cuts the end off, and the file is often the same.
+  const { page, slide, ...rest } = used;
+  return { used, label: joined(placeLabel({ page, slide }), nameOf(used), placeLabel(rest)) };
 }

@@ -5,7 +5,7 @@ import { BASES, Verdict } from "../chat/answer-parts.tsx";
 import { askAgain } from "../chat/asking.ts";
 import { PromptText, PURPOSES } from "../chat/prompt-preview.tsx";
 import { NameList } from "../documents/adding.tsx";
-import { count, duration, number } from "../format.ts";
+import { count, duration, joined, number } from "../format.ts";
 import { AnswerSettingsDialog } from "../settings/answer-settings.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
@@ -93,8 +93,10 @@ function Dropped({ answer }: { answer: Answer }) {
   const byReason = new Map<string, string[]>();
   for (const { name, dropped } of answer.trace.stages) {
     for (const passage of dropped) {
-      const reason = `${stageLabel(name)}: ${passage.reason}`;
-      const { label } = describePassage(answer, passage);
+      // After a colon come the figures of that one passage.
+      const [kind = "", figures] = passage.reason.split(/: (.*)/);
+      const reason = `${stageLabel(name)}: ${kind.replace(/\.$/, "")}`;
+      const label = joined(describePassage(answer, passage).label, figures);
       if (!byReason.get(reason)?.push(label)) byReason.set(reason, [label]);
     }
   }

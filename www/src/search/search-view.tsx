@@ -35,7 +35,9 @@ function excerpt({ text, highlights }: Hit): { text: string; ranges: Range[] } {
   const lead = start > 0 ? "… " : "";
   const shift = lead.length - start;
   return {
-    text: lead + text.slice(start, end) + (end < text.length ? " …" : ""),
+    // Each row or paragraph keeps a line of its own, and every offset stays as it is.
+    text:
+      lead + text.slice(start, end).replace(/\s(?=\s*\n)/g, " ") + (end < text.length ? " …" : ""),
     ranges: highlights
       .filter(([from, to]) => from >= start && to <= end)
       .map(([from, to]) => [from + shift, to + shift]),

@@ -137,8 +137,10 @@ export function Reader(props: { library: Library; source: string; highlight?: Hi
           const [first] = blocks;
           const section = sectionOf(first);
           const previous = groups[index - 1]?.[0];
+          const isNamed =
+            first.kind === "heading" && first.text.toLowerCase() === section.toLowerCase();
           return [
-            section && section !== (previous && sectionOf(previous)) && (
+            section && !isNamed && section !== (previous && sectionOf(previous)) && (
               <div key={`at ${first.start}`} class="section-mark">
                 {section}
               </div>

@@ -90,7 +90,7 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
     <Panel
       label="Source"
       title={title}
-      subtitle={joined(source, passage && placeLabel(passage))}
+      subtitle={joined(passage && placeLabel(passage), source)}
       actions={actions}
     >
       {found?.file && mode === "pages" ? (
