@@ -112,7 +112,7 @@ test("after one visit the app works offline, and an update is all or nothing", a
   );
 });
 
-test("a published library is read-only, and can be saved for offline", async (t) => {
+test("a served library is read-only, and shows its originals", async (t) => {
   const folder = await scratchFolder(t, await officeFiles());
   const library = `${await scratchFolder(t)}/library`;
   assert.equal((await citelet(["index", folder, "--out", library, "--keyword-only"])).status, 0);
@@ -125,17 +125,7 @@ test("a published library is read-only, and can be saved for offline", async (t)
   await app.drop({ "new.txt": "Not wanted." });
   await app.page.getByText("This library is read-only.").first().waitFor();
 
-  await openSettings(app);
-  await app.button("Save for offline").click();
-  await app.dialog
-    .getByRole("group", { name: "This knowledge base" })
-    .getByText("Available")
-    .waitFor();
-  await goOffline(app, host);
-  const answer = await app.ask("When is the dishwasher emptied?");
-  await app
-    .button(/^Source \d: kitchen\.html/, answer)
-    .first()
-    .click();
-  assert.match(await app.source.locator("mark").innerText(), /every morning/);
+  await app.row("lease.pdf").getByText("2 pages", { exact: true }).click();
+  await app.source.getByRole("group", { name: "Page 1" }).locator("canvas").waitFor();
+  await app.button("Download the original").waitFor();
 });

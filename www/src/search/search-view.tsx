@@ -17,6 +17,7 @@ import { useAsync } from "../ui/use-async.ts";
 
 const PAGE = 20;
 const EXCERPT = 300;
+const EXCERPT_LINES = 7;
 const TYPING_PAUSE = 70;
 const PATIENCE = 250;
 
@@ -33,11 +34,12 @@ function excerpt({ text, highlights }: Hit): { text: string; ranges: Range[] } {
   const space = text.indexOf(" ", start + EXCERPT);
   const end = space < 0 ? text.length : space;
   const lead = start > 0 ? "… " : "";
+  // Rows and paragraphs keep their lines, unless they are many. Every offset stays as it is.
+  const lines = text.slice(start, end).replace(/\s(?=\s*\n)/g, " ");
+  const body = lines.split("\n").length > EXCERPT_LINES ? lines.replaceAll("\n", " ") : lines;
   const shift = lead.length - start;
   return {
-    // Each row or paragraph keeps a line of its own, and every offset stays as it is.
-    text:
-      lead + text.slice(start, end).replace(/\s(?=\s*\n)/g, " ") + (end < text.length ? " …" : ""),
+    text: lead + body + (end < text.length ? " …" : ""),
     ranges: highlights
       .filter(([from, to]) => from >= start && to <= end)
       .map(([from, to]) => [from + shift, to + shift]),
