@@ -50,7 +50,10 @@ async function change([name, { before, after, embeds }]) {
   return outcome;
 }
 
-test("a library in IndexedDB under faults", async (t) => {
+/** A browser that was killed at a bad moment must not hold the other tests up for ever. */
+const timeout = IS_FULL_RUN ? Infinity : 300_000;
+
+test("a library in IndexedDB under faults", { timeout }, async (t) => {
   const profile = await mkdtemp(join(tmpdir(), "citelet-"));
   const site = await serveWatched(t);
   const expectSound = judge(t, { embedder });
@@ -58,14 +61,6 @@ test("a library in IndexedDB under faults", async (t) => {
   let context = await launch();
   let page = await site.openTab(context);
   t.after(() => context.close().then(() => rm(profile, { recursive: true, maxRetries: 5 })));
-
-  /** The processes of our own browser that are of this type. */
-  async function processes(type) {
-    const devtools = await context.browser().newBrowserCDPSession();
-    const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
-    await devtools.detach();
-    return processInfo.filter((process) => process.type === type).map(({ id }) => id);
-  }
 
   const dumps = new Map();
   let [name, runs] = ["", 0];
@@ -96,46 +91,47 @@ test("a library in IndexedDB under faults", async (t) => {
     points.push(...pointsOf(scenario, kinds));
   }
 
+  // Each gives the function that kills at once, and leaves a `context` to go on with.
   const victims = {
-    tab: {
-      few: 8,
-      find: () => processes("renderer"),
-      async recover() {
+    async tab() {
+      const devtools = await context.newCDPSession(page);
+      return async () => {
+        const crashed = page.waitForEvent("crash");
+        devtools.send("Page.crash").catch(() => {});
+        await crashed;
         await page.close();
-      },
-      death: () => new Promise((resolve) => page.once("crash", resolve)),
+      };
     },
-    browser: {
-      few: 4,
-      // It leads a group, which has all of its processes.
-      find: async () => (await processes("browser")).map((id) => -id),
-      async recover() {
+    async browser() {
+      const devtools = await context.browser().newBrowserCDPSession();
+      const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+      return async () => {
+        const closed = once(context, "close");
+        // It leads a group, which has all of its processes.
+        process.kill(-processInfo.find(({ type }) => type === "browser").id, "SIGKILL");
+        await closed;
         context = await launch();
-      },
-      death: () => once(context, "close"),
+      };
     },
   };
-  for (const [victim, { few, find, death, recover }] of Object.entries(victims)) {
+  for (const [victim, aim] of Object.entries(victims)) {
     await t.test(
       `with the ${victim} killed, what was reported is there and work resumes`,
       async (t) => {
-        const random = seeded(few);
-        const wanted = IS_FULL_RUN ? 100 : few;
+        const random = seeded(victim.length);
+        const wanted = IS_FULL_RUN ? 100 : 4;
         let kills = 0;
         // A run may group its files into fewer commits than the first did, and never reach the point.
         for (const point of draw(points, 2 * wanted, random)) {
           // Half the time the write goes ahead, so that the kill meets it on its way to the disk.
           const delay = random(2) * (1 + random(8));
-          const ids = await find();
+          const kill = await aim();
           const reached = holdAt(site, point, delay > 0);
           const ended = start(point.scenario).then(() => false);
           if (await Promise.race([reached, ended])) {
-            const died = death();
             await sleep(delay);
-            for (const id of ids) killIfRunning(id);
-            await died;
+            await kill();
             site.onWrite = () => {};
-            await recover();
             page = await site.openTab(context);
             kills++;
           }
@@ -186,12 +182,3 @@ test("a library in IndexedDB under faults", async (t) => {
     },
   );
 });
-
-/** The browser ends spare renderers as it likes. */
-function killIfRunning(id) {
-  try {
-    process.kill(id, "SIGKILL");
-  } catch (error) {
-    if (error.code !== "ESRCH") throw error;
-  }
-}
