@@ -63,13 +63,15 @@ class Site implements SiteSearch {
       );
     }
     const filter = this.filterOf(filters);
-    const groups = filter.tagGroups!.map((group) => group.join("\n"));
-    const { hits, corrections }: Pick<SearchResult, "hits" | "corrections"> =
+    const hybrid =
       this.hasModel && !keywordOnly
         ? await (await this.library(true)).search(query, { limit, ...RANKING, prefix, filter })
-        : await withStemmers(this.assets, () =>
-            this.index.search(query, limit, RANKING, prefix, filter.languages?.[0], groups),
-          ).catch(rethrow);
+        : undefined;
+    // Vectors always have nearest neighbours, however little those have to do with the query.
+    const { hits, corrections } =
+      hybrid && hybrid.evidence.verdict !== "none"
+        ? hybrid
+        : await this.byKeyword(query, limit, prefix, filter);
     const pages = toPages(hits, this.setting.root);
     for (const page of meta ? pages : []) {
       const pairs =
@@ -119,6 +121,18 @@ class Site implements SiteSearch {
     this.libraries.clear();
     this.hasModel = false;
     await Promise.allSettled(open.map(async (library) => (await library).close()));
+  }
+
+  private byKeyword(
+    query: string,
+    limit: number,
+    prefix: boolean,
+    { languages, tagGroups = [] }: Filter,
+  ) {
+    const groups = tagGroups.map((group) => group.join("\n"));
+    const search = (): Promise<Pick<SearchResult, "hits" | "corrections">> =>
+      this.index.search(query, limit, RANKING, prefix, languages?.[0], groups);
+    return withStemmers(this.assets, search).catch(rethrow);
   }
 
   private filterOf(filters: SiteFilters = {}): Filter {

@@ -165,6 +165,12 @@ test("the model loads only on consent, and Ask cites sections", async (t) => {
   await search("freezing temperatures");
   await page.getByRole("button", { name: /Search by meaning too \(24 MB/ }).click();
   await results.first().getByText("Frost").waitFor({ timeout: 90_000 });
+  const unrelated = await page.evaluate(async () => {
+    const site = await (await import("./citelet/search.js")).openSite();
+    await site.loadModel();
+    return (await site.search("quarterly tax invoices")).pages;
+  });
+  assert.deepEqual(unrelated, []);
   assert.deepEqual(
     requests.filter((url) => !url.startsWith(host.url) && !url.startsWith(endpoint.origin)),
     [],
