@@ -143,8 +143,9 @@ fn without_stop_words(query: &Query, held: Languages) -> Vec<(&Word, Languages)>
         .map(|word| (word, stop_in(word)))
         .filter(|(_, stop_in)| *stop_in != held)
         .collect();
-    // Of two words, neither is filler: "if let", "the who", "vitamin a".
-    if query.words.len() > 2 && kept.iter().any(|(_, stop_in)| *stop_in == Languages::default()) {
+    // Of two words, neither is dropped: "if let", "the who", "vitamin a".
+    let halves_it = query.words.len() == 2 && kept.len() == 1;
+    if !halves_it && kept.iter().any(|(_, stop_in)| *stop_in == Languages::default()) {
         return kept;
     }
     query.words.iter().map(|word| (word, Languages::default())).collect()
