@@ -54,8 +54,11 @@ build_wasm() {
   module neural web-neural "${neural[@]}"
   FEATURES=relaxed module neural-relaxed web-neural "${neural[@]}"
   module formats web-formats release simd "$SIMD" crates/formats crates/document
+  # An edit to the core rebuilds these two, and the search module's link uses only one core.
+  module search web-search small small "" src crates/{document,web-host} &
+  local search=$!
   module engine web-engine release simd "$SIMD" src crates/{document,web-host}
-  module search web-search small small "" src crates/{document,web-host}
+  wait "$search"
   module stemmers web-stemmers small small "" src/text/{stem,language}.rs
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

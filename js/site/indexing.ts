@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { platform } from "#platform";
 import { compiled } from "../engine/client.ts";
 import type { Addition, EngineHost, EngineStatus, Outcome } from "../engine/protocol.ts";
-import { toError } from "../errors.ts";
 import init, { buildGraph, Library, Place } from "../generated/engine.js";
 import { createModels } from "../models/index.ts";
 import { folderOf } from "../models/manifest.ts";
-import { deleteFolder, folderStore } from "../storage/folder.ts";
+import { withCachedLibrary } from "../storage/cache.ts";
+import { folderStore } from "../storage/folder.ts";
 import type { Bytes, Store } from "../storage/types.ts";
 import type { AddResult, DocumentInfo } from "../types/documents.ts";
 import type { Download, ModelOptions } from "../types/library.ts";
@@ -29,8 +29,6 @@ export interface Indexed {
   embedded: number;
   model?: string;
 }
-
-const SPOILT = /^(blob-|manifest-|not-a-library|library-too-new)/;
 
 async function withLibrary<T>(place: Place, work: (library: Library) => Promise<T>): Promise<T> {
   const library = await Library.open("site", place, () => {});
@@ -82,12 +80,7 @@ async function indexWithVectors(
         while (await library.buildGraph(host));
         return { documents: await copy(library, out), failed, embedded, model: model.id };
       });
-    return await attempt().catch(async (error: unknown) => {
-      // A cache that a CI job kept only in part must not fail the build.
-      if (!SPOILT.test(toError(error).code)) throw error;
-      await deleteFolder(cache);
-      return attempt();
-    });
+    return await withCachedLibrary(cache, attempt);
   } finally {
     models.close();
   }

@@ -282,3 +282,32 @@ fn the_evaluator_reports_each_stage_down_to_the_prompt() {
     assert_eq!((report.answerable.strong, report.unanswerable.none), (1, 1));
     assert_eq!(report.run, [("q".to_owned(), vec!["right".to_owned(), "wrong".to_owned()])]);
 }
+
+#[test]
+fn a_title_can_outweigh_repetition() {
+    let fixture =
+        Fixture::with(&[("often", "Borrow, borrow and borrow again."), ("other", "Weather.")]);
+    let named = NewDocument { source: "named".into(), ..NewDocument::default() };
+    let named = named.with_text("Borrowing", "References let a function use a value.");
+    wait(fixture.library.add(vec![named])).unwrap();
+    let first = |title_weight| {
+        fixture.search("borrow", &SearchOptions { title_weight, ..keyword() }).hits[0]
+            .source
+            .clone()
+    };
+    assert_eq!([first(0.0), first(1.0)], ["often", "named"]);
+}
+
+#[test]
+fn per_document_counts_documents_and_caps_their_hits() {
+    let paragraphs: Vec<String> =
+        (0..6).map(|n| format!("Cider {n}. {}", "cider press ".repeat(60))).collect();
+    let long = paragraphs.join("\n\n");
+    let fixture = Fixture::with(&[
+        ("long", &long),
+        ("short", "Some cider."),
+        ("last", "One more word on cider vinegar."),
+    ]);
+    let options = SearchOptions { limit: 2, per_document: Some(2), ..keyword() };
+    assert_eq!(sources(&fixture.search("cider", &options).hits), ["long", "long", "short"]);
+}

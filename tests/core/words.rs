@@ -230,3 +230,13 @@ fn prefixes_match_on_request_and_below_the_whole_word() {
         ["whole", "longer"]
     );
 }
+
+#[test]
+fn a_stop_word_counts_in_a_query_of_two_words() {
+    let fixture = Fixture::with(&[
+        ("plain", "Let the bindings be."),
+        ("pair", "Use if let for one of the patterns."),
+    ]);
+    assert_eq!(fixture.find("if let")[0], "pair");
+    assert_eq!(fixture.find("if only let")[0], "plain");
+}

@@ -7,6 +7,7 @@ import { CiteletError, toFailure } from "../../errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
+import { withCachedLibrary } from "../../storage/cache.ts";
 import type { Command, Flags, Outcome } from "../command.ts";
 import {
   numberFlag,
@@ -139,25 +140,27 @@ export const command: Command = {
     }
     const { records, questions } = await readBeir(folder!);
     const cached = cachedLibrary(folder!, model);
-    await withLibrary(
-      cached,
-      flags,
-      { model: model ?? DEFAULT_EMBEDDER, keywordOnly: mode === "keyword" },
-      async (library) => {
-        const { added, updated, unchanged, failed } = await library.add(records);
-        const fault = failed.find(({ error }) => error.code !== "no-text");
-        if (fault) throw new CiteletError(fault.error.code, fault.error.message);
-        if (failed.length > 0)
-          report(`${failed.length} documents have no text, and cannot be found.`);
-        const present = new Set([...added, ...updated, ...unchanged]);
-        await library.remove(
-          (await library.list())
-            .map(({ source }) => source)
-            .filter((source) => !present.has(source)),
-        );
-        await library.idle();
-      },
-    );
+    const fill = () =>
+      withLibrary(
+        cached,
+        flags,
+        { model: model ?? DEFAULT_EMBEDDER, keywordOnly: mode === "keyword" },
+        async (library) => {
+          const { added, updated, unchanged, failed } = await library.add(records);
+          const fault = failed.find(({ error }) => error.code !== "no-text");
+          if (fault) throw new CiteletError(fault.error.code, fault.error.message);
+          if (failed.length > 0)
+            report(`${failed.length} documents have no text, and cannot be found.`);
+          const present = new Set([...added, ...updated, ...unchanged]);
+          await library.remove(
+            (await library.list())
+              .map(({ source }) => source)
+              .filter((source) => !present.has(source)),
+          );
+          await library.idle();
+        },
+      );
+    await withCachedLibrary(cached, fill);
     return withLibrary(cached, flags, { readOnly: true }, (library) =>
       evaluate(library, questions, flags),
     );

@@ -10,6 +10,7 @@ use crate::{
         keyword::{Matches, Query},
         vector::{self, QueryVectors},
     },
+    text::Language,
 };
 use serde_json::json;
 use std::iter::once;
@@ -53,7 +54,7 @@ impl Pipeline<'_> {
                 (ranking, Some(vectors))
             }
         };
-        let ranking = self.document(ranking, &matches).await?;
+        let ranking = self.document(text, vectors.is_some(), ranking, &matches).await?;
         Ok(FirstStage { ranking, matches, vectors })
     }
 
@@ -212,13 +213,26 @@ impl Pipeline<'_> {
         Ok(ranking)
     }
 
-    async fn document(&mut self, ranking: Vec<Scored>, matches: &Matches) -> Result<Vec<Scored>> {
+    async fn document(
+        &mut self,
+        text: &str,
+        has_vectors: bool,
+        ranking: Vec<Scored>,
+        matches: &Matches,
+    ) -> Result<Vec<Scored>> {
         let weight = self.options.document_weight;
-        if weight == 0.0 || self.options.mode == Some(Mode::Semantic) {
-            self.skip(
-                "document",
-                if weight == 0.0 { "It is switched off." } else { "The mode is semantic." },
-            );
+        let (asked_in, held) = (Language::detect(text), self.scope.languages());
+        let is_foreign = asked_in != Language::UNKNOWN
+            && !held.contains(asked_in)
+            && !held.contains(Language::UNKNOWN);
+        let hindrance = match self.options.mode {
+            _ if weight == 0.0 => Some("It is switched off."),
+            Some(Mode::Semantic) => Some("The mode is semantic."),
+            _ if is_foreign && has_vectors => Some("No document is in the question's language."),
+            _ => None,
+        };
+        if let Some(reason) = hindrance {
+            self.skip("document", reason);
             return Ok(ranking);
         }
         let ranking = fusion::with_documents(&self.scope, &ranking, matches, weight);
