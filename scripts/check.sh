@@ -49,5 +49,5 @@ test_kernels() {
 }
 
 test_javascript() {
-  node --test --test-concurrency=1 --test-reporter=spec tests/node/*.test.js tests/browser/*.test.js
+  node --test --test-concurrency=2 --test-reporter=spec tests/node/*.test.js tests/browser/*.test.js
 }
