@@ -1,7 +1,7 @@
-export { tableToCsv } from "./answer/csv.ts";
-export { listModels, testConnection } from "./answer/probes.ts";
-export { providers } from "./answer/providers.ts";
-export { CiteletError, type Failure } from "./errors.ts";
+export { tableToCsv } from "./library/csv.ts";
+export { listModels, testConnection } from "./library/probes.ts";
+export { providers } from "./library/providers.ts";
+export { CiteletError, type Failure } from "./runtime/errors.ts";
 export { FILE_EXTENSIONS, OCR_LANGUAGES } from "./formats/supported.ts";
 export { Library } from "./library/library.ts";
 export type * from "./types/documents.ts";

@@ -1,15 +1,16 @@
 // Bundles js/ into pkg/: once for browsers, and once for Node in pkg/node/.
 
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
 import { listShipped } from "./shipped.js";
 
 const common = { bundle: true, format: "esm", splitting: true, logLevel: "warning" };
-const workers = (await readdir("js/workers"))
-  .filter((file) => file.endsWith(".ts"))
-  .map((file) => file.replace(/\.ts$/, ""));
+const WORKERS = { engine: "engine", formats: "formats", neural: "models" };
 const workerEntries = (suffix) =>
-  workers.map((name) => ({ in: `js/workers/${name}.ts`, out: `${name}${suffix}` }));
+  Object.entries(WORKERS).map(([name, room]) => ({
+    in: `js/${room}/worker.ts`,
+    out: name + suffix,
+  }));
 
 const cssAsText = {
   name: "css-as-text",

@@ -1,4 +1,4 @@
-// An esbuild plugin that fills in js/platform/shipped.ts. It runs once the files it lists are built.
+// An esbuild plugin that fills in js/runtime/platform/shipped.ts. It runs once the files it lists are built.
 
 import { readdir, stat } from "node:fs/promises";
 

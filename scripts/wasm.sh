@@ -11,12 +11,12 @@ compile_module() {
   say "compiling $name.wasm"
   claim_target "$target"
   RUSTFLAGS=$flags CARGO_TARGET_DIR=$target \
-    cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-$crate" \
+    cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-web-$crate" \
     --features "${FEATURES:-}"
   rm -rf "$out.part"
   wasm-bindgen --target web --omit-default-module-path --remove-name-section \
     --remove-producers-section --out-name "$name" --out-dir "$out.part" \
-    "$target/$WASM_TARGET/$profile/citelet_${crate//-/_}.wasm"
+    "$target/$WASM_TARGET/$profile/citelet_web_$crate.wasm"
   mv "$out.part" "$out"
 }
 
@@ -33,9 +33,9 @@ module() {
     rustc --version
     declare -f compile_module
     sed -n '/^\[profile/,$p' Cargo.toml
-    cargo tree --quiet --target "$WASM_TARGET" --package "citelet-$crate" --edges no-dev \
+    cargo tree --quiet --target "$WASM_TARGET" --package "citelet-web-$crate" --edges no-dev \
       --prefix none --format '{f} {p}' | sed 's/ (.*//'
-    find "crates/$crate" "$@" -type f -not -path '*/tests/*' -print0 | LC_ALL=C sort -z | xargs -0 cat
+    find "crates/wasm/$crate" "$@" -type f -not -path '*/tests/*' -print0 | LC_ALL=C sort -z | xargs -0 cat
   } | digest)
   out=$CACHE/wasm/$name-$key
   [[ -d $out ]] || locked "target-$folder" compile_module "$name" "$crate" "$profile" "$folder" "$flags" "$out"
@@ -48,17 +48,17 @@ module() {
 build_wasm() {
   MODULES=("$@")
   mkdir -p pkg/wasm js/generated "$CACHE/wasm"
-  module tract web-tract release tract "$SIMD" crates/tract
+  module tract tract release tract "$SIMD" crates/tract
   local neural=(release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
-  module tokenizer web-tokenizer "${neural[@]}"
-  module neural web-neural "${neural[@]}"
-  FEATURES=relaxed module neural-relaxed web-neural "${neural[@]}"
-  module formats web-formats release simd "$SIMD" crates/formats crates/document
+  module tokenizer tokenizer "${neural[@]}"
+  module neural neural "${neural[@]}"
+  FEATURES=relaxed module neural-relaxed neural "${neural[@]}"
+  module formats formats release simd "$SIMD" crates/formats crates/document
   # An edit to the core rebuilds these two, and the search module's link uses only one core.
-  module search web-search small small "" src crates/{document,web-host} &
+  module search search small small "" src crates/{document,wasm/host} &
   local search=$!
-  module engine web-engine release simd "$SIMD" src crates/{document,web-host}
+  module engine engine release simd "$SIMD" src crates/{document,wasm/host}
   wait "$search"
-  module stemmers web-stemmers small small "" src/text/{stem,language}.rs
+  module stemmers stemmers small small "" src/text/{stem,language}.rs
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { tableToCsv } from "../answer/csv.ts";
-import { describePlace } from "../answer/places.ts";
-import { CiteletError, toFailure } from "../errors.ts";
+import { tableToCsv } from "../library/csv.ts";
+import { describePlace } from "../library/places.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
 import type { Command, Flags } from "./command.ts";
 import {

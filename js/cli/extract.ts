@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { platform } from "#platform";
-import { CiteletError, toError, toFailure } from "../errors.ts";
+import { CiteletError, toError, toFailure } from "../runtime/errors.ts";
 import { checkFileSize, createReader } from "../formats/index.ts";
 import { loadFormats } from "../formats/module.ts";
 import { toJson } from "../generated/formats.js";

@@ -1,8 +1,8 @@
-import { CiteletError, type Failure } from "../errors.ts";
+import { CiteletError, type Failure } from "../runtime/errors.ts";
 import type { Library } from "../library/library.ts";
 import type { AddProgress, AddResult, DocumentInfo, FileInput } from "../types/documents.ts";
 import type { Command, Flags, Outcome } from "./command.ts";
-import { checkPaths, findFiles } from "./files.ts";
+import { checkPaths, findFiles } from "../publish/files.ts";
 import { mirroring } from "./mirror.ts";
 import { runtimeFlags, withLibrary } from "./options.ts";
 import { report } from "./terminal.ts";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Command, Flags, Outcome } from "./command.ts";
 import { printable } from "./terminal.ts";
 

@@ -2,10 +2,10 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CiteletError, toFailure, type Failure } from "../errors.ts";
+import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
 import { Library } from "../library/library.ts";
-import { inTurn } from "../storage/folder.ts";
-import { BLOBS, isWebAddress, MANIFEST } from "../storage/layout.ts";
+import { inTurn } from "../stores/folder.ts";
+import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
 import { report } from "./terminal.ts";
 
 /** Documents that a repair cannot restore come back from their files, since those are added next. */

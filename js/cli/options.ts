@@ -1,6 +1,6 @@
 // Flags that several commands share.
 
-import { CiteletError } from "../errors.ts";
+import { CiteletError } from "../runtime/errors.ts";
 import { Library } from "../library/library.ts";
 import type { OpenOptions } from "../types/library.ts";
 import type { RetrievalOptions } from "../types/search.ts";

@@ -1,10 +1,10 @@
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { cacheFolder } from "../models/host/node.ts";
 import { prepareModels } from "../models/prepare.ts";
-import { blobId, MANIFEST } from "../storage/layout.ts";
+import { blobId, MANIFEST } from "../stores/layout.ts";
 import type { Command } from "./command.ts";
 import { numberFlag, withLibrary } from "./options.ts";
 import { isPublication } from "./publish/output.ts";

@@ -2,10 +2,10 @@
 
 import { platform } from "#platform";
 import { storage } from "#storage";
-import { CiteletError } from "../errors.ts";
-import type { Assets } from "../platform/locate.ts";
-import { connect, move, type Connection, type Remote } from "../rpc.ts";
-import type { Bytes } from "../storage/types.ts";
+import { CiteletError } from "../runtime/errors.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
+import { connect, move, type Connection, type Remote } from "../runtime/rpc.ts";
+import type { Bytes } from "../stores/types.ts";
 import type { Address, Engine, EngineHost } from "./protocol.ts";
 
 /** After these, a crashed worker is replaced only when it is next called. */

@@ -2,7 +2,7 @@
 
 import { storage } from "#storage";
 import { Library, Place, Searcher } from "../generated/engine.js";
-import type { Remote } from "../rpc.ts";
+import type { Remote } from "../runtime/rpc.ts";
 import type { Hit } from "../types/search.ts";
 import type { Address, EngineHost, Reach } from "./protocol.ts";
 

@@ -1,11 +1,20 @@
 // What the page and the engine's worker say to each other.
 
-import type { Answering, JobHooks } from "../answer/protocol.ts";
-import type { Failure } from "../errors.ts";
-import type { ModelIdentity } from "../models/types.ts";
-import type { Bytes, Location } from "../storage/types.ts";
+import type {
+  Answer,
+  AskEvent,
+  ConnectionReport,
+  CustomGenerator,
+  Endpoint,
+  EndpointModel,
+  NotesEstimate,
+  NotesResult,
+  Prompt,
+} from "../types/answers.ts";
+import type { Failure } from "../runtime/errors.ts";
+import type { Bytes, Location } from "../stores/types.ts";
 import type { DocumentInfo, DocumentText } from "../types/documents.ts";
-import type { RepairResult } from "../types/library.ts";
+import type { ModelIdentity, RepairResult } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import type { Question, Report } from "./evaluation.ts";
 
@@ -54,6 +63,36 @@ export interface EngineStatus {
 export interface Reach {
   also: Address[];
   useModels: boolean;
+}
+
+/** What the worker is told of a job: all of its `GenerationOptions` that is plain data. */
+export interface Job {
+  id: number;
+  endpoint?: Endpoint;
+  generator?: Omit<CustomGenerator, "generate">;
+}
+
+export type JobEvent = AskEvent | { type: "noted"; source: string; done: number; total: number };
+
+/** The page's side of a job. */
+export interface JobHooks {
+  jobEvent(id: number, event: JobEvent): void;
+  approvePrompt(id: number, prompt: Prompt): Promise<boolean>;
+  /** Resolves when the job is to stop, or is over. */
+  whenStopped(id: number): Promise<void>;
+  /** A job has one generation at a time. */
+  startGeneration(id: number, prompt: Prompt): void;
+  nextPiece(id: number): Promise<string | undefined>;
+  endGeneration(id: number): void;
+}
+
+/** The worker's side of answering. The last two need no open library. */
+export interface Answering {
+  ask(question: string, options: object, reach: Reach, job: Job): Promise<Answer>;
+  estimateNotes(filter: Filter, job: Job): Promise<NotesEstimate>;
+  writeNotes(filter: Filter, job: Job): Promise<NotesResult>;
+  listModels(endpoint: Endpoint): Promise<EndpointModel[]>;
+  testConnection(endpoint: Endpoint): Promise<ConnectionReport>;
 }
 
 /** The page's side. It owns the other workers, so that no worker has to start one. */

@@ -1,5 +1,5 @@
-import { CiteletError, toFailure, type Failure } from "../errors.ts";
-import type { Assets } from "../platform/locate.ts";
+import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
 import * as limits from "./limits.ts";
 import { cancelled, Pool } from "./pool.ts";
 import type { Bytes, Entry } from "./protocol.ts";

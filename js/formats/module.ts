@@ -1,6 +1,6 @@
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../errors.ts";
-import { locate, type Assets } from "../platform/locate.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { locate, type Assets } from "../runtime/platform/locate.ts";
 import init from "../generated/formats.js";
 
 let loaded: Promise<unknown> | undefined;

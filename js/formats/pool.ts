@@ -1,7 +1,7 @@
 import { platform } from "#platform";
-import { CiteletError } from "../errors.ts";
-import type { Assets } from "../platform/locate.ts";
-import { connect, type Connection, type Remote } from "../rpc.ts";
+import { CiteletError } from "../runtime/errors.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
+import { connect, type Connection, type Remote } from "../runtime/rpc.ts";
 import { MEGABYTE } from "./limits.ts";
 import type { FormatsHost, FormatsWorker } from "./protocol.ts";
 

@@ -1,6 +1,6 @@
 // What passes between the reader, its worker and the formats module.
 
-import type { Assets } from "../platform/locate.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
 import type { ReadOptions } from "../types/documents.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;

@@ -1,6 +1,6 @@
 // Reads one file, inside the worker.
 
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { Pages, Reading } from "../generated/formats.js";
 import { toWire } from "./module.ts";
 import { loadRecogniser } from "./ocr/tesseract.ts";

@@ -1,5 +1,5 @@
 import type { ReadOptions } from "../types/documents.ts";
-import type { Failure } from "../errors.ts";
+import type { Failure } from "../runtime/errors.ts";
 
 export interface ParseOptions extends ReadOptions {
   signal?: AbortSignal;

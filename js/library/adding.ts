@@ -2,7 +2,7 @@
 
 import type { EngineClient } from "../engine/client.ts";
 import type { Outcome } from "../engine/protocol.ts";
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Reader } from "../formats/types.ts";
 import type {
   AddOptions,

@@ -1,8 +1,8 @@
 // The kinds of input that `add` takes.
 
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { checkFileSize } from "../formats/index.ts";
-import type { Bytes } from "../storage/types.ts";
+import type { Bytes } from "../stores/types.ts";
 import type { FileInput, Input, RecordInput } from "../types/documents.ts";
 
 function fromFile(file: File): FileInput {

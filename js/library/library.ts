@@ -1,17 +1,16 @@
 import { storage } from "#storage";
-import { answerEvents } from "../answer/events.ts";
-import { jobHooks, startJob } from "../answer/jobs.ts";
-import type { JobEvent } from "../answer/protocol.ts";
-import { findAssets } from "../assets.ts";
+import { answerEvents } from "./events.ts";
+import { jobHooks, startJob } from "./jobs.ts";
+import { findAssets } from "../runtime/assets.ts";
 import { EngineClient } from "../engine/client.ts";
 import type { Question, Report } from "../engine/evaluation.ts";
-import type { Address, Engine, EngineStatus, Extras, Reach } from "../engine/protocol.ts";
-import { CiteletError, toError } from "../errors.ts";
+import type { Address, Engine, EngineStatus, Extras, JobEvent, Reach } from "../engine/protocol.ts";
+import { CiteletError, toError } from "../runtime/errors.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
 import { createModels } from "../models/index.ts";
-import type { ModelIdentity, Models } from "../models/types.ts";
-import type { Remote } from "../rpc.ts";
+import type { Models } from "../models/types.ts";
+import type { Remote } from "../runtime/rpc.ts";
 import type {
   AskEvent,
   AskOptions,
@@ -26,7 +25,13 @@ import type {
   DocumentText,
   Input,
 } from "../types/documents.ts";
-import type { Download, OpenOptions, RepairResult, Status } from "../types/library.ts";
+import type {
+  Download,
+  ModelIdentity,
+  OpenOptions,
+  RepairResult,
+  Status,
+} from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import { Adding } from "./adding.ts";
 import { repair } from "./repair.ts";

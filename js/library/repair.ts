@@ -3,9 +3,9 @@
 import { storage } from "#storage";
 import { inWriter } from "../engine/client.ts";
 import type { Address, RepairHost } from "../engine/protocol.ts";
-import { toError } from "../errors.ts";
+import { toError } from "../runtime/errors.ts";
 import { createReader } from "../formats/index.ts";
-import type { Assets } from "../platform/locate.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
 import type { RepairResult } from "../types/library.ts";
 
 /** These say nothing about the file, so a later repair may do better than one that goes on now. */

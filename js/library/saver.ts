@@ -3,7 +3,7 @@
 
 import type { EngineClient } from "../engine/client.ts";
 import type { Addition, Outcome } from "../engine/protocol.ts";
-import { toFailure } from "../errors.ts";
+import { toFailure } from "../runtime/errors.ts";
 
 /** About a full segment of text. */
 const BATCH_BYTES = 12 * 2 ** 20;

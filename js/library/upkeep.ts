@@ -2,7 +2,7 @@
 
 import type { EngineClient } from "../engine/client.ts";
 import type { EngineStatus } from "../engine/protocol.ts";
-import { toFailure, type Failure } from "../errors.ts";
+import { toFailure, type Failure } from "../runtime/errors.ts";
 import type { Models } from "../models/types.ts";
 
 const ATTEMPTS = 3;

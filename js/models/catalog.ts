@@ -2,8 +2,8 @@
 
 import { host } from "#model-host";
 import { platform } from "#platform";
-import { CiteletError, toError } from "../errors.ts";
-import type { Assets } from "../platform/locate.ts";
+import { CiteletError, toError } from "../runtime/errors.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
 import type { Download } from "../types/library.ts";
 import { fetchIfPresent, shown } from "./download.ts";
 import type { Bytes } from "./host/types.ts";

@@ -1,6 +1,6 @@
 // The caller's own embedder, held to what the index expects of vectors.
 
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { CustomEmbedder } from "../types/library.ts";
 
 export const customId = (embedder: CustomEmbedder) => `custom:${embedder.id}`;

@@ -1,7 +1,7 @@
 // Fetching files so that a dropped connection costs little and nothing bad is kept.
 
 import { host } from "#model-host";
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Bytes } from "./host/types.ts";
 import { fingerprint, PART_SIZE, sha256 } from "./manifest.ts";
 

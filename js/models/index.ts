@@ -1,15 +1,15 @@
-import { CiteletError, toError } from "../errors.ts";
-import type { Assets } from "../platform/locate.ts";
-import { move, type Remote } from "../rpc.ts";
-import type { Download, ModelOptions } from "../types/library.ts";
+import { CiteletError, toError } from "../runtime/errors.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
+import { move, type Remote } from "../runtime/rpc.ts";
+import type { Download, ModelIdentity, ModelOptions } from "../types/library.ts";
 import { Catalog, type LocalModel } from "./catalog.ts";
 import { customId, embedWith } from "./custom.ts";
 import { nameOf } from "./manifest.ts";
 import { Pool, type Priority } from "./pool.ts";
 import { DEFAULT_EMBEDDER, findPreset, RERANKER } from "./presets.ts";
 import { defaultWorkers, slices } from "./sizing.ts";
-import type { ModelIdentity, Models } from "./types.ts";
-import { Spawner, type ModelFiles, type NeuralWorker } from "./worker.ts";
+import type { Models } from "./types.ts";
+import { Spawner, type ModelFiles, type NeuralWorker } from "./protocol.ts";
 
 interface Options extends ModelOptions {
   assets: Assets;

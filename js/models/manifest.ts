@@ -1,6 +1,6 @@
 // A prepared model is a folder: `model.json`, and the parts that it lists, each named by its hash.
 
-import { CiteletError } from "../errors.ts";
+import { CiteletError } from "../runtime/errors.ts";
 import type { Bytes } from "./host/types.ts";
 
 export const MANIFEST = "model.json";

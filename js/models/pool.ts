@@ -1,7 +1,7 @@
 // Plain workers, started as work arrives and ended when it stops, fed from one queue by priority.
 
-import { toError } from "../errors.ts";
-import type { Connection, Remote } from "../rpc.ts";
+import { toError } from "../runtime/errors.ts";
+import type { Connection, Remote } from "../runtime/rpc.ts";
 
 /** Most pressing first. */
 const PRIORITIES = ["query", "rerank", "passage"] as const;

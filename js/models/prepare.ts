@@ -2,7 +2,7 @@
 
 import { resolve } from "node:path";
 import { platform } from "#platform";
-import { toError } from "../errors.ts";
+import { toError } from "../runtime/errors.ts";
 import type { Download } from "../types/library.ts";
 import { Catalog } from "./catalog.ts";
 import { cacheFolder, folderCache } from "./host/node.ts";
@@ -17,7 +17,7 @@ import {
   type Manifest,
 } from "./manifest.ts";
 import { DEFAULT_EMBEDDER, RERANKER } from "./presets.ts";
-import { Spawner } from "./worker.ts";
+import { Spawner } from "./protocol.ts";
 
 export interface Observer {
   onDownload?(download: Download | undefined): void;

@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import { sizeOf, type Manifest } from "./manifest.ts";
-import type { Runtime } from "./worker.ts";
+import type { Runtime } from "./protocol.ts";
 
 /** About two passages: the longest that a question waits for a busy worker. */
 const SLICE_CHARACTERS = 2000;

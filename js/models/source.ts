@@ -1,7 +1,7 @@
 // Where a model comes from, and what a folder or URL that the user names turns out to hold.
 
 import { platform } from "#platform";
-import { CiteletError } from "../errors.ts";
+import { CiteletError } from "../runtime/errors.ts";
 import { fetchIfPresent, probe, shown, type RemoteFile } from "./download.ts";
 import { HUB, type Bytes } from "./host/types.ts";
 import {

@@ -1,9 +1,4 @@
-/** Names the space that vectors live in; a library's manifest stores it. */
-export interface ModelIdentity {
-  /** Covers checkpoint, pooling and prefixes, and is enough to find the model again. */
-  id: string;
-  englishOnly: boolean;
-}
+import type { ModelIdentity } from "../types/library.ts";
 
 /** Runs the models for one open library. */
 export interface Models {

@@ -1,74 +1,124 @@
-// The page's side of the neural worker: what each may ask of the other, and how one is started.
+// Embeds and reranks. It asks whoever started it for code and models, as it first needs them.
 
-import { host } from "#model-host";
 import { platform } from "#platform";
-import type { Assets } from "../platform/locate.ts";
-import { connect, move, type Connection } from "../rpc.ts";
-import type { ModelOptions } from "../types/library.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
+import * as relaxedGlue from "../generated/neural-relaxed.js";
+import * as simdGlue from "../generated/neural.js";
 import type { Bytes } from "./host/types.ts";
-import type { Role, Settings } from "./manifest.ts";
+import { nameOf } from "./manifest.ts";
+import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "./protocol.ts";
+import { connect, move } from "../runtime/rpc.ts";
 
-export type Runtime = NonNullable<ModelOptions["runtime"]>;
-
-export interface NeuralWorker {
-  embed(
-    id: string,
-    runtime: Runtime,
-    purpose: "query" | "passage",
-    texts: string[],
-  ): Promise<Float32Array>;
-  rerank(id: string, query: string, passages: string[]): Promise<Float32Array>;
-  quantize(checkpoint: Bytes): Promise<Bytes>;
+/** Remembers each key's result. A failure is forgotten, so that it can be tried again. */
+function memoize<Rest extends unknown[], T>(make: (key: string, ...rest: Rest) => Promise<T>) {
+  const made = new Map<string, T>();
+  return async (key: string, ...rest: Rest) => {
+    if (!made.has(key)) made.set(key, await make(key, ...rest));
+    return made.get(key)!;
+  };
 }
 
-export type ModelFiles = Record<Role, Bytes> & { settings: Settings };
+const text = (bytes: Bytes) => new TextDecoder().decode(bytes);
 
-export interface NeuralParent {
-  compile(
-    name: "neural" | "tokenizer" | "tract",
-  ): Promise<{ module: WebAssembly.Module; relaxed: boolean }>;
-  files(id: string): Promise<ModelFiles>;
+let glue: typeof simdGlue | undefined;
+
+async function neural(): Promise<typeof simdGlue> {
+  if (glue) return glue;
+  const { module, relaxed } = await parent.compile("neural");
+  // The two builds differ in their kernels alone.
+  const chosen = relaxed ? (relaxedGlue as unknown as typeof simdGlue) : simdGlue;
+  await chosen.default({ module_or_path: module });
+  return (glue = chosen);
 }
 
-/** `(func (param v128) (result v128) local.get 0 i32x4.relaxed_trunc_f32x4_s)` */
-const RELAXED_PROBE = "0061736d0100000001060160017b017b030201000a090107002000fd81020b";
-
-function hasRelaxedSimd(): boolean {
-  host.enableRelaxedSimd();
-  return WebAssembly.validate(
-    Uint8Array.from(RELAXED_PROBE.match(/../g)!, (byte) => parseInt(byte, 16)),
-  );
-}
-
-/** Starts neural workers. They share each compiled module, and so its optimised code. */
-export class Spawner {
-  private readonly modules = new Map<string, ReturnType<NeuralParent["compile"]>>();
-
-  constructor(private readonly assets: Assets) {}
-
-  spawn(files?: NeuralParent["files"]): Connection<NeuralWorker> {
-    // Before the worker exists: under Node, it may have to set a flag that the worker reads.
-    const relaxed = hasRelaxedSimd();
-    const compile: NeuralParent["compile"] = (name) => {
-      const file = name === "neural" && relaxed ? "neural-relaxed" : name;
-      let compiled = this.modules.get(file);
-      if (!compiled) {
-        compiled = platform.compile(this.assets, file).then((module) => ({ module, relaxed }));
-        compiled.catch(() => this.modules.delete(file));
-        this.modules.set(file, compiled);
-      }
-      return compiled;
-    };
-    return connect<NeuralWorker>(platform.spawn(this.assets, "neural"), { compile, files });
+async function tokenizer(files: ModelFiles) {
+  const { Tokenizer } = await neural();
+  const json = text(files.tokenizer);
+  const bert = Tokenizer.bert(json);
+  if (bert) return bert;
+  const library = await import("../generated/tokenizer.js");
+  await library.default({ module_or_path: (await parent.compile("tokenizer")).module });
+  try {
+    return Tokenizer.foreign(new library.AnyTokenizer(json));
+  } catch (error) {
+    throw new CiteletError("model-invalid", toFailure(error).message);
   }
+}
 
-  /** In a worker of its own, which takes the checkpoint's memory with it when it ends. */
-  async quantize(checkpoint: Bytes): Promise<Bytes> {
-    const worker = this.spawn();
+async function backbone({ settings, config, weights }: ModelFiles, runtime: Runtime) {
+  const { Backbone } = await neural();
+  if (runtime !== "tract") {
     try {
-      return await worker.remote.quantize(move(checkpoint));
-    } finally {
-      worker.close();
+      return Backbone.fused(text(config), settings.format, weights);
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      if (code !== "model-unsupported") throw error;
+      if (runtime === "fused" || settings.format !== "onnx") {
+        throw new CiteletError(code, `${message}. tract may run it, from an ONNX file`);
+      }
     }
   }
+  if (settings.format !== "onnx") {
+    throw new CiteletError(
+      "model-unsupported",
+      "tract reads ONNX files only, and it is safetensors",
+    );
+  }
+  const tract = await import("../generated/tract.js");
+  await tract.default({ module_or_path: (await parent.compile("tract")).module });
+  try {
+    return Backbone.foreign(new tract.TractEncoder(weights));
+  } catch (error) {
+    throw new CiteletError("model-unsupported", toFailure(error).message);
+  }
 }
+
+const embedders = memoize(async (id, runtime: Runtime) => {
+  const [{ Embedder }, files] = await Promise.all([neural(), parent.files(id)]);
+  const { pooling, window, prefixes } = files.settings;
+  const embedder = new Embedder(
+    await backbone(files, runtime),
+    await tokenizer(files),
+    pooling,
+    window,
+  );
+  return { embedder, prefixes };
+});
+
+const rerankers = memoize(async (id) => {
+  const [{ Reranker }, files] = await Promise.all([neural(), parent.files(id)]);
+  return new Reranker(
+    text(files.config),
+    files.settings.format,
+    files.weights,
+    await tokenizer(files),
+  );
+});
+
+/** The wasm module says what is wrong with a model, but does not know its name. */
+async function naming<T extends ArrayBufferView>(
+  model: string,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    return move(await work());
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    if (code !== "model-invalid" && code !== "model-unsupported") throw error;
+    throw new CiteletError(code, `Cannot use ${model}: ${message}.`);
+  }
+}
+
+const worker: NeuralWorker = {
+  embed: (id, runtime, purpose, texts) =>
+    naming(nameOf(id), async () => {
+      const { embedder, prefixes } = await embedders(id, runtime);
+      return embedder.embed(prefixes[purpose], texts);
+    }),
+  rerank: (id, query, passages) =>
+    naming(nameOf(id), async () => (await rerankers(id)).score(query, passages)),
+  quantize: (checkpoint) =>
+    naming("the model", async () => (await neural()).quantize(checkpoint) as Bytes),
+};
+
+const parent = connect<NeuralParent>(platform.parent(), worker).remote;

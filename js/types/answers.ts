@@ -8,7 +8,7 @@
 //   testConnection(endpoint: Endpoint, options?: ProbeOptions): Promise<ConnectionReport>
 //   tableToCsv(table: Table): string
 
-import type { Failure } from "../errors.ts";
+import type { Failure } from "./failure.ts";
 import type { Place } from "./documents.ts";
 import type { Evidence, Filter, Hit, Notice, RetrievalOptions, Trace } from "./search.ts";
 

@@ -1,4 +1,4 @@
-import type { Failure } from "../errors.ts";
+import type { Failure } from "./failure.ts";
 
 /** Where a passage is. Numbers count from 1; ranges are inclusive. */
 export interface Place {

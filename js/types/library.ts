@@ -1,4 +1,4 @@
-import type { Failure } from "../errors.ts";
+import type { Failure } from "./failure.ts";
 
 /** The caller's own embedding model. */
 export interface CustomEmbedder {
@@ -59,4 +59,11 @@ export interface Status {
   download?: Download;
   /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */
   error?: Failure;
+}
+
+/** @internal */
+export interface ModelIdentity {
+  /** Covers checkpoint, pooling and prefixes, and is enough to find the model again. */
+  id: string;
+  englishOnly: boolean;
 }

@@ -1,6 +1,6 @@
 // Shows an answer as it streams, and then links its citations.
 
-import { toFailure } from "../errors.ts";
+import { toFailure } from "../runtime/errors.ts";
 import type { Answer, AskEvent, Marker } from "../types/answers.ts";
 import { h, withRanges } from "./dom.ts";
 import type { Say } from "./labels.ts";

@@ -1,6 +1,6 @@
 // The search field and all below it, in a dialog or inline alike.
 
-import { toFailure } from "../errors.ts";
+import { toFailure } from "../runtime/errors.ts";
 import type { GenerationOptions } from "../types/answers.ts";
 import type { SiteFilters, SiteResults, SiteSearch } from "../types/site.ts";
 import { showAnswer } from "./answer.ts";

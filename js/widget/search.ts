@@ -1,9 +1,9 @@
 // The headless API: `search.js` on a site, and `citelet/search` in the package. It loads the code
 // that was published with the index, so the two always match.
 
-import { CiteletError, toFailure } from "../errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { SiteOptions, SiteSearch } from "../types/site.ts";
-import { DESCRIPTOR, type Descriptor } from "./descriptor.ts";
+import { DESCRIPTOR, type Descriptor } from "../stores/descriptor.ts";
 
 export type * from "../types/site.ts";
 

@@ -1,7 +1,7 @@
 // A site's search, in its tiers: the small search module first, and the whole engine only for
 // the model or for answers.
 
-import { CiteletError, toError } from "../errors.ts";
+import { CiteletError, toError } from "../runtime/errors.ts";
 import type { Index } from "../generated/search.js";
 import type { Library } from "../library/library.ts";
 import type { AskEvent, Source } from "../types/answers.ts";
@@ -13,7 +13,7 @@ import type {
   SiteSearch,
   SiteSearchOptions,
 } from "../types/site.ts";
-import type { Descriptor } from "./descriptor.ts";
+import type { Descriptor } from "../stores/descriptor.ts";
 import { openIndex, withStemmers } from "./keyword.ts";
 import { sectionUrl, toPages } from "./results.ts";
 
@@ -151,7 +151,7 @@ class Site implements SiteSearch {
   private library(usesModel: boolean): Promise<Library> {
     const open = async () => {
       const url = `${this.assets}index.js`;
-      const { Library }: typeof import("../index.ts") = await import(url).catch(() => {
+      const { Library }: typeof import("../library/library.ts") = await import(url).catch(() => {
         throw new CiteletError("asset-missing", `Could not load ${url}.`);
       });
       return Library.open(this.setting.index, {

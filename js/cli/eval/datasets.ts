@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Question } from "../../engine/evaluation.ts";
-import { CiteletError, toFailure } from "../../errors.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import type { RecordInput } from "../../types/documents.ts";
 import type { Turn } from "../../types/search.ts";
 

@@ -3,11 +3,11 @@ import { realpathSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Question, Report, Verdicts } from "../../engine/evaluation.ts";
-import { CiteletError, toFailure } from "../../errors.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
-import { withCachedLibrary } from "../../storage/cache.ts";
+import { withCachedLibrary } from "../../stores/cache.ts";
 import type { Command, Flags, Outcome } from "../command.ts";
 import {
   numberFlag,

@@ -4,7 +4,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { platform } from "#platform";
-import { CiteletError, toError } from "../../errors.ts";
+import { CiteletError, toError } from "../../runtime/errors.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import * as models from "../../models/manifest.ts";
 import { prepareModels } from "../../models/prepare.ts";

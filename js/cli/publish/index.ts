@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { CiteletError } from "../../errors.ts";
+import { CiteletError } from "../../runtime/errors.ts";
 import { Library } from "../../library/library.ts";
 import type { DocumentInfo } from "../../types/documents.ts";
 import type { Command, Flags, Outcome } from "../command.ts";

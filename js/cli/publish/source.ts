@@ -3,13 +3,13 @@
 import { existsSync } from "node:fs";
 import { cp, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { CiteletError, toError } from "../../errors.ts";
+import { CiteletError, toError } from "../../runtime/errors.ts";
 import { Library } from "../../library/library.ts";
-import { asInput, countReasons, isSite, readSite } from "../../site/pages.ts";
-import { MANIFEST } from "../../storage/layout.ts";
+import { asInput, countReasons, isSite, readSite } from "../../publish/site/pages.ts";
+import { MANIFEST } from "../../stores/layout.ts";
 import type { AddResult, Input } from "../../types/documents.ts";
 import type { Flags } from "../command.ts";
-import { findFiles } from "../files.ts";
+import { findFiles } from "../../publish/files.ts";
 import { withLibrary } from "../options.ts";
 import { report } from "../terminal.ts";
 import { LIBRARY } from "./contents.ts";

@@ -2,8 +2,8 @@
 // and falls back on a CDN.
 
 import { platform } from "#platform";
-import { CiteletError } from "../../errors.ts";
-import { locate, type Assets } from "../../platform/locate.ts";
+import { CiteletError } from "../../runtime/errors.ts";
+import { locate, type Assets } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Bytes, Job, Page, Run } from "../protocol.ts";
 import { OCR_LANGUAGES } from "../supported.ts";

@@ -1,7 +1,7 @@
 import type * as Pdfjs from "pdfjs-dist";
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../../errors.ts";
-import { locate } from "../../platform/locate.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { locate } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Bytes, Job } from "../protocol.ts";
 

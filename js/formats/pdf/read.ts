@@ -1,5 +1,5 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import { CiteletError, toFailure } from "../../errors.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { Pages } from "../../generated/formats.js";
 import { PAGES } from "../limits.ts";
 import { toWire } from "../module.ts";

@@ -1,4 +1,4 @@
-import { CiteletError, toFailure } from "../../errors.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { HUB, type Bytes, type ModelCache, type ModelHost } from "./types.ts";
 
 const CACHE_NAME = "citelet-models";

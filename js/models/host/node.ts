@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
-import { CiteletError, toFailure } from "../../errors.ts";
+import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { HUB, type ModelCache, type ModelHost } from "./types.ts";
 
 export function cacheFolder(): string {

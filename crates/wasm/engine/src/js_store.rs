@@ -1,0 +1,77 @@
+//! A store that JavaScript implements: a folder under Node, or a zip.
+
+use crate::indexed_db::Release;
+use async_trait::async_trait;
+use citelet::{
+    Result,
+    storage::{BlobId, BlobSource, Lock, Store},
+};
+use citelet_web_host::{bytes_of, settle};
+use js_sys::{Array, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+const FAILED: &str = "storage-failed";
+
+#[wasm_bindgen]
+extern "C" {
+    /// `Store` in js/stores/types.ts.
+    pub type JsStore;
+    #[wasm_bindgen(method, catch, js_name = readManifest)]
+    fn js_read_manifest(this: &JsStore) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readBlob)]
+    fn js_read_blob(this: &JsStore, id: String) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = lock)]
+    fn js_lock(this: &JsStore) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = writeBlobs)]
+    fn js_write_blobs(this: &JsStore, blobs: Array) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = writeManifest)]
+    fn js_write_manifest(this: &JsStore, manifest: Vec<u8>) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = listBlobs)]
+    fn js_list_blobs(this: &JsStore) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = deleteBlobs)]
+    fn js_delete_blobs(this: &JsStore, ids: Vec<String>) -> Result<Promise, JsValue>;
+}
+
+#[async_trait(?Send)]
+impl BlobSource for JsStore {
+    async fn read_manifest(&self) -> Result<Option<Vec<u8>>> {
+        Ok(bytes_of(&settle(self.js_read_manifest(), FAILED).await?))
+    }
+
+    async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
+        Ok(bytes_of(&settle(self.js_read_blob(id.to_string()), FAILED).await?))
+    }
+}
+
+#[async_trait(?Send)]
+impl Store for JsStore {
+    async fn lock(&self) -> Result<Lock> {
+        Ok(Box::new(Release(settle(self.js_lock(), FAILED).await?.unchecked_into())))
+    }
+
+    async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()> {
+        let pair = |(id, bytes): (BlobId, Vec<u8>)| {
+            Array::of2(&id.to_string().into(), &Uint8Array::from(&bytes[..]))
+        };
+        settle(self.js_write_blobs(blobs.into_iter().map(pair).collect()), FAILED).await.map(drop)
+    }
+
+    /// Atomic because the caller holds the lock.
+    async fn swap_manifest(&self, expected: Option<&[u8]>, next: &[u8]) -> Result<bool> {
+        if self.read_manifest().await?.as_deref() != expected {
+            return Ok(false);
+        }
+        settle(self.js_write_manifest(next.to_vec()), FAILED).await.map(|_| true)
+    }
+
+    async fn list_blobs(&self) -> Result<Vec<BlobId>> {
+        let names: Array = settle(self.js_list_blobs(), FAILED).await?.unchecked_into();
+        Ok(names.iter().filter_map(|name| BlobId::parse(&name.as_string()?)).collect())
+    }
+
+    async fn delete_blobs(&self, ids: &[BlobId]) -> Result<()> {
+        settle(self.js_delete_blobs(ids.iter().map(BlobId::to_string).collect()), FAILED)
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,158 @@
+// The store in a folder. It touches no file but those with names of its own.
+
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
+import { join } from "node:path";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
+import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
+import type { Bytes, Store } from "./types.ts";
+
+const PARTIAL = ".part";
+const WRITES_AT_ONCE = 16;
+
+async function explained<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof CiteletError) throw error;
+    if (["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "")) {
+      const message = `There is no room left for ${folder}. What was saved before is intact.`;
+      throw new CiteletError("storage-full", message);
+    }
+    throw new CiteletError(
+      "storage-failed",
+      `Could not use ${folder}: ${toFailure(error).message}`,
+    );
+  }
+}
+
+// Synchronous, since this is a worker and most blobs take microseconds.
+function readIfThere(path: string): Uint8Array | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? ""))
+      return undefined;
+    throw error;
+  }
+}
+
+async function writeWhole(path: string, bytes: Bytes, beforeRename?: () => void): Promise<void> {
+  try {
+    const file = await open(path + PARTIAL, "w");
+    try {
+      await file.writeFile(bytes);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    beforeRename?.();
+    await rename(path + PARTIAL, path);
+  } catch (error) {
+    await rm(path + PARTIAL, { force: true }).catch(() => {});
+    throw error;
+  }
+}
+
+/** Makes renames durable. Windows can neither do that nor needs it. */
+async function syncFolder(path: string): Promise<void> {
+  if (process.platform === "win32") return;
+  const folder = await open(path, "r");
+  await folder.sync().finally(() => folder.close());
+}
+
+/** Waits for all even after a failure, so that nothing is written once the lock is released. */
+async function forEachFew<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+  const waiting = items.values();
+  const lanes = Array.from({ length: WRITES_AT_ONCE }, async () => {
+    for (const item of waiting) await work(item);
+  });
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
+}
+
+export function folderStore(folder: string, owner: string): Store {
+  const lock = folderLock(folder, owner);
+  const blobs = join(folder, BLOBS);
+  // Whoever has taken the lock over may have swept up our blobs, or written some of the same name.
+  function expectLock(): void {
+    if (holdsLock(folder, owner)) return;
+    const message = `Another writer took over ${folder} while this one was suspended. Try again.`;
+    throw new CiteletError("write-conflict", message);
+  }
+  return {
+    readManifest: () => explained(folder, () => readIfThere(join(folder, MANIFEST))),
+    readBlob: (id) => explained(folder, () => readIfThere(join(folder, blobPath(id)))),
+    lock: () => explained(folder, lock),
+
+    writeBlobs: (entries) =>
+      explained(folder, async () => {
+        await mkdir(blobs, { recursive: true });
+        await forEachFew(entries, ([id, bytes]) => writeWhole(join(folder, blobPath(id)), bytes));
+        await syncFolder(blobs);
+        expectLock();
+      }),
+
+    writeManifest: (manifest) =>
+      explained(folder, async () => {
+        expectLock();
+        // A suspended writer may still have this open.
+        await rm(join(folder, MANIFEST + PARTIAL), { force: true });
+        await writeWhole(join(folder, MANIFEST), manifest, expectLock);
+        await syncFolder(folder);
+      }),
+
+    listBlobs: () =>
+      explained(folder, async () => {
+        const names = existsSync(blobs) ? await readdir(blobs) : [];
+        // With the lock held, these are what a killed writer left.
+        const partial = names
+          .filter((name) => name.endsWith(PARTIAL) && blobId(name.slice(0, -PARTIAL.length)))
+          .map((name) => join(blobs, name));
+        if (existsSync(join(folder, MANIFEST + PARTIAL)))
+          partial.push(join(folder, MANIFEST + PARTIAL));
+        if (holdsLock(folder, owner))
+          await forEachFew(partial, (path) => rm(path, { force: true }));
+        return names.flatMap((name) => blobId(name) ?? []);
+      }),
+
+    deleteBlobs: (ids) =>
+      explained(folder, () =>
+        forEachFew(ids, (id) => {
+          expectLock();
+          return rm(join(folder, blobPath(id)), { force: true });
+        }),
+      ),
+  };
+}
+
+/** Runs `work` once no other process runs any on this folder. Single commits are not held up. */
+export async function inTurn<T>(
+  folder: string,
+  onWait: () => void,
+  work: () => Promise<T>,
+): Promise<T> {
+  const release = await explained(folder, () => acquire(folder, randomUUID(), "run", onWait));
+  return work().finally(release);
+}
+
+export async function deleteFolder(folder: string): Promise<void> {
+  if (!existsSync(folder)) return;
+  const store = folderStore(folder, randomUUID());
+  const release = await store.lock();
+  try {
+    // Cut short, this leaves no library, rather than one that seems to need repair. On a full disk
+    // the mark cannot be written, and the library must go all the more.
+    const removeManifest = () =>
+      explained(folder, () => rm(join(folder, MANIFEST), { force: true }));
+    await store.writeManifest(new TextEncoder().encode(VACANT)).catch(removeManifest);
+    await store.deleteBlobs(await store.listBlobs());
+    await removeManifest();
+  } finally {
+    release();
+  }
+  // Each stays if it holds a file that is not ours.
+  for (const path of [join(folder, BLOBS), folder]) await rmdir(path).catch(() => {});
+}

@@ -1,0 +1,83 @@
+// An export is a library's folder in a zip.
+
+import { unzipSync, Zip, ZipDeflate } from "fflate";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { blobId, blobPath, MANIFEST } from "./layout.ts";
+import { noStore } from "./none.ts";
+import type { Bytes, Store } from "./types.ts";
+
+/** Beyond these a zip needs the 64-bit format, and a browser more memory than it gives. */
+const MAX_FILES = 65_535;
+const MAX_BYTES = 2000 * 2 ** 20;
+/** Twice the largest blob that is written: a full segment's vectors of the most dimensions. */
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+
+function limiter(): (bytes: number) => void {
+  let [files, total] = [0, 0];
+  return (bytes) => {
+    if (++files <= MAX_FILES && (total += bytes) <= MAX_BYTES) return;
+    const limits = `${MAX_BYTES / 2 ** 20} MB and ${MAX_FILES} files`;
+    throw new CiteletError("too-large", `An exported library is limited to ${limits}.`);
+  };
+}
+
+/** A store that takes one copy of a library, and then gives the zip. */
+export function zipWriter(): Store & { finish(): Blob } {
+  const parts: Blob[] = [];
+  let fresh: Bytes[] = [];
+  const zip = new Zip((error, bytes) => {
+    if (error) throw error;
+    fresh.push(bytes as Bytes);
+  });
+  const admit = limiter();
+  function add(files: [string, Bytes][]): void {
+    for (const [path, bytes] of files) {
+      admit(bytes.length);
+      const file = new ZipDeflate(path, { level: 1 });
+      zip.add(file);
+      file.push(bytes, true);
+    }
+    // A browser may keep a Blob on disk.
+    parts.push(new Blob(fresh));
+    fresh = [];
+  }
+  return {
+    ...noStore,
+    writeBlobs: async (blobs) => add(blobs.map(([id, bytes]) => [blobPath(id), bytes])),
+    writeManifest: async (manifest) => add([[MANIFEST, manifest]]),
+    finish() {
+      zip.end();
+      return new Blob([...parts, ...fresh], { type: "application/zip" });
+    },
+  };
+}
+
+/** Also reads a library's folder that was zipped by hand, under whatever name. */
+export async function zipReader(zip: Blob): Promise<Store> {
+  limiter()(zip.size);
+  const admit = limiter();
+  const nameOf = (path: string) => path.split(/[\\/]/).at(-1)!;
+  const isOurs = (name: string) => name === MANIFEST || blobId(name) !== undefined;
+  let entries;
+  try {
+    entries = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
+      filter({ name, size, originalSize }) {
+        if (!isOurs(nameOf(name))) return false;
+        if (originalSize > MAX_FILE_BYTES) throw new Error(`${nameOf(name)} is too large`);
+        // Entries may overlap, so the size of the zip bounds neither.
+        admit(Math.max(size, originalSize));
+        return true;
+      },
+    });
+  } catch (error) {
+    if (error instanceof CiteletError) throw error;
+    const cause = toFailure(error).message;
+    throw new CiteletError("not-a-library", `That is not a whole, exported library (${cause}).`);
+  }
+  const files = new Map(Object.entries(entries).map(([path, bytes]) => [nameOf(path), bytes]));
+  return {
+    ...noStore,
+    readManifest: async () => files.get(MANIFEST),
+    readBlob: async (id) => files.get(nameOf(blobPath(id))),
+  };
+}
