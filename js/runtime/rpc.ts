@@ -78,6 +78,9 @@ export function connect<Theirs extends Methods<Theirs>>(
   }
 
   port.listen((data) => {
+    // Node still delivers what a closed worker had posted. A reply would end `keepAlive`, and the
+    // process would exit while `close` is being awaited.
+    if (closedBy) return;
     const message = data as Message;
     if ("method" in message) return void serve(message.id, message.method, message.args);
     if ("failure" in message && message.trapped) return crash(message.failure.message);
