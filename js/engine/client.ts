@@ -4,8 +4,7 @@ import { platform } from "#platform";
 import { storage } from "#storage";
 import { CiteletError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
-import { connect, move, type Connection, type Remote } from "../runtime/rpc.ts";
-import type { Bytes } from "../stores/types.ts";
+import { connect, move, type Bytes, type Connection, type Remote } from "../runtime/rpc.ts";
 import type { Address, Engine, EngineHost } from "./protocol.ts";
 
 /** After these, a crashed worker is replaced only when it is next called. */

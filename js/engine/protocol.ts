@@ -12,7 +12,8 @@ import type {
   Prompt,
 } from "../types/answers.ts";
 import type { Failure } from "../runtime/errors.ts";
-import type { Bytes, Location } from "../stores/types.ts";
+import type { Location } from "../stores/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import type { DocumentInfo, DocumentText } from "../types/documents.ts";
 import type { ModelIdentity, RepairResult } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";

@@ -4,9 +4,8 @@ import { answering } from "./answering.ts";
 import { keyOf, OpenLibraries, placeOf } from "./libraries.ts";
 import type { Engine, EngineHost, RepairHost } from "./protocol.ts";
 import init, { buildGraph } from "../generated/engine.js";
-import { connect, move } from "../runtime/rpc.ts";
+import { connect, move, type Bytes } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
-import type { Bytes } from "../stores/types.ts";
 import type { Hit } from "../types/search.ts";
 
 let libraries: OpenLibraries;

@@ -2,7 +2,8 @@ import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import * as limits from "./limits.ts";
 import { cancelled, Pool } from "./pool.ts";
-import type { Bytes, Entry } from "./protocol.ts";
+import type { Entry } from "./protocol.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import type { Parsed, ParseOptions, Reader } from "./types.ts";
 
 /** What may still be unpacked from a zip. Those nested in it share it. */

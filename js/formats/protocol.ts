@@ -1,9 +1,8 @@
 // What passes between the reader, its worker and the formats module.
 
+import type { Bytes } from "../runtime/rpc.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import type { ReadOptions } from "../types/documents.ts";
-
-export type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A file in a zip, packed between `start` and `end`. */
 export interface Entry {

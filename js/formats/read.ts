@@ -6,7 +6,8 @@ import { toWire } from "./module.ts";
 import { loadRecogniser } from "./ocr/tesseract.ts";
 import { tiffPages } from "./ocr/pictures.ts";
 import { readPdf } from "./pdf/read.ts";
-import type { Bytes, Content, Entry, Job } from "./protocol.ts";
+import type { Content, Entry, Job } from "./protocol.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 
 async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
   if (!job.ocr) {

@@ -1,9 +1,9 @@
 import { platform } from "#platform";
 import { loadFormats } from "./module.ts";
-import type { Bytes, FormatsHost, FormatsWorker } from "./protocol.ts";
+import type { FormatsHost, FormatsWorker } from "./protocol.ts";
 import { readFile } from "./read.ts";
 import { readPage, unpack } from "../generated/formats.js";
-import { connect, move } from "../runtime/rpc.ts";
+import { connect, move, type Bytes } from "../runtime/rpc.ts";
 
 const worker: FormatsWorker = {
   async read(assets, path, bytes, options) {

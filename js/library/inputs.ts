@@ -2,7 +2,7 @@
 
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { checkFileSize } from "../formats/index.ts";
-import type { Bytes } from "../stores/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import type { FileInput, Input, RecordInput } from "../types/documents.ts";
 
 function fromFile(file: File): FileInput {

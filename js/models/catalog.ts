@@ -6,7 +6,7 @@ import { CiteletError, toError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import type { Download } from "../types/library.ts";
 import { fetchIfPresent, shown } from "./download.ts";
-import type { Bytes } from "./host/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import { install, type Installation } from "./install.ts";
 import {
   encodeObject,

@@ -2,7 +2,7 @@
 
 import { host } from "#model-host";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
-import type { Bytes } from "./host/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import { fingerprint, PART_SIZE, sha256 } from "./manifest.ts";
 
 export interface RemoteFile {

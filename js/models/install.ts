@@ -3,7 +3,7 @@
 
 import { host } from "#model-host";
 import { FileDownload, type Transfer } from "./download.ts";
-import type { Bytes } from "./host/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import {
   encodeObject,
   fileOf,

@@ -1,7 +1,7 @@
 // A prepared model is a folder: `model.json`, and the parts that it lists, each named by its hash.
 
 import { CiteletError } from "../runtime/errors.ts";
-import type { Bytes } from "./host/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 
 export const MANIFEST = "model.json";
 /** Well under the 25 MiB that some static hosts allow a file, and little to lose to a dropped line. */

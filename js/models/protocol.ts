@@ -3,9 +3,8 @@
 import { host } from "#model-host";
 import { platform } from "#platform";
 import type { Assets } from "../runtime/platform/locate.ts";
-import { connect, move, type Connection } from "../runtime/rpc.ts";
+import { connect, move, type Bytes, type Connection } from "../runtime/rpc.ts";
 import type { ModelOptions } from "../types/library.ts";
-import type { Bytes } from "./host/types.ts";
 import type { Role, Settings } from "./manifest.ts";
 
 export type Runtime = NonNullable<ModelOptions["runtime"]>;

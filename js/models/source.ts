@@ -3,7 +3,8 @@
 import { platform } from "#platform";
 import { CiteletError } from "../runtime/errors.ts";
 import { fetchIfPresent, probe, shown, type RemoteFile } from "./download.ts";
-import { HUB, type Bytes } from "./host/types.ts";
+import { HUB } from "./host/types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 import {
   MANIFEST,
   modelId,

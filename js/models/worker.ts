@@ -4,10 +4,9 @@ import { platform } from "#platform";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import * as relaxedGlue from "../generated/neural-relaxed.js";
 import * as simdGlue from "../generated/neural.js";
-import type { Bytes } from "./host/types.ts";
 import { nameOf } from "./manifest.ts";
 import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "./protocol.ts";
-import { connect, move } from "../runtime/rpc.ts";
+import { connect, move, type Bytes } from "../runtime/rpc.ts";
 
 /** Remembers each key's result. A failure is forgotten, so that it can be tried again. */
 function memoize<Rest extends unknown[], T>(make: (key: string, ...rest: Rest) => Promise<T>) {

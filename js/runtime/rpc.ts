@@ -25,6 +25,9 @@ type Message =
   | { id: number; value: unknown }
   | { id: number; failure: Failure; trapped: boolean };
 
+/** Bytes in a buffer that is not shared, so that they can be moved to a worker. */
+export type Bytes = Uint8Array<ArrayBuffer>;
+
 const moved = new WeakSet<object>();
 
 /** Marks bytes, as an argument, a result or a field of either, to be moved instead of copied. */

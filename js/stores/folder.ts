@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
 import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
-import type { Bytes, Store } from "./types.ts";
+import type { Store } from "./types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 
 const PARTIAL = ".part";
 const WRITES_AT_ONCE = 16;

@@ -1,4 +1,4 @@
-export type Bytes = Uint8Array<ArrayBuffer>;
+import type { Bytes } from "../runtime/rpc.ts";
 
 /** Where a library is, as plain data that can be sent to the engine's worker. */
 export type Location =

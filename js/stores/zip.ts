@@ -4,7 +4,8 @@ import { unzipSync, Zip, ZipDeflate } from "fflate";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { blobId, blobPath, MANIFEST } from "./layout.ts";
 import { noStore } from "./none.ts";
-import type { Bytes, Store } from "./types.ts";
+import type { Store } from "./types.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 
 /** Beyond these a zip needs the 64-bit format, and a browser more memory than it gives. */
 const MAX_FILES = 65_535;

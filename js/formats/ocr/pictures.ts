@@ -1,6 +1,6 @@
 // What Tesseract needs to be told about a picture's file.
 
-import type { Bytes } from "../protocol.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 
 const MOST_PAGES = 5000;
 

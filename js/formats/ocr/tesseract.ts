@@ -5,7 +5,8 @@ import { platform } from "#platform";
 import { CiteletError } from "../../runtime/errors.ts";
 import { locate, type Assets } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
-import type { Bytes, Job, Page, Run } from "../protocol.ts";
+import type { Job, Page, Run } from "../protocol.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 import { OCR_LANGUAGES } from "../supported.ts";
 import { exifOrientation } from "./pictures.ts";
 

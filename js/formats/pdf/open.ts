@@ -3,7 +3,8 @@ import { platform } from "#platform";
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { locate } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
-import type { Bytes, Job } from "../protocol.ts";
+import type { Job } from "../protocol.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 
 const DATA_FOLDERS = { cMapUrl: "cmaps", standardFontDataUrl: "standard_fonts", wasmUrl: "wasm" };
 

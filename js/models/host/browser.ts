@@ -1,5 +1,6 @@
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
-import { HUB, type Bytes, type ModelCache, type ModelHost } from "./types.ts";
+import { HUB, type ModelCache, type ModelHost } from "./types.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 
 const CACHE_NAME = "citelet-models";
 

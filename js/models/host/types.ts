@@ -1,4 +1,4 @@
-export type Bytes = Uint8Array<ArrayBuffer>;
+import type { Bytes } from "../../runtime/rpc.ts";
 
 /** Where models are kept on this device, under paths such as `<model>/model.json`. */
 export interface ModelCache {

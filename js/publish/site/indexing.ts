@@ -11,7 +11,8 @@ import { createModels } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
 import { folderStore } from "../../stores/folder.ts";
-import type { Bytes, Store } from "../../stores/types.ts";
+import type { Store } from "../../stores/types.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 import type { AddResult, DocumentInfo } from "../../types/documents.ts";
 import type { Download, ModelOptions } from "../../types/library.ts";
 

@@ -8,7 +8,7 @@ import type { Addition } from "../../engine/protocol.ts";
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { loadFormats } from "../../formats/module.ts";
 import { Pool } from "../../formats/pool.ts";
-import type { Bytes } from "../../formats/protocol.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 import { Site } from "../../generated/formats.js";
 import { bytesOf, sha256 } from "../../library/inputs.ts";
 import type { AddResult, FileInput, RecordInput } from "../../types/documents.ts";
