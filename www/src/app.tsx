@@ -7,7 +7,7 @@ import { DropZone } from "./documents/drop-zone.tsx";
 import { WorkProgress } from "./documents/work-progress.tsx";
 import { failureOf } from "./format.ts";
 import { TracePanel } from "./inspector/trace-panel.tsx";
-import { RepairOffer } from "./library/repair.tsx";
+import { RepairOffer } from "./documents/repair.tsx";
 import { SearchView } from "./search/search-view.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SourcePanel } from "./source/source-panel.tsx";

@@ -4,10 +4,10 @@ import { batch, signal } from "@preact/signals";
 import type { AskEvent, ResearchStep, Row, Source, Turn } from "citelet";
 import { count, failureOf } from "../format.ts";
 import { chatId, exchanges, saveExchange, showExchange } from "../state/chats.ts";
-import { newId, type Exchange } from "../state/database.ts";
+import { newId, type AnswerSettings, type Exchange } from "../state/database.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
-import { endpoint, settings, type AnswerSettings } from "../state/settings.ts";
+import { endpoint, settings } from "../state/settings.ts";
 import { announce, report, toast } from "../ui/toasts.tsx";
 import { promptApprover } from "./prompt-preview.tsx";
 

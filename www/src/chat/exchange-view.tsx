@@ -1,8 +1,8 @@
 import { tableToCsv, type Answer, type Offer } from "citelet";
 import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
 import { correctionLabel, count, joined, number } from "../format.ts";
-import { keywordsOf } from "../inspector/stages.ts";
-import { RepairOffer } from "../library/repair.tsx";
+import { keywordsOf } from "../stages.ts";
+import { RepairOffer } from "../documents/repair.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";

@@ -1,7 +1,7 @@
 import { Pause, Play, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { count, joined, number, size, timeLeft } from "../format.ts";
-import { RepairOffer } from "../library/repair.tsx";
+import { RepairOffer } from "./repair.tsx";
 import { changeModelOptions } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { Button, IconButton, Note } from "../ui/controls.tsx";

@@ -3,7 +3,7 @@
 import type { Answer, Stage } from "citelet";
 import { useState } from "preact/hooks";
 import { openCitation } from "../chat/cited-text.tsx";
-import { byName, describePassage, stageLabel } from "./stages.ts";
+import { byName, describePassage, stageLabel } from "../stages.ts";
 
 const RANKING_STAGES = ["keyword", "vector", "fusion", "feedback", "document", "rerank"];
 /** The passages followed: the best of the last stage, and the leaders of the others. */

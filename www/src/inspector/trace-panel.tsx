@@ -12,7 +12,7 @@ import type { Session } from "../state/session.ts";
 import { isNarrow, panel, showView } from "../state/view.ts";
 import { Button, Empty, IconButton, Spinner } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { Panel } from "../ui/panel.tsx";
+import { Panel } from "../panel.tsx";
 import { saveFile } from "../ui/transfer.ts";
 import { RankFlow, rankingStages } from "./rank-flow.tsx";
 import {
@@ -23,7 +23,7 @@ import {
   promptsOf,
   queriesOf,
   stageLabel,
-} from "./stages.ts";
+} from "../stages.ts";
 
 const BUDGET_PARTS = ["instructions", "history", "question", "passages", "answer"] as const;
 

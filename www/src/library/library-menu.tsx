@@ -31,7 +31,7 @@ import { report, toast } from "../ui/toasts.tsx";
 import { pickFiles, saveFile } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
-import { checkAndRepair } from "./repair.tsx";
+import { checkAndRepair } from "../documents/repair.tsx";
 
 async function exportLibrary(open: Session, name: string): Promise<void> {
   toast(`Exporting “${name}”…`);

@@ -6,7 +6,7 @@ import { askQuestion } from "../chat/asking.ts";
 import { ScopeButton } from "../chat/scope.tsx";
 import { FileIcon } from "../documents/file-icon.tsx";
 import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
-import { RepairOffer } from "../library/repair.tsx";
+import { RepairOffer } from "../documents/repair.tsx";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";

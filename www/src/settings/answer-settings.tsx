@@ -1,6 +1,7 @@
 import type { Strategy } from "citelet";
 import { useState } from "preact/hooks";
-import { changeSettings, endpoint, settings, type AnswerSettings } from "../state/settings.ts";
+import type { AnswerSettings } from "../state/database.ts";
+import { changeSettings, endpoint, settings } from "../state/settings.ts";
 import { Button, Check, SelectField, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 

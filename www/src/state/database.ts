@@ -1,8 +1,22 @@
 // The app's own records. Documents and their index are the package's, in databases of their own.
 
-import type { Answer, Failure, Filter, OpenOptions, Row } from "citelet";
+import type { Answer, AskOptions, Endpoint, Failure, Filter, OpenOptions, Row } from "citelet";
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import type { AnswerSettings, Settings } from "./settings.ts";
+
+/** What is left out takes the engine's default. */
+export type AnswerSettings = Omit<
+  AskOptions,
+  "endpoint" | "approve" | "signal" | "also" | "filter" | "history" | "resume"
+>;
+
+export interface Settings {
+  theme: "system" | "light" | "dark";
+  /** Holds its key only if the user asked to remember it. */
+  endpoint: (Endpoint & { url: string }) | undefined;
+  previewPrompts: boolean;
+  answers: AnswerSettings;
+  ocrLanguage: string;
+}
 
 export interface LibraryRecord {
   /** The name under which the package stores it, or the URL of a published library. */

@@ -1,21 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { AskOptions, Endpoint } from "citelet";
-import { database, onChangeElsewhere, tellOtherTabs } from "./database.ts";
-
-/** What is left out takes the engine's default. */
-export type AnswerSettings = Omit<
-  AskOptions,
-  "endpoint" | "approve" | "signal" | "also" | "filter" | "history" | "resume"
->;
-
-export interface Settings {
-  theme: "system" | "light" | "dark";
-  /** Holds its key only if the user asked to remember it. */
-  endpoint: (Endpoint & { url: string }) | undefined;
-  previewPrompts: boolean;
-  answers: AnswerSettings;
-  ocrLanguage: string;
-}
+import { database, onChangeElsewhere, tellOtherTabs, type Settings } from "./database.ts";
 
 const DEFAULTS: Settings = {
   theme: "system",

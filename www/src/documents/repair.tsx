@@ -1,5 +1,5 @@
 import type { Failure, RepairResult } from "citelet";
-import { NameList } from "../documents/adding.tsx";
+import { NameList } from "./adding.tsx";
 import { count } from "../format.ts";
 import { currentLibrary, repairLibrary } from "../state/libraries.ts";
 import { Button, Note } from "../ui/controls.tsx";

@@ -1,7 +1,7 @@
 // Reading a trace.
 
 import type { Answer, AnswerStages, Prompt, SearchResult, Stage, Trace } from "citelet";
-import { baseName, joined, nameOf, placeLabel } from "../format.ts";
+import { baseName, joined, nameOf, placeLabel } from "./format.ts";
 
 const LABELS: Record<string, string> = {
   strategy: "Choose a way",

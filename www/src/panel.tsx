@@ -1,8 +1,8 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { closePanel } from "../state/view.ts";
-import { IconButton } from "./controls.tsx";
+import { closePanel } from "./state/view.ts";
+import { IconButton } from "./ui/controls.tsx";
 
 interface Props {
   label: string;
