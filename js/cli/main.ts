@@ -9,7 +9,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   ask: () => import("./ask.ts"),
   eval: () => import("./eval/index.ts"),
   site: () => import("./site.ts"),
-  publish: () => import("./publish/index.ts"),
+  publish: () => import("./publish.ts"),
   serve: () => import("./serve.ts"),
   models: () => import("./models.ts"),
   extract: () => import("./extract.ts"),

@@ -7,7 +7,7 @@ import { prepareModels } from "../models/prepare.ts";
 import { blobId, MANIFEST } from "../stores/layout.ts";
 import type { Command } from "./command.ts";
 import { numberFlag, withLibrary } from "./options.ts";
-import { isPublication } from "./publish/output.ts";
+import { isPublication } from "../publish/output.ts";
 import { listen } from "./static-server.ts";
 import { report } from "./terminal.ts";
 

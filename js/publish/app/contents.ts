@@ -9,8 +9,8 @@ import { cacheFolder } from "../../models/host/node.ts";
 import * as models from "../../models/manifest.ts";
 import { prepareModels } from "../../models/prepare.ts";
 import { RERANKER } from "../../models/presets.ts";
-import { downloadProgress } from "../models.ts";
-import type { OutputFile } from "./output.ts";
+import { downloadProgress } from "../../cli/models.ts";
+import type { OutputFile } from "../output.ts";
 
 export const LIBRARY = "library";
 const ASSET_FOLDERS = ["workers", "wasm", "pdfjs", "ocr"];

@@ -5,13 +5,13 @@ import { cp, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { CiteletError, toError } from "../../runtime/errors.ts";
 import { Library } from "../../library/library.ts";
-import { asInput, countReasons, isSite, readSite } from "../../publish/site/pages.ts";
+import { asInput, countReasons, isSite, readSite } from "../site/pages.ts";
 import { MANIFEST } from "../../stores/layout.ts";
 import type { AddResult, Input } from "../../types/documents.ts";
-import type { Flags } from "../command.ts";
-import { findFiles } from "../../publish/files.ts";
-import { withLibrary } from "../options.ts";
-import { report } from "../terminal.ts";
+import type { Flags } from "../../cli/command.ts";
+import { findFiles } from "../files.ts";
+import { withLibrary } from "../../cli/options.ts";
+import { report } from "../../cli/terminal.ts";
 import { LIBRARY } from "./contents.ts";
 
 export type Kind = "library" | "site" | "documents";

@@ -1,16 +1,16 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { CiteletError } from "../../runtime/errors.ts";
-import { Library } from "../../library/library.ts";
-import type { DocumentInfo } from "../../types/documents.ts";
-import type { Command, Flags, Outcome } from "../command.ts";
-import { megabytes } from "../models.ts";
-import { runtimeFlags } from "../options.ts";
-import { report } from "../terminal.ts";
-import { appFiles, libraryFiles, modelFiles, readJson } from "./contents.ts";
-import { writeOutput } from "./output.ts";
-import { withSource, type Source } from "./source.ts";
+import { CiteletError } from "../runtime/errors.ts";
+import { Library } from "../library/library.ts";
+import type { DocumentInfo } from "../types/documents.ts";
+import type { Command, Flags, Outcome } from "./command.ts";
+import { megabytes } from "./models.ts";
+import { runtimeFlags } from "./options.ts";
+import { report } from "./terminal.ts";
+import { appFiles, libraryFiles, modelFiles, readJson } from "../publish/app/contents.ts";
+import { writeOutput } from "../publish/output.ts";
+import { withSource, type Source } from "../publish/app/source.ts";
 
 const NAMED_DOCUMENTS = 50;
 

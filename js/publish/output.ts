@@ -5,7 +5,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { CiteletError, toFailure } from "../runtime/errors.ts";
 
 const RECORD = ".citelet-published.json";
 
