@@ -48,6 +48,7 @@ await build({
   target: "node20",
   entryPoints: [
     { in: "js/index.ts", out: "index" },
+    { in: "js/publish/index.ts", out: "publish" },
     { in: "js/cli/main.ts", out: "cli" },
     ...workerEntries("-worker"),
   ],

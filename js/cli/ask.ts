@@ -3,13 +3,14 @@ import { tableToCsv } from "../library/csv.ts";
 import { describePlace } from "../library/places.ts";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
+import { withLibrary } from "../publish/progress.ts";
 import type { Command, Flags } from "./command.ts";
 import {
   filterFlags,
   retrievalOptions,
   runtimeFlags,
   tuningFlags,
-  withLibrary,
+  runtimeOptions,
 } from "./options.ts";
 import { printable, report } from "./terminal.ts";
 
@@ -142,15 +143,19 @@ export const command: Command = {
       signal: interruption.signal,
     };
     const isLive = !flags.json && process.stdout.isTTY;
-    const answer = await withLibrary(folder!, flags, { readOnly: true }, async (library) => {
-      process.once("SIGINT", () => interruption.abort());
-      for await (const event of library.ask(question!, options)) {
-        if (event.type === "done") return event.answer;
-        reportProgress(event);
-        if (isLive) printLive(event);
-      }
-      throw new CiteletError("internal", "The answer did not end.");
-    });
+    const answer = await withLibrary(
+      folder!,
+      { ...runtimeOptions(flags), readOnly: true },
+      async (library) => {
+        process.once("SIGINT", () => interruption.abort());
+        for await (const event of library.ask(question!, options)) {
+          if (event.type === "done") return event.answer;
+          reportProgress(event);
+          if (isLive) printLive(event);
+        }
+        throw new CiteletError("internal", "The answer did not end.");
+      },
+    );
     if (flags.table) await saveTable(flags.table as string, answer);
 
     const { text, error, ...rest } = answer;

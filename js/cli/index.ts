@@ -1,79 +1,74 @@
-import { CiteletError, type Failure } from "../runtime/errors.ts";
-import type { Library } from "../library/library.ts";
-import type { AddProgress, AddResult, DocumentInfo, FileInput } from "../types/documents.ts";
-import type { Command, Flags, Outcome } from "./command.ts";
-import { checkPaths, findFiles } from "../publish/files.ts";
-import { mirroring } from "./mirror.ts";
-import { runtimeFlags, withLibrary } from "./options.ts";
-import { report } from "./terminal.ts";
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { Library } from "../library/library.ts";
+import { findFiles } from "../publish/files.ts";
+import { mirror, warningsOf } from "../publish/mirror.ts";
+import { pathWithin } from "../publish/paths.ts";
+import { withLibrary } from "../publish/progress.ts";
+import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
+import { readFailure } from "../stores/file-errors.ts";
+import { inTurn } from "../stores/folder.ts";
+import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
+import type { AddOptions, AddProgress, FileInput } from "../types/documents.ts";
+import type { Command } from "./command.ts";
+import { runtimeFlags, runtimeOptions } from "./options.ts";
+import { report, reportFailure, reportWarning } from "./terminal.ts";
 
-/** A file that fails for one of these has been emptied; any other failure keeps what was indexed. */
-const EMPTIED = ["empty-file", "no-text"];
+/** A file that fails keeps what was indexed of it, unless it has been emptied. */
+const keepsEarlier = ({ code }: Failure) => !["empty-file", "no-text"].includes(code);
 
-/** The documents that are no longer among the files given. */
-function leftOver(
-  earlier: DocumentInfo[],
-  { added, updated, unchanged, failed }: AddResult,
-): string[] {
-  const present = new Set([...added, ...updated, ...unchanged]);
-  const kept = failed
-    .filter(({ error }) => !EMPTIED.includes(error.code))
-    .map(({ source }) => source);
-  const isKept = (source: string) =>
-    kept.some((path) => source === path || source.startsWith(`${path}/`));
-  return earlier
-    .map(({ source }) => source)
-    .filter((source) => !present.has(source) && !isKept(source));
+/** Fails unless the paths can be indexed together. Gives each with the name its files start with. */
+async function namedRoots(paths: string[], out: string): Promise<[string, string][]> {
+  const roots = [...new Set(paths.map((path) => resolve(path)))];
+  const named: [string, string][] = [];
+  for (const root of roots) {
+    const info = await stat(root).catch((error) => Promise.reject(readFailure(root, error)));
+    if (info.isDirectory() && pathWithin(root, out) === "")
+      throw new CiteletError("usage", "--out must be another folder than the one that is indexed.");
+    const twin = roots.find((other) => other !== root && basename(other) === basename(root));
+    if (twin) {
+      const message = `${root} and ${twin} have the same name. Index a folder that holds both.`;
+      throw new CiteletError("duplicate-source", message);
+    }
+    named.push([root, roots.length > 1 || !info.isDirectory() ? basename(root) : ""]);
+  }
+  return named;
+}
+
+/** Documents that a repair cannot restore come back from their files, since those are added next. */
+async function repair(out: string): Promise<Failure[]> {
+  if (![MANIFEST, BLOBS].some((name) => existsSync(join(out, name)))) return [];
+  try {
+    const { damaged } = await Library.repair(out);
+    for (const { message, code } of damaged) report(`repaired: ${message} (${code})`);
+    return damaged;
+  } catch (error) {
+    if (toFailure(error).code === "library-not-found") return [];
+    throw error;
+  }
 }
 
 function onProgress({ source, state, error }: AddProgress): void {
   if (state === "saved") report(`saved ${source}`);
-  if (error) report(`failed ${source}: ${error.message} (${error.code})`);
+  if (error) reportFailure({ source, error });
 }
 
-async function mirror(
-  library: Library,
-  files: FileInput[],
-  flags: Flags,
-  repaired: Failure[],
-): Promise<Outcome> {
-  const password = flags.password as string | undefined;
-  const ocr = (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined;
-  const embedLargeTables = Boolean(flags["embed-large-tables"]);
-  // Listed first, so that what a program adds meanwhile is not taken for a leftover.
-  const earlier = await library.list();
-  const result = await library.add(files, { password, ocr, embedLargeTables, onProgress });
-  const removed = (await library.remove(leftOver(earlier, result))).length;
-  const fresh = await library.list({ sources: [...result.added, ...result.updated] });
-  const warnings = fresh.flatMap(({ source, warnings }) =>
-    warnings.map((warning) => ({ source, ...warning })),
+async function update(library: Library, files: FileInput[], options: AddOptions) {
+  const result = await mirror(library, files, { ...options, onProgress }, keepsEarlier);
+  const warnings = warningsOf(
+    await library.list({ sources: [...result.added, ...result.updated] }),
   );
-  for (const { source, message, code } of warnings)
-    report(`warning: ${source}: ${message} (${code})`);
+  warnings.forEach(reportWarning);
   await library.idle();
-
-  const [added, updated, unchanged, failed] = [
-    result.added,
-    result.updated,
-    result.unchanged,
-    result.failed,
-  ].map(({ length }) => length);
+  const counts = (["added", "updated", "removed", "unchanged", "failed"] as const).map(
+    (name) => [name, result[name].length] as const,
+  );
   const { documents, chunks } = library.status;
   return {
-    json: {
-      added,
-      updated,
-      removed,
-      failed,
-      unchanged,
-      documents,
-      chunks,
-      failures: result.failed,
-      warnings,
-      repaired,
-    },
-    text: `${added} added, ${updated} updated, ${removed} removed, ${unchanged} unchanged, ${failed} failed`,
-    exitCode: failed ? 2 : 0,
+    json: { ...Object.fromEntries(counts), documents, chunks, failures: result.failed, warnings },
+    text: counts.map(([name, count]) => `${count} ${name}`).join(", "),
+    exitCode: result.failed.length > 0 ? 2 : 0,
   };
 }
 
@@ -95,12 +90,30 @@ export const command: Command = {
   async run(paths, flags) {
     const { out, model } = flags as Record<string, string | undefined>;
     if (!out) throw new CiteletError("usage", "Say where the library goes, with --out DIR.");
-    await checkPaths(paths, out);
-    return mirroring(out, async (repaired) => {
-      // Found only now, since the wait may have been long.
-      const files = await findFiles(paths, out);
-      const options = { keywordOnly: Boolean(flags["keyword-only"]), model };
-      return withLibrary(out, flags, options, (library) => mirror(library, files, flags, repaired));
+    await namedRoots(paths, out);
+    if (isWebAddress(out))
+      throw new CiteletError("read-only", `The library "${out}" is read-only.`);
+    const opening = {
+      ...runtimeOptions(flags),
+      keywordOnly: Boolean(flags["keyword-only"]),
+      model,
+    };
+    const adding = {
+      password: flags.password as string | undefined,
+      ocr: (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined,
+      embedLargeTables: Boolean(flags["embed-large-tables"]),
+    };
+    const onWait = () => report(`waiting for another run that writes to ${out}`);
+    // Two runs at once would each remove what the other had just added.
+    return inTurn(out, onWait, async () => {
+      const repaired = await repair(out);
+      // Looked for again, since the wait may have been long.
+      const roots = await namedRoots(paths, out);
+      const files = await Promise.all(roots.map(([root, name]) => findFiles(root, out, name)));
+      const outcome = await withLibrary(out, opening, (library) =>
+        update(library, files.flat(), adding),
+      );
+      return { ...outcome, json: { ...outcome.json, repaired } };
     });
   },
 };

@@ -1,23 +1,9 @@
 import { folderOf, nameOf, partsOf, sizeOf } from "../models/manifest.ts";
 import { prepareModels } from "../models/prepare.ts";
 import { PRESET_NAMES } from "../models/presets.ts";
-import type { Download } from "../types/library.ts";
+import { forDownloads } from "../publish/progress.ts";
 import type { Command } from "./command.ts";
-import { report } from "./terminal.ts";
-
-export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
-
-/** Reports each quarter of a download, once. */
-export function downloadProgress(): (download: Download | undefined) => void {
-  let last = "";
-  return (download) => {
-    if (!download) return;
-    const { model, loaded, total } = download;
-    const step = `${model} ${Math.floor((4 * loaded) / total)}`;
-    if (step !== last) report(`Downloading ${model}: ${megabytes(loaded)} of ${megabytes(total)}`);
-    last = step;
-  };
-}
+import { megabytes, progressReporter } from "./terminal.ts";
 
 export const command: Command = {
   usage: "[NAME…] [--out DIR]",
@@ -32,7 +18,7 @@ export const command: Command = {
       names.length > 0 ? names : undefined,
       flags.out as string | undefined,
       {
-        onDownload: downloadProgress(),
+        onDownload: forDownloads(progressReporter()),
         onPrepared(manifest) {
           const { id, kind } = manifest;
           const bytes = sizeOf(partsOf(manifest));

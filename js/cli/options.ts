@@ -1,11 +1,10 @@
 // Flags that several commands share.
 
 import { CiteletError } from "../runtime/errors.ts";
-import { Library } from "../library/library.ts";
 import type { OpenOptions } from "../types/library.ts";
 import type { RetrievalOptions } from "../types/search.ts";
 import type { Command, Flags } from "./command.ts";
-import { showProgress } from "./progress.ts";
+import { progressReporter } from "./terminal.ts";
 
 const string = { type: "string" } as const;
 const boolean = { type: "boolean" } as const;
@@ -61,23 +60,9 @@ export function retrievalOptions(flags: Flags): RetrievalOptions {
   } as RetrievalOptions;
 }
 
-/** Opens the library, shows its background work on standard error, and closes it after `work`. */
-export async function withLibrary<T>(
-  folder: string,
-  flags: Flags,
-  options: OpenOptions,
-  work: (library: Library) => Promise<T>,
-): Promise<T> {
-  const runtime = flags.runtime as OpenOptions["runtime"];
-  const library = await Library.open(folder, {
-    runtime,
-    workers: numberFlag(flags, "workers"),
-    ...options,
-  });
-  showProgress(library);
-  try {
-    return await work(library);
-  } finally {
-    await library.close();
-  }
-}
+/** With progress shown on standard error. */
+export const runtimeOptions = (flags: Flags) => ({
+  runtime: flags.runtime as OpenOptions["runtime"],
+  workers: numberFlag(flags, "workers"),
+  onProgress: progressReporter(),
+});

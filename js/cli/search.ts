@@ -1,4 +1,5 @@
 import type { Hit } from "../types/search.ts";
+import { withLibrary } from "../publish/progress.ts";
 import type { Command } from "./command.ts";
 import {
   filterFlags,
@@ -6,7 +7,7 @@ import {
   retrievalOptions,
   runtimeFlags,
   tuningFlags,
-  withLibrary,
+  runtimeOptions,
 } from "./options.ts";
 import { report } from "./terminal.ts";
 
@@ -38,7 +39,7 @@ export const command: Command = {
   },
 
   run: ([folder, query], flags) =>
-    withLibrary(folder!, flags, { readOnly: true }, async (library) => {
+    withLibrary(folder!, { ...runtimeOptions(flags), readOnly: true }, async (library) => {
       const result = await library.search(query!, {
         ...retrievalOptions(flags),
         rerank: Boolean(flags.rerank),

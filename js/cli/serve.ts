@@ -1,13 +1,15 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { platform } from "#platform";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { cacheFolder } from "../models/host/node.ts";
 import { prepareModels } from "../models/prepare.ts";
+import { RECORD } from "../publish/output.ts";
+import { withLibrary } from "../publish/progress.ts";
 import { blobId, MANIFEST } from "../stores/layout.ts";
 import type { Command } from "./command.ts";
-import { numberFlag, withLibrary } from "./options.ts";
-import { isPublication } from "../publish/output.ts";
+import { numberFlag } from "./options.ts";
 import { listen } from "./static-server.ts";
 import { report } from "./terminal.ts";
 
@@ -27,10 +29,10 @@ export const command: Command = {
     const port = numberFlag(flags, "port") ?? DEFAULT_PORT;
     if (!Number.isInteger(port) || port > 65_535)
       throw new CiteletError("usage", "--port takes a number from 0 to 65535.");
-    if (library && isPublication(library)) {
+    if (library && existsSync(join(library, RECORD))) {
       return served(await listen(port, async (path) => ({ folder: library, path })));
     }
-    if (library) await withLibrary(library, {}, { readOnly: true }, async () => {});
+    if (library) await withLibrary(library, { readOnly: true }, async () => {});
     const assets = fileURLToPath(platform.resolveAssets());
 
     const url = await listen(port, async (path) => {

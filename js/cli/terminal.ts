@@ -1,3 +1,11 @@
+// What the commands say on standard error.
+
+import type { OnProgress } from "../publish/progress.ts";
+import type { Failure } from "../runtime/errors.ts";
+
+/** A judgement: a long run shows life without flooding a CI log, and a quick one says nothing. */
+const PROGRESS_MILLISECONDS = 3000;
+
 /** Drops control characters, with which a document could otherwise drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "");
@@ -5,4 +13,23 @@ export function printable(text: string): string {
 
 export function report(line: string): void {
   console.error(printable(line));
+}
+
+export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
+
+export const reportFailure = ({ source, error }: { source: string; error: Failure }) =>
+  report(`failed ${source}: ${error.message} (${error.code})`);
+
+export const reportWarning = ({ source, message, code }: { source?: string } & Failure) =>
+  report(`warning: ${source ? `${source}: ` : ""}${message} (${code})`);
+
+export function progressReporter(): OnProgress {
+  let last = performance.now();
+  return (progress) => {
+    if (performance.now() - last < PROGRESS_MILLISECONDS) return;
+    last = performance.now();
+    const { step, done, total } = progress;
+    if (step === "embed") report(`embedding: ${done} of ${total} chunks`);
+    else report(`downloading ${progress.model}: ${megabytes(done)} of ${megabytes(total)}`);
+  };
 }

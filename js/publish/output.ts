@@ -1,18 +1,19 @@
-// Makes a folder hold a set of files. A record there lists what was written, and nothing else is
-// ever replaced or deleted.
+// Makes a folder hold a set of files, and replaces or deletes none of anyone else's. Synchronous,
+// since a library is thousands of small files, and a build has nothing else to do.
 
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { CiteletError } from "../runtime/errors.ts";
+import { pathsIn } from "./paths.ts";
 
-const RECORD = ".citelet-published.json";
+/** Lists what was written, so that a later run can tell it from the files of others. */
+export const RECORD = ".citelet-published.json";
 
 export interface OutputFile {
   /** Relative, with forward slashes. */
   path: string;
-  read(): Promise<Uint8Array>;
+  read(): Uint8Array;
   /** It may replace an edited copy: the edits are merged into it, or can only be damage. */
   overridesEdits?: boolean;
 }
@@ -20,41 +21,26 @@ export interface OutputFile {
 /** The hashes of what was written at each path. A run that was cut short leaves several. */
 type Written = Map<string, string[]>;
 
-export interface Changes {
-  written: number;
-  unchanged: number;
-  deleted: number;
-  /** Of all the files, changed or not. */
-  bytes: number;
-  /** No longer published, but changed by someone else, and so still there. */
-  kept: string[];
-}
-
-export const isPublication = (folder: string) => existsSync(join(folder, RECORD));
-
 const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex").slice(0, 32);
 
-async function readIfThere(file: string): Promise<Buffer | undefined> {
-  return readFile(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT") return undefined;
-    throw error;
-  });
-}
+export const readIfThere = (file: string) =>
+  fs.statSync(file, { throwIfNoEntry: false }) && fs.readFileSync(file);
 
-async function writeWhole(file: string, bytes: Uint8Array | string): Promise<void> {
+function writeWhole(file: string, bytes: Uint8Array | string): void {
   const draft = join(dirname(file), `.citelet-${randomUUID()}.part`);
-  await mkdir(dirname(file), { recursive: true });
+  fs.mkdirSync(dirname(file), { recursive: true });
   try {
-    await writeFile(draft, bytes);
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
+    fs.writeFileSync(draft, bytes);
+    fs.renameSync(draft, file);
+  } catch (error) {
+    fs.rmSync(draft, { force: true });
+    throw error;
   }
 }
 
-async function readRecord(folder: string): Promise<Written> {
+function readRecord(folder: string): Written {
   const file = join(folder, RECORD);
-  const bytes = await readIfThere(file);
+  const bytes = readIfThere(file);
   const isSound = ([path, hashes]: [string, unknown]) =>
     Array.isArray(hashes) && !path.split(/[\\/]/).includes("..");
   try {
@@ -66,35 +52,48 @@ async function readRecord(folder: string): Promise<Written> {
   throw new CiteletError("output-conflict", `${file} is damaged. Publish into an empty folder.`);
 }
 
-function writeRecord(folder: string, written: Written): Promise<void> {
+function writeRecord(folder: string, written: Written): void {
   const files = Object.fromEntries([...written].sort(([a], [b]) => (a < b ? -1 : 1)));
-  return writeWhole(join(folder, RECORD), `${JSON.stringify({ files })}\n`);
+  writeWhole(join(folder, RECORD), `${JSON.stringify({ files })}\n`);
 }
 
-async function removeWithEmptyFolders(folder: string, path: string): Promise<void> {
-  await rm(join(folder, path));
-  for (let above = dirname(path); above !== "."; above = dirname(above)) {
-    if (await rmdir(join(folder, above)).catch(() => true)) return;
+function removeWithEmptyFolders(folder: string, path: string): void {
+  fs.rmSync(join(folder, path));
+  try {
+    for (let above = dirname(path); above !== "."; above = dirname(above))
+      fs.rmdirSync(join(folder, above));
+  } catch {
+    // It holds other files.
   }
 }
 
-async function mirror(folder: string, files: OutputFile[]): Promise<Changes> {
-  const before = await readRecord(folder);
+/**
+ * Writes the files that differ, in the order given, and then deletes those of an earlier run. An
+ * unchanged file keeps its date, which some deployment tools go by.
+ *
+ * `ownNames` is for a folder that is set aside for us, and so needs no record: there, `files`
+ * replace whatever they meet, and any other path that matches is an earlier run's.
+ */
+export function writeOutput(folder: string, files: OutputFile[], ownNames?: RegExp) {
+  const before: Written = ownNames
+    ? new Map(pathsIn(folder).flatMap((path) => (ownNames.test(path) ? [[path, []]] : [])))
+    : readRecord(folder);
+  const isOurs = (path: string, present: Buffer) =>
+    ownNames !== undefined || before.get(path)?.includes(hashOf(present));
   const after: Written = new Map();
   const changed: OutputFile[] = [];
   const inTheWay: string[] = [];
   let bytes = 0;
   for (const file of files) {
-    const [wanted, present] = [await file.read(), await readIfThere(join(folder, file.path))];
-    const earlier = before.get(file.path);
+    const { path, overridesEdits } = file;
+    const [wanted, present] = [file.read(), readIfThere(join(folder, path))];
     bytes += wanted.length;
     if (!present?.equals(wanted)) {
-      const isOurs =
-        !present || (earlier && (file.overridesEdits || earlier.includes(hashOf(present))));
-      if (isOurs) changed.push(file);
-      else inTheWay.push(file.path);
-    } else if (!earlier) continue;
-    after.set(file.path, [hashOf(wanted)]);
+      const isFree = !present || (overridesEdits && before.has(path)) || isOurs(path, present);
+      if (isFree) changed.push(file);
+      else inTheWay.push(path);
+    } else if (!before.has(path)) continue;
+    after.set(path, [hashOf(wanted)]);
   }
   if (inTheWay.length > 0) {
     throw new CiteletError(
@@ -108,36 +107,20 @@ async function mirror(folder: string, files: OutputFile[]): Promise<Changes> {
   // First, so that a run that is cut short leaves no file unaccounted for.
   const both = new Map(before);
   for (const [path, hashes] of after) both.set(path, [...(before.get(path) ?? []), ...hashes]);
-  await writeRecord(folder, both);
-  for (const file of changed) await writeWhole(join(folder, file.path), await file.read());
+  if (!ownNames) writeRecord(folder, both);
+  for (const file of changed) writeWhole(join(folder, file.path), file.read());
 
   const kept: string[] = [];
   let deleted = 0;
-  for (const [path, hashes] of before) {
-    const present = !after.has(path) && (await readIfThere(join(folder, path)));
+  for (const path of before.keys()) {
+    const present = !after.has(path) && readIfThere(join(folder, path));
     if (!present) continue;
-    if (hashes.includes(hashOf(present))) {
-      await removeWithEmptyFolders(folder, path);
+    if (isOurs(path, present)) {
+      removeWithEmptyFolders(folder, path);
       deleted++;
     } else kept.push(path);
   }
-  await writeRecord(folder, after);
-  return {
-    written: changed.length,
-    unchanged: files.length - changed.length,
-    deleted,
-    bytes,
-    kept,
-  };
-}
-
-/** Writes the files that differ, in the order given, and then deletes those of an earlier run. */
-export function writeOutput(folder: string, files: OutputFile[]): Promise<Changes> {
-  return mirror(folder, files).catch((error: NodeJS.ErrnoException) => {
-    if (error instanceof CiteletError) throw error;
-    const code = ["ENOSPC", "EDQUOT"].includes(error.code ?? "")
-      ? "storage-full"
-      : "storage-failed";
-    throw new CiteletError(code, `Could not write ${folder}: ${toFailure(error).message}`);
-  });
+  if (!ownNames) writeRecord(folder, after);
+  const written = changed.length;
+  return { written, unchanged: files.length - written, deleted, bytes, kept };
 }

@@ -4,7 +4,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { CiteletError } from "../runtime/errors.ts";
+import { withStorageErrors } from "./file-errors.ts";
 import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
 import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
 import type { Store } from "./types.ts";
@@ -12,22 +13,6 @@ import type { Bytes } from "../runtime/rpc.ts";
 
 const PARTIAL = ".part";
 const WRITES_AT_ONCE = 16;
-
-async function explained<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof CiteletError) throw error;
-    if (["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "")) {
-      const message = `There is no room left for ${folder}. What was saved before is intact.`;
-      throw new CiteletError("storage-full", message);
-    }
-    throw new CiteletError(
-      "storage-failed",
-      `Could not use ${folder}: ${toFailure(error).message}`,
-    );
-  }
-}
 
 // Synchronous, since this is a worker and most blobs take microseconds.
 function readIfThere(path: string): Uint8Array | undefined {
@@ -84,12 +69,12 @@ export function folderStore(folder: string, owner: string): Store {
     throw new CiteletError("write-conflict", message);
   }
   return {
-    readManifest: () => explained(folder, () => readIfThere(join(folder, MANIFEST))),
-    readBlob: (id) => explained(folder, () => readIfThere(join(folder, blobPath(id)))),
-    lock: () => explained(folder, lock),
+    readManifest: () => withStorageErrors(folder, () => readIfThere(join(folder, MANIFEST))),
+    readBlob: (id) => withStorageErrors(folder, () => readIfThere(join(folder, blobPath(id)))),
+    lock: () => withStorageErrors(folder, lock),
 
     writeBlobs: (entries) =>
-      explained(folder, async () => {
+      withStorageErrors(folder, async () => {
         await mkdir(blobs, { recursive: true });
         await forEachFew(entries, ([id, bytes]) => writeWhole(join(folder, blobPath(id)), bytes));
         await syncFolder(blobs);
@@ -97,7 +82,7 @@ export function folderStore(folder: string, owner: string): Store {
       }),
 
     writeManifest: (manifest) =>
-      explained(folder, async () => {
+      withStorageErrors(folder, async () => {
         expectLock();
         // A suspended writer may still have this open.
         await rm(join(folder, MANIFEST + PARTIAL), { force: true });
@@ -106,7 +91,7 @@ export function folderStore(folder: string, owner: string): Store {
       }),
 
     listBlobs: () =>
-      explained(folder, async () => {
+      withStorageErrors(folder, async () => {
         const names = existsSync(blobs) ? await readdir(blobs) : [];
         // With the lock held, these are what a killed writer left.
         const partial = names
@@ -120,7 +105,7 @@ export function folderStore(folder: string, owner: string): Store {
       }),
 
     deleteBlobs: (ids) =>
-      explained(folder, () =>
+      withStorageErrors(folder, () =>
         forEachFew(ids, (id) => {
           expectLock();
           return rm(join(folder, blobPath(id)), { force: true });
@@ -135,7 +120,9 @@ export async function inTurn<T>(
   onWait: () => void,
   work: () => Promise<T>,
 ): Promise<T> {
-  const release = await explained(folder, () => acquire(folder, randomUUID(), "run", onWait));
+  const release = await withStorageErrors(folder, () =>
+    acquire(folder, randomUUID(), "run", onWait),
+  );
   return work().finally(release);
 }
 
@@ -147,7 +134,7 @@ export async function deleteFolder(folder: string): Promise<void> {
     // Cut short, this leaves no library, rather than one that seems to need repair. On a full disk
     // the mark cannot be written, and the library must go all the more.
     const removeManifest = () =>
-      explained(folder, () => rm(join(folder, MANIFEST), { force: true }));
+      withStorageErrors(folder, () => rm(join(folder, MANIFEST), { force: true }));
     await store.writeManifest(new TextEncoder().encode(VACANT)).catch(removeManifest);
     await store.deleteBlobs(await store.listBlobs());
     await removeManifest();

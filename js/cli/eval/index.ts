@@ -7,14 +7,17 @@ import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
+import { mirror } from "../../publish/mirror.ts";
+import { withLibrary } from "../../publish/progress.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
+import type { RecordInput } from "../../types/documents.ts";
 import type { Command, Flags, Outcome } from "../command.ts";
 import {
   numberFlag,
   retrievalOptions,
   runtimeFlags,
   tuningFlags,
-  withLibrary,
+  runtimeOptions,
 } from "../options.ts";
 import { report } from "../terminal.ts";
 import { readBeir, readQuestions } from "./datasets.ts";
@@ -31,6 +34,14 @@ function cachedLibrary(folder: string, model: string | undefined): string {
     "eval",
     `${basename(realpathSync(folder))}-${hash.slice(0, 12)}`,
   );
+}
+
+async function fill(library: Library, records: RecordInput[]): Promise<void> {
+  const { failed } = await mirror(library, records);
+  const fault = failed.find(({ error }) => error.code !== "no-text");
+  if (fault) throw new CiteletError(fault.error.code, fault.error.message);
+  if (failed.length > 0) report(`${failed.length} documents have no text, and cannot be found.`);
+  await library.idle();
 }
 
 function table({ stages, answerable, unanswerable }: Report): string {
@@ -132,36 +143,24 @@ export const command: Command = {
 
   async run([folder], flags) {
     const { questions: file, model, mode } = flags as Record<string, string | undefined>;
+    const runtime = runtimeOptions(flags);
     if (file !== undefined) {
-      return withLibrary(folder!, flags, { readOnly: true }, async (library) => {
+      return withLibrary(folder!, { ...runtime, readOnly: true }, async (library) => {
         const known = new Set((await library.list()).map(({ source }) => source));
         return evaluate(library, await readQuestions(file, known), flags);
       });
     }
     const { records, questions } = await readBeir(folder!);
     const cached = cachedLibrary(folder!, model);
-    const fill = () =>
-      withLibrary(
-        cached,
-        flags,
-        { model: model ?? DEFAULT_EMBEDDER, keywordOnly: mode === "keyword" },
-        async (library) => {
-          const { added, updated, unchanged, failed } = await library.add(records);
-          const fault = failed.find(({ error }) => error.code !== "no-text");
-          if (fault) throw new CiteletError(fault.error.code, fault.error.message);
-          if (failed.length > 0)
-            report(`${failed.length} documents have no text, and cannot be found.`);
-          const present = new Set([...added, ...updated, ...unchanged]);
-          await library.remove(
-            (await library.list())
-              .map(({ source }) => source)
-              .filter((source) => !present.has(source)),
-          );
-          await library.idle();
-        },
-      );
-    await withCachedLibrary(cached, fill);
-    return withLibrary(cached, flags, { readOnly: true }, (library) =>
+    const options = {
+      ...runtime,
+      model: model ?? DEFAULT_EMBEDDER,
+      keywordOnly: mode === "keyword",
+    };
+    await withCachedLibrary(cached, () =>
+      withLibrary(cached, options, (library) => fill(library, records)),
+    );
+    return withLibrary(cached, { ...runtime, readOnly: true }, (library) =>
       evaluate(library, questions, flags),
     );
   },

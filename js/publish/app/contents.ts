@@ -1,101 +1,74 @@
 // The files of a published app.
 
-import { readdir, readFile } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
-import { platform } from "#platform";
-import { CiteletError, toError } from "../../runtime/errors.ts";
-import { cacheFolder } from "../../models/host/node.ts";
-import * as models from "../../models/manifest.ts";
-import { prepareModels } from "../../models/prepare.ts";
+import { join } from "node:path";
+import { isModelId, parseObject } from "../../models/manifest.ts";
 import { RERANKER } from "../../models/presets.ts";
-import { downloadProgress } from "../../cli/models.ts";
-import type { OutputFile } from "../output.ts";
+import { CiteletError, toError } from "../../runtime/errors.ts";
+import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
+import { readIfThere, type OutputFile } from "../output.ts";
+import type { PublishAppOptions } from "../types.ts";
 
-export const LIBRARY = "library";
-const ASSET_FOLDERS = ["workers", "wasm", "pdfjs", "ocr"];
-const LICENCES = "THIRD-PARTY-LICENSES.txt";
+export const LIBRARY = "library/";
+const ASSETS = "citelet";
+const ASSET_FOLDERS = ["workers/", "wasm/", "pdfjs/", "ocr/"];
 
-export interface Config {
-  name: string;
-  originals: boolean;
-  keywordOnly: boolean;
-}
-
-const copied = (path: string, file: string): OutputFile => ({ path, read: () => readFile(file) });
+const readJson = (folder: string, name: string) => parseObject(readIfThere(join(folder, name)));
 
 const json = (path: string, value: object): OutputFile => ({
   path,
-  read: async () => Buffer.from(`${JSON.stringify(value, null, 2)}\n`),
+  read: () => Buffer.from(`${JSON.stringify(value, null, 2)}\n`),
   overridesEdits: true,
 });
 
-export async function readJson(file: string): Promise<Record<string, unknown>> {
-  const bytes = await readFile(file).catch(() => undefined);
-  return models.parseObject(bytes && new Uint8Array(bytes)) ?? {};
-}
-
-async function filesIn(folder: string, prefix: string): Promise<OutputFile[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
-    .map((entry) => join(entry.parentPath ?? entry.path, entry.name))
-    .sort()
-    .map((file) => copied(prefix + relative(folder, file).replaceAll(sep, "/"), file));
-}
-
-/** The embedder with this id, and the reranker. `location` is for one that is not a preset. */
-export async function modelFiles(id: string, location?: string): Promise<OutputFile[]> {
-  const prepared: models.Manifest[] = [];
+/** The embedder with this id, and the reranker. `model` says where one is that is not a preset. */
+async function modelFiles(id: string, { model, onProgress }: PublishAppOptions) {
   const notHere = new CiteletError(
     "model-not-found",
-    `The library was embedded with ${id}. Give that model's folder or URL with --model, or publish with --keyword-only.`,
+    `The library was embedded with ${id}. Give that model's folder or URL as the model, or publish it keyword-only.`,
   );
-  if (!models.isModelId(id)) throw notHere;
-  const root = await prepareModels([location ?? id, RERANKER], cacheFolder(), {
-    onDownload: downloadProgress(),
-    onPrepared: (manifest) => prepared.push(manifest),
-  }).catch((error: unknown) => {
-    throw toError(error).code === "model-not-found" && !location ? notHere : error;
+  if (!isModelId(id)) throw notHere;
+  const { manifests, files } = await hostedModels(
+    [model ?? id, RERANKER],
+    ASSETS,
+    onProgress,
+  ).catch((error: unknown) => {
+    throw toError(error).code === "model-not-found" && !model ? notHere : error;
   });
-  if (prepared[0]?.id !== id) throw notHere;
-  return prepared.flatMap((manifest) =>
-    [...new Set(models.partsOf(manifest).map(models.fileOf)), models.MANIFEST]
-      .map((name) => models.folderOf(manifest.id) + name)
-      .map((path) => copied(`citelet/models/${path}`, join(root, path))),
-  );
+  if (manifests[0]?.id !== id) throw notHere;
+  return files;
 }
 
-/** Blobs come before the manifest that names them. */
-export async function libraryFiles(folder: string): Promise<OutputFile[]> {
-  return (await filesIn(folder, `${LIBRARY}/`)).map((file) => ({ ...file, overridesEdits: true }));
-}
-
-/** The files that name others come last. What was added to the two JSON files in `out` is kept. */
-export async function appFiles(out: string, config: Config): Promise<OutputFile[]> {
-  const pkg = fileURLToPath(platform.resolveAssets());
-  const app = join(pkg, "app");
-  const assets = await Promise.all(
-    ASSET_FOLDERS.map((name) => filesIn(join(pkg, name), `citelet/${name}/`)),
-  );
+/**
+ * The app, with the library in `folder`, whose vectors are of `modelId`. The files that name others
+ * come last. What was added to the two JSON files in `out` is kept.
+ */
+export async function appFiles(
+  library: { folder: string; modelId?: string; defaultName: string },
+  options: PublishAppOptions,
+): Promise<OutputFile[]> {
+  const { folder, modelId, defaultName } = library;
+  const { out, originals = false } = options;
+  const app = join(PACKAGE, "app");
+  const assets = ASSET_FOLDERS.flatMap((name) => visiblePaths(PACKAGE, name));
+  const config = readJson(out, "config.json");
+  const name = String(options.name || config?.name || defaultName);
   const last = ["config.json", "manifest.webmanifest", "index.html", "sw.js"];
+  const others = visiblePaths(app).filter((path) => !last.includes(path));
+  const stored = copies(folder, visiblePaths(folder), LIBRARY);
   return [
-    ...assets.flat(),
-    copied(`citelet/${LICENCES}`, join(pkg, LICENCES)),
-    ...(await filesIn(app, "")).filter(({ path }) => !last.includes(path)),
+    ...(modelId ? await modelFiles(modelId, options) : []),
+    ...stored.map((file) => ({ ...file, overridesEdits: true })),
+    ...copies(PACKAGE, [...assets, "THIRD-PARTY-LICENSES.txt"], `${ASSETS}/`),
+    ...copies(app, others),
     // Without it, GitHub Pages leaves out the files whose names start with an underscore.
-    { path: ".nojekyll", read: async () => new Uint8Array() },
-    json("config.json", {
-      ...(await readJson(join(out, "config.json"))),
-      library: `${LIBRARY}/`,
-      ...config,
-    }),
+    { path: ".nojekyll", read: () => new Uint8Array() },
+    json("config.json", { ...config, library: LIBRARY, name, originals, keywordOnly: !modelId }),
     json("manifest.webmanifest", {
-      ...(await readJson(join(app, "manifest.webmanifest"))),
-      ...(await readJson(join(out, "manifest.webmanifest"))),
-      name: config.name,
-      short_name: config.name,
+      ...readJson(app, "manifest.webmanifest"),
+      ...readJson(out, "manifest.webmanifest"),
+      name,
+      short_name: name,
     }),
-    ...["index.html", "sw.js"].map((name) => copied(name, join(app, name))),
+    ...copies(app, ["index.html", "sw.js"]),
   ];
 }

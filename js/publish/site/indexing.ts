@@ -9,93 +9,94 @@ import type { Addition, EngineHost, EngineStatus, Outcome } from "../../engine/p
 import init, { buildGraph, Library, Place } from "../../generated/engine.js";
 import { createModels } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
+import type { Bytes } from "../../runtime/rpc.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
 import { folderStore } from "../../stores/folder.ts";
+import { blobPath, MANIFEST } from "../../stores/layout.ts";
+import { noStore } from "../../stores/none.ts";
 import type { Store } from "../../stores/types.ts";
-import type { Bytes } from "../../runtime/rpc.ts";
-import type { AddResult, DocumentInfo } from "../../types/documents.ts";
-import type { Download, ModelOptions } from "../../types/library.ts";
+import type { DocumentInfo } from "../../types/documents.ts";
+import type { OutputFile } from "../output.ts";
+import { forDownloads } from "../progress.ts";
+import type { BuildOptions } from "../types.ts";
 
-export interface Embedding extends ModelOptions {
+export interface Embedding extends BuildOptions {
+  model: string;
   /** Keeps the last build's vectors, in a library for each model. */
   cache: string;
-  onDownload(download: Download | undefined): void;
-  onProgress(done: number, total: number): void;
 }
 
-export interface Indexed {
-  documents: DocumentInfo[];
-  failed: AddResult["failed"];
-  /** How many texts had no vector in the cache. */
-  embedded: number;
-  model?: string;
-}
+type Host = Pick<EngineHost, "embed" | "buildGraph">;
 
 async function withLibrary<T>(place: Place, work: (library: Library) => Promise<T>): Promise<T> {
   const library = await Library.open("site", place, () => {});
   return work(library).finally(() => library.free());
 }
 
-async function rebuild(library: Library, pages: Addition[]): Promise<AddResult["failed"]> {
+async function rebuild(library: Library, pages: Addition[]) {
   const outcomes: Outcome[] = await library.rebuild(pages);
   return outcomes.flatMap((outcome, index) =>
     outcome.state === "failed" ? [{ source: pages[index]!.source, error: outcome.error }] : [],
   );
 }
 
-async function copy(library: Library, out: Store): Promise<DocumentInfo[]> {
-  const writeManifest = () => out.writeManifest(library.timelessManifest() as Bytes);
-  await library.export({ ...out, writeManifest });
-  return library.list({});
+async function finishUpkeep(library: Library, host: Host): Promise<void> {
+  await library.embedPending(host, () => false);
+  await library.tidy();
+  while (await library.buildGraph(host));
 }
 
-async function indexWithVectors(
-  pages: Addition[],
-  out: Store,
-  embedding: Embedding,
-): Promise<Indexed> {
+/** The blobs come before the manifest that names them. */
+async function contentsOf(library: Library) {
+  const files: OutputFile[] = [];
+  const add = (path: string, bytes: Uint8Array) => void files.push({ path, read: () => bytes });
+  await library.export({
+    ...noStore,
+    writeBlobs: async (blobs) => blobs.forEach(([id, bytes]) => add(blobPath(id), bytes)),
+    writeManifest: async () => add(MANIFEST, library.timelessManifest()),
+  } satisfies Store);
+  return { files, documents: (await library.list({})) as DocumentInfo[] };
+}
+
+async function indexWithVectors(pages: Addition[], { cache, onProgress, ...options }: Embedding) {
   const models = createModels({
-    ...embedding,
+    ...options,
     assets: platform.resolveAssets(),
     waitForDownloads: true,
+    onDownload: forDownloads(onProgress),
   });
   let [embedded, total] = [0, 0];
-  const host: Pick<EngineHost, "embed" | "buildGraph"> = {
+  const host: Host = {
     async embed(model, purpose, texts) {
       const vectors = await models.embed(model, purpose, texts);
-      embedding.onProgress((embedded += texts.length), total);
+      embedded += texts.length;
+      onProgress?.({ step: "embed", done: embedded, total });
       return vectors;
     },
     buildGraph: async (values) => buildGraph(values) as Bytes,
   };
   try {
     const model = await models.choose(undefined);
-    const cache = join(embedding.cache, folderOf(model.id));
-    const attempt = () =>
-      withLibrary(Place.custom(folderStore(cache, randomUUID()), true), async (library) => {
+    const folder = join(cache, folderOf(model.id));
+    return await withCachedLibrary(folder, () =>
+      withLibrary(Place.custom(folderStore(folder, randomUUID()), true), async (library) => {
         await library.useModel(model);
         const failed = await rebuild(library, pages);
         total = ((await library.status()) as EngineStatus).pending;
-        await library.embedPending(host, () => false);
-        await library.tidy();
-        while (await library.buildGraph(host));
-        return { documents: await copy(library, out), failed, embedded, model: model.id };
-      });
-    return await withCachedLibrary(cache, attempt);
+        await finishUpkeep(library, host);
+        return { ...(await contentsOf(library)), failed, embedded };
+      }),
+    );
   } finally {
     models.close();
   }
 }
 
-export async function indexPages(
-  pages: Addition[],
-  out: Store,
-  embedding?: Embedding,
-): Promise<Indexed> {
+export async function indexPages(pages: Addition[], embedding?: Embedding) {
   await init({ module_or_path: await compiled(platform.resolveAssets()) });
-  if (embedding) return indexWithVectors(pages, out, embedding);
+  if (embedding) return indexWithVectors(pages, embedding);
   return withLibrary(Place.memory(), async (library) => {
     const failed = await rebuild(library, pages);
-    return { documents: await copy(library, out), failed, embedded: 0 };
+    return { ...(await contentsOf(library)), failed, embedded: 0 };
   });
 }

@@ -1,6 +1,5 @@
 // Reads the pages of a built site, in workers, and has them cleaned together.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { platform } from "#platform";
 import { findFiles } from "../files.ts";
@@ -33,8 +32,6 @@ interface Cleaned {
   tags: string[];
   metadata: Record<string, string>;
 }
-
-export const isSite = async (folder: string) => existsSync(join(folder, "index.html"));
 
 async function readAll(files: FileInput[], site: Site): Promise<AddResult["failed"]> {
   const assets = platform.resolveAssets();
@@ -72,7 +69,7 @@ export async function readSite(
   folder: string,
   { baseUrl }: { baseUrl?: string } = {},
 ): Promise<SitePages> {
-  const files = await findFiles([folder], join(folder, INDEX_FOLDER));
+  const files = await findFiles(folder, join(folder, INDEX_FOLDER));
   await loadFormats(platform.resolveAssets());
   const site = new Site();
   try {
@@ -116,7 +113,7 @@ export const asInput = (page: Addition): RecordInput => ({
   prepared: page,
 });
 
-export function countReasons({ skipped }: SitePages): string {
+export function countReasons({ skipped }: Pick<SitePages, "skipped">): string {
   const counts = new Map<string, number>();
   for (const { reason } of skipped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
   return Array.from(counts, ([reason, count]) => `${count} ${reason}`).join(", ");

@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { cacheFolder } from "../../models/host/node.ts";
+import { partsOf, sizeOf } from "../../models/manifest.ts";
+import { DEFAULT_EMBEDDER, findPreset } from "../../models/presets.ts";
+import { CiteletError, toError } from "../../runtime/errors.ts";
+import { DESCRIPTOR, type Descriptor } from "../../stores/descriptor.ts";
+import { writeFailure } from "../../stores/file-errors.ts";
+import { MANIFEST } from "../../stores/layout.ts";
+import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
+import { writeOutput } from "../output.ts";
+import { expectFolder, pathWithin } from "../paths.ts";
+import type { BuildSiteOptions, BuildSiteResult } from "../types.ts";
+import { filtersOf, languageFilters, tagLanguages } from "./facets.ts";
+import { indexPages, type Embedding } from "./indexing.ts";
+import { INDEX_FOLDER, readSite } from "./pages.ts";
+
+/** Pages name these, so they have fixed names. They only load the rest. */
+const ENTRIES = ["widget.js", "search.js"];
+/** What an earlier build may have left: code, blobs, and a file that it was killed in writing. */
+const OWN_NAMES = /^(assets-[0-9a-f]{16}\/|blobs\/[0-9a-f]{32}\.citelet$)|\.citelet-.{36}\.part$/;
+
+function embeddingOf(site: string, options: BuildSiteOptions): Embedding {
+  const { model = DEFAULT_EMBEDDER, runtime, workers, onProgress } = options;
+  const own = createHash("sha256").update(site).digest("hex").slice(0, 12);
+  const cache = resolve(options.cache ?? join(dirname(cacheFolder()), "sites", own));
+  if (pathWithin(site, cache) !== undefined)
+    throw new CiteletError(
+      "usage",
+      "The cache must be outside the site, or it would be published.",
+    );
+  return { cache, model, runtime, workers, onProgress };
+}
+
+/** The code that a visitor may come to need. Its folder's name is its hash, so no cache mixes two. */
+function assetsFor(model: string | undefined) {
+  const modules = ["search", "stemmers", "engine"];
+  if (model) modules.push("neural", "neural-relaxed", "tokenizer");
+  if (model && !findPreset(model)) modules.push("tract");
+  const wasm = modules.map((name) => `wasm/${name}.wasm`);
+  const paths = ["site.js", "index.js", ...visiblePaths(PACKAGE, "workers/"), ...wasm];
+  const hash = createHash("sha256");
+  for (const file of copies(PACKAGE, paths)) hash.update(file.read());
+  const folder = `assets-${hash.digest("hex").slice(0, 16)}`;
+  return { folder, files: copies(PACKAGE, paths, `${folder}/`) };
+}
+
+async function build(folder: string, options: BuildSiteOptions): Promise<BuildSiteResult> {
+  expectFolder(folder, "not-found");
+  const site = resolve(folder);
+  const out = join(site, INDEX_FOLDER);
+  const has = (name: string) => existsSync(join(out, name));
+  if (has(MANIFEST) && !has(DESCRIPTOR) && !has("widget.js")) {
+    const message = `${out} holds a library that is not a site's index. Move it first.`;
+    throw new CiteletError("library-exists", message);
+  }
+  const embedding = options.embed ? embeddingOf(site, options) : undefined;
+
+  const { pages, skipped, failed: unread } = await readSite(site);
+  const languages = tagLanguages(pages);
+  const assets = assetsFor(embedding?.model);
+  const { documents, embedded, failed, files } = await indexPages(pages, embedding);
+  const models =
+    embedding && (await hostedModels([embedding.model], assets.folder, options.onProgress));
+  const descriptor: Descriptor = {
+    assets: assets.folder,
+    filters: filtersOf(documents),
+    languages: languageFilters(languages, documents),
+    hasMeta: documents.some(({ metadata }) => Object.keys(metadata).length > 0),
+    modelBytes: models && sizeOf(models.manifests.flatMap(partsOf)),
+  };
+  // The descriptor switches visitors to the new build, so it comes last.
+  const output = [...assets.files, ...(models?.files ?? []), ...files, ...copies(PACKAGE, ENTRIES)];
+  output.push({ path: DESCRIPTOR, read: () => Buffer.from(JSON.stringify(descriptor)) });
+  try {
+    writeOutput(out, output, OWN_NAMES);
+  } catch (error) {
+    throw writeFailure(out, error);
+  }
+  const chunks = documents.reduce((sum, document) => sum + document.chunks, 0);
+  const failures = [...unread, ...failed];
+  return { out, pages: documents.length, chunks, embedded, skipped, failures };
+}
+
+/**
+ * Indexes the built site in `folder`, and writes the index and the search widget to its `citelet/`.
+ * The same pages give the same bytes. Rejects with a `CiteletError`.
+ */
+export function buildSite(folder: string, options?: BuildSiteOptions): Promise<BuildSiteResult> {
+  return build(folder, options ?? {}).catch((error) => Promise.reject(toError(error)));
+}

@@ -1,0 +1,77 @@
+import type { AddResult, ReadOptions, Warning } from "../types/documents.ts";
+import type { ModelOptions } from "../types/library.ts";
+
+/** A model's download in bytes, or embedding in chunks. */
+export type BuildProgress =
+  | { step: "download"; model: string; done: number; total: number }
+  | { step: "embed"; done: number; total: number };
+
+export interface BuildOptions extends Pick<ModelOptions, "model" | "runtime" | "workers"> {
+  onProgress?(progress: BuildProgress): void;
+}
+
+export interface BuildResult {
+  /** The absolute path of the output's folder. */
+  out: string;
+  /** The pages of a site that were left out on purpose, for a reason such as `noindex`. */
+  skipped: { source: string; reason: string }[];
+  /** The files that could not be read. The build goes on without them. */
+  failures: AddResult["failed"];
+}
+
+export interface BuildSiteOptions extends BuildOptions {
+  /** Add vectors, and put the model on the site. Only then do the other options count. */
+  embed?: boolean;
+  /** A folder outside the site that keeps vectors between builds. By default in Citelet's cache. */
+  cache?: string;
+}
+
+export interface BuildSiteResult extends BuildResult {
+  pages: number;
+  chunks: number;
+  /** How many texts were embedded, since the cache had no vector for them. */
+  embedded: number;
+}
+
+export interface PublishAppOptions extends BuildOptions, ReadOptions {
+  /** The folder to write. Files there that an earlier run did not write are left alone. */
+  out: string;
+  /** The name in the app and on its icon. By default the last one, else the folder's. */
+  name?: string;
+  /** Publish the original files too, with whatever is hidden in them. */
+  originals?: boolean;
+  /** Leave out the vectors and the models. */
+  keywordOnly?: boolean;
+  /** Where a site is hosted, so that sources link to it. Not needed if `out` lies in the site. */
+  baseUrl?: string;
+  /** Find what would be published, and write nothing. */
+  dryRun?: boolean;
+  /** Called before anything is written. If it throws or rejects, nothing is. */
+  onContents?(contents: AppContents): void | Promise<void>;
+}
+
+/** What an app makes public. */
+export interface AppContents extends BuildResult {
+  /** A `library` has a `manifest.citelet`, a `site` an `index.html`, and `documents` neither. */
+  kind: "library" | "site" | "documents";
+  /** The documents' paths. Their text, titles, tags and notes are published too. */
+  sources: string[];
+  warnings: (Warning & { source: string })[];
+  /** Whether any document links to its page. */
+  hasLinks: boolean;
+}
+
+/** `written`, `unchanged` and `deleted` count files. In a dry run every number is 0. */
+export interface PublishAppResult extends AppContents {
+  written: number;
+  unchanged: number;
+  deleted: number;
+  /** The size of all the app's files, changed or not. */
+  bytes: number;
+  /** The files that are no longer published, but were edited, and so were not deleted. */
+  kept: string[];
+  /** The id of the model whose vectors were published. */
+  model?: string;
+  /** How many chunks lack such a vector, and are found by keyword only. */
+  pending: number;
+}

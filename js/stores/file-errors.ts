@@ -1,0 +1,29 @@
+// Turns the file system's errors into ours.
+
+import { CiteletError, toFailure } from "../runtime/errors.ts";
+
+const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? "";
+
+export function readFailure(path: string, error: unknown, code = "unreadable-file"): CiteletError {
+  if (error instanceof CiteletError) return error;
+  if (codeOf(error) === "ENOENT")
+    return new CiteletError("not-found", `There is no file or folder ${path}.`);
+  return new CiteletError(code, `Could not read ${path}: ${toFailure(error).message}`);
+}
+
+export const writeFailure = (path: string, error: unknown, code = "unwritable-file") =>
+  new CiteletError(code, `Could not write ${path}: ${toFailure(error).message}`);
+
+export async function withStorageErrors<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof CiteletError) throw error;
+    if (["ENOSPC", "EDQUOT"].includes(codeOf(error))) {
+      const message = `There is no room left for ${folder}. What was saved before is intact.`;
+      throw new CiteletError("storage-full", message);
+    }
+    const message = `Could not use ${folder}: ${toFailure(error).message}`;
+    throw new CiteletError("storage-failed", message);
+  }
+}
