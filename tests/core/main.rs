@@ -1,5 +1,6 @@
 //! The core's workflows, from adding to searching, on a store in memory.
 
+mod cache;
 mod faults;
 mod forged;
 mod library;
@@ -8,6 +9,7 @@ mod publish;
 mod races;
 mod ranking;
 mod repair;
+mod segments;
 mod support;
 mod vectors;
 mod words;
