@@ -5,6 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App, isIdleInPage, makePdf, serveApp } from "../../tests/support/app.js";
+import { until } from "../../tests/support/until.js";
 import { median } from "../support/report.js";
 
 const [PAGES, WORDS_ON_A_PAGE] = [600, 380];
@@ -58,11 +59,14 @@ async function addWhileTyping(app, item, path, documents) {
   await page.locator("progress").first().waitFor();
   await page.locator("#question").focus();
   await page.mouse.move(150, 500);
-  for (let turn = 0; !(await page.evaluate(isIdleInPage)); turn++) {
+  let turn = 0;
+  const typeUnlessIdle = async () => {
+    if (await page.evaluate(isIdleInPage)) return true;
     await page.keyboard.type("a question ", { delay: 150 });
     await page.mouse.wheel(0, turn % 4 < 2 ? 600 : -600);
-    if (turn % 8 === 7) await page.keyboard.press("Control+A");
-  }
+    if (turn++ % 8 === 7) await page.keyboard.press("Control+A");
+  };
+  await until("indexing to end", typeUnlessIdle, { seconds: 3600, everyMilliseconds: 0 });
   assert.equal(await page.evaluate(countInPage), documents);
   assert.doesNotMatch(await page.locator("nav").innerText(), /keywords? only/i, "embedding failed");
   return {

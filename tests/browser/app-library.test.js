@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
+import { until } from "../support/until.js";
 
 const suite = useApp();
 const open = (t, options) => suite.open(t, { models: false, serviceWorkers: "block", ...options });
@@ -244,7 +245,7 @@ test("a long queue pauses, cancels and keeps the screen awake; a long list draws
     Number(/([\d,]+) of/.exec(await work.innerText())[1].replace(",", ""));
   const before = await filesDone();
   await app.button("Resume", work).click();
-  while ((await filesDone()) === before) await page.waitForTimeout(20);
+  await until("adding to resume", async () => (await filesDone()) !== before);
   await app.button("Cancel", work).click();
   await page.waitForFunction(() => window.locks === 0);
   await app.reload();

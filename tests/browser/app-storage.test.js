@@ -9,6 +9,7 @@ import { scratchFolder } from "../support/cli.js";
 import { dumpDatabase, restoreDatabase } from "../support/faults/database.js";
 import { storedText } from "../support/faults/scenarios.js";
 import { FIXTURES } from "../support/fixtures.js";
+import { until } from "../support/until.js";
 
 const suite = useApp();
 const open = (t, options) => suite.open(t, { models: false, serviceWorkers: "block", ...options });
@@ -76,7 +77,10 @@ test("deleting, repairing and keeping a library", async (t) => {
     await app.reload();
     const answer = await app.ask("When do plums ripen?");
     await answer.getByText("No evidence").waitFor();
-    while (/ripen/.test(storedText(await dump()))) await page.waitForTimeout(20);
+    await until(
+      "the removed text to be purged",
+      async () => !/ripen/.test(storedText(await dump())),
+    );
 
     await page.getByLabel("Select keep.txt").check();
     await app.button("Remove selected").click();
@@ -164,7 +168,10 @@ test("an import that fills the quota, or is cut short, leaves nothing behind", a
     { times: 1 },
   );
   await importZip(app, FIXTURES[0].zip);
-  while ((await libraryNames(app)).length === names.length) await page.waitForTimeout(20);
+  await until(
+    "the import to make its database",
+    async () => (await libraryNames(app)).length !== names.length,
+  );
   await app.reload();
   await page.getByText("The import of “Old” was interrupted.").first().waitFor();
   assert.deepEqual(await libraryNames(app), names);
@@ -177,8 +184,11 @@ test("offline with the model gone from the cache, keyword search works and the a
   const { page } = app;
   await importZip(app, FIXTURES[0].zip);
   await page.getByText("5 documents", { exact: true }).waitFor();
-  while (!/handbook\.md/.test((await app.search("where does my automobile go "))[0]))
-    await page.waitForTimeout(200);
+  await until(
+    "a search by meaning to work",
+    async () => /handbook\.md/.test((await app.search("where does my automobile go "))[0]),
+    { everyMilliseconds: 200 },
+  );
   await app.button("Settings").click();
   await app.dialog.getByRole("group", { name: "The app" }).getByText("Available").waitFor();
 

@@ -115,7 +115,8 @@ fn a_search_during_adds_purges_and_merges_sees_one_state_and_no_writer_loses_a_d
         };
         let options = SearchOptions { limit: 50, ..keyword() };
         let keep_searching = async |fixture: &Fixture| {
-            while writers.get() > 0 {
+            for searches in (0..).take_while(|_| writers.get() > 0) {
+                assert!(searches < 100_000, "seed {seed}: waited in vain for the writers to end");
                 fixture.library.refresh().await.unwrap();
                 let found =
                     fixture.searcher().search("entry", &options, &mut Trace::default()).await;

@@ -8,13 +8,13 @@ import { readdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { unzipSync, zipSync } from "fflate";
 import { Library } from "../../pkg/node/index.js";
 import { citelet, CLI, scratchFolder } from "../support/cli.js";
 import { startWithFault } from "../support/faults/disk.js";
 import { embedder } from "../support/faults/library.js";
 import { dumpFolder, storedText } from "../support/faults/scenarios.js";
+import { until } from "../support/until.js";
 
 const API = new URL("../../pkg/node/index.js", import.meta.url).href;
 const FILES = {
@@ -45,10 +45,6 @@ async function blobsWhere(out, isWanted) {
   return Object.keys(blobs)
     .filter((id) => isWanted(atob(blobs[id])))
     .map((id) => join(out, "blobs", `${id}.citelet`));
-}
-
-async function until(isTrue) {
-  while (!(await isTrue())) await sleep(10);
 }
 
 const script = (code) => ["--input-type=module", "-e", `import { Library } from "${API}"; ${code}`];
@@ -138,9 +134,9 @@ test("two runs of index take turns, and neither removes what a program adds mean
     cause: "SIGSTOP",
   });
   t.after(() => first.child.kill("SIGKILL"));
-  await until(() => first.writes().includes("struck"));
+  await until("the first run to be stopped", () => first.writes().includes("struck"));
   const second = startWithFault([CLI, ...args("other"), "--json"], out);
-  await until(() => second.writes().length > 2);
+  await until("the second run to ask for the lock", () => second.writes().length > 2);
   first.child.kill("SIGCONT");
 
   const [one, other] = await Promise.all([first.ended, second.ended]);
@@ -162,7 +158,7 @@ test("two runs of index take turns, and neither removes what a program adds mean
   });
   t.after(() => third.child.kill("SIGKILL"));
   const library = await open(t, out);
-  await until(() => third.writes().includes("struck"));
+  await until("the third run to be stopped", () => third.writes().includes("struck"));
   const adding = library.add([{ id: "memo", text: "From a program." }]);
   third.child.kill("SIGCONT");
   await Promise.all([adding, third.ended]);
@@ -178,7 +174,7 @@ test("a writer that was suspended until it lost its lock commits nothing", async
     cause: "SIGSTOP",
   });
   t.after(() => sleeper.child.kill("SIGKILL"));
-  await until(() => sleeper.writes().includes("struck"));
+  await until("the writer to be stopped", () => sleeper.writes().includes("struck"));
   for (const name of await readdir(out)) await utimes(join(out, name), 0, 0);
   // This sweeps up the blobs that the sleeper is about to name.
   await (await open(t, out)).idle();
@@ -197,7 +193,9 @@ test(
     t.after(() => parent.kill());
     const [pid] = await once(parent.stdout, "data");
     const status = `/proc/${Number(pid)}/status`;
-    await until(async () => /^State:\s+Z/m.test(await readFile(status, "utf8")));
+    await until("the child to be a zombie", async () =>
+      /^State:\s+Z/m.test(await readFile(status, "utf8")),
+    );
     const machine = Buffer.from(hostname()).toString("hex").slice(-40);
     await writeFile(join(out, `.citelet-run-${machine}-${Number(pid)}-killed`), "");
     assert.doesNotMatch((await citelet(args())).stderr, /waiting/);
@@ -261,7 +259,7 @@ test("a crashed engine fails its calls, frees its lock, and goes on embedding in
   const out = await scratchFolder(t);
   const library = await open(t, out, { embedder: { id: "stuck", embed } });
   await library.add([{ id: "memo", text: "Some text." }]);
-  await until(() => calls > 0);
+  await until("the embedder to be called", () => calls > 0);
 
   // Another writer's ticket keeps this call open.
   const ticket = join(out, ".citelet-lock-ff-1-other");

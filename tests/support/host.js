@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "./until.js";
 
 const TYPES = {
   ".html": "text/html; charset=utf-8",
@@ -38,7 +38,13 @@ export async function serveFolder(
     served,
     /** Resolves once nothing new has been asked for in a while. */
     async quiet() {
-      for (let count = -1; count !== served.size; await sleep(400)) count = served.size;
+      let count;
+      const isQuiet = () => {
+        const before = count;
+        count = served.size;
+        return count === before;
+      };
+      await until("requests to stop", isQuiet, { everyMilliseconds: 400 });
     },
     close: () => (server.close().closeAllConnections(), server),
   };
