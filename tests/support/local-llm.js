@@ -1,12 +1,14 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { until } from "./until.js";
 
 const SCRIPT = fileURLToPath(new URL("local-llm.sh", import.meta.url));
 const READY = { ollama: "/api/version", llama: "/health" };
+/** The status with which the script says that the server is not installed and cannot be fetched. */
+const UNAVAILABLE = 69;
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -18,25 +20,30 @@ async function freePort() {
 
 /**
  * Starts a real server, `ollama` or `llama`, for the length of the test `t`, and returns its
- * origin. Where it cannot be installed, skips the test and returns nothing.
+ * origin. If it is not installed and cannot be fetched, skips the test and returns nothing. Any
+ * other failure fails the test.
  */
 export async function startLocalLlm(t, kind, settings = {}) {
   const env = { ...process.env, ...settings };
   try {
     await promisify(execFile)("bash", [SCRIPT, "install", kind], { env, timeout: 900_000 });
   } catch (error) {
-    const cause = error.stderr?.trim().split("\n").at(-1) || error.message;
-    return void t.skip(`${kind} could not be installed: ${cause}`);
+    if (error.code !== UNAVAILABLE) throw error;
+    return void t.skip(`${kind} is not installed: ${error.stderr.trim().split("\n").at(-1)}`);
   }
   const port = await freePort();
-  const server = spawn("bash", [SCRIPT, port, kind], { env, stdio: "ignore" });
+  const server = spawn("bash", [SCRIPT, port, kind], { env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");
   t.after(() => (server.kill(), exited));
+  let log = "";
+  let hasEnded = false;
+  server.stderr.on("data", (text) => (log += text)).on("end", () => (hasEnded = true));
 
   const origin = `http://127.0.0.1:${port}`;
-  for (let tries = 0; tries < 600 && server.exitCode === null; tries++) {
-    if ((await fetch(origin + READY[kind]).catch(() => undefined))?.ok) return origin;
-    await sleep(200);
-  }
-  throw new Error(`${kind} was installed, but did not start.`);
+  const isReady = async () => {
+    if (hasEnded) throw new Error(`${kind} is installed, but did not start:\n${log}`);
+    return (await fetch(origin + READY[kind]).catch(() => undefined))?.ok;
+  };
+  await until(`${kind} to answer at ${origin}`, isReady, { everyMilliseconds: 200 });
+  return origin;
 }

@@ -13,6 +13,9 @@
 # Ask for the model "smollm2". It is good for testing the protocol, not answer
 # quality; always cap the answer's length.
 #
+# Exits with 69 if the server or its model is not installed and cannot be
+# fetched. Any other failure means that something is broken.
+#
 # The server replaces this shell: stop it with Ctrl-C, or send TERM to its pid.
 #
 # Settings (environment):
@@ -29,6 +32,7 @@ set -euo pipefail
 
 say() { echo "local-llm: $*" >&2; }
 die() { say "$*"; exit 1; }
+unavailable() { say "$*"; exit 69; }    # EX_UNAVAILABLE of sysexits.h
 
 port=${1:-}
 server=${2:-ollama}
@@ -66,12 +70,13 @@ ollama=(env HOME="$store" OLLAMA_MODELS="$store/models" OLLAMA_NO_CLOUD=1
 install_package() {
   local prefix=$cache/$1
   [[ -e $prefix/.installed ]] && return
-  command -v micromamba >/dev/null || die "micromamba is needed to install $1"
+  command -v micromamba >/dev/null || unavailable "micromamba is needed to install $1"
   say "installing $2"
   rm -rf "$prefix"
   micromamba create --yes --quiet \
     --root-prefix "$cache/mamba" --prefix "$prefix" \
-    --override-channels --channel conda-forge "$2" >&2
+    --override-channels --channel conda-forge "$2" >&2 ||
+    unavailable "$2 could not be installed"
   touch "$prefix/.installed"
 }
 
@@ -83,7 +88,8 @@ download_model() {
   for file in config.json generation_config.json special_tokens_map.json \
               tokenizer.json tokenizer_config.json model.safetensors; do
     curl --fail --silent --show-error --location --retry 3 \
-      --output "$store/source/$file" "$url/$file"
+      --output "$store/source/$file" "$url/$file" ||
+      unavailable "$url/$file could not be downloaded"
   done
   sha256sum --check --status <<<"$sha256  $store/source/model.safetensors" ||
     die "the downloaded weights do not match their checksum"
@@ -115,6 +121,8 @@ create_model() (
   ln -sf "models/blobs/${blob##*/}" "$gguf"
   echo "$threads" >"$store/threads"
 )
+
+[[ $OSTYPE == linux* ]] || unavailable "the servers are installed only on Linux"
 
 # Set up under a lock, so that two test runs can start at the same moment.
 mkdir -p "$store"
