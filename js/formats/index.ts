@@ -1,10 +1,10 @@
 import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import * as limits from "./limits.ts";
-import { cancelled, Pool } from "./pool.ts";
 import type { Entry } from "./protocol.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 import type { Parsed, ParseOptions, Reader } from "./types.ts";
+import { leaseWorkers, runTask } from "./workers.ts";
 
 /** What may still be unpacked from a zip. Those nested in it share it. */
 interface Allowance {
@@ -12,6 +12,7 @@ interface Allowance {
   entries: number;
 }
 
+const cancelled = () => new CiteletError("cancelled", "Cancelled.");
 const megabytes = (bytes: number) => `${bytes / limits.MEGABYTE} MB`;
 
 export function checkFileSize(bytes: number): void {
@@ -51,13 +52,13 @@ function admit(entries: Entry[], depth: number, allowance: Allowance): void {
 }
 
 export function createReader(assets: Assets): Reader {
-  const pool = new Pool(assets);
+  const lease = leaseWorkers(assets);
 
   function read(path: string, bytes: Bytes, { password, ocr, signal, onPage }: ParseOptions) {
     checkFileSize(bytes.length);
     // Posting a view would copy all of the buffer behind it.
     const own = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
-    return pool.run({
+    return runTask(lease, {
       bytes: bytes.length,
       seconds: limits.allowedSeconds(bytes.length, Boolean(ocr)),
       signal,
@@ -68,7 +69,7 @@ export function createReader(assets: Assets): Reader {
 
   function unpack(zip: Bytes, entry: Entry, { signal }: ParseOptions) {
     const packed = new Uint8Array(zip.subarray(entry.start, entry.end));
-    return pool.run({
+    return runTask(lease, {
       bytes: entry.size,
       seconds: limits.allowedSeconds(entry.size, false),
       signal,
@@ -90,7 +91,7 @@ export function createReader(assets: Assets): Reader {
       if ("entries" in content) admit(content.entries, depth, allowance);
     } catch (cause) {
       const error = toFailure(cause);
-      if (error.code === "cancelled") throw cancelled();
+      if (error.code === "cancelled" || options.signal?.aborted) throw cancelled();
       yield { path, error: explained(error) };
       return;
     }
@@ -109,6 +110,12 @@ export function createReader(assets: Assets): Reader {
       const allowance = { bytes: limits.UNPACKED_BYTES, entries: limits.ARCHIVE_ENTRIES };
       return parse(path, () => bytes, options, 0, allowance);
     },
-    close: () => pool.close(),
+    readPages: (pages) =>
+      runTask(lease, {
+        bytes: 0,
+        seconds: limits.SITE_BATCH_SECONDS,
+        run: (worker) => worker.readPages(assets, pages),
+      }),
+    close: () => lease.close(cancelled()),
   };
 }

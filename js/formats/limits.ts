@@ -7,6 +7,8 @@ export const UNPACKED_BYTES = 2048 * MEGABYTE;
 export const ARCHIVE_ENTRIES = 50_000;
 export const ARCHIVE_DEPTH = 4;
 export const PAGES = 20_000;
+/** For one batch of a site's pages. Like the times below, a judgement that only a hang should reach. */
+export const SITE_BATCH_SECONDS = 120;
 
 /** How long a worker may take for a file, or for one page of it. */
 export function allowedSeconds(bytes: number, withOcr: boolean): number {

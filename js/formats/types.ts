@@ -1,5 +1,6 @@
 import type { ReadOptions } from "../types/documents.ts";
 import type { Failure } from "../runtime/errors.ts";
+import type { Bytes } from "../runtime/rpc.ts";
 
 export interface ParseOptions extends ReadOptions {
   signal?: AbortSignal;
@@ -11,15 +12,18 @@ export type Parsed =
   | {
       /** The file's own path, or for a file in a zip `<zip's path>/<its path>`. */
       path: string;
-      original: Uint8Array<ArrayBuffer>;
+      original: Bytes;
       /** `Document::to_bytes`, for the engine. */
-      document: Uint8Array<ArrayBuffer>;
+      document: Bytes;
     }
   | { path: string; error: Failure };
 
-/** Parses files in a worker that is replaced when it crashes or overruns its time. */
+/** Parses files in workers, which it shares with the other readers that have the same assets. */
 export interface Reader {
   /** Yields once for most files, and once for each file in a zip. Throws only `cancelled`. */
-  parse(path: string, bytes: Uint8Array<ArrayBuffer>, options: ParseOptions): AsyncIterable<Parsed>;
+  parse(path: string, bytes: Bytes, options: ParseOptions): AsyncIterable<Parsed>;
+  /** A site's pages, each given with its path, as `Site.add` takes them. One bad page fails all. */
+  readPages(pages: [string, Bytes][]): Promise<Bytes[]>;
+  /** Cancels this reader's work. */
   close(): void;
 }

@@ -1,4 +1,4 @@
-// Finds models by id: on this device if they are here, else by a download that callers share.
+// Finds models by id for one library: on this device if they are here, else by a download.
 
 import { host } from "#model-host";
 import { platform } from "#platform";
@@ -7,7 +7,7 @@ import type { Assets } from "../runtime/platform/locate.ts";
 import type { Download } from "../types/library.ts";
 import { fetchIfPresent, shown } from "./download.ts";
 import type { Bytes } from "../runtime/rpc.ts";
-import { install, type Installation } from "./install.ts";
+import { install } from "./install.ts";
 import {
   encodeObject,
   fileOf,
@@ -38,17 +38,22 @@ export interface LocalModel {
 export interface CatalogOptions {
   assets: Assets;
   modelFolder?: string | URL;
-  quantize: Installation["quantize"];
   onDownload(download: Download | undefined): void;
 }
 
 interface Fetching {
   model: Promise<LocalModel>;
   controller: AbortController;
+  /** Those that want the model. The download stops when the last has left. */
+  catalogs: Set<Catalog>;
   progress?: Download;
 }
 
+/** A judgement: often enough for a progress bar to look smooth. */
 const REPORT_MILLISECONDS = 100;
+
+/** The downloads under way, which libraries share if they would look in the same place. */
+const downloads = new Map<string, Fetching>();
 
 export class Catalog {
   private readonly sources = new Map<string, Source>();
@@ -99,15 +104,20 @@ export class Catalog {
 
   /** Starts the model's download, unless it is under way. */
   fetch(id: string): Promise<LocalModel> {
-    const running = this.fetching.get(id);
-    if (running) return running.model;
-    const controller = new AbortController();
-    const model = this.download(id, controller.signal).finally(() => {
-      if (this.fetching.get(id)?.controller === controller) this.fetching.delete(id);
-      this.report();
-    });
-    this.fetching.set(id, { model, controller });
-    return model;
+    const key = `${id} ${this.sources.has(id) ? "as named" : this.hostedFolder(id)}`;
+    let fetching = downloads.get(key);
+    if (!fetching?.catalogs.size) {
+      const controller = new AbortController();
+      const catalogs = new Set<Catalog>();
+      const model = this.download(id, controller.signal, catalogs).finally(() => {
+        if (downloads.get(key)?.model === model) downloads.delete(key);
+        for (const catalog of catalogs) catalog.stop(id);
+      });
+      downloads.set(key, (fetching = { model, controller, catalogs }));
+    }
+    fetching.catalogs.add(this);
+    this.fetching.set(id, fetching);
+    return fetching.model;
   }
 
   /** Resolves when the downloads now under way have ended, however they end. */
@@ -115,10 +125,14 @@ export class Catalog {
     await Promise.allSettled([...this.fetching.values()].map(({ model }) => model));
   }
 
-  /** Stops a download. What has arrived is kept for the next. */
+  /** Leaves a download. What has arrived is kept for the next. */
   stop(id: string): void {
-    this.fetching.get(id)?.controller.abort();
+    const fetching = this.fetching.get(id);
+    if (!fetching) return;
     this.fetching.delete(id);
+    fetching.catalogs.delete(this);
+    if (fetching.catalogs.size === 0) fetching.controller.abort();
+    this.report();
   }
 
   close(): void {
@@ -157,13 +171,13 @@ export class Catalog {
     return typeof assets === "string" ? new URL(`models/${folderOf(id)}`, assets) : undefined;
   }
 
-  private async download(id: string, signal: AbortSignal): Promise<LocalModel> {
+  private async download(id: string, signal: AbortSignal, catalogs: Set<Catalog>) {
     const onProgress = (loaded: number, total = loaded) => {
-      const fetching = this.fetching.get(id);
-      if (!fetching || signal.aborted) return;
-      this.failures.delete(id);
-      fetching.progress = { model: nameOf(id), loaded, total };
-      if (loaded === total || Date.now() - this.reportedAt >= REPORT_MILLISECONDS) this.report();
+      for (const catalog of catalogs) {
+        catalog.failures.delete(id);
+        catalog.fetching.get(id)!.progress = { model: nameOf(id), loaded, total };
+        catalog.report(loaded === total);
+      }
     };
     let note = "";
     try {
@@ -179,24 +193,25 @@ export class Catalog {
       if (folder && !hosted && folder.protocol !== "file:") {
         note = ` There is no copy at ${shown(new URL(MANIFEST, folder))} either.`;
       }
-      const model = {
-        manifest: await install(source, { signal, onProgress, quantize: this.options.quantize }),
-      };
-      this.local.set(id, model);
-      this.failures.delete(id);
-      return model;
+      const manifest = await install(source, { signal, onProgress, assets: this.options.assets });
+      for (const catalog of catalogs) {
+        catalog.local.set(id, { manifest });
+        catalog.failures.delete(id);
+      }
+      return { manifest };
     } catch (cause) {
       const { code, message } = toError(cause);
       const error = new CiteletError(
         code,
         code === "model-download-failed" ? message + note : message,
       );
-      if (!signal.aborted) this.failures.set(id, error);
+      for (const catalog of catalogs) catalog.failures.set(id, error);
       throw error;
     }
   }
 
-  private report(): void {
+  private report(isUrgent = true): void {
+    if (!isUrgent && Date.now() - this.reportedAt < REPORT_MILLISECONDS) return;
     this.reportedAt = Date.now();
     this.options.onDownload([...this.fetching.values()].find(({ progress }) => progress)?.progress);
   }

@@ -1,15 +1,17 @@
+import { unlessAborted } from "../runtime/abort.ts";
 import { CiteletError, toError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
+import { sharedPool, type Lease } from "../runtime/pool.ts";
 import { move, type Remote } from "../runtime/rpc.ts";
 import type { Download, ModelIdentity, ModelOptions } from "../types/library.ts";
 import { Catalog, type LocalModel } from "./catalog.ts";
 import { customId, embedWith } from "./custom.ts";
 import { nameOf } from "./manifest.ts";
-import { Pool, type Priority } from "./pool.ts";
 import { DEFAULT_EMBEDDER, findPreset, RERANKER } from "./presets.ts";
+import type { ModelFiles, NeuralWorker } from "./protocol.ts";
 import { defaultWorkers, slices } from "./sizing.ts";
+import { Spawner, type Spawned } from "./spawner.ts";
 import type { Models } from "./types.ts";
-import { Spawner, type ModelFiles, type NeuralWorker } from "./protocol.ts";
 
 interface Options extends ModelOptions {
   assets: Assets;
@@ -19,11 +21,22 @@ interface Options extends ModelOptions {
 
 type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
 
+/** Most pressing first. */
+const PRIORITIES = ["query", "rerank", "passage"] as const;
+type Priority = (typeof PRIORITIES)[number];
+
+/** The last worker keeps its models this long. A judgement: the time until a next question. */
+const LINGER_MILLISECONDS = 120_000;
 /** A question that starts a download waits this long, so as to say why if it fails at once. */
 const FAILURE_MILLISECONDS = 100;
 
 const sleep = (milliseconds: number) =>
   new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
+
+const leaseWorkers = sharedPool((assets) => {
+  const spawner = new Spawner(assets);
+  return { spawn: () => spawner.spawn(), lingerMilliseconds: LINGER_MILLISECONDS };
+});
 
 export function createModels(options: Options): Models {
   return new PooledModels(options);
@@ -52,27 +65,17 @@ function join(arrays: Float32Array[]): Float32Array {
   return joined;
 }
 
-function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
 class PooledModels implements Models {
   private readonly catalog: Catalog;
-  private readonly pool: Pool<NeuralWorker>;
+  private readonly lease: Lease<Spawned>;
   /** The jobs that are waiting for a download. */
   private readonly waiting = new Set<{ id: string; priority: Priority }>();
   private readonly life = new AbortController();
   private passages = new AbortController();
 
   constructor(private readonly options: Options) {
-    const spawner = new Spawner(options.assets);
-    this.catalog = new Catalog({ ...options, quantize: (bytes) => spawner.quantize(bytes) });
-    this.pool = new Pool(() => spawner.spawn((id) => this.files(id)));
+    this.catalog = new Catalog(options);
+    this.lease = leaseWorkers(options.assets);
   }
 
   async choose(stored: ModelIdentity | undefined): Promise<ModelIdentity> {
@@ -133,7 +136,7 @@ class PooledModels implements Models {
     const reason = new CiteletError("closed", "The library was closed.");
     this.life.abort(reason);
     this.passages.abort(reason);
-    this.pool.close(reason);
+    this.lease.close(reason);
     this.catalog.close();
   }
 
@@ -147,11 +150,17 @@ class PooledModels implements Models {
     const attempt = async () => {
       const { manifest } = await this.obtain(id, priority, signal);
       const runtime = (priority !== "rerank" && this.options.runtime) || "auto";
-      const workers = this.options.workers ?? defaultWorkers(manifest, runtime);
-      const work = slices(texts).map(
-        (slice) => (worker: Remote<NeuralWorker>) => call(worker, slice),
-      );
-      return join(await this.pool.run({ priority, needs: id, workers, slices: work, signal }));
+      const results = await this.lease.run({
+        slices: slices(texts).map((slice) => ({ parent, remote }) => {
+          parent.files = (model) => this.files(model);
+          return call(remote, slice);
+        }),
+        priority: PRIORITIES.indexOf(priority),
+        needs: `${id} ${runtime}`,
+        workers: this.options.workers ?? defaultWorkers(manifest, runtime),
+        signal,
+      });
+      return join(results);
     };
     return attempt().catch((error: unknown) => {
       // The browser may evict a cached model at any time. It is then downloaded again.

@@ -2,6 +2,7 @@
 // last, so a model with a manifest is whole.
 
 import { host } from "#model-host";
+import type { Assets } from "../runtime/platform/locate.ts";
 import { FileDownload, type Transfer } from "./download.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 import {
@@ -19,10 +20,10 @@ import {
   type Part,
 } from "./manifest.ts";
 import type { Checkpoint, Hosted, Source } from "./source.ts";
+import { quantize } from "./spawner.ts";
 
-export interface Installation extends Transfer {
-  /** Turns a safetensors checkpoint into int8. */
-  quantize(checkpoint: Bytes): Promise<Bytes>;
+interface Installation extends Transfer {
+  assets: Assets;
 }
 
 async function copyParts({ id, settings, folder }: Hosted, { signal, onProgress }: Transfer) {
@@ -71,7 +72,7 @@ async function prepare({ id, settings, files }: Checkpoint, job: Installation): 
     });
     done += bytes.length;
     if (role === "weights" && settings.format === "safetensors") {
-      bytes = await job.quantize(bytes).catch(async (error: { code?: string }) => {
+      bytes = await quantize(job.assets, bytes).catch(async (error: { code?: string }) => {
         if (error.code === "model-invalid") await download.forget();
         throw error;
       });

@@ -17,7 +17,6 @@ import {
   type Manifest,
 } from "./manifest.ts";
 import { DEFAULT_EMBEDDER, RERANKER } from "./presets.ts";
-import { Spawner } from "./protocol.ts";
 
 export interface Observer {
   onDownload?(download: Download | undefined): void;
@@ -44,12 +43,7 @@ export async function prepareModels(
   out: string = cacheFolder(),
   { onDownload = () => {}, onPrepared }: Observer = {},
 ): Promise<string> {
-  const assets = platform.resolveAssets();
-  const catalog = new Catalog({
-    assets,
-    onDownload,
-    quantize: (bytes) => new Spawner(assets).quantize(bytes),
-  });
+  const catalog = new Catalog({ assets: platform.resolveAssets(), onDownload });
   const models = await Promise.all(
     names.map(async (name) => (isModelId(name) ? { id: name } : catalog.resolve(name))),
   );

@@ -1,6 +1,6 @@
 import type { ModelIdentity } from "../types/library.ts";
 
-/** Runs the models for one open library. */
+/** Runs the models for one open library, in workers that it shares with the others. */
 export interface Models {
   /** The model that the options ask for; with none asked for, `stored`, else the default. */
   choose(stored: ModelIdentity | undefined): Promise<ModelIdentity>;
@@ -14,7 +14,7 @@ export interface Models {
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   /** Starts fetching the reranker, so that it is there for the first question. */
   prefetchReranker(): void;
-  /** Fails the passage jobs that have not finished with `cancelled`, and stops their download. */
+  /** Fails the passage jobs that have not finished with `cancelled`, and leaves their download. */
   cancelPassages(): void;
   close(): void;
 }

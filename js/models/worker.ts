@@ -8,11 +8,12 @@ import { nameOf } from "./manifest.ts";
 import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "./protocol.ts";
 import { connect, move, type Bytes } from "../runtime/rpc.ts";
 
-/** Remembers each key's result. A failure is forgotten, so that it can be tried again. */
-function memoize<Rest extends unknown[], T>(make: (key: string, ...rest: Rest) => Promise<T>) {
+/** Remembers the result for each list of arguments. A failure is forgotten, to be tried again. */
+function memoize<Args extends string[], T>(make: (...args: Args) => Promise<T>) {
   const made = new Map<string, T>();
-  return async (key: string, ...rest: Rest) => {
-    if (!made.has(key)) made.set(key, await make(key, ...rest));
+  return async (...args: Args) => {
+    const key = args.join(" ");
+    if (!made.has(key)) made.set(key, await make(...args));
     return made.get(key)!;
   };
 }
@@ -72,7 +73,7 @@ async function backbone({ settings, config, weights }: ModelFiles, runtime: Runt
   }
 }
 
-const embedders = memoize(async (id, runtime: Runtime) => {
+const embedders = memoize(async (id: string, runtime: Runtime) => {
   const [{ Embedder }, files] = await Promise.all([neural(), parent.files(id)]);
   const { pooling, window, prefixes } = files.settings;
   const embedder = new Embedder(
@@ -84,7 +85,7 @@ const embedders = memoize(async (id, runtime: Runtime) => {
   return { embedder, prefixes };
 });
 
-const rerankers = memoize(async (id) => {
+const rerankers = memoize(async (id: string) => {
   const [{ Reranker }, files] = await Promise.all([neural(), parent.files(id)]);
   return new Reranker(
     text(files.config),

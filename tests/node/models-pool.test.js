@@ -4,14 +4,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importInternal, openModels, reference } from "../support/models.js";
 
-const { Pool } = await importInternal("js/models/pool.ts");
+const { sharedPool } = await importInternal("js/runtime/pool.ts");
 const many = (count) =>
   Array.from({ length: count }, (_, index) => `${index} ${reference.passages[index % 3]}`);
 
 test("vectors do not depend on the number of workers or on a text's neighbours", async (t) => {
   const texts = [...many(40), "", "word ".repeat(700)];
-  const [one, three] = [await openModels(t, { workers: 1 }), await openModels(t, { workers: 3 })];
+  const three = await openModels(t, { workers: 3 });
   const spread = await three.embed("passage", texts);
+  three.models.close();
+  const one = await openModels(t, { workers: 1 });
   assert.deepEqual((await one.embed("passage", texts.toReversed())).toReversed(), spread);
   assert.deepEqual(await one.embed("passage", []), []);
 });
@@ -73,14 +75,22 @@ test("options that make no sense are refused", async (t) => {
 
 function standIns() {
   const workers = [];
-  const pool = new Pool(() => {
+  function spawn() {
     const worker = { closed: false, close: () => (worker.closed = true) };
     workers.push(worker);
-    return Object.assign(worker, { remote: worker });
-  });
-  const run = (slices, job) =>
-    pool.run({ priority: "passage", needs: "model", workers: 3, slices, ...job });
-  return { run, workers, alive: () => workers.filter(({ closed }) => !closed).length };
+    return worker;
+  }
+  const leaseFor = sharedPool(() => ({ spawn, lingerMilliseconds: 120_000 }));
+  function open() {
+    const lease = leaseFor("assets");
+    return (slices, job) => lease.run({ priority: 2, needs: "model", workers: 3, slices, ...job });
+  }
+  return {
+    run: open(),
+    open,
+    workers,
+    alive: () => workers.filter(({ closed }) => !closed).length,
+  };
 }
 
 test("workers start as work arrives, and end when it stops", async (t) => {
@@ -106,13 +116,19 @@ test("work is taken by priority, then in order", async () => {
       names.map((name) => async () => order.push(name)),
       { priority, workers: 1 },
     );
-  await Promise.all([
-    job("passage", "a", "b"),
-    job("passage", "c"),
-    job("rerank", "r"),
-    job("query", "q"),
-  ]);
+  await Promise.all([job(2, "a", "b"), job(2, "c"), job(1, "r"), job(0, "q")]);
   assert.deepEqual(order, ["a", "q", "r", "b", "c"]);
+});
+
+test("a lease keeps to its own number of workers in a larger pool, and holds up no other", async () => {
+  const { run, open, alive } = standIns();
+  await run(Array(3).fill(async () => {}));
+  const started = [];
+  const endless = (name) => Array(3).fill(() => new Promise(() => started.push(name)));
+  open()(endless("modest"), { workers: 1 });
+  run(endless("greedy"));
+  await new Promise(setImmediate);
+  assert.deepEqual([started, alive()], [["modest", "greedy", "greedy"], 3]);
 });
 
 test("a slice whose worker dies is tried once more, on another", async () => {

@@ -125,9 +125,29 @@ test("cancelling passages stops their download", async (t) => {
   await embed("passage", ["a"]);
 });
 
+test("one download serves two libraries, and goes on when the first leaves", async (t) => {
+  const hub = await isolate(t);
+  const progress = [];
+  const first = await openModels(t);
+  const second = await openModels(t, { onDownload: (step) => progress.push(step) });
+  hub.weights = ({ serve }) => {
+    first.models.close();
+    serve();
+  };
+  await Promise.all([
+    assert.rejects(first.embed("passage", ["a"]), { code: "closed" }),
+    second.embed("passage", ["a"]),
+  ]);
+  assert.deepEqual(hub.requests, [0]);
+  assert.equal(progress.at(-2).loaded, progress.at(-2).total);
+});
+
 test("a damaged cache mends itself", async (t) => {
   const hub = await isolate(t);
-  const [before] = await (await openModels(t)).embed("passage", ["a"]);
+  const first = await openModels(t);
+  const [before] = await first.embed("passage", ["a"]);
+  // Its workers have the model loaded, and would never read the cache.
+  first.models.close();
   await writeFile(
     join(
       hub.cache,
@@ -157,6 +177,7 @@ test("tract takes an ONNX model that the fused encoder does not", async (t) => {
   await isolate(t);
   const model = await scratchFolder(t, tinyBert({ model_type: "mpnet" }));
   assert.equal((await (await openModels(t, { model })).embed("passage", ["a b"]))[0].length, 32);
+  // In the same worker, which must not use what it loaded for the other runtime.
   const { embed } = await openModels(t, { model, runtime: "fused" });
   await assert.rejects(embed("passage", ["a"]), { code: "model-unsupported", message: /mpnet/ });
 });
@@ -202,8 +223,10 @@ test("a model at a URL works offline once it has been used", async (t) => {
     const file = files[url.replace("/tiny/", "")];
     return online ? response.writeHead(file ? 200 : 404).end(file) : response.destroy();
   });
-  const embed = async () =>
-    (await openModels(t, { model: `${address}tiny` })).embed("passage", ["a b"]);
+  async function embed() {
+    const opened = await openModels(t, { model: `${address}tiny` });
+    return opened.embed("passage", ["a b"]).finally(() => opened.models.close());
+  }
   const vectors = await embed();
   online = false;
   assert.deepEqual(await embed(), vectors);
@@ -228,9 +251,11 @@ test("citelet models writes parts that any static host takes, which serve as a m
     response.end(await readFile(join(out, url))),
   );
   for (const place of [`${out}/`, address]) {
-    const { identity, embed } = await openModels(t, { model: place + json.models[0].folder });
+    const model = place + json.models[0].folder;
+    const { models, identity, embed } = await openModels(t, { model });
     assert.equal(identity.id, json.models[0].id);
     await embed("passage", ["a"]);
+    models.close();
   }
   assert.deepEqual(hub.requests, []);
 });

@@ -32,9 +32,10 @@ async function faultyReader(t) {
     "node/formats-worker.js": worker,
   });
   await symlink(new URL("wasm", ASSETS), join(folder, "wasm"));
-  const faulty = createReader(pathToFileURL(`${folder}/`).href);
+  const assets = pathToFileURL(`${folder}/`).href;
+  const faulty = createReader(assets);
   t.after(() => faulty.close());
-  return faulty;
+  return { ...faulty, assets };
 }
 
 test("a zip gives each of its files, and a bad one fails alone", async () => {
@@ -112,6 +113,20 @@ test("a signal or closing cancels running and waiting files", async (t) => {
   await new Promise(setImmediate);
   faulty.close();
   await Promise.all(closed);
+});
+
+test("closing a reader frees the workers that it held, and spares another's files", async (t) => {
+  const faulty = await faultyReader(t);
+  const other = createReader(faulty.assets);
+  t.after(() => other.close());
+  const hanging = Array.from({ length: 4 }, () =>
+    assert.rejects(readAll(faulty, "hang.txt", "Text"), { code: "cancelled" }),
+  );
+  const waiting = readAll(other, "a.txt", "Text");
+  await new Promise(setImmediate);
+  faulty.close();
+  await Promise.all(hanging);
+  assert.deepEqual(summary(await waiting), [["a.txt", "Text"]]);
 });
 
 test("a missing asset is named, not blamed on the file", async (t) => {

@@ -6,7 +6,7 @@ import { findFiles } from "../files.ts";
 import type { Addition } from "../../engine/protocol.ts";
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { loadFormats } from "../../formats/module.ts";
-import { Pool } from "../../formats/pool.ts";
+import { createReader } from "../../formats/index.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 import { Site } from "../../generated/formats.js";
 import { bytesOf, sha256 } from "../../library/inputs.ts";
@@ -15,7 +15,6 @@ import type { AddResult, FileInput, RecordInput } from "../../types/documents.ts
 /** The folder, inside a site, that `citelet site` writes. */
 export const INDEX_FOLDER = "citelet";
 const PAGES_AT_ONCE = 32;
-const SECONDS_A_BATCH = 120;
 
 export interface SitePages {
   /** By path. */
@@ -34,8 +33,7 @@ interface Cleaned {
 }
 
 async function readAll(files: FileInput[], site: Site): Promise<AddResult["failed"]> {
-  const assets = platform.resolveAssets();
-  const pool = new Pool(assets);
+  const reader = createReader(platform.resolveAssets());
   const failed: AddResult["failed"] = [];
   async function read(batch: FileInput[]): Promise<void> {
     try {
@@ -43,13 +41,7 @@ async function readAll(files: FileInput[], site: Site): Promise<AddResult["faile
         file.path,
         await bytesOf(file),
       ];
-      const contents = await Promise.all(batch.map(load));
-      const pages = await pool.run({
-        bytes: 0,
-        seconds: SECONDS_A_BATCH,
-        run: (worker) => worker.readPages(assets, contents),
-      });
-      for (const page of pages) site.add(page);
+      for (const page of await reader.readPages(await Promise.all(batch.map(load)))) site.add(page);
     } catch (error) {
       // One bad page must cost only itself.
       if (batch.length === 1) failed.push({ source: batch[0]!.path, error: toFailure(error) });
@@ -60,7 +52,7 @@ async function readAll(files: FileInput[], site: Site): Promise<AddResult["faile
   const lane = async () => {
     while (waiting.length > 0) await read(waiting.splice(-PAGES_AT_ONCE));
   };
-  await Promise.all(Array.from({ length: platform.cores() + 1 }, lane)).finally(() => pool.close());
+  await Promise.all(Array.from({ length: platform.cores() + 1 }, lane)).finally(reader.close);
   return failed.sort((a, b) => (a.source < b.source ? -1 : 1));
 }
 

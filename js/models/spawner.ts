@@ -1,0 +1,55 @@
+// The page's side of the neural worker: how one is started, and given its code.
+
+import { host } from "#model-host";
+import { platform } from "#platform";
+import type { Assets } from "../runtime/platform/locate.ts";
+import { connect, move, type Bytes, type Connection } from "../runtime/rpc.ts";
+import type { NeuralParent, NeuralWorker } from "./protocol.ts";
+
+/** Whoever gives the worker a job sets `parent.files`, since each library finds its own models. */
+export type Spawned = Connection<NeuralWorker> & { parent: Partial<NeuralParent> };
+
+/** `(func (param v128) (result v128) local.get 0 i32x4.relaxed_trunc_f32x4_s)` */
+const RELAXED_PROBE = "0061736d0100000001060160017b017b030201000a090107002000fd81020b";
+
+function hasRelaxedSimd(): boolean {
+  host.enableRelaxedSimd();
+  return WebAssembly.validate(
+    Uint8Array.from(RELAXED_PROBE.match(/../g)!, (byte) => parseInt(byte, 16)),
+  );
+}
+
+/** Starts neural workers. They share each compiled module, and so its optimised code. */
+export class Spawner {
+  private readonly modules = new Map<string, ReturnType<NeuralParent["compile"]>>();
+
+  constructor(private readonly assets: Assets) {}
+
+  spawn(): Spawned {
+    // Before the worker exists: under Node, it may have to set a flag that the worker reads.
+    const relaxed = hasRelaxedSimd();
+    const compile: NeuralParent["compile"] = (name) => {
+      const file = name === "neural" && relaxed ? "neural-relaxed" : name;
+      let compiled = this.modules.get(file);
+      if (!compiled) {
+        compiled = platform.compile(this.assets, file).then((module) => ({ module, relaxed }));
+        compiled.catch(() => this.modules.delete(file));
+        this.modules.set(file, compiled);
+      }
+      return compiled;
+    };
+    const parent = { compile };
+    const port = platform.spawn(this.assets, "neural");
+    return Object.assign(connect<NeuralWorker>(port, parent), { parent });
+  }
+}
+
+/** Turns a safetensors checkpoint into int8, in a worker that takes its memory with it when it ends. */
+export async function quantize(assets: Assets, checkpoint: Bytes): Promise<Bytes> {
+  const worker = new Spawner(assets).spawn();
+  try {
+    return await worker.remote.quantize(move(checkpoint));
+  } finally {
+    worker.close();
+  }
+}
