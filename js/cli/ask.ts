@@ -1,43 +1,39 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { tableToCsv } from "../library/csv.ts";
 import { describePlace } from "../library/places.ts";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { saveFile } from "../stores/file-errors.ts";
 import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
 import { withLibrary } from "../publish/progress.ts";
-import type { Command, Flags } from "./command.ts";
-import {
-  filterFlags,
-  retrievalOptions,
-  runtimeFlags,
-  tuningFlags,
-  runtimeOptions,
-} from "./options.ts";
+import { boolean, count, defineCommand, string, type Flag, type Values } from "./command.ts";
+import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
 import { printable, report } from "./terminal.ts";
 
-function endpointOf(flags: Flags): Endpoint | undefined {
-  const { endpoint: url, provider, model } = flags as Record<string, string | undefined>;
+const endpointFlags = {
+  endpoint: string,
+  provider: string as Flag<Endpoint["provider"]>,
+  model: string,
+  context: count,
+  maxTokens: count,
+  timeout: count,
+};
+
+function endpointOf(flags: Values<typeof endpointFlags>): Endpoint | undefined {
+  const { endpoint: url, provider, model, timeout: seconds } = flags;
   if (url === undefined && provider === undefined && model === undefined) return undefined;
   if (model === undefined || (url ?? provider) === undefined) {
     throw new CiteletError("usage", "Give --model together with --endpoint or --provider.");
   }
-  const seconds = count(flags, "timeout");
   return {
     url,
     model,
-    provider: provider as Endpoint["provider"],
+    provider,
     apiKey: process.env.CITELET_API_KEY,
-    contextLength: count(flags, "context"),
-    maxAnswerTokens: count(flags, "max-tokens"),
+    contextLength: flags.context,
+    maxAnswerTokens: flags.maxTokens,
     timeout: seconds && seconds * 1000,
     idleTimeout: seconds && seconds * 1000,
   };
-}
-
-function count(flags: Flags, name: string): number | undefined {
-  const value = flags[name] as string | undefined;
-  if (value === undefined) return undefined;
-  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
-  throw new CiteletError("usage", `--${name} takes a whole number above 0.`);
 }
 
 function reportProgress(event: AskEvent): void {
@@ -82,9 +78,7 @@ function footer(answer: Answer): string {
 
 async function saveTable(path: string, { table }: Answer): Promise<void> {
   if (!table) return report("No table was made, so none was saved.");
-  await writeFile(path, tableToCsv(table)).catch((error) => {
-    throw new CiteletError("write-failed", `Could not write ${path}: ${toFailure(error).message}`);
-  });
+  await saveFile(path, tableToCsv(table), "write-failed");
 }
 
 async function earlierTable(path: string | undefined): Promise<Table | undefined> {
@@ -98,10 +92,7 @@ async function earlierTable(path: string | undefined): Promise<Table | undefined
   }
 }
 
-const string = { type: "string" } as const;
-const boolean = { type: "boolean" } as const;
-
-export const command: Command = {
+export const command = defineCommand({
   usage: "DIR QUESTION [--endpoint URL --model NAME] [--provider P] [--no-rerank]",
   summary:
     "Answer from the library in DIR, with citations; with no endpoint, by quoting it.\n" +
@@ -109,54 +100,44 @@ export const command: Command = {
     "    --hyde, --context, --max-tokens, --timeout, --table, --resume, and the flags of search.",
   arity: [2, 2],
   flags: {
-    ...runtimeFlags,
-    ...tuningFlags,
-    ...filterFlags,
-    endpoint: string,
-    provider: string,
-    model: string,
-    context: string,
-    "max-tokens": string,
-    timeout: string,
-    strategy: string,
-    budget: string,
+    ...searchFlags,
+    ...endpointFlags,
+    strategy: string as Flag<Strategy>,
+    budget: count,
     force: boolean,
-    "multi-query": boolean,
+    multiQuery: boolean,
     hyde: boolean,
-    "no-rerank": boolean,
+    noRerank: boolean,
     table: string,
     resume: string,
   },
 
-  async run([folder, question], flags) {
+  async run([folder, question], { budget, force, multiQuery, hyde, ...flags }, wantsJson) {
     const interruption = new AbortController();
     const options = {
       ...retrievalOptions(flags),
       endpoint: endpointOf(flags),
-      strategy: (flags.table ? "per-document" : flags.strategy) as Strategy | undefined,
-      resume: await earlierTable(flags.resume as string | undefined),
-      budget: count(flags, "budget"),
-      rerank: !flags["no-rerank"],
-      force: Boolean(flags.force),
-      multiQuery: Boolean(flags["multi-query"]),
-      hyde: Boolean(flags.hyde),
+      strategy: flags.table ? "per-document" : flags.strategy,
+      resume: await earlierTable(flags.resume),
+      rerank: !flags.noRerank,
+      budget,
+      force,
+      multiQuery,
+      hyde,
       signal: interruption.signal,
     };
-    const isLive = !flags.json && process.stdout.isTTY;
-    const answer = await withLibrary(
-      folder!,
-      { ...runtimeOptions(flags), readOnly: true },
-      async (library) => {
-        process.once("SIGINT", () => interruption.abort());
-        for await (const event of library.ask(question!, options)) {
-          if (event.type === "done") return event.answer;
-          reportProgress(event);
-          if (isLive) printLive(event);
-        }
-        throw new CiteletError("internal", "The answer did not end.");
-      },
-    );
-    if (flags.table) await saveTable(flags.table as string, answer);
+    const isLive = !wantsJson && process.stdout.isTTY;
+    const opening = { ...runtimeOptions(flags), readOnly: true };
+    const answer = await withLibrary(folder!, opening, async (library) => {
+      process.once("SIGINT", () => interruption.abort());
+      for await (const event of library.ask(question!, options)) {
+        if (event.type === "done") return event.answer;
+        reportProgress(event);
+        if (isLive) printLive(event);
+      }
+      throw new CiteletError("internal", "The answer did not end.");
+    });
+    if (flags.table) await saveTable(flags.table, answer);
 
     const { text, error, ...rest } = answer;
     const isBroken = answer.status !== "complete" && error?.code !== "length-limit";
@@ -166,4 +147,4 @@ export const command: Command = {
       exitCode: isBroken ? 2 : 0,
     };
   },
-};
+});

@@ -1,13 +1,15 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { platform } from "#platform";
-import { CiteletError, toError, toFailure } from "../runtime/errors.ts";
+import { CiteletError, toError } from "../runtime/errors.ts";
 import { checkFileSize, createReader } from "../formats/index.ts";
 import { loadFormats } from "../formats/module.ts";
 import { toJson } from "../generated/formats.js";
+import { readFailure } from "../stores/file-errors.ts";
 import type { BlockKind, Warning } from "../types/documents.ts";
-import type { Command } from "./command.ts";
-import { report } from "./terminal.ts";
+import { boolean, defineCommand } from "./command.ts";
+import { readFlags, readOptions } from "./options.ts";
+import { reportWarning, withSource } from "./terminal.ts";
 
 interface Extracted {
   title: string;
@@ -21,14 +23,7 @@ async function load(file: string): Promise<Uint8Array<ArrayBuffer>> {
     checkFileSize((await stat(file)).size);
     return new Uint8Array(await readFile(file));
   } catch (error) {
-    if (error instanceof CiteletError) throw error;
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") {
-      throw new CiteletError("not-found", `There is no file ${file}.`);
-    }
-    throw new CiteletError(
-      "unreadable-file",
-      `Could not read ${file}: ${toFailure(error).message}`,
-    );
+    throw readFailure(file, error);
   }
 }
 
@@ -44,30 +39,21 @@ function asText({ blocks }: Extracted): string {
   return lines.join("\n");
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "FILE [--password P] [--ocr] [--ocr-language CODE] [--boxes]",
   summary: "Print a file's cleaned text in reading order.",
   arity: [1, 1],
-  flags: {
-    password: { type: "string" },
-    ocr: { type: "boolean" },
-    "ocr-language": { type: "string" },
-    boxes: { type: "boolean" },
-  },
+  flags: { ...readFlags, boxes: boolean },
 
-  async run([file], flags) {
+  async run([file], flags, wantsJson) {
     const name = basename(file!);
     const bytes = await load(file!);
     const assets = platform.resolveAssets();
-    const options = {
-      password: flags.password as string | undefined,
-      ocr: (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined,
-    };
     // The files of a zip are printed one after another, each block with its source.
     let result: Extracted = { title: name, format: "zip", blocks: [], warnings: [] };
     const reader = createReader(assets);
     try {
-      for await (const parsed of reader.parse(name, bytes, options)) {
+      for await (const parsed of reader.parse(name, bytes, readOptions(flags))) {
         const source = parsed.path;
         if ("error" in parsed) {
           if (source === name) throw toError(parsed.error);
@@ -86,12 +72,10 @@ export const command: Command = {
     } finally {
       reader.close();
     }
-    const explain = ({ source, message }: Extracted["warnings"][0]) =>
-      source ? `${source}: ${message}` : message;
     const [first] = result.warnings;
-    if (result.blocks.length === 0 && first) throw new CiteletError(first.code, explain(first));
-    if (flags.json) return { json: result, text: "" };
-    for (const warning of result.warnings) report(`warning: ${explain(warning)} (${warning.code})`);
+    if (result.blocks.length === 0 && first) throw new CiteletError(first.code, withSource(first));
+    if (wantsJson) return { json: result, text: "" };
+    result.warnings.forEach(reportWarning);
     return { json: result, text: asText(result) };
   },
-};
+});

@@ -11,8 +11,8 @@ import { readFailure } from "../stores/file-errors.ts";
 import { inTurn } from "../stores/folder.ts";
 import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
 import type { AddOptions, AddProgress, FileInput } from "../types/documents.ts";
-import type { Command } from "./command.ts";
-import { runtimeFlags, runtimeOptions } from "./options.ts";
+import { boolean, defineCommand, string } from "./command.ts";
+import { indexingFlags, readOptions, runtimeOptions } from "./options.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** A file that fails keeps what was indexed of it, unless it has been emptied. */
@@ -54,11 +54,15 @@ function onProgress({ source, state, error }: AddProgress): void {
   if (error) reportFailure({ source, error });
 }
 
-async function update(library: Library, files: FileInput[], options: AddOptions) {
+async function update(
+  library: Library,
+  files: FileInput[],
+  options: AddOptions,
+  repaired: Failure[],
+) {
   const result = await mirror(library, files, { ...options, onProgress }, keepsEarlier);
-  const warnings = warningsOf(
-    await library.list({ sources: [...result.added, ...result.updated] }),
-  );
+  const { added, updated, failed: failures } = result;
+  const warnings = warningsOf(await library.list({ sources: [...added, ...updated] }));
   warnings.forEach(reportWarning);
   await library.idle();
   const counts = (["added", "updated", "removed", "unchanged", "failed"] as const).map(
@@ -66,43 +70,23 @@ async function update(library: Library, files: FileInput[], options: AddOptions)
   );
   const { documents, chunks } = library.status;
   return {
-    json: { ...Object.fromEntries(counts), documents, chunks, failures: result.failed, warnings },
+    json: { ...Object.fromEntries(counts), documents, chunks, failures, warnings, repaired },
     text: counts.map(([name, count]) => `${count} ${name}`).join(", "),
-    exitCode: result.failed.length > 0 ? 2 : 0,
+    exitCode: failures.length > 0 ? 2 : 0,
   };
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr]",
   summary: "Make the library in DIR mirror these files and folders.",
   arity: [1, Infinity],
-  flags: {
-    ...runtimeFlags,
-    out: { type: "string" },
-    "keyword-only": { type: "boolean" },
-    model: { type: "string" },
-    password: { type: "string" },
-    ocr: { type: "boolean" },
-    "ocr-language": { type: "string" },
-    "embed-large-tables": { type: "boolean" },
-  },
+  flags: { ...indexingFlags, out: string, embedLargeTables: boolean },
 
-  async run(paths, flags) {
-    const { out, model } = flags as Record<string, string | undefined>;
+  async run(paths, { out, keywordOnly, model, embedLargeTables, ...flags }) {
     if (!out) throw new CiteletError("usage", "Say where the library goes, with --out DIR.");
     await namedRoots(paths, out);
     if (isWebAddress(out))
       throw new CiteletError("read-only", `The library "${out}" is read-only.`);
-    const opening = {
-      ...runtimeOptions(flags),
-      keywordOnly: Boolean(flags["keyword-only"]),
-      model,
-    };
-    const adding = {
-      password: flags.password as string | undefined,
-      ocr: (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined,
-      embedLargeTables: Boolean(flags["embed-large-tables"]),
-    };
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added.
     return inTurn(out, onWait, async () => {
@@ -110,10 +94,9 @@ export const command: Command = {
       // Looked for again, since the wait may have been long.
       const roots = await namedRoots(paths, out);
       const files = await Promise.all(roots.map(([root, name]) => findFiles(root, out, name)));
-      const outcome = await withLibrary(out, opening, (library) =>
-        update(library, files.flat(), adding),
+      return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, (library) =>
+        update(library, files.flat(), { ...readOptions(flags), embedLargeTables }, repaired),
       );
-      return { ...outcome, json: { ...outcome.json, repaired } };
     });
   },
-};
+});

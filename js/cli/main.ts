@@ -1,6 +1,5 @@
-import { parseArgs } from "node:util";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
-import type { Command, Flags, Outcome } from "./command.ts";
+import { parseArguments, type Command, type Outcome } from "./command.ts";
 import { printable } from "./terminal.ts";
 
 const commands: Record<string, () => Promise<{ command: Command }>> = {
@@ -26,7 +25,7 @@ async function help(names: string[]): Promise<Outcome> {
   return { json: { help: text }, text };
 }
 
-async function run([name, ...args]: string[]): Promise<Outcome> {
+async function run([name, ...args]: string[], wantsJson: boolean): Promise<Outcome> {
   if (name === undefined || ["help", "--help", "-h"].includes(name)) {
     return help(Object.keys(commands));
   }
@@ -34,27 +33,8 @@ async function run([name, ...args]: string[]): Promise<Outcome> {
     throw new CiteletError("usage", `There is no command "${name}". Try citelet --help.`);
   }
   const { command } = await commands[name]!();
-  const misuse = (cause: string) =>
-    new CiteletError("usage", `${cause}\nUsage: citelet ${name} ${command.usage}`);
-  let parsed;
-  try {
-    parsed = parseArgs({
-      args,
-      allowPositionals: true,
-      options: {
-        ...command.flags,
-        json: { type: "boolean" },
-        help: { type: "boolean", short: "h" },
-      },
-    });
-  } catch (error) {
-    throw misuse(toFailure(error).message);
-  }
-  if (parsed.values.help) return help([name]);
-  const [least, most] = command.arity;
-  if (parsed.positionals.length < least) throw misuse("An argument is missing.");
-  if (parsed.positionals.length > most) throw misuse("There are too many arguments.");
-  return command.run(parsed.positionals, parsed.values as Flags);
+  const given = parseArguments(name, command, args);
+  return given ? command.run(given.positionals, given.flags, wantsJson) : help([name]);
 }
 
 const args = process.argv.slice(2);
@@ -62,7 +42,7 @@ const wantsJson = args.includes("--json");
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
 try {
-  const { json, text, exitCode } = await run(args);
+  const { json, text, exitCode } = await run(args, wantsJson);
   if (wantsJson) console.log(JSON.stringify(json));
   else if (text) console.log(printable(text));
   process.exitCode = exitCode ?? 0;

@@ -1,68 +1,47 @@
-// Flags that several commands share.
+// Flags that several commands share, and the options that they give.
 
-import { CiteletError } from "../runtime/errors.ts";
-import type { OpenOptions } from "../types/library.ts";
+import type { ModelOptions } from "../types/library.ts";
 import type { RetrievalOptions } from "../types/search.ts";
-import type { Command, Flags } from "./command.ts";
+import { boolean, list, number, string, type Flag, type Values } from "./command.ts";
 import { progressReporter } from "./terminal.ts";
 
-const string = { type: "string" } as const;
-const boolean = { type: "boolean" } as const;
+export const runtimeFlags = { runtime: string as Flag<ModelOptions["runtime"]>, workers: number };
 
-export const runtimeFlags: Command["flags"] = { runtime: string, workers: string };
-
-export const tuningFlags: Command["flags"] = {
-  mode: string,
-  fusion: string,
-  "keyword-weight": string,
-  "rrf-constant": string,
-  feedback: string,
-  "document-weight": string,
-  "title-weight": string,
-  "rerank-depth": string,
-  "rerank-weight": string,
-  "no-typos": boolean,
-  exact: boolean,
-};
-
-export const filterFlags: Command["flags"] = {
-  source: { ...string, multiple: true },
-  folder: { ...string, multiple: true },
-  type: { ...string, multiple: true },
-  tag: { ...string, multiple: true },
-  from: string,
-  to: string,
-};
-
-export function numberFlag(flags: Flags, name: string): number | undefined {
-  const value = flags[name];
-  if (value === undefined) return undefined;
-  if (/^\d*\.?\d+$/.test(String(value))) return Number(value);
-  throw new CiteletError("usage", `--${name} takes a number, not "${String(value)}".`);
-}
-
-/** The core checks the values. */
-export function retrievalOptions(flags: Flags): RetrievalOptions {
-  const { mode, fusion, exact, source, folder, type, tag, from, to } = flags;
-  return {
-    mode,
-    fusion,
-    exact,
-    typos: !flags["no-typos"],
-    keywordWeight: numberFlag(flags, "keyword-weight"),
-    rrfConstant: numberFlag(flags, "rrf-constant"),
-    feedback: numberFlag(flags, "feedback"),
-    documentWeight: numberFlag(flags, "document-weight"),
-    titleWeight: numberFlag(flags, "title-weight"),
-    rerankDepth: numberFlag(flags, "rerank-depth"),
-    rerankWeight: numberFlag(flags, "rerank-weight"),
-    filter: { sources: source, folders: folder, formats: type, tags: tag, from, to },
-  } as RetrievalOptions;
-}
-
-/** With progress shown on standard error. */
-export const runtimeOptions = (flags: Flags) => ({
-  runtime: flags.runtime as OpenOptions["runtime"],
-  workers: numberFlag(flags, "workers"),
+export const runtimeOptions = ({ runtime, workers }: Values<typeof runtimeFlags>) => ({
+  runtime,
+  workers,
   onProgress: progressReporter(),
 });
+
+export const readFlags = { password: string, ocr: boolean, ocrLanguage: string };
+
+export const readOptions = ({ password, ocr, ocrLanguage }: Values<typeof readFlags>) => ({
+  password,
+  ocr: ocrLanguage ?? ocr,
+});
+
+export const indexingFlags = { ...runtimeFlags, ...readFlags, model: string, keywordOnly: boolean };
+
+/** Each sets the option of its own name. */
+const stageFlags = {
+  mode: string as Flag<RetrievalOptions["mode"]>,
+  fusion: string as Flag<RetrievalOptions["fusion"]>,
+  keywordWeight: number,
+  rrfConstant: number,
+  feedback: number,
+  documentWeight: number,
+  titleWeight: number,
+  rerankDepth: number,
+  rerankWeight: number,
+  exact: boolean,
+};
+const filterFlags = { source: list, folder: list, type: list, tag: list, from: string, to: string };
+export const tuningFlags = { ...runtimeFlags, ...stageFlags, noTypos: boolean };
+export const searchFlags = { ...tuningFlags, ...filterFlags };
+
+export function retrievalOptions(flags: Values<typeof searchFlags>): RetrievalOptions {
+  const { source: sources, folder: folders, type: formats, tag: tags, from, to } = flags;
+  const filter = { sources, folders, formats, tags, from, to };
+  const stages = Object.entries(flags).filter(([name]) => name in stageFlags);
+  return { ...Object.fromEntries(stages), typos: !flags.noTypos, filter };
+}

@@ -1,9 +1,9 @@
 import { publishApp, type AppContents, type PublishAppOptions } from "../publish/index.ts";
 import { countReasons } from "../publish/site/pages.ts";
 import { CiteletError } from "../runtime/errors.ts";
-import type { Command } from "./command.ts";
-import { runtimeFlags, runtimeOptions } from "./options.ts";
-import { megabytes, report, reportFailure, reportWarning } from "./terminal.ts";
+import { boolean, defineCommand, string } from "./command.ts";
+import { indexingFlags } from "./options.ts";
+import { megabytes, progressReporter, report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** About a screenful, so that the lines above them stay in view. */
 const NAMED_DOCUMENTS = 50;
@@ -35,43 +35,31 @@ function announce(contents: AppContents, { out, dryRun, originals }: PublishAppO
   );
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage:
     "DIR --out APP_DIR [--name NAME] [--originals] [--keyword-only] [--base-url URL] [--dry-run]",
   summary:
     "Write the app as a static folder, with a library, a built site or a folder of documents.",
   arity: [1, 1],
   flags: {
-    ...runtimeFlags,
-    out: { type: "string" },
-    name: { type: "string" },
-    originals: { type: "boolean" },
-    "keyword-only": { type: "boolean" },
-    "base-url": { type: "string" },
-    "dry-run": { type: "boolean" },
-    model: { type: "string" },
-    password: { type: "string" },
-    ocr: { type: "boolean" },
-    "ocr-language": { type: "string" },
+    ...indexingFlags,
+    out: string,
+    name: string,
+    originals: boolean,
+    baseUrl: string,
+    dryRun: boolean,
   },
 
-  async run([folder], flags) {
-    const { out, name, model, password } = flags as Record<string, string | undefined>;
+  async run([folder], { out, ocrLanguage, ...flags }) {
     if (!out) throw new CiteletError("usage", "Say where the app goes, with --out APP_DIR.");
-    const [originals, dryRun] = [Boolean(flags.originals), Boolean(flags["dry-run"])];
     const options: PublishAppOptions = {
-      ...runtimeOptions(flags),
+      ...flags,
       out,
-      name,
-      originals,
-      dryRun,
-      model,
-      password,
-      keywordOnly: Boolean(flags["keyword-only"]),
-      baseUrl: flags["base-url"] as string | undefined,
-      ocr: (flags["ocr-language"] ?? flags.ocr) as string | boolean | undefined,
+      ocr: ocrLanguage ?? flags.ocr,
+      onProgress: progressReporter(),
       onContents: (contents) => announce(contents, options),
     };
+    const { originals = false, dryRun } = flags;
     const result = await publishApp(folder!, options);
     const { sources, failures, written, unchanged, deleted, bytes, kept, pending } = result;
     if (pending > 0)
@@ -88,4 +76,4 @@ export const command: Command = {
       exitCode: failures.length > 0 ? 2 : 0,
     };
   },
-};
+});

@@ -1,16 +1,10 @@
 import type { Hit } from "../types/search.ts";
 import { withLibrary } from "../publish/progress.ts";
-import type { Command } from "./command.ts";
-import {
-  filterFlags,
-  numberFlag,
-  retrievalOptions,
-  runtimeFlags,
-  tuningFlags,
-  runtimeOptions,
-} from "./options.ts";
+import { boolean, defineCommand, number } from "./command.ts";
+import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
 import { report } from "./terminal.ts";
 
+/** Characters: three or four lines of a terminal. */
 const EXCERPT = 280;
 
 function describe(hit: Hit, rank: number): string {
@@ -25,30 +19,19 @@ function describe(hit: Hit, rank: number): string {
   return `${rank + 1}. ${place}\n   ${start > 0 ? "…" : ""}${excerpt}${start + EXCERPT < hit.text.length ? "…" : ""}`;
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "DIR QUERY [--mode keyword|semantic|hybrid] [--rerank] [--limit N]",
   summary: "Find the best passages in the library in DIR.",
   arity: [2, 2],
-  flags: {
-    ...runtimeFlags,
-    ...tuningFlags,
-    ...filterFlags,
-    rerank: { type: "boolean" },
-    prefix: { type: "boolean" },
-    limit: { type: "string" },
-  },
+  flags: { ...searchFlags, rerank: boolean, prefix: boolean, limit: number },
 
-  run: ([folder, query], flags) =>
+  run: ([folder, query], { rerank, prefix, limit, ...flags }) =>
     withLibrary(folder!, { ...runtimeOptions(flags), readOnly: true }, async (library) => {
-      const result = await library.search(query!, {
-        ...retrievalOptions(flags),
-        rerank: Boolean(flags.rerank),
-        prefix: Boolean(flags.prefix),
-        limit: numberFlag(flags, "limit"),
-      });
+      const options = { ...retrievalOptions(flags), rerank, prefix, limit };
+      const result = await library.search(query!, options);
       for (const { message } of result.notices) report(message);
       for (const { typed, searched } of result.corrections)
         report(`Searched for "${searched}" in place of "${typed}".`);
       return { json: result, text: result.hits.map(describe).join("\n\n") || "Nothing was found." };
     }),
-};
+});

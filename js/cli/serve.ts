@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { platform } from "#platform";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import { cacheFolder } from "../models/host/node.ts";
 import { prepareModels } from "../models/prepare.ts";
+import { PACKAGE } from "../publish/hosting.ts";
 import { RECORD } from "../publish/output.ts";
 import { withLibrary } from "../publish/progress.ts";
 import { blobId, MANIFEST } from "../stores/layout.ts";
-import type { Command } from "./command.ts";
-import { numberFlag } from "./options.ts";
+import { defineCommand, number } from "./command.ts";
 import { listen } from "./static-server.ts";
 import { report } from "./terminal.ts";
 
@@ -18,22 +16,20 @@ const DEFAULT_PORT = 7317;
 
 const served = (url: string) => ({ json: { url }, text: `Citelet is at ${url}` });
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "[DIR] [--port N]",
   summary:
     "Serve the app on 127.0.0.1, with the library in DIR if given, or what publish wrote there.",
   arity: [0, 1],
-  flags: { port: { type: "string" } },
+  flags: { port: number },
 
-  async run([library], flags) {
-    const port = numberFlag(flags, "port") ?? DEFAULT_PORT;
+  async run([library], { port = DEFAULT_PORT }) {
     if (!Number.isInteger(port) || port > 65_535)
       throw new CiteletError("usage", "--port takes a number from 0 to 65535.");
     if (library && existsSync(join(library, RECORD))) {
       return served(await listen(port, async (path) => ({ folder: library, path })));
     }
     if (library) await withLibrary(library, { readOnly: true }, async () => {});
-    const assets = fileURLToPath(platform.resolveAssets());
 
     const url = await listen(port, async (path) => {
       const under = (prefix: string, folder: string) =>
@@ -44,8 +40,8 @@ export const command: Command = {
       return (
         (isOfLibrary ? under("library/", library) : undefined) ??
         under("citelet/models/", cacheFolder()) ??
-        under("citelet/", assets) ??
-        under("", join(assets, "app"))
+        under("citelet/", PACKAGE) ??
+        under("", join(PACKAGE, "app"))
       );
     });
     // The app works by keyword while they arrive.
@@ -54,4 +50,4 @@ export const command: Command = {
     );
     return served(url);
   },
-};
+});

@@ -1,23 +1,17 @@
 import { buildSite } from "../publish/site/build.ts";
 import { countReasons, INDEX_FOLDER } from "../publish/site/pages.ts";
 import { CiteletError } from "../runtime/errors.ts";
-import type { Command } from "./command.ts";
+import { boolean, defineCommand, string } from "./command.ts";
 import { runtimeFlags, runtimeOptions } from "./options.ts";
 import { reportFailure } from "./terminal.ts";
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "SITE_DIR [--embed] [--cache DIR] [--model NAME]",
   summary: `Index a built static site into SITE_DIR/${INDEX_FOLDER}/, with the search widget.`,
   arity: [1, 1],
-  flags: {
-    ...runtimeFlags,
-    embed: { type: "boolean" },
-    cache: { type: "string" },
-    model: { type: "string" },
-  },
+  flags: { ...runtimeFlags, embed: boolean, cache: string, model: string },
 
-  async run([folder], flags) {
-    const { embed, cache, model } = flags as { embed?: boolean; cache?: string; model?: string };
+  async run([folder], { embed, cache, model, ...flags }) {
     if (!embed && (cache || model))
       throw new CiteletError("usage", "--cache and --model need --embed.");
     const result = await buildSite(folder!, { ...runtimeOptions(flags), embed, cache, model });
@@ -34,4 +28,4 @@ export const command: Command = {
       exitCode: failures.length > 0 ? 2 : 0,
     };
   },
-};
+});

@@ -20,8 +20,13 @@ export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 export const reportFailure = ({ source, error }: { source: string; error: Failure }) =>
   report(`failed ${source}: ${error.message} (${error.code})`);
 
-export const reportWarning = ({ source, message, code }: { source?: string } & Failure) =>
-  report(`warning: ${source ? `${source}: ` : ""}${message} (${code})`);
+type Problem = Failure & { source?: string };
+
+export const withSource = ({ source, message }: Problem) =>
+  source ? `${source}: ${message}` : message;
+
+export const reportWarning = (warning: Problem) =>
+  report(`warning: ${withSource(warning)} (${warning.code})`);
 
 export function progressReporter(): OnProgress {
   let last = performance.now();

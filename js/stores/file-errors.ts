@@ -1,5 +1,6 @@
 // Turns the file system's errors into ours.
 
+import { writeFile } from "node:fs/promises";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? "";
@@ -13,6 +14,9 @@ export function readFailure(path: string, error: unknown, code = "unreadable-fil
 
 export const writeFailure = (path: string, error: unknown, code = "unwritable-file") =>
   new CiteletError(code, `Could not write ${path}: ${toFailure(error).message}`);
+
+export const saveFile = (path: string, text: string, code?: string) =>
+  writeFile(path, text).catch((error) => Promise.reject(writeFailure(path, error, code)));
 
 export async function withStorageErrors<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
   try {

@@ -15,9 +15,10 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const HEARTBEAT = 5000;
+/** This and the next are judgements: a busy writer may miss many beats, and keep its lock. */
+const HEARTBEAT_MILLISECONDS = 5000;
 /** Covers what a process id cannot tell: another machine's ticket, or an id used again. */
-const SILENCE_OF_THE_DEAD = 120_000;
+const EXPIRY_MILLISECONDS = 120_000;
 const TICKET = /^\.citelet-(lock|run)-([0-9a-f]*)-(\d+)-[0-9a-z-]+$/;
 const machine = Buffer.from(hostname()).toString("hex").slice(-40);
 
@@ -63,7 +64,7 @@ function isHeld(folder: string, name: string, kind: Kind): boolean {
   const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
   if (touched === undefined) return false;
   const hasEnded = ticket[2] === machine && !isRunning(Number(ticket[3]));
-  if (!hasEnded && Date.now() - touched < SILENCE_OF_THE_DEAD) return true;
+  if (!hasEnded && Date.now() - touched < EXPIRY_MILLISECONDS) return true;
   rmSync(join(folder, name), { force: true });
   return false;
 }
@@ -95,7 +96,7 @@ export async function acquire(
     } catch {
       // The folder is gone, which the next write reports.
     }
-  }, HEARTBEAT);
+  }, HEARTBEAT_MILLISECONDS);
   return () => {
     clearInterval(heartbeat);
     removeTicket(folder, owner, kind);

@@ -12,6 +12,7 @@ import type { Store } from "./types.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 
 const PARTIAL = ".part";
+/** A judgement: enough for the waits on the disk to overlap, and far below any limit on open files. */
 const WRITES_AT_ONCE = 16;
 
 // Synchronous, since this is a worker and most blobs take microseconds.

@@ -116,6 +116,7 @@ test("eval scores a BEIR folder and a user's own questions", async (t) => {
       { question: "notice", sources: ["lease.md"], answer: "sixty days" },
       { question: "volcano", sources: [] },
     ),
+    "wide.jsonl": Buffer.from(`\ufeff${lines({ question: "notice", sources: [] })}`, "utf16le"),
     "typo.jsonl": lines({ question: "notice", sources: ["leese.md"] }),
   });
   const at = (path) => join(root, path);
@@ -134,6 +135,9 @@ test("eval scores a BEIR folder and a user's own questions", async (t) => {
   );
   const { error } = (await citelet(["eval", at("out"), "--questions", at("typo.jsonl")])).json;
   assert.match(error.message, /line 1: .*leese\.md/);
+  const wide = (await citelet(["eval", at("out"), "--questions", at("wide.jsonl")])).json.error;
+  assert.equal(wide.code, "invalid-dataset");
+  assert.match(wide.message, /wide\.jsonl.*utf-8/);
 });
 
 test("serve gives the app and the library, to this machine's own names alone", async (t) => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Question } from "../../engine/evaluation.ts";
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { readFailure } from "../../stores/file-errors.ts";
 import type { RecordInput } from "../../types/documents.ts";
 import type { Turn } from "../../types/search.ts";
 
@@ -18,13 +19,9 @@ async function textOf(file: string): Promise<string> {
   try {
     let bytes = await readFile(file);
     if (bytes[0] === 0x1f && bytes[1] === 0x8b) bytes = gunzipSync(bytes);
-    // PowerShell's redirection writes UTF-16.
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT")
-      throw new CiteletError("not-found", `There is no file ${file}.`);
-    throw invalid(file, toFailure(error).message);
+    throw readFailure(file, error, "invalid-dataset");
   }
 }
 

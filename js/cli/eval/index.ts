@@ -1,39 +1,40 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Question, Report, Verdicts } from "../../engine/evaluation.ts";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { CiteletError } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
 import { mirror } from "../../publish/mirror.ts";
 import { withLibrary } from "../../publish/progress.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
+import { saveFile } from "../../stores/file-errors.ts";
 import type { RecordInput } from "../../types/documents.ts";
-import type { Command, Flags, Outcome } from "../command.ts";
-import {
-  numberFlag,
-  retrievalOptions,
-  runtimeFlags,
-  tuningFlags,
-  runtimeOptions,
-} from "../options.ts";
+import { boolean, defineCommand, number, string, type Values } from "../command.ts";
+import { retrievalOptions, runtimeOptions, tuningFlags } from "../options.ts";
 import { report } from "../terminal.ts";
 import { readBeir, readQuestions } from "./datasets.ts";
 
+/** Tokens. A choice, not a measurement: the figures in docs/retrieval.md are for this size. */
 const DEFAULT_BUDGET = 2000;
+
+const evalFlags = {
+  ...tuningFlags,
+  questions: string,
+  rerank: boolean,
+  run: string,
+  budget: number,
+  model: string,
+  noHistory: boolean,
+};
 
 /** A corpus is kept as a library in the cache, so a later run embeds only what has changed. */
 function cachedLibrary(folder: string, model: string | undefined): string {
-  const hash = createHash("sha256")
-    .update(realpathSync(folder) + (model ?? ""))
-    .digest("hex");
-  return join(
-    dirname(cacheFolder()),
-    "eval",
-    `${basename(realpathSync(folder))}-${hash.slice(0, 12)}`,
-  );
+  const real = realpathSync(folder);
+  const hash = createHash("sha256").update(real + (model ?? ""));
+  const name = `${basename(real)}-${hash.digest("hex").slice(0, 12)}`;
+  return join(dirname(cacheFolder()), "eval", name);
 }
 
 async function fill(library: Library, records: RecordInput[]): Promise<void> {
@@ -49,25 +50,17 @@ function table({ stages, answerable, unanswerable }: Report): string {
     name.padEnd(10) + cells.map((cell) => cell.padStart(11)).join("");
   const verdicts = (label: string, { strong, weak, none }: Verdicts) =>
     strong + weak + none > 0 ? [`${label}: ${strong} strong, ${weak} weak, ${none} none`] : [];
-  const hasAnswers = stages.some(({ answered }) => answered !== undefined);
+  const headings = ["nDCG@10", "success@5", "recall@10", "recall", "MRR@10"];
+  if (stages.some(({ answered }) => answered !== undefined)) headings.push("answered");
+  const rows = stages.map((stage) => {
+    const { ndcg10, success5, recall10, recall, mrr10, answered } = stage;
+    const scores = [ndcg10, success5, recall10, recall, mrr10, answered];
+    const cells = scores.flatMap((score) => score?.toFixed(4) ?? []);
+    return line(stage.name, [...cells, stage.milliseconds.toFixed(1)]);
+  });
   return [
-    line("stage", [
-      "nDCG@10",
-      "success@5",
-      "recall@10",
-      "recall",
-      "MRR@10",
-      ...(hasAnswers ? ["answered"] : []),
-      "ms",
-    ]),
-    ...stages.map(({ name, ndcg10, success5, recall10, recall, mrr10, answered, milliseconds }) =>
-      line(name, [
-        ...[ndcg10, success5, recall10, recall, mrr10, answered].flatMap(
-          (value) => value?.toFixed(4) ?? [],
-        ),
-        milliseconds.toFixed(1),
-      ]),
-    ),
+    line("stage", [...headings, "ms"]),
+    ...rows,
     "",
     ...verdicts("Verdicts where there is an answer", answerable),
     ...verdicts("Verdicts where there is none", unanswerable),
@@ -86,63 +79,30 @@ function trecRun({ run }: Report): string {
   return lines.join("");
 }
 
-async function evaluate(library: Library, all: Question[], flags: Flags): Promise<Outcome> {
+async function evaluate(library: Library, all: Question[], flags: Values<typeof evalFlags>) {
+  const { noHistory, rerank, run, budget = DEFAULT_BUDGET } = flags;
   if (all.length === 0) throw new CiteletError("invalid-dataset", "There are no questions to ask.");
-  const questions = flags["no-history"]
-    ? all.map((question) => ({ ...question, history: [] }))
-    : all;
-  const options = { ...retrievalOptions(flags), rerank: Boolean(flags.rerank) };
-  const result = await library.evaluate(
-    questions,
-    options,
-    numberFlag(flags, "budget") ?? DEFAULT_BUDGET,
-    (done) => {
-      if (done % 50 === 0) report(`asked ${done} of ${questions.length}`);
-    },
-  );
-  if (typeof flags.run === "string") {
-    await writeFile(flags.run, trecRun(result)).catch((error: unknown) => {
-      throw new CiteletError(
-        "unwritable-file",
-        `Could not write the run: ${toFailure(error).message}`,
-      );
-    });
-  }
+  const questions = noHistory ? all.map((question) => ({ ...question, history: [] })) : all;
+  const options = { ...retrievalOptions(flags), rerank };
+  const result = await library.evaluate(questions, options, budget, (done) => {
+    if (done % 50 === 0) report(`asked ${done} of ${questions.length}`);
+  });
+  if (run !== undefined) await saveFile(run, trecRun(result));
   const { stages, answerable, unanswerable } = result;
   const { ndcg10, recall10, recall, mrr10 } = stages.at(-2) ?? {};
-  return {
-    json: {
-      questions: questions.length,
-      ndcg10,
-      recall10,
-      recall,
-      mrr10,
-      stages,
-      answerable,
-      unanswerable,
-    },
-    text: table(result),
-  };
+  const scores = { questions: questions.length, ndcg10, recall10, recall, mrr10 };
+  return { json: { ...scores, stages, answerable, unanswerable }, text: table(result) };
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: "BEIR_DIR | DIR --questions FILE  [--mode M] [--rerank] [--run FILE] [--budget TOKENS]",
   summary:
     "Measure retrieval after each stage, on a BEIR folder or on your own library and questions.",
   arity: [1, 1],
-  flags: {
-    ...runtimeFlags,
-    ...tuningFlags,
-    questions: { type: "string" },
-    rerank: { type: "boolean" },
-    run: { type: "string" },
-    budget: { type: "string" },
-    model: { type: "string" },
-    "no-history": { type: "boolean" },
-  },
+  flags: evalFlags,
 
   async run([folder], flags) {
-    const { questions: file, model, mode } = flags as Record<string, string | undefined>;
+    const { questions: file, model, mode } = flags;
     const runtime = runtimeOptions(flags);
     if (file !== undefined) {
       return withLibrary(folder!, { ...runtime, readOnly: true }, async (library) => {
@@ -164,4 +124,4 @@ export const command: Command = {
       evaluate(library, questions, flags),
     );
   },
-};
+});

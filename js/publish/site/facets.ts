@@ -12,11 +12,9 @@ export function filtersOf(documents: DocumentInfo[]): Descriptor["filters"] {
   const filters = new Map<string, string[]>();
   for (const tag of [...new Set(documents.flatMap(({ tags }) => tags))].sort()) {
     const [name, value] = [tag.slice(0, tag.indexOf(":")), tag.slice(tag.indexOf(":") + 1)];
-    if (name)
-      filters
-        .set(name, filters.get(name) ?? [])
-        .get(name)!
-        .push(value);
+    if (!name) continue;
+    if (!filters.has(name)) filters.set(name, []);
+    filters.get(name)!.push(value);
   }
   return Object.fromEntries(filters);
 }
