@@ -112,3 +112,13 @@ pub fn title(stated: &str) -> Option<String> {
 pub fn is_one_of(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
+
+/// An ISO timestamp as a sheet's dates are spelt: without its `T`, and without a time of zero.
+pub fn plain_timestamp(timestamp: &str) -> String {
+    let (date, time) = timestamp.split_once('T').unwrap_or((timestamp, ""));
+    match time.get(..8).unwrap_or(time) {
+        "" | "00:00:00" => date.into(),
+        time if time.len() == 8 => format!("{date} {}", time.strip_suffix(":00").unwrap_or(time)),
+        time => format!("{date} {time}"),
+    }
+}

@@ -5,6 +5,8 @@
 
 mod archive;
 mod clean;
+mod content;
+mod counter;
 mod detect;
 mod encoding;
 mod epub;
@@ -21,26 +23,17 @@ mod rtf;
 pub mod site;
 mod table;
 mod text;
+mod text_file;
 mod tree;
 mod writer;
 mod xml;
 
 use archive::Archive;
 pub use archive::Entry;
-use citelet_document::{Document, Error, Result};
-use detect::{Container, TextKind};
-use mail::Nesting;
-pub use mail::{Attachment, Mail};
+use citelet_document::{Error, Result};
+pub use content::{Attachment, Content, Mail};
+use detect::Container;
 use writer::Writer;
-
-/// What a file turned out to be.
-pub enum Content {
-    Document(Document),
-    Mail(Mail),
-    Pdf,
-    Image,
-    Zip(Vec<Entry>),
-}
 
 /// Reads a file. `path` gives the default title, and a hint where the content leaves doubt.
 pub fn read(path: &str, bytes: &[u8]) -> Result<Content> {
@@ -66,21 +59,14 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
             }
         }
         Some(Container::Compound) => office::write_compound(bytes, &mut out)?,
-        Some(Container::Rtf) => rtf::write(bytes, &mut out).map(|()| "rtf")?,
-        None => return read_text(path, bytes, nesting),
+        Some(Container::Rtf) => return text_file::read_rtf(path, bytes),
+        None => {
+            let attach =
+                &mut |mail: &mut Mail, name: &str, bytes: &[u8]| nesting.attach(mail, name, bytes);
+            return text_file::read(path, bytes, attach);
+        }
     };
-    filled(out.finish(format, path)?)
-}
-
-fn filled(document: Document) -> Result<Content> {
-    if document.blocks.is_empty() {
-        let cause = document.warnings.first().map_or("", |warning| &warning.message);
-        return Err(Error::new(
-            "empty-file",
-            format!("The file holds no text. {cause}").trim_end(),
-        ));
-    }
-    Ok(Content::Document(document))
+    content::non_empty(out.finish(format, path)?)
 }
 
 /// Writes a zip that is really one document, and returns its format.
@@ -117,66 +103,54 @@ fn write_package(
     }
 }
 
-/// Reads text, RTF or a web page that another file holds. No container is opened, so it cannot recur.
-fn read_embedded_text(path: &str, bytes: &[u8]) -> Result<Document> {
-    let is_flat = matches!(detect::container(bytes)?, None | Some(Container::Rtf));
-    match is_flat.then(|| read_nested(path, bytes, &mut Nesting::exhausted())).transpose()? {
-        Some(Content::Document(document) | Content::Mail(Mail { document, .. })) => Ok(document),
-        _ => Err(detect::unknown(path)),
-    }
+/// How deep in other files the one being read lies, and how much has been unpacked so far.
+#[derive(Default)]
+struct Nesting {
+    depth: u32,
+    unpacked: u64,
 }
 
-fn read_text(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content> {
-    let decoded = encoding::decode(bytes).ok_or_else(|| detect::unknown(path))?;
-    let source = &*decoded.text;
-    let mut document = match detect::text_kind(path, source)? {
-        TextKind::Html => html::read(path, source, html::Scope::Main)?,
-        TextKind::Mail => {
-            // Each part of a mail states its own encoding, unless an editor saved it all anew.
-            let is_recoded = decoded.encoding.starts_with("UTF-16");
-            let raw = if is_recoded { source.as_bytes() } else { bytes };
-            return mail::read(path, raw, nesting).map(Content::Mail);
+impl Nesting {
+    fn enter<T>(&mut self, size: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.unpacked += size as u64;
+        if self.unpacked > limits::UNPACKED_BYTES {
+            return Err(errors::too_large("Unpacked, the mail", limits::UNPACKED_BYTES));
         }
-        kind => {
-            let mut out = Writer::default();
-            let format = write_text(kind, source, &mut out)?;
-            out.finish(format, path)?
+        if self.depth >= limits::ARCHIVE_DEPTH {
+            return Err(Error::new(
+                "too-deep",
+                format!("It is nested more than {} deep.", limits::ARCHIVE_DEPTH),
+            ));
         }
-    };
-    if decoded.lossy {
-        let message =
-            format!("Some bytes are not valid {}, and were read as \u{fffd}.", decoded.encoding);
-        document.warnings.push(errors::warning("invalid-characters", message));
+        self.depth += 1;
+        let outcome = read(self);
+        self.depth -= 1;
+        outcome
     }
-    filled(document)
-}
 
-/// Returns the name of the format. Broken JSON or XML is still worth reading as text.
-fn write_text(kind: TextKind, source: &str, out: &mut Writer) -> Result<&'static str> {
-    let (format, outcome) = match kind {
-        TextKind::Markdown => ("markdown", markdown::write(source, out)),
-        TextKind::Csv => ("csv", table::csv::write(text::unfenced(source), out)),
-        TextKind::Json => ("json", json::write(text::unfenced(source), out)),
-        TextKind::Xml => ("xml", xml::write_any(source, out)),
-        TextKind::Subtitles => {
-            text::write_subtitles(source, out);
-            ("subtitles", Ok(()))
+    /// Reads an attachment into its mail, or leaves it there for the host.
+    fn attach(&mut self, mail: &mut Mail, name: &str, bytes: &[u8]) {
+        match self.enter(bytes.len(), |nesting| read_nested(name, bytes, nesting)) {
+            Ok(Content::Document(document)) => mail.attach(name, Ok(document)),
+            Ok(Content::Pdf | Content::Image) => {
+                mail.unread.push(Attachment { name: name.into(), bytes: bytes.into() });
+            }
+            Ok(Content::Mail(inner)) => {
+                let named =
+                    |own: Attachment| Attachment { name: format!("{name}/{}", own.name), ..own };
+                mail.unread.extend(inner.unread.into_iter().map(named));
+                mail.attach(name, Ok(inner.document));
+            }
+            Ok(Content::Zip(entries)) => {
+                for entry in entries {
+                    let name = format!("{name}/{}", entry.path);
+                    let taken = self.enter(entry.size as usize, |nesting| {
+                        entry.unpack_from(bytes).map(|file| nesting.attach(mail, &name, &file))
+                    });
+                    taken.unwrap_or_else(|error| mail.attach(&name, Err(error)));
+                }
+            }
+            Err(error) => mail.attach(name, Err(error)),
         }
-        TextKind::Code => {
-            text::write_code(source, out);
-            ("code", Ok(()))
-        }
-        TextKind::Plain | TextKind::Html | TextKind::Mail => {
-            text::write(source, out);
-            ("text", Ok(()))
-        }
-    };
-    match outcome {
-        Err(error) if error.code == "malformed-content" => {
-            *out = Writer::default();
-            out.warn(&error.code, error.message);
-            write_text(TextKind::Plain, source, out)
-        }
-        outcome => outcome.map(|()| format),
     }
 }

@@ -1,127 +1,31 @@
 //! Mails, mailboxes and saved web pages (MHTML).
 
 use crate::{
-    Content, clean, encoding,
-    errors::{damaged, too_large, warning},
+    clean,
+    content::Mail,
+    encoding,
+    errors::{damaged, warning},
     html::{self, Scope},
-    limits, text,
+    text,
     writer::Writer,
 };
-use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
+use citelet_document::{Place, Result};
 use mail_parser::{
     Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType,
     decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode},
     mailbox::mbox::MessageIterator,
 };
 
-/// A mail, with the attachments that only the host can read.
-pub struct Mail {
-    pub document: Document,
-    /// PDFs and pictures. The host reads each and hands the outcome to [`Mail::attach`].
-    pub unread: Vec<Attachment>,
-}
+/// Adds an attachment, given by its name and bytes, to its mail.
+pub type Attach<'a> = &'a mut dyn FnMut(&mut Mail, &str, &[u8]);
 
-pub struct Attachment {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
-impl Mail {
-    /// Appends an attachment's blocks under its name, or a warning if it could not be read.
-    pub fn attach(&mut self, name: &str, outcome: Result<Document>) {
-        let attached = match outcome {
-            Ok(attached) => attached,
-            Err(Error { code, message }) => {
-                let message = format!("The attachment {name} was not read. {message}");
-                return self.document.warnings.push(warning(&code, message));
-            }
-        };
-        let place = Place { chapter: Some(name.into()), ..Place::default() };
-        self.document.blocks.push(Block { place, ..Block::heading(2, name) });
-        self.document.blocks.extend(attached.blocks.into_iter().map(|mut block| {
-            block.level += if block.kind == BlockKind::Heading { 2 } else { 0 };
-            block.place.chapter =
-                Some(block.place.chapter.map_or(name.into(), |inner| format!("{name}: {inner}")));
-            // The file that is kept is the mail, which has no page to draw a box on.
-            block.boxes.clear();
-            block
-        }));
-        let named =
-            |own: Warning| warning(&own.code, format!("In the attachment {name}: {}", own.message));
-        self.document.warnings.extend(attached.warnings.into_iter().map(named));
-    }
-
-    fn take_in(&mut self, name: &str, bytes: &[u8], nesting: &mut Nesting) {
-        let outcome = match nesting
-            .enter(bytes.len(), |nesting| crate::read_nested(name, bytes, nesting))
-        {
-            Ok(Content::Document(document)) => Ok(document),
-            Ok(Content::Pdf | Content::Image) => {
-                return self.unread.push(Attachment { name: name.into(), bytes: bytes.into() });
-            }
-            Ok(Content::Mail(inner)) => {
-                let named =
-                    |own: Attachment| Attachment { name: format!("{name}/{}", own.name), ..own };
-                self.unread.extend(inner.unread.into_iter().map(named));
-                Ok(inner.document)
-            }
-            Ok(Content::Zip(entries)) => {
-                for entry in entries {
-                    let name = format!("{name}/{}", entry.path);
-                    let taken = nesting.enter(entry.size as usize, |nesting| {
-                        entry
-                            .unpack_from(bytes)
-                            .map(|unpacked| self.take_in(&name, &unpacked, nesting))
-                    });
-                    taken.unwrap_or_else(|error| self.attach(&name, Err(error)));
-                }
-                return;
-            }
-            Err(error) => Err(error),
-        };
-        self.attach(name, outcome);
-    }
-}
-
-/// How deep in other files the one being read lies, and how much has been unpacked so far.
-#[derive(Default)]
-pub struct Nesting {
-    depth: u32,
-    unpacked: u64,
-}
-
-impl Nesting {
-    /// Lets no attachment be opened.
-    pub fn exhausted() -> Self {
-        Self { depth: limits::ARCHIVE_DEPTH, unpacked: 0 }
-    }
-
-    fn enter<T>(&mut self, size: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.unpacked += size as u64;
-        if self.unpacked > limits::UNPACKED_BYTES {
-            return Err(too_large("Unpacked, the mail", limits::UNPACKED_BYTES));
-        }
-        if self.depth >= limits::ARCHIVE_DEPTH {
-            return Err(Error::new(
-                "too-deep",
-                format!("It is nested more than {} deep.", limits::ARCHIVE_DEPTH),
-            ));
-        }
-        self.depth += 1;
-        let outcome = read(self);
-        self.depth -= 1;
-        outcome
-    }
-}
-
-pub fn read(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
+pub fn read(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
     if !bytes.starts_with(b"From ") {
-        return read_message(path, bytes, nesting);
+        return read_message(path, bytes, attach);
     }
     let mut messages = MessageIterator::new(bytes).map_while(|message| message.ok());
-    let mut next =
-        || messages.next().map(|message| read_message(path, message.contents(), nesting));
+    let mut next = || messages.next().map(|message| read_message(path, message.contents(), attach));
     let mut mailbox = next().ok_or_else(|| damaged("it holds no message"))??;
     while let Some(message) = next() {
         match message {
@@ -141,7 +45,7 @@ pub fn read(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
     Ok(mailbox)
 }
 
-fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail> {
+fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
     let message =
         MessageParser::default().parse(bytes).ok_or_else(|| damaged("it has no mail headers"))?;
     let is_saved_page = message.header("Snapshot-Content-Location").is_some()
@@ -197,7 +101,7 @@ fn read_message(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Mail>
         if kind.1.ends_with("pkcs7-mime") || kind.1 == "pgp-encrypted" {
             mail.attach(&name, Err(crate::errors::encrypted()));
         } else {
-            mail.take_in(&name, part.contents(), nesting);
+            attach(&mut mail, &name, part.contents());
         }
     }
     Ok(mail)

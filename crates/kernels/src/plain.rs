@@ -1,6 +1,6 @@
 //! Each operation as its definition reads: the version for native builds, and the SIMD kernels' judge.
 
-use crate::{Heads, Matrix, Norm};
+use crate::shapes::{Heads, Matrix, Norm};
 
 /// Working memory that layers share.
 #[derive(Default)]

@@ -1,4 +1,5 @@
-use crate::{Result, unsupported};
+use crate::errors::unsupported;
+use citelet_document::Result;
 use citelet_kernels::{HEAD_STEP, Heads, WIDTH_STEP};
 use serde::Deserialize;
 

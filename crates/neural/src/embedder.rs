@@ -1,7 +1,8 @@
 use crate::{
-    Input, Result, Tokenizer, invalid,
-    tokenizer::{Template, windows},
+    errors::invalid,
+    tokenizer::{Input, Template, Tokenizer, windows},
 };
+use citelet_document::Result;
 use serde::Deserialize;
 
 /// Runs an encoder over one window of tokens.

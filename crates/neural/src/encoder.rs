@@ -1,6 +1,7 @@
 //! The fused BERT encoder: one text at a time, with no padding and no graph to interpret.
 
-use crate::{Input, Result, Runtime, Weights, config::Config, invalid};
+use crate::{Input, Runtime, Weights, config::Config, errors::invalid};
+use citelet_document::Result;
 use citelet_kernels::{
     Attention, Heads, Linear, MAX_TOKENS, Matrix, Norm, Scratch, gelu, normalize,
 };
@@ -146,7 +147,7 @@ impl Encoder {
     /// Fails with `model-unsupported` for a model that another runtime may still take.
     pub fn new(config_json: &str, weights: &Weights) -> Result<Self> {
         let config = Config::parse(config_json)?;
-        crate::make_room(weights.file_size());
+        crate::memory::make_room(weights.file_size());
         let layers = (0..config.num_hidden_layers).map(|index| Layer::new(&config, weights, index));
         Ok(Self {
             heads: config.heads(),

@@ -1,7 +1,9 @@
 use crate::{
-    Encoder, Result, Runtime, Tokenizer, Weights, invalid,
+    Encoder, Runtime, Tokenizer, Weights,
+    errors::invalid,
     tokenizer::{Template, windows},
 };
+use citelet_document::Result;
 use citelet_kernels::plain::{Linear, Scratch};
 
 /// A cross-encoder: BERT reads a question with a passage, and a classifier reads its first token.

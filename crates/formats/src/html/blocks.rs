@@ -4,8 +4,8 @@ use super::{
 };
 use crate::{
     clean::{is_one_of, is_unspaced},
+    counter::counter,
     limits,
-    office::counter,
     tree::Element,
     writer::Writer,
 };
@@ -143,7 +143,8 @@ impl<'a> Walker<'a> {
             ("li", _) => self.list_item(element)?,
             ("table", _) if tables::holds_data(element) => {
                 self.flush();
-                tables::write(element, self.depth + 1, self.out)?;
+                let depth = self.depth + 1;
+                tables::write(element, self.out, |cell, out| write(cell, None, depth, out))?;
             }
             _ if is_note(element) => self.block(element, (BlockKind::Note, 0))?,
             _ if is_one_of(name, BLOCK_ELEMENTS) => self.block(element, self.style)?,

@@ -1,4 +1,4 @@
-use super::{blocks, boilerplate::is_unseen};
+use super::boilerplate::is_unseen;
 use crate::{
     clean::is_one_of,
     table::{Grid, Header},
@@ -34,9 +34,13 @@ pub fn holds_data(table: Element) -> bool {
         && !rows(table).flat_map(cells).any(holds_page)
 }
 
-pub fn write(table: Element, depth: usize, out: &mut Writer) -> Result<()> {
+pub fn write(
+    table: Element,
+    out: &mut Writer,
+    write_blocks: impl Fn(Element, &mut Writer) -> Result<()>,
+) -> Result<()> {
     if let Some(caption) = table.child("caption") {
-        blocks::write(caption, None, depth, out)?;
+        write_blocks(caption, out)?;
     }
     let mut grid = Grid::default();
     // By column: the last row that a cell reaches down to, and its text, which each row repeats.
@@ -52,7 +56,7 @@ pub fn write(table: Element, depth: usize, out: &mut Writer) -> Result<()> {
             }
             let Some(cell) = cells.next() else { break };
             let mut content = Writer::default();
-            blocks::write(cell, None, depth, &mut content)?;
+            write_blocks(cell, &mut content)?;
             let text = content.into_line();
             grid.set(number, column, &text)?;
             let span = |name| cell.number(name).unwrap_or(1u32).clamp(1, 1000);

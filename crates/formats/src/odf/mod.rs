@@ -7,12 +7,12 @@ use crate::{
     archive::Archive,
     clean,
     errors::{damaged, encrypted, unsupported},
-    office::{end_sheet, start_sheet},
-    table::Header,
+    table::{Header, end_sheet, start_sheet},
     tree::Element,
     writer::Writer,
 };
 use citelet_document::Result;
+use tables::CellReader;
 use text::Reader;
 
 /// Returns the file's format.

@@ -1,12 +1,20 @@
-use super::text::Reader;
 use crate::{
-    clean::is_one_of, errors::too_large, limits, office::plain_timestamp, table::Grid,
+    clean::{is_one_of, plain_timestamp},
+    errors::too_large,
+    limits,
+    table::Grid,
     tree::Element,
 };
 use citelet_document::Result;
 use std::collections::HashMap;
 
-pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
+/// What a table needs of the reader of the text in it and around it.
+pub trait CellReader<'a> {
+    fn line_of(&mut self, element: Element<'a>) -> Result<String>;
+    fn turn_page(&mut self);
+}
+
+pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<Grid> {
     let is_group =
         |node: Element| is_one_of(node.name(), "table-header-rows table-rows table-row-group");
     let count = |element: Element, name| element.number(name).unwrap_or(1u32).max(1);
@@ -62,7 +70,7 @@ pub fn grid<'a>(reader: &mut Reader<'a>, table: Element<'a>) -> Result<Grid> {
     Ok(grid)
 }
 
-fn text_of<'a>(reader: &mut Reader<'a>, cell: Element<'a>) -> Result<String> {
+fn text_of<'a>(reader: &mut impl CellReader<'a>, cell: Element<'a>) -> Result<String> {
     let shown = reader.line_of(cell)?;
     Ok(match cell.attribute("date-value") {
         Some(date) => plain_timestamp(date),

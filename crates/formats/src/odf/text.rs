@@ -1,5 +1,5 @@
-use super::tables;
-use crate::{office::counter, table::Header, tree::Element, writer::Writer};
+use super::tables::{self, CellReader};
+use crate::{counter::counter, table::Header, tree::Element, writer::Writer};
 use citelet_document::{BlockKind, Result};
 use std::collections::HashMap;
 
@@ -59,10 +59,6 @@ impl<'a> Reader<'a> {
         Some(self.style_of(element)?.child("text-properties")?.attribute("font-weight")? == "bold")
     }
 
-    pub fn turn_page(&mut self) {
-        self.page = self.page.map(|page| page + 1);
-    }
-
     pub fn blocks(&mut self, parent: Element<'a>, out: &mut Writer) -> Result<()> {
         parent.children().try_for_each(|child| self.block(child, out))
     }
@@ -86,14 +82,6 @@ impl<'a> Reader<'a> {
             _ => self.blocks(element, out)?,
         }
         if self.in_note { Ok(()) } else { self.write_notes(out) }
-    }
-
-    pub fn line_of(&mut self, element: Element<'a>) -> Result<String> {
-        let was_in_note = std::mem::replace(&mut self.in_note, true);
-        let mut content = Writer::default();
-        self.blocks(element, &mut content)?;
-        self.in_note = was_in_note;
-        Ok(content.into_line())
     }
 
     pub fn write_notes(&mut self, out: &mut Writer) -> Result<()> {
@@ -215,5 +203,19 @@ impl<'a> Reader<'a> {
                 _ => self.inline(element, self.is_bold(element).unwrap_or(is_bold), inline),
             }
         }
+    }
+}
+
+impl<'a> CellReader<'a> for Reader<'a> {
+    fn line_of(&mut self, element: Element<'a>) -> Result<String> {
+        let was_in_note = std::mem::replace(&mut self.in_note, true);
+        let mut content = Writer::default();
+        self.blocks(element, &mut content)?;
+        self.in_note = was_in_note;
+        Ok(content.into_line())
+    }
+
+    fn turn_page(&mut self) {
+        self.page = self.page.map(|page| page + 1);
     }
 }

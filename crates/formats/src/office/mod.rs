@@ -10,10 +10,9 @@ mod word;
 mod workbook;
 mod xls;
 
-use crate::{archive::Archive, clean::is_one_of, errors, writer::Writer};
+use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
-pub use numbering::counter;
-pub use numbers::plain_timestamp;
+
 use package::Part;
 pub use xls::write_compound;
 
@@ -36,26 +35,4 @@ pub fn write(archive: &Archive, bytes: &[u8], out: &mut Writer) -> Result<&'stat
         "workbook" => workbook::write(&part, root, out).map(|()| "xlsx"),
         _ => Err(errors::damaged("its main part is no document, presentation or workbook")),
     }
-}
-
-/// Starts a sheet, with its name as a heading unless that is only the program's default.
-pub fn start_sheet(name: &str, out: &mut Writer) {
-    const DEFAULTS: &str =
-        "sheet tabelle feuil feuille hoja foglio planilha blad ark arkusz лист シート 工作表";
-    out.place = Default::default();
-    out.place.sheet = Some(crate::clean::line(name));
-    if !is_one_of(
-        name.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '),
-        DEFAULTS,
-    ) {
-        out.heading(1, name);
-    }
-}
-
-/// Drops the heading of a sheet that turned out empty.
-pub fn end_sheet(out: &mut Writer) {
-    let sheet = out.place.sheet.take();
-    out.document.blocks.pop_if(|last| {
-        last.place.rows.is_none() && last.place.sheet == sheet && sheet.as_ref() == Some(&last.text)
-    });
 }

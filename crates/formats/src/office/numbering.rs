@@ -1,7 +1,10 @@
 //! Word stores no list numbers, only rules for them. People cite "clause 4.2", so we count.
 
 use super::package::value;
-use crate::tree::{Element, Tree};
+use crate::{
+    counter::counter,
+    tree::{Element, Tree},
+};
 use std::collections::{HashMap, HashSet};
 
 const LEVELS: usize = 9;
@@ -76,30 +79,5 @@ impl<'a> Numbering<'a> {
             label = label.replace(&format!("%{}", outer + 1), &number);
         }
         Some(label)
-    }
-}
-
-/// A number in a format as Word or OpenDocument names it.
-pub fn counter(number: u32, format: &str) -> String {
-    match format {
-        "none" => String::new(),
-        _ if !(1..4000).contains(&number) => number.to_string(),
-        "decimalZero" => format!("{number:02}"),
-        "lowerLetter" | "a" => char::from(b'a' + ((number - 1) % 26) as u8)
-            .to_string()
-            .repeat((number as usize).div_ceil(26)),
-        "upperLetter" | "A" => counter(number, "a").to_uppercase(),
-        "lowerRoman" | "i" => counter(number, "I").to_lowercase(),
-        "upperRoman" | "I" => {
-            let values = [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1];
-            let mut rest = number as usize;
-            let digits = values.into_iter().zip("M CM D CD C XC L XL X IX V IV I".split(' '));
-            digits.fold(String::new(), |roman, (value, digit)| {
-                let times = rest / value;
-                rest %= value;
-                roman + &digit.repeat(times)
-            })
-        }
-        _ => number.to_string(),
     }
 }

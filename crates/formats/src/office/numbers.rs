@@ -124,13 +124,3 @@ fn date(day: ExcelDateTime, seconds: u64) -> String {
     let date = format!("{year:04}-{month:02}-{day:02}");
     if seconds == 0 { date } else { format!("{date} {}", clock(seconds)) }
 }
-
-/// An ISO timestamp as [`Format::spell`] would give it.
-pub fn plain_timestamp(timestamp: &str) -> String {
-    let (date, time) = timestamp.split_once('T').unwrap_or((timestamp, ""));
-    match time.get(..8).unwrap_or(time) {
-        "" | "00:00:00" => date.into(),
-        time if time.len() == 8 => format!("{date} {}", time.strip_suffix(":00").unwrap_or(time)),
-        time => format!("{date} {time}"),
-    }
-}

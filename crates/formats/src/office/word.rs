@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     table::{Grid, Header},
+    text_file,
     tree::{Element, Tree},
     writer::Writer,
 };
@@ -254,12 +255,12 @@ impl<'a> Reader<'a> {
     /// Programs that export to DOCX often just wrap a web page.
     fn imported(&self, link: Element, out: &mut Writer) -> Result<()> {
         let Some(path) = self.part.target(link, "id") else { return Ok(()) };
-        match crate::read_embedded_text(path, &self.part.archive.bytes(path)?) {
-            Ok(document) => document
+        match text_file::read_embedded(path, &self.part.archive.bytes(path)?) {
+            Some(document) => document
                 .blocks
                 .into_iter()
                 .for_each(|block| out.push_cleaned(block.kind, block.level, block.text)),
-            Err(_) => out.warn(
+            None => out.warn(
                 "unread-part",
                 "An imported part could not be read. Save the file again in Word.",
             ),

@@ -1,14 +1,10 @@
 //! XLSX. Read here rather than by calamine, which gives 0.15 for 15% and 1234 for the postcode 01234.
 
-use super::{
-    drawing, end_sheet,
-    numbers::{Format, plain_timestamp},
-    package::Part,
-    start_sheet,
-};
+use super::{drawing, numbers::Format, package::Part};
 use crate::{
+    clean::plain_timestamp,
     errors::damaged,
-    table::{Grid, Header},
+    table::{Grid, Header, end_sheet, start_sheet},
     tree::Element,
     writer::Writer,
     xml::{self, Token},

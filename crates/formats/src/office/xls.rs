@@ -1,13 +1,9 @@
 //! Excel's binary formats, and the other files that share the container of XLS.
 
-use super::{
-    end_sheet,
-    numbers::{Format, significant},
-    start_sheet,
-};
+use super::numbers::{Format, significant};
 use crate::{
     errors::{damaged, encrypted, unsupported},
-    table::{Grid, Header},
+    table::{Grid, Header, end_sheet, start_sheet},
     writer::Writer,
 };
 use calamine::{Data, Reader, Xls, XlsError, Xlsb};

@@ -3,8 +3,9 @@
 use super::{
     hyphens::{Joint, Vocabulary},
     page::Span,
-    paragraphs::{Draft, could_follow, ends_short},
+    paragraphs::{could_follow, ends_short},
     prose,
+    region::Draft,
 };
 use citelet_document::{Block, BlockKind, TextBox};
 

@@ -6,24 +6,11 @@
 use super::{
     order,
     page::{Rect, Span, bounds},
-    prose, tables,
+    prose,
+    region::{Region, Stack},
+    tables,
 };
 use crate::clean::is_unspaced;
-
-/// Lines that follow each other downward: a cell, or a stretch of a column.
-pub type Stack = Vec<Span>;
-
-/// One stack of running text, or several that form a table's row.
-pub struct Region {
-    pub cells: Vec<Stack>,
-    pub rect: Rect,
-}
-
-impl Region {
-    fn new(cells: Vec<Stack>) -> Self {
-        Self { rect: bounds(cells.iter().flatten()), cells }
-    }
-}
 
 /// The regions in reading order.
 pub fn regions(spans: Vec<Span>) -> Vec<Region> {
@@ -35,11 +22,6 @@ pub fn regions(spans: Vec<Span>) -> Vec<Region> {
     regions
 }
 
-pub fn is_next_line(above: &Span, below: &Span) -> bool {
-    let step = (below.baseline - above.baseline) / above.size.max(below.size);
-    (0.5..2.7).contains(&step) && above.has_size_of(below)
-}
-
 fn stacks(spans: Vec<Span>) -> Vec<Stack> {
     let mut stacks: Vec<Stack> = Vec::new();
     let (mut previous, mut current) = (Rect::default(), Rect::default());
@@ -48,7 +30,7 @@ fn stacks(spans: Vec<Span>) -> Vec<Stack> {
         let starts_next_row = has_neighbour && span.rect.left < previous.right - span.size;
         match stacks.last_mut() {
             Some(stack)
-                if is_next_line(&stack[stack.len() - 1], &span)
+                if stack[stack.len() - 1].is_line_above(&span)
                     && current.shared_width(span.rect) > 0.0
                     && !starts_next_row =>
             {

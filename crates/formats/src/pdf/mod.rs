@@ -2,8 +2,10 @@
 
 mod bidi;
 mod blocks;
+mod body;
 mod furniture;
 mod glyphs;
+mod headings;
 mod hyphens;
 mod layout;
 mod ligatures;
@@ -12,21 +14,21 @@ mod order;
 mod page;
 mod paragraphs;
 mod prose;
+mod region;
 mod spans;
-mod style;
 mod tables;
 
 use crate::{
     clean, errors,
     writer::{self, Writer},
 };
+use body::Body;
 use citelet_document::{Document, Error, Result, Warning};
 use hyphens::Vocabulary;
 use page::Layer;
 pub use page::{Page, Run};
-use paragraphs::Draft;
+use region::Draft;
 use serde::Deserialize;
-use style::Body;
 
 /// Below this, OCR gets many words wrong.
 const FAIR_CONFIDENCE: f32 = 60.0;
@@ -143,7 +145,7 @@ impl Pages {
             .into_iter()
             .map(|layers| layers.into_iter().flat_map(drafts_of).collect())
             .collect();
-        style::mark_headings(&mut pages, &body, &properties.outline);
+        headings::mark_headings(&mut pages, &body, &properties.outline);
         pages.iter_mut().for_each(paragraphs::rejoin);
         for next in 1..pages.len() {
             let (before, after) = pages.split_at_mut(next);
@@ -172,7 +174,7 @@ impl Pages {
         if properties.is_cut_short {
             out.warn("malformed-content", "The file breaks off, so some of it may be missing.");
         }
-        if let Some(title) = pages.first().and_then(|drafts| style::title(drafts, &body)) {
+        if let Some(title) = pages.first().and_then(|drafts| headings::title(drafts, &body)) {
             out.set_title(&blocks::block(title, &words).text);
         }
         out.set_title(&properties.title);

@@ -1,9 +1,6 @@
 //! Corrects the order in which a page is drawn, where its geometry contradicts it.
 
-use super::{
-    layout::{Region, is_next_line},
-    page::Span,
-};
+use super::{page::Span, region::Region};
 
 /// Ordering compares each region with every other. A page with more is a map or a huge table.
 const MOST_REGIONS: usize = 1500;
@@ -77,7 +74,7 @@ fn precedes(a: &Region, b: &Region) -> bool {
 fn continues(above: &Region, below: &Region) -> bool {
     let ([upper], [lower]) = (&above.cells[..], &below.cells[..]) else { return false };
     let (last, first) = (&upper[upper.len() - 1], &lower[0]);
-    is_next_line(last, first)
+    last.is_line_above(first)
         && first.baseline - last.baseline < 1.7 * last.size
         && (last.rect.left - first.rect.left).abs() < 2.0 * last.size
         && last.words() >= 4

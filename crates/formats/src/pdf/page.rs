@@ -94,6 +94,11 @@ impl Span {
         (self.baseline - other.baseline).abs() < 0.4 * self.size.min(other.size)
     }
 
+    pub fn is_line_above(&self, below: &Self) -> bool {
+        let step = (below.baseline - self.baseline) / self.size.max(below.size);
+        (0.5..2.7).contains(&step) && self.has_size_of(below)
+    }
+
     pub fn has_size_of(&self, other: &Self) -> bool {
         is_same_size(self.size, other.size)
     }

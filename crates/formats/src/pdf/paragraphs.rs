@@ -1,43 +1,13 @@
 //! Cuts regions into paragraphs and rows, and rejoins those that a column's end has parted.
 
 use super::{
-    layout::{Region, Stack},
+    body::Body,
     page::{Rect, Span, bounds, is_same_size},
     prose,
-    style::Body,
+    region::{Draft, Region, Stack},
     tables,
 };
-
 use citelet_document::BlockKind;
-
-/// A block whose lines are not yet joined. Only a table's row has several cells.
-pub struct Draft {
-    pub kind: BlockKind,
-    pub level: u8,
-    pub cells: Vec<Stack>,
-    /// Each cell's column in its table, where that is clear.
-    pub columns: Vec<usize>,
-    /// The edges of the column that it stands in.
-    pub column: Rect,
-}
-
-impl Draft {
-    pub fn lines(&self) -> &[Span] {
-        &self.cells[0]
-    }
-
-    pub fn first(&self) -> &Span {
-        &self.lines()[0]
-    }
-
-    pub fn last(&self) -> &Span {
-        &self.lines()[self.lines().len() - 1]
-    }
-
-    pub fn is_prose(&self) -> bool {
-        matches!(self.kind, BlockKind::Paragraph | BlockKind::ListItem)
-    }
-}
 
 pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
     let is_row = |at: usize| regions.get(at).is_some_and(|region| region.cells.len() > 1);

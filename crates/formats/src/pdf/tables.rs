@@ -1,10 +1,9 @@
 //! Tables that are drawn column by column, the columns of cells, and headers.
 
 use super::{
-    layout::{Region, Stack},
     page::{Rect, Span, bounds},
-    paragraphs::Draft,
     prose,
+    region::{Draft, Region, Stack},
 };
 use crate::table::{could_be_header, is_numeric};
 use citelet_document::BlockKind;

@@ -1,4 +1,4 @@
-use super::{attributes, titles};
+use super::attributes;
 use crate::{
     clean, encoding,
     errors::too_large,
@@ -7,7 +7,7 @@ use crate::{
     tree::{Element, Tree},
     writer::Writer,
 };
-use citelet_document::{Document, Error, Result};
+use citelet_document::{BlockKind, Document, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -72,7 +72,7 @@ impl Page {
             false => html::write(&tree, Scope::Main, &mut out)?,
         }
         if out.document.title.is_empty() {
-            out.document.title = titles::first_heading(&out.document).unwrap_or_default();
+            out.document.title = first_heading(&out.document).unwrap_or_default();
         }
         page.document = out.finish("html", path)?;
         if let Some(title) = page.meta.remove("title") {
@@ -129,4 +129,9 @@ fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
         // Deeper down, a page of that name may well be about the status code.
         clean::is_one_of(path, "404.html 404/index.html 500.html").then_some(Skip::ErrorPage)
     }
+}
+
+pub fn first_heading(document: &Document) -> Option<String> {
+    let heading = document.blocks.iter().find(|block| block.kind == BlockKind::Heading)?;
+    Some(heading.text.clone())
 }

@@ -1,6 +1,6 @@
 //! Finds what a site says more than once: copies of pages, template text, and print pages.
 
-use super::{Page, Skip};
+use super::page::{Page, Skip};
 use citelet_document::{Block, BlockKind, Document};
 use std::{
     collections::{HashMap, HashSet},

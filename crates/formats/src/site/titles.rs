@@ -1,17 +1,12 @@
 //! Takes the site's name out of titles. Left in, it would match every page.
 
-use super::Page;
-use citelet_document::{BlockKind, Document};
+use super::page::{Page, first_heading};
+use citelet_document::{Block, BlockKind};
 use std::collections::{HashMap, HashSet};
 
 const SEPARATORS: [&str; 9] = [" - ", " | ", " – ", " — ", " · ", " • ", " :: ", " » ", " / "];
 /// An ending on this many titles names a part of the site, however large the rest is.
 const SECTION_PAGES: usize = 5;
-
-pub fn first_heading(document: &Document) -> Option<String> {
-    let heading = document.blocks.iter().find(|block| block.kind == BlockKind::Heading)?;
-    Some(heading.text.clone())
-}
 
 /// The title without its last part, and that part.
 fn split_ending(title: &str) -> Option<(&str, &str)> {
@@ -65,9 +60,8 @@ pub fn shorten(pages: &mut [&mut Page]) {
     names.extend(shared_title(pages, half));
     for page in pages.iter_mut().filter(|page| !page.has_given_title) {
         let document = &mut page.document;
-        let is_name = |block: &citelet_document::Block| {
-            block.kind == BlockKind::Heading && names.contains(&block.text)
-        };
+        let is_name =
+            |block: &Block| block.kind == BlockKind::Heading && names.contains(&block.text);
         // The home page has the name as its one main heading, and others have it as a banner.
         let mut main = document
             .blocks

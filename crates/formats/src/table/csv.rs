@@ -1,4 +1,4 @@
-use super::{Grid, Header};
+use super::grid::{Grid, Header};
 use crate::{errors::damaged, writer::Writer};
 use citelet_document::Result;
 use csv::{ReaderBuilder, StringRecord};

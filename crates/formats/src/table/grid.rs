@@ -1,4 +1,4 @@
-use super::{cell_text, could_be_header, is_numeric};
+use super::cells::{cell_text, could_be_header, is_numeric};
 use crate::{errors::too_large, limits, writer::Writer};
 use citelet_document::{BlockKind, Result};
 use std::{collections::BTreeSet, ops::Range};

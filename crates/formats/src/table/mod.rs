@@ -1,30 +1,10 @@
 //! Tables from any format: their cells, their titles and their headers.
 
+mod cells;
 pub mod csv;
 mod grid;
+mod sheet;
 
+pub use cells::{could_be_header, is_numeric, join};
 pub use grid::{Grid, Header};
-
-/// Whether a cell holds a number, an amount, a date or the like, and no word.
-pub fn is_numeric(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
-}
-
-/// Whether the cells could name columns. Years can; other numbers cannot.
-pub fn could_be_header<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
-    let is_year = |cell: &str| cell.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
-    cells.all(|cell| cell.len() <= 200 && (!is_numeric(cell) || is_year(cell)))
-}
-
-/// A cell's text on one line. With spaces around it, a bar would separate cells.
-fn cell_text(cell: &str) -> String {
-    let text = crate::clean::line(cell);
-    if text.contains('|') { text.replace(" |", "|").replace("| ", "|") } else { text }
-}
-
-/// One row of cells, without the empty ones at its end.
-pub fn join(cells: impl Iterator<Item = impl AsRef<str>>) -> String {
-    let mut cells: Vec<_> = cells.map(|cell| cell_text(cell.as_ref())).collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells.join(" | ")
-}
+pub use sheet::{end_sheet, start_sheet};

@@ -1,12 +1,11 @@
 //! Attention in 16-bit integers, which multiply twice as fast as `f32` and lose next to nothing.
 
 use super::{
-    COLUMNS, ROWS,
     lanes::{ROUNDER, TINY, ZERO, across, peak, polynomial, round, to_i16},
     memory::{load, store},
-    tile::{Inputs, Sums, Weights, interleave, multiply_i16},
+    tile::{COLUMNS, Inputs, ROWS, Sums, Weights, interleave, multiply_i16},
 };
-use crate::{Heads, MAX_TOKENS};
+use crate::shapes::{Heads, MAX_TOKENS};
 use core::{arch::wasm32::*, array::from_fn};
 
 /// The weight of the token with the best score. The values get the bits that it leaves in an `i32`.

@@ -2,12 +2,11 @@
 //! `i16`, and each token's inputs get as many bits as the `i32` sums allow.
 
 use super::{
-    COLUMNS, ROWS,
     lanes::{ZERO, multiply_add, peak, to_i16},
     memory::{load, load_bytes, store},
-    tile::{Inputs, Weights, interleave, multiply_i16},
+    tile::{COLUMNS, Inputs, ROWS, Weights, interleave, multiply_i16},
 };
-use crate::Matrix;
+use crate::shapes::Matrix;
 use core::arch::wasm32::*;
 
 #[derive(Default)]

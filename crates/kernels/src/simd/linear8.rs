@@ -9,12 +9,11 @@
 //! Both ways give the same bits.
 
 use super::{
-    COLUMNS, ROWS,
     lanes::{ZERO, across, floats, multiply_add, peak, to_i16},
     memory::{load, load_bytes, load_in_order, store, store_bytes},
-    tile::{Inputs, Sums, Weights, accumulate, interleave},
+    tile::{COLUMNS, Inputs, ROWS, Sums, Weights, accumulate, interleave},
 };
-use crate::Matrix;
+use crate::shapes::Matrix;
 use core::{arch::wasm32::*, hint::black_box};
 
 const BLOCK: usize = 128;

@@ -1,5 +1,5 @@
-//! The kernels in WebAssembly SIMD. Every product of matrices is made of tiles of [`ROWS`] tokens
-//! by [`COLUMNS`] outputs, whose eight sums fit the registers of x86 with room for the operands.
+//! The kernels in WebAssembly SIMD. Every product of matrices is made of tiles of four tokens
+//! by eight outputs, whose eight sums fit the registers of x86 with room for the operands.
 
 mod attention;
 mod lanes;
@@ -17,6 +17,3 @@ pub use linear8::{Linear, Scratch};
 #[cfg(not(feature = "relaxed"))]
 pub use linear16::{Linear, Scratch};
 pub use rowwise::{gelu, normalize};
-
-const ROWS: usize = 4;
-const COLUMNS: usize = 8;

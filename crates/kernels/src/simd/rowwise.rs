@@ -4,7 +4,7 @@ use super::{
     lanes::{ZERO, across, multiply_add, polynomial},
     memory::{load, store},
 };
-use crate::Norm;
+use crate::shapes::Norm;
 use core::{arch::wasm32::*, hint::black_box};
 
 /// Beyond this, the normal distribution function Φ counts as 0 or 1.

@@ -1,11 +1,13 @@
 //! The inner loop that all products share.
 
 use super::{
-    ROWS,
     lanes::ZERO,
     memory::{load_in_order, splat_in_order},
 };
 use core::arch::wasm32::*;
+
+pub const ROWS: usize = 4;
+pub const COLUMNS: usize = 8;
 
 /// Sixteen bytes of consecutive inputs from each row: four steps of 32 bits.
 pub type Inputs = [v128; ROWS];

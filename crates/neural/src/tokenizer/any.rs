@@ -1,5 +1,6 @@
-use super::{Template, Tokenizer, failed};
-use crate::Result;
+use super::{interface::Tokenizer, template::Template};
+use crate::errors::failed;
+use citelet_document::Result;
 use std::str::FromStr;
 
 /// Whatever a `tokenizer.json` describes.
@@ -7,7 +8,7 @@ pub struct AnyTokenizer(tokenizers::Tokenizer);
 
 impl AnyTokenizer {
     pub fn new(json: &str) -> Result<Self> {
-        crate::make_room(json.len().saturating_mul(24));
+        crate::memory::make_room(json.len().saturating_mul(24));
         let mut tokenizer = tokenizers::Tokenizer::from_str(json).map_err(failed)?;
         tokenizer.with_padding(None).with_truncation(None).map_err(failed)?;
         tokenizer.set_encode_special_tokens(true);

@@ -1,5 +1,6 @@
-use super::{Template, Tokenizer, failed};
-use crate::Result;
+use super::{interface::Tokenizer, template::Template};
+use crate::errors::failed;
+use citelet_document::Result;
 use serde::Deserialize;
 use tokenizers::{
     Model, NormalizedString, Normalizer, OffsetReferential, OffsetType, PostProcessorWrapper,

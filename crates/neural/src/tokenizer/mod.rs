@@ -3,25 +3,13 @@
 
 mod any;
 mod bert;
+mod interface;
 mod template;
 
 pub use any::AnyTokenizer;
 pub use bert::BertTokenizer;
+pub use interface::Tokenizer;
 pub use template::{Input, Template};
-
-use crate::{Result, invalid};
-
-/// Neither cuts nor pads, whatever its file asks, and takes a "[SEP]" in a text as text.
-pub trait Tokenizer {
-    /// Without special tokens.
-    fn tokens(&self, text: &str) -> Result<Vec<u32>>;
-    /// For one text, or for a pair.
-    fn template(&self, pair: bool) -> Result<Template>;
-}
-
-fn failed(error: tokenizers::Error) -> citelet_document::Error {
-    invalid(format!("its tokenizer.json is not usable: {error}"))
-}
 
 /// Splits `tokens` into the fewest windows of at most `room`, of near equal length, and at least one.
 pub(crate) fn windows(tokens: &[u32], room: usize) -> impl Iterator<Item = &[u32]> {

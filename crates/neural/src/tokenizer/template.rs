@@ -1,5 +1,5 @@
-use super::failed;
-use crate::Result;
+use crate::errors::failed;
+use citelet_document::Result;
 use tokenizers::{Encoding, PostProcessor, PostProcessorWrapper, Token};
 
 /// What a runtime reads: a window of tokens, with its special tokens in place.

@@ -6,7 +6,8 @@ mod tensor;
 
 pub use safetensors::quantize;
 
-use crate::{Result, invalid, unsupported};
+use crate::errors::{invalid, unsupported};
+use citelet_document::Result;
 use citelet_kernels::Matrix;
 use serde::Deserialize;
 use std::collections::BTreeMap;

@@ -4,7 +4,8 @@
 //! it is found by walking the graph back from its bias.
 
 use super::tensor::{Element, Tensor};
-use crate::{Result, invalid, unsupported};
+use crate::errors::{invalid, unsupported};
+use citelet_document::Result;
 use prost::{Message, bytes::Bytes};
 use std::collections::BTreeMap;
 

@@ -2,7 +2,8 @@
 //! `NAME_scale`.
 
 use super::tensor::{Element, Tensor};
-use crate::{Result, invalid, unsupported};
+use crate::errors::{invalid, unsupported};
+use citelet_document::Result;
 use prost::bytes::Bytes;
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use std::collections::BTreeMap;

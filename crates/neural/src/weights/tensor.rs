@@ -1,4 +1,5 @@
-use crate::{Result, invalid};
+use crate::errors::invalid;
+use citelet_document::Result;
 use citelet_kernels::Matrix;
 use half::{bf16, f16};
 use prost::bytes::Bytes;

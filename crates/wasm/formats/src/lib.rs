@@ -1,22 +1,18 @@
 //! The formats module. Structured values cross as JSON, and documents as `Document::to_bytes`.
 
+mod errors;
 mod site;
 mod view;
 
 use citelet_document::{Document, Error};
 use citelet_formats::{Content, Entry, Mail, pdf};
+use errors::thrown;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
-}
-
-fn thrown(error: Error) -> JsValue {
-    let thrown = js_sys::Error::new(&error.message);
-    let _ = js_sys::Reflect::set(&thrown, &"code".into(), &error.code.as_ref().into());
-    thrown.into()
 }
 
 fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, JsValue> {

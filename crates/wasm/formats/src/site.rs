@@ -1,6 +1,6 @@
 //! The pages of a site: read in workers, then cleaned together.
 
-use crate::thrown;
+use crate::errors::thrown;
 use citelet_formats::site::{self, Page};
 use serde_json::json;
 use wasm_bindgen::prelude::*;

@@ -1,56 +1,12 @@
-//! Finds the look of a document's body text, and the headings that stand out from it.
+//! Finds the headings, which stand out from the body text.
 
 use super::{
-    layout::is_next_line,
-    page::{Layer, Span},
-    paragraphs::Draft,
+    body::{Body, commonest},
     prose,
+    region::Draft,
 };
 use citelet_document::BlockKind;
-use std::collections::{BTreeMap, HashMap};
-
-pub struct Body {
-    pub size: f32,
-    /// The step from line to line, in multiples of the size.
-    pub leading: f32,
-    pub bold: bool,
-    pub monospace: bool,
-}
-
-fn commonest(weighted: impl Iterator<Item = (f32, usize)>, precision: f32) -> Option<f32> {
-    let mut weights = BTreeMap::new();
-    for (value, weight) in weighted {
-        *weights.entry((value / precision).round() as i32).or_insert(0) += weight;
-    }
-    weights.into_iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0 as f32 * precision)
-}
-
-impl Body {
-    pub fn of(pages: &[Vec<Layer>]) -> Self {
-        let layers = || pages.iter().flatten();
-        let spans = || layers().flat_map(|layer| &layer.spans);
-        // The cells of a large table must not outvote the text around it.
-        let weight = |span: &Span| span.text.len() * if span.words() > 6 { 4 } else { 1 };
-        let is_mostly = |has: fn(&Span) -> bool| {
-            2 * spans().filter(|span| has(span)).map(weight).sum::<usize>()
-                > spans().map(weight).sum()
-        };
-        let steps = layers()
-            .flat_map(|layer| layer.spans.windows(2))
-            .filter(|pair| {
-                is_next_line(&pair[0], &pair[1])
-                    && pair[0].words() > 5
-                    && !prose::ends_sentence(&pair[0].text)
-            })
-            .map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, 1));
-        Self {
-            size: commonest(spans().map(|span| (span.size, weight(span))), 0.25).unwrap_or(10.0),
-            leading: commonest(steps, 0.05).unwrap_or(1.2),
-            bold: is_mostly(|span| span.bold),
-            monospace: is_mostly(|span| span.monospace),
-        }
-    }
-}
+use std::collections::HashMap;
 
 fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
