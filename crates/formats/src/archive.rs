@@ -2,12 +2,12 @@
 
 use crate::{
     encoding,
-    errors::{damaged, encrypted, too_large, unsupported},
+    errors::{ReadError, check_size, damaged, unsupported},
     limits,
     tree::Tree,
     xml,
 };
-use citelet_document::{Error, Result};
+use citelet_document::Result;
 use flate2::{Crc, read::DeflateDecoder};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -39,9 +39,7 @@ enum Packing {
 impl Entry {
     /// Unpacks the bytes from `start` to `end`. No more comes out than the entry declares.
     pub fn unpack(&self, packed: &[u8]) -> Result<Vec<u8>> {
-        if self.size > limits::FILE_BYTES {
-            return Err(too_large(&format!("Unpacked, {}", self.path), limits::FILE_BYTES));
-        }
+        check_size(&format!("Unpacked, {}", self.path), self.size, limits::FILE_BYTES)?;
         let mut bytes =
             Vec::with_capacity((self.size as usize).min(packed.len().saturating_mul(1032)));
         match self.packing {
@@ -49,7 +47,7 @@ impl Entry {
             Packing::Deflated => {
                 drop(DeflateDecoder::new(packed).take(self.size).read_to_end(&mut bytes))
             }
-            Packing::Encrypted => return Err(encrypted()),
+            Packing::Encrypted => return Err(ReadError::Encrypted.into()),
             Packing::Unknown => {
                 return Err(unsupported(
                     "packed by an unusual method",
@@ -105,9 +103,7 @@ impl<'a> Archive<'a> {
         let mut zip = ZipArchive::new(Cursor::new(bytes))
             .map_err(|_| damaged("its zip directory is missing or broken"))?;
         if zip.len() > limits::ARCHIVE_ENTRIES {
-            let message =
-                format!("The zip holds more than {} files. Split it.", limits::ARCHIVE_ENTRIES);
-            return Err(Error::new("too-large", message));
+            return Err(ReadError::TooManyEntries.into());
         }
         let legacy_names: Vec<u8> = zip
             .file_names_raw()
@@ -159,10 +155,7 @@ impl<'a> Archive<'a> {
 
     pub fn check_size(&self) -> Result<()> {
         let total = self.entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
-        if total > limits::UNPACKED_BYTES {
-            return Err(too_large("Unpacked, the file", limits::UNPACKED_BYTES));
-        }
-        Ok(())
+        check_size("Unpacked, the file", total, limits::UNPACKED_BYTES)
     }
 
     /// The files that a user put in, without those that systems add. Of two with one path, the later counts.
@@ -192,9 +185,7 @@ impl<'a> Archive<'a> {
             &self.entries[*index.ok_or_else(|| damaged(format!("its part {path} is missing")))?];
         let bytes = entry.unpack_from(self.bytes)?;
         self.unpacked.set(self.unpacked.get() + entry.size);
-        if self.unpacked.get() > limits::UNPACKED_BYTES {
-            return Err(too_large("Unpacked, the file", limits::UNPACKED_BYTES));
-        }
+        check_size("Unpacked, the file", self.unpacked.get(), limits::UNPACKED_BYTES)?;
         Ok(bytes)
     }
 

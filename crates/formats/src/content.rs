@@ -1,4 +1,4 @@
-use crate::{archive::Entry, errors::warning};
+use crate::{archive::Entry, errors::ReadError};
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
 
 /// What a file turned out to be.
@@ -11,14 +11,11 @@ pub enum Content {
 }
 
 pub fn non_empty(document: Document) -> Result<Content> {
-    if document.blocks.is_empty() {
-        let cause = document.warnings.first().map_or("", |warning| &warning.message);
-        return Err(Error::new(
-            "empty-file",
-            format!("The file holds no text. {cause}").trim_end(),
-        ));
+    match document.warnings.first() {
+        _ if !document.blocks.is_empty() => Ok(Content::Document(document)),
+        Some(warning) => Err(ReadError::NoTextRead { warning: &warning.message }.into()),
+        None => Err(ReadError::NoText.into()),
     }
-    Ok(Content::Document(document))
 }
 
 /// A mail, with the attachments that only the host can read.
@@ -40,7 +37,8 @@ impl Mail {
             Ok(attached) => attached,
             Err(Error { code, message }) => {
                 let message = format!("The attachment {name} was not read. {message}");
-                return self.document.warnings.push(warning(&code, message));
+                let warning = Warning { code: code.into(), message, page: None };
+                return self.document.warnings.push(warning);
             }
         };
         let place = Place { chapter: Some(name.into()), ..Place::default() };
@@ -53,8 +51,9 @@ impl Mail {
             block.boxes.clear();
             block
         }));
-        let named =
-            |own: Warning| warning(&own.code, format!("In the attachment {name}: {}", own.message));
-        self.document.warnings.extend(attached.warnings.into_iter().map(named));
+        for Warning { code, message, .. } in attached.warnings {
+            let message = format!("In the attachment {name}: {message}");
+            self.document.warnings.push(Warning { code, message, page: None });
+        }
     }
 }

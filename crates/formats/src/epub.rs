@@ -1,7 +1,7 @@
 use crate::{
     archive::{Archive, resolve},
     clean,
-    errors::{damaged, encrypted},
+    errors::{ReadError, ReadWarning, damaged},
     html::{self, Scope},
     tree::{Element, Tree},
     writer::Writer,
@@ -53,11 +53,11 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
     let mut current = None;
     for path in spine.filter(|item| !is_contents(item)).map(path_of) {
         if locked.contains(&path) {
-            return Err(encrypted());
+            return Err(ReadError::Encrypted.into());
         }
         let tree = match page(archive, &path) {
             Err(error) if error.code == "damaged-file" => {
-                out.warn("unread-part", format!("The book's part {path} is missing or damaged."));
+                out.warn(ReadWarning::UnreadChapter { path: &path });
                 continue;
             }
             outcome => outcome?,

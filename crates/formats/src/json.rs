@@ -3,7 +3,11 @@
 //! The parser is our own because citations need line numbers, numbers must keep their spelling, and
 //! people's JSON has comments and trailing commas.
 
-use crate::{errors::too_deep, limits, markdown, writer::Writer};
+use crate::{
+    errors::{ReadError, ReadWarning},
+    limits, markdown,
+    writer::Writer,
+};
 use citelet_document::{BlockKind, Error, Result};
 use std::borrow::Cow;
 
@@ -48,10 +52,7 @@ impl<'a> Parser<'a> {
     }
 
     fn fault(&self) -> Error {
-        Error::new(
-            "malformed-content",
-            format!("The JSON is not valid at line {}, so it was read as plain text.", self.line),
-        )
+        ReadWarning::InvalidJson { line: self.line }.into()
     }
 
     fn string(&mut self) -> Result<Cow<'a, str>> {
@@ -70,7 +71,7 @@ impl<'a> Parser<'a> {
         let mut value =
             Value { key, lines: (self.line, 0), text: Cow::Borrowed(""), members: Vec::new() };
         match first {
-            b'[' | b'{' if depth >= limits::NESTING => return Err(too_deep()),
+            b'[' | b'{' if depth >= limits::NESTING => return Err(ReadError::TooDeep.into()),
             b'[' | b'{' => {
                 self.take(1);
                 while self.peek() != Some(if first == b'[' { b']' } else { b'}' }) {

@@ -30,9 +30,10 @@ mod xml;
 
 use archive::Archive;
 pub use archive::Entry;
-use citelet_document::{Error, Result};
+use citelet_document::Result;
 pub use content::{Attachment, Content, Mail};
 use detect::Container;
+use errors::{ReadError, check_size, damaged, unsupported};
 use writer::Writer;
 
 /// Reads a file. `path` gives the default title, and a hint where the content leaves doubt.
@@ -41,11 +42,9 @@ pub fn read(path: &str, bytes: &[u8]) -> Result<Content> {
 }
 
 fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content> {
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return Err(errors::too_large("The file", limits::FILE_BYTES));
-    }
+    check_size("The file", bytes.len() as u64, limits::FILE_BYTES)?;
     if bytes.is_empty() {
-        return Err(Error::new("empty-file", "The file is empty."));
+        return Err(ReadError::Empty.into());
     }
     let mut out = Writer::default();
     let format = match detect::container(bytes)? {
@@ -89,7 +88,7 @@ fn write_package(
     } else if archive.has("Index/Document.iwa")
         || clean::is_one_of(&detect::extension(path), "pages numbers key")
     {
-        Err(errors::unsupported(
+        Err(unsupported(
             "a Pages, Numbers or Keynote file",
             "Export it as PDF or in an Office format.",
         ))
@@ -97,7 +96,7 @@ fn write_package(
         || archive.has("xl/workbook.xml")
         || archive.has("ppt/presentation.xml")
     {
-        Err(errors::damaged("its list of parts is missing"))
+        Err(damaged("its list of parts is missing"))
     } else {
         Ok(None)
     }
@@ -113,14 +112,9 @@ struct Nesting {
 impl Nesting {
     fn enter<T>(&mut self, size: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.unpacked += size as u64;
-        if self.unpacked > limits::UNPACKED_BYTES {
-            return Err(errors::too_large("Unpacked, the mail", limits::UNPACKED_BYTES));
-        }
+        check_size("Unpacked, the mail", self.unpacked, limits::UNPACKED_BYTES)?;
         if self.depth >= limits::ARCHIVE_DEPTH {
-            return Err(Error::new(
-                "too-deep",
-                format!("It is nested more than {} deep.", limits::ARCHIVE_DEPTH),
-            ));
+            return Err(ReadError::AttachedTooDeep.into());
         }
         self.depth += 1;
         let outcome = read(self);

@@ -4,7 +4,7 @@ use crate::{
     clean,
     content::Mail,
     encoding,
-    errors::{damaged, warning},
+    errors::{ReadError, ReadWarning, damaged, warning},
     html::{self, Scope},
     text,
     writer::Writer,
@@ -36,10 +36,10 @@ pub fn read(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
                 mailbox.document.warnings.extend(document.warnings);
                 mailbox.unread.extend(unread);
             }
-            Err(error) => mailbox
-                .document
-                .warnings
-                .push(warning("unread-part", format!("A message was not read. {}", error.message))),
+            Err(error) => {
+                let unread = ReadWarning::UnreadMessage { cause: &error.message };
+                mailbox.document.warnings.push(warning(unread));
+            }
         }
     }
     Ok(mailbox)
@@ -76,7 +76,7 @@ fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
         }
     }
     if message.parts.iter().any(|part| part.is_encoding_problem) {
-        out.warn("unread-part", "A part of the mail is cut short or wrongly encoded.");
+        out.warn(ReadWarning::UnreadMailPart);
     }
     let mut mail = Mail {
         document: out.finish(if is_saved_page { "mhtml" } else { "eml" }, path)?,
@@ -99,7 +99,7 @@ fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
         let fallback = if part.is_message() { "message.eml" } else { "attachment" };
         let name = clean::line(part.attachment_name().unwrap_or(fallback));
         if kind.1.ends_with("pkcs7-mime") || kind.1 == "pgp-encrypted" {
-            mail.attach(&name, Err(crate::errors::encrypted()));
+            mail.attach(&name, Err(ReadError::Encrypted.into()));
         } else {
             attach(&mut mail, &name, part.contents());
         }

@@ -3,7 +3,9 @@
 use crate::{
     content::{Content, Mail, non_empty},
     detect::{self, Container, TextKind},
-    encoding, errors, html, json, mail, markdown, rtf, table, text,
+    encoding,
+    errors::{ReadWarning, warning},
+    html, json, mail, markdown, rtf, table, text,
     writer::Writer,
     xml,
 };
@@ -46,9 +48,8 @@ pub fn read(path: &str, bytes: &[u8], attach: mail::Attach) -> Result<Content> {
         }
     };
     if decoded.lossy {
-        let message =
-            format!("Some bytes are not valid {}, and were read as \u{fffd}.", decoded.encoding);
-        document.warnings.push(errors::warning("invalid-characters", message));
+        let invalid = ReadWarning::InvalidCharacters { encoding: decoded.encoding };
+        document.warnings.push(warning(invalid));
     }
     non_empty(document)
 }
@@ -76,7 +77,7 @@ fn write_text(kind: TextKind, source: &str, out: &mut Writer) -> Result<&'static
     match outcome {
         Err(error) if error.code == "malformed-content" => {
             *out = Writer::default();
-            out.warn(&error.code, error.message);
+            out.warn(error);
             write_text(TextKind::Plain, source, out)
         }
         outcome => outcome.map(|()| format),

@@ -1,4 +1,8 @@
-use crate::{clean, errors, limits};
+use crate::{
+    clean,
+    errors::{ReadError, warning},
+    limits,
+};
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result};
 
 /// Collects a document's blocks, cleaning each and stamping it with the current place.
@@ -97,8 +101,8 @@ impl Writer {
         }
     }
 
-    pub fn warn(&mut self, code: &str, message: impl Into<String>) {
-        self.document.warnings.push(errors::warning(code, message));
+    pub fn warn(&mut self, cause: impl Into<Error>) {
+        self.document.warnings.push(warning(cause));
     }
 
     /// The text of all blocks on one line, as in a table's cell.
@@ -110,11 +114,7 @@ impl Writer {
     /// The document, titled by its opening heading or else by `name` if it states no title.
     pub fn finish(self, format: &str, name: &str) -> Result<Document> {
         if self.overflowed {
-            let message = format!(
-                "The file has more than {} paragraphs or rows. Split the file.",
-                limits::BLOCKS
-            );
-            return Err(Error::new("too-large", message));
+            return Err(ReadError::TooManyBlocks.into());
         }
         let mut document = self.document;
         document.format = format.into();

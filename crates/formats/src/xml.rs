@@ -1,10 +1,10 @@
 use crate::{
-    errors::{damaged, too_deep, too_large},
+    errors::{ReadError, ReadWarning, check_size, damaged},
     limits,
     tree::{Element, Node, ROOT, Tree},
     writer::Writer,
 };
-use citelet_document::{Error, Result};
+use citelet_document::Result;
 use quick_xml::{
     Reader,
     escape::{resolve_html5_entity, unescape_with},
@@ -44,7 +44,7 @@ pub fn scan(source: &str, mut visit: impl FnMut(Token) -> Result<()>) -> Result<
     let mut depth = 0;
     loop {
         match reader.read_event().map_err(damaged)? {
-            Event::Start(_) if depth >= limits::NESTING => return Err(too_deep()),
+            Event::Start(_) if depth >= limits::NESTING => return Err(ReadError::TooDeep.into()),
             Event::Start(tag) => {
                 depth += 1;
                 visit(Token::Open(&tag))?;
@@ -71,9 +71,7 @@ pub fn scan(source: &str, mut visit: impl FnMut(Token) -> Result<()>) -> Result<
 }
 
 pub fn parse(source: &str) -> Result<Tree> {
-    if source.len() as u64 > limits::TREE_BYTES {
-        return Err(too_large("The document's XML", limits::TREE_BYTES));
-    }
+    check_size("The document's XML", source.len() as u64, limits::TREE_BYTES)?;
     let mut tree = Tree::new();
     let mut current = ROOT;
     scan(source, |token| {
@@ -97,10 +95,7 @@ pub fn parse(source: &str) -> Result<Tree> {
 /// Writes XML of no known kind: each element's attributes and text, labelled by its name.
 pub fn write_any(source: &str, out: &mut Writer) -> Result<()> {
     let tree = parse(source).map_err(|error| match &*error.code {
-        "damaged-file" => Error::new(
-            "malformed-content",
-            "The XML is not well formed, so it was read as plain text.",
-        ),
+        "damaged-file" => ReadWarning::InvalidXml.into(),
         _ => error,
     })?;
     tree.root().children().for_each(|child| write(child, out));

@@ -1,4 +1,4 @@
-use crate::errors::unsupported;
+use crate::errors::ModelError;
 use citelet_document::Result;
 use citelet_kernels::{HEAD_STEP, Heads, WIDTH_STEP};
 use serde::Deserialize;
@@ -23,7 +23,7 @@ struct Architecture {
 
 impl Config {
     pub fn parse(json: &str) -> Result<Self> {
-        let unreadable = |error| unsupported(format!("its config.json is not BERT's: {error}"));
+        let unreadable = |cause| ModelError::NotBert { cause };
         let found: Architecture = serde_json::from_str(json).map_err(unreadable)?;
         for (key, value, wanted) in [
             ("model_type", found.model_type, "bert"),
@@ -31,7 +31,7 @@ impl Config {
             ("position_embedding_type", found.position_embedding_type, "absolute"),
         ] {
             if let Some(value) = value.filter(|value| value != wanted) {
-                return Err(unsupported(format!("its {key} is \"{value}\", not \"{wanted}\"")));
+                return Err(ModelError::Architecture { key, value: &value, wanted }.into());
             }
         }
         let config: Self = serde_json::from_str(json).map_err(unreadable)?;
@@ -39,12 +39,7 @@ impl Config {
         let fits = divides(WIDTH_STEP, config.hidden_size)
             && divides(WIDTH_STEP, config.intermediate_size)
             && divides(config.num_attention_heads.saturating_mul(HEAD_STEP), config.hidden_size);
-        if !fits {
-            return Err(unsupported(format!(
-                "its widths are not multiples of {WIDTH_STEP}, with heads in multiples of {HEAD_STEP}"
-            )));
-        }
-        Ok(config)
+        if fits { Ok(config) } else { Err(ModelError::Widths.into()) }
     }
 
     pub fn heads(&self) -> Heads {

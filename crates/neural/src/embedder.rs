@@ -1,5 +1,5 @@
 use crate::{
-    errors::invalid,
+    errors::ModelError,
     tokenizer::{Input, Template, Tokenizer, windows},
 };
 use citelet_document::Result;
@@ -46,10 +46,7 @@ impl Embedder {
         let prefix = self.tokenizer.tokens(prefix.trim_end())?;
         let room = self.window.saturating_sub(self.template.special_tokens() + prefix.len());
         if room == 0 {
-            return Err(invalid(format!(
-                "its window of {} tokens leaves no room for text",
-                self.window
-            )));
+            return Err(ModelError::EmbedderWindow { tokens: self.window }.into());
         }
         let first_only = self.pooling == Pooling::Cls;
         let mut vector = Vec::new();
@@ -68,7 +65,7 @@ impl Embedder {
         }
         let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt();
         if !length.is_normal() {
-            return Err(invalid("it gave a vector that is zero or not a number"));
+            return Err(ModelError::DegenerateVector.into());
         }
         vector.iter_mut().for_each(|x| *x /= length);
         Ok(vector)

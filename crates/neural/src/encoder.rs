@@ -1,6 +1,6 @@
 //! The fused BERT encoder: one text at a time, with no padding and no graph to interpret.
 
-use crate::{Input, Runtime, Weights, config::Config, errors::invalid};
+use crate::{Input, Runtime, Weights, config::Config, errors::ModelError};
 use citelet_document::Result;
 use citelet_kernels::{
     Attention, Heads, Linear, MAX_TOKENS, Matrix, Norm, Scratch, gelu, normalize,
@@ -70,7 +70,7 @@ impl Embeddings {
             let (Some(scale), Some(kind)) =
                 (self.words.scales.get(id), self.types.chunks(width).nth(kind as usize))
             else {
-                return Err(invalid("its tokenizer gives tokens that its weights do not have"));
+                return Err(ModelError::UnknownToken.into());
             };
             let word = self.words.row(id).iter().map(|&x| f32::from(x) * scale);
             states.extend(word.zip(kind).map(|(word, kind)| word + kind));

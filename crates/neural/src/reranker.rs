@@ -1,6 +1,6 @@
 use crate::{
     Encoder, Runtime, Tokenizer, Weights,
-    errors::invalid,
+    errors::ModelError,
     tokenizer::{Template, windows},
 };
 use citelet_document::Result;
@@ -39,7 +39,7 @@ impl Reranker {
     pub fn score(&mut self, query: &str, passage: &str) -> Result<f32> {
         let room = self.encoder.max_tokens().saturating_sub(self.template.special_tokens());
         if room == 0 {
-            return Err(invalid("its window leaves no room for text"));
+            return Err(ModelError::RerankerWindow.into());
         }
         let mut query = self.tokenizer.tokens(query)?;
         query.truncate(room / 2);
@@ -51,8 +51,6 @@ impl Reranker {
             let logit: f32 = pooled.iter().zip(&self.classifier).map(|(x, w)| x.tanh() * w).sum();
             best = best.max(logit + self.bias);
         }
-        best.is_finite()
-            .then_some(best)
-            .ok_or_else(|| invalid("it gave a score that is not a number"))
+        if best.is_finite() { Ok(best) } else { Err(ModelError::ScoreNotFinite.into()) }
     }
 }

@@ -7,7 +7,7 @@ mod tables;
 
 use crate::{
     clean,
-    errors::too_large,
+    errors::check_size,
     limits,
     tree::{Element, Tree},
     writer::Writer,
@@ -28,9 +28,7 @@ pub enum Scope {
 /// Reads a page with its title, language and date. Each block has the anchor of its heading. A
 /// page without content, such as a redirect, gives a document without blocks.
 pub fn read(name: &str, source: &str, scope: Scope) -> Result<Document> {
-    if source.len() as u64 > limits::TREE_BYTES {
-        return Err(too_large("The page", limits::TREE_BYTES));
-    }
+    check_size("The page", source.len() as u64, limits::TREE_BYTES)?;
     let tree = parse(source);
     let mut out = Writer::default();
     read_head(&tree, &mut out);

@@ -6,7 +6,7 @@ mod text;
 use crate::{
     archive::Archive,
     clean,
-    errors::{damaged, encrypted, unsupported},
+    errors::{ReadError, damaged, unsupported},
     table::{Header, end_sheet, start_sheet},
     tree::Element,
     writer::Writer,
@@ -18,7 +18,7 @@ use text::Reader;
 /// Returns the file's format.
 pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
     if archive.tree_if_any("META-INF/manifest.xml")?.root().find("encryption-data").is_some() {
-        return Err(encrypted());
+        return Err(ReadError::Encrypted.into());
     }
     if let Ok(tree) = archive.tree("meta.xml") {
         let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();

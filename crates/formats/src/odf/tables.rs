@@ -1,6 +1,6 @@
 use crate::{
     clean::{is_one_of, plain_timestamp},
-    errors::too_large,
+    errors::check_size,
     limits,
     table::Grid,
     tree::Element,
@@ -57,9 +57,7 @@ pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<
             .map(|(columns, text)| columns.len() as u64 * (text.len() as u64 + 3))
             .sum();
         repeated = repeated.saturating_add(filled.saturating_mul(u64::from(end - number)));
-        if repeated > limits::TABLE_BYTES {
-            return Err(too_large("The text of a table", limits::TABLE_BYTES));
-        }
+        check_size("The text of a table", repeated, limits::TABLE_BYTES)?;
         for repeat in (number..end).take_while(|_| !cells.is_empty()) {
             for (columns, text) in &cells {
                 columns.clone().try_for_each(|column| grid.set(repeat, column, text))?;

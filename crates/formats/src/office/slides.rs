@@ -2,7 +2,7 @@ use super::{
     drawing::{self, is_title, placeholder, text_of},
     package::Part,
 };
-use crate::{tree::Element, writer::Writer};
+use crate::{errors::ReadWarning, tree::Element, writer::Writer};
 use citelet_document::Result;
 
 pub fn write(presentation: &Part, root: Element, out: &mut Writer) -> Result<()> {
@@ -29,7 +29,7 @@ pub fn write(presentation: &Part, root: Element, out: &mut Writer) -> Result<()>
             out.comment("", &comment.child("text").map_or_else(|| text_of(comment), Element::text));
         }
         if out.document.blocks.len() == before && tree.root().find("pic").is_some() {
-            out.warn("unread-part", format!("Slide {number} has pictures but no text."));
+            out.warn(ReadWarning::PictureSlide { slide: number });
         }
     }
     Ok(())

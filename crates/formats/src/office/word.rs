@@ -7,6 +7,7 @@ use super::{
     styles::{Styles, is_on},
 };
 use crate::{
+    errors::ReadWarning,
     table::{Grid, Header},
     text_file,
     tree::{Element, Tree},
@@ -260,10 +261,7 @@ impl<'a> Reader<'a> {
                 .blocks
                 .into_iter()
                 .for_each(|block| out.push_cleaned(block.kind, block.level, block.text)),
-            None => out.warn(
-                "unread-part",
-                "An imported part could not be read. Save the file again in Word.",
-            ),
+            None => out.warn(ReadWarning::UnreadImport),
         }
         Ok(())
     }

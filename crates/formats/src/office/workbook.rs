@@ -3,7 +3,7 @@
 use super::{drawing, numbers::Format, package::Part};
 use crate::{
     clean::plain_timestamp,
-    errors::damaged,
+    errors::{ReadWarning, damaged},
     table::{Grid, Header, end_sheet, start_sheet},
     tree::Element,
     writer::Writer,
@@ -35,10 +35,7 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
         let (grid, uncomputed) = workbook.cells(&part.archive.text(path)?)?;
         grid.write(Header::Sheet, out);
         if uncomputed > 0 {
-            let message = format!(
-                "Sheet {name} has formulas with no stored result. Open and save it in a spreadsheet program."
-            );
-            out.warn("uncomputed-formulas", message);
+            out.warn(ReadWarning::UncomputedFormulas { sheet: name });
         }
         write_extras(&Part::open(part.archive, path)?, out)?;
         end_sheet(out);

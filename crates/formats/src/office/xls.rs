@@ -2,7 +2,7 @@
 
 use super::numbers::{Format, significant};
 use crate::{
-    errors::{damaged, encrypted, unsupported},
+    errors::{ReadError, damaged, unsupported},
     table::{Grid, Header, end_sheet, start_sheet},
     writer::Writer,
 };
@@ -14,7 +14,7 @@ pub fn write_compound(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
     let container = cfb::CompoundFile::open(Cursor::new(bytes)).ok();
     let has = |stream: &str| container.as_ref().is_some_and(|container| container.exists(stream));
     if has("EncryptedPackage") {
-        return Err(encrypted());
+        return Err(ReadError::Encrypted.into());
     } else if has("WordDocument") {
         return Err(unsupported(
             "a Word 97-2003 file (.doc)",
@@ -34,7 +34,7 @@ pub fn write_compound(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
         return Err(unsupported("a file of an older Microsoft program", "Export it as PDF."));
     }
     let workbook = Xls::new(Cursor::new(bytes)).map_err(|error| match error {
-        XlsError::Password => encrypted(),
+        XlsError::Password => ReadError::Encrypted.into(),
         other => damaged(other),
     })?;
     write(workbook.has_1904_epoch(), workbook, out).map(|()| "xls")

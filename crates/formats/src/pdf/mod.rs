@@ -19,7 +19,8 @@ mod spans;
 mod tables;
 
 use crate::{
-    clean, errors,
+    clean,
+    errors::{ReadError, ReadWarning, damaged, warning},
     writer::{self, Writer},
 };
 use body::Body;
@@ -166,13 +167,13 @@ impl Pages {
         };
         if pages.iter().zip(&self.origins).all(is_unread) {
             return Err(if properties.is_cut_short {
-                errors::damaged("it breaks off")
+                damaged("it breaks off")
             } else {
                 no_text(&self.origins)
             });
         }
         if properties.is_cut_short {
-            out.warn("malformed-content", "The file breaks off, so some of it may be missing.");
+            out.warn(ReadWarning::TruncatedPdf);
         }
         if let Some(title) = pages.first().and_then(|drafts| headings::title(drafts, &body)) {
             out.set_title(&blocks::block(title, &words).text);
@@ -189,36 +190,25 @@ impl Pages {
 }
 
 fn page_warning(page: u32, origin: &Origin, is_empty: bool) -> Option<Warning> {
-    let (code, problem) = match origin {
-        Origin::Failed(cause) => ("damaged-page", format!("could not be read: {cause}")),
-        Origin::Garbled => {
-            ("unreadable-text", "uses fonts that hide its text. OCR can read it.".into())
-        }
-        Origin::StampedScan => (
-            "no-text-layer",
-            "looks like a scan, with text only in its margins. OCR can read it.".into(),
-        ),
-        Origin::Text if is_empty => {
-            ("no-text-layer", "has no text. If it is a scan, OCR can read it.".into())
-        }
-        Origin::Ocr { .. } if is_empty => {
-            ("no-text-found", "has no text that OCR could find.".into())
-        }
+    let cause = match origin {
+        Origin::Failed(cause) => ReadWarning::DamagedPage { page, cause },
+        Origin::Garbled => ReadWarning::GarbledPage { page },
+        Origin::StampedScan => ReadWarning::StampedScan { page },
+        Origin::Text if is_empty => ReadWarning::BlankPage { page },
+        Origin::Ocr { .. } if is_empty => ReadWarning::BlankOcr { page },
         Origin::Ocr { confidence } if *confidence < FAIR_CONFIDENCE => {
-            ("uncertain-ocr", "was hard for OCR to read. Check that the language is right.".into())
+            ReadWarning::UncertainOcr { page }
         }
         _ => return None,
     };
-    Some(Warning { code: code.into(), message: format!("Page {page} {problem}"), page: Some(page) })
+    Some(Warning { page: Some(page), ..warning(cause) })
 }
 
 fn no_text(origins: &[Origin]) -> Error {
     match origins.first() {
-        None => errors::damaged("it has no pages"),
-        Some(Origin::Failed(cause)) => errors::damaged(cause),
-        Some(Origin::Ocr { .. }) => Error::new("no-text-found", "OCR found no text in this file."),
-        Some(_) => {
-            Error::new("no-text-layer", "No page has text. If this is a scan, OCR can read it.")
-        }
+        None => damaged("it has no pages"),
+        Some(Origin::Failed(cause)) => damaged(cause),
+        Some(Origin::Ocr { .. }) => ReadError::NoTextFound.into(),
+        Some(_) => ReadError::NoTextLayer.into(),
     }
 }

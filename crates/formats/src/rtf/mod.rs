@@ -2,7 +2,7 @@ mod tokens;
 
 use crate::{
     clean::is_one_of,
-    errors::too_deep,
+    errors::{ReadError, ReadWarning},
     limits,
     table::{Grid, Header},
     writer::Writer,
@@ -81,7 +81,9 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
             Token::Byte(_) if reader.to_skip > 0 => reader.to_skip -= 1,
             Token::Byte(_) if reader.state.target == Target::Nowhere => {}
             Token::Byte(byte) => reader.bytes.push(byte),
-            Token::Open if reader.outer.len() >= limits::NESTING => return Err(too_deep()),
+            Token::Open if reader.outer.len() >= limits::NESTING => {
+                return Err(ReadError::TooDeep.into());
+            }
             Token::Open => reader.outer.push(reader.state),
             Token::Close if reader.outer.len() <= 1 => {
                 reader.outer.clear();
@@ -94,7 +96,7 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
     reader.decode();
     reader.end_paragraph(out);
     if !reader.outer.is_empty() {
-        out.warn("malformed-content", "The file breaks off, so its end may be missing.");
+        out.warn(ReadWarning::TruncatedRtf);
     }
     out.set_title(&reader.title);
     out.promote_emphasis();

@@ -1,13 +1,13 @@
 use super::attributes;
 use crate::{
     clean, encoding,
-    errors::too_large,
+    errors::{ReadError, check_size},
     html::{self, Scope},
     limits,
     tree::{Element, Tree},
     writer::Writer,
 };
-use citelet_document::{BlockKind, Document, Error, Result};
+use citelet_document::{BlockKind, Document, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -45,11 +45,9 @@ pub struct Page {
 
 impl Page {
     pub fn read(path: &str, bytes: &[u8]) -> Result<Self> {
-        if bytes.len() as u64 > limits::TREE_BYTES {
-            return Err(too_large("The page", limits::TREE_BYTES));
-        }
-        let not_text = || Error::new("unsupported-format", "The page is not text.");
-        let mut tree = html::parse(&encoding::decode(bytes).ok_or_else(not_text)?.text);
+        check_size("The page", bytes.len() as u64, limits::TREE_BYTES)?;
+
+        let mut tree = html::parse(&encoding::decode(bytes).ok_or(ReadError::PageNotText)?.text);
         let mut page =
             Self { path: path.to_owned(), skip: refusal(path, &tree), ..Self::default() };
         if page.skip.is_some() {
@@ -102,7 +100,7 @@ impl Page {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        postcard::from_bytes(bytes).map_err(|error| Error::new("internal", error.to_string()))
+        postcard::from_bytes(bytes).map_err(|cause| ReadError::PageUndecodable { cause }.into())
     }
 }
 

@@ -1,5 +1,8 @@
 use super::grid::{Grid, Header};
-use crate::{errors::damaged, writer::Writer};
+use crate::{
+    errors::{ReadWarning, damaged},
+    writer::Writer,
+};
 use citelet_document::Result;
 use csv::{ReaderBuilder, StringRecord};
 use std::collections::BTreeMap;
@@ -78,10 +81,7 @@ pub fn write(text: &str, out: &mut Writer) -> Result<()> {
     });
     let (mut grid, unclosed) = read_grid(text, separator, true)?;
     if let Some(row) = unclosed {
-        let message = format!(
-            "A quotation mark in row {row} is never closed, so all were read as plain text."
-        );
-        out.warn("malformed-content", message);
+        out.warn(ReadWarning::UnclosedQuote { row });
         grid = read_grid(text, separator, false)?.0;
     }
     grid.write(Header::Sheet, out);

@@ -1,5 +1,5 @@
 use super::cells::{cell_text, could_be_header, is_numeric};
-use crate::{errors::too_large, limits, writer::Writer};
+use crate::{errors::check_size, limits, writer::Writer};
 use citelet_document::{BlockKind, Result};
 use std::{collections::BTreeSet, ops::Range};
 
@@ -40,9 +40,8 @@ impl Grid {
         if text.is_empty() {
             return Ok(());
         }
-        if (self.text.len() + text.len() + 3 * self.cells.len()) as u64 > limits::TABLE_BYTES {
-            return Err(too_large("The text of a table", limits::TABLE_BYTES));
-        }
+        let joined = self.text.len() + text.len() + " | ".len() * self.cells.len();
+        check_size("The text of a table", joined as u64, limits::TABLE_BYTES)?;
         if self.rows.last().is_none_or(|&(last, _)| last != row) {
             self.rows.push((row, self.cells.len() as u32));
         }

@@ -1,5 +1,5 @@
 use super::{interface::Tokenizer, template::Template};
-use crate::errors::failed;
+use crate::errors::unusable_tokenizer;
 use citelet_document::Result;
 use std::str::FromStr;
 
@@ -9,8 +9,8 @@ pub struct AnyTokenizer(tokenizers::Tokenizer);
 impl AnyTokenizer {
     pub fn new(json: &str) -> Result<Self> {
         crate::memory::make_room(json.len().saturating_mul(24));
-        let mut tokenizer = tokenizers::Tokenizer::from_str(json).map_err(failed)?;
-        tokenizer.with_padding(None).with_truncation(None).map_err(failed)?;
+        let mut tokenizer = tokenizers::Tokenizer::from_str(json).map_err(unusable_tokenizer)?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(unusable_tokenizer)?;
         tokenizer.set_encode_special_tokens(true);
         Ok(Self(tokenizer))
     }
@@ -18,7 +18,7 @@ impl AnyTokenizer {
 
 impl Tokenizer for AnyTokenizer {
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        Ok(self.0.encode_fast(text, false).map_err(failed)?.get_ids().to_vec())
+        Ok(self.0.encode_fast(text, false).map_err(unusable_tokenizer)?.get_ids().to_vec())
     }
 
     fn template(&self, pair: bool) -> Result<Template> {

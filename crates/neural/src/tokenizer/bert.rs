@@ -1,5 +1,5 @@
 use super::{interface::Tokenizer, template::Template};
-use crate::errors::failed;
+use crate::errors::unusable_tokenizer;
 use citelet_document::Result;
 use serde::Deserialize;
 use tokenizers::{
@@ -52,7 +52,7 @@ impl BertTokenizer {
 
 impl Tokenizer for BertTokenizer {
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        self.split(text).map_err(failed)
+        self.split(text).map_err(unusable_tokenizer)
     }
 
     fn template(&self, pair: bool) -> Result<Template> {

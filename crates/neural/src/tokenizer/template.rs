@@ -1,4 +1,4 @@
-use crate::errors::failed;
+use crate::errors::unusable_tokenizer;
 use citelet_document::Result;
 use tokenizers::{Encoding, PostProcessor, PostProcessorWrapper, Token};
 
@@ -26,7 +26,7 @@ impl Template {
             Some(processor) => processor.process(text(0), pair.then(|| text(1)), true),
             None => Ok(Encoding::merge((0..=usize::from(pair)).map(text), false)),
         };
-        let example = example.map_err(failed)?;
+        let example = example.map_err(unusable_tokenizer)?;
         Ok(Self(
             example
                 .get_ids()

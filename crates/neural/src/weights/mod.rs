@@ -6,7 +6,7 @@ mod tensor;
 
 pub use safetensors::quantize;
 
-use crate::errors::{invalid, unsupported};
+use crate::errors::ModelError;
 use citelet_document::Result;
 use citelet_kernels::Matrix;
 use serde::Deserialize;
@@ -43,14 +43,12 @@ impl Weights {
 
     /// A tensor with `columns` columns and, if given, `rows` rows.
     fn tensor(&self, name: &str, rows: Option<usize>, columns: usize) -> Result<&Tensor> {
-        let missing = || unsupported(format!("its weights have no tensor {name}"));
-        let tensor = self.tensors.get(name).ok_or_else(missing)?;
+        let tensor = self.tensors.get(name).ok_or(ModelError::MissingTensor { name })?;
         let rows = rows.unwrap_or(tensor.rows.max(1));
         if (tensor.rows, tensor.columns) != (rows, columns) {
-            return Err(invalid(format!(
-                "{name} is {} × {}, but config.json makes it {rows} × {columns}",
-                tensor.rows, tensor.columns
-            )));
+            let found = format!("{} × {}", tensor.rows, tensor.columns);
+            let wanted = format!("{rows} × {columns}");
+            return Err(ModelError::TensorShape { name, found, wanted }.into());
         }
         Ok(tensor)
     }

@@ -4,7 +4,7 @@
 //! it is found by walking the graph back from its bias.
 
 use super::tensor::{Element, Tensor};
-use crate::errors::{invalid, unsupported};
+use crate::errors::ModelError;
 use citelet_document::Result;
 use prost::{Message, bytes::Bytes};
 use std::collections::BTreeMap;
@@ -67,7 +67,7 @@ const HIDDEN_STATES: [&str; 3] = ["last_hidden_state", "token_embeddings", "outp
 impl Initializer {
     fn to_tensor(&self) -> Result<Option<Tensor>> {
         if self.data_location != 0 {
-            return Err(invalid("its ONNX file keeps its weights in other files"));
+            return Err(ModelError::ExternalData.into());
         }
         let low_bytes =
             |size| self.integers.iter().flat_map(move |x| x.to_le_bytes().into_iter().take(size));
@@ -116,11 +116,11 @@ impl Index<'_> {
 }
 
 pub fn read(file: Bytes) -> Result<BTreeMap<String, Tensor>> {
-    let graph = Model::decode(file).ok().and_then(|model| model.graph);
-    let graph = graph.ok_or_else(|| invalid("its weights are not an ONNX file"))?;
+    let graph =
+        Model::decode(file).ok().and_then(|model| model.graph).ok_or(ModelError::NotOnnx)?;
     let output = graph.outputs.first().map_or("", |output| &output.name);
     if !HIDDEN_STATES.contains(&output) {
-        return Err(unsupported(format!("its graph ends in \"{output}\", not in hidden states")));
+        return Err(ModelError::GraphOutput { name: output }.into());
     }
 
     let mut index = Index { stored: BTreeMap::new(), producers: BTreeMap::new() };

@@ -2,14 +2,14 @@
 //! `NAME_scale`.
 
 use super::tensor::{Element, Tensor};
-use crate::errors::{invalid, unsupported};
+use crate::errors::ModelError;
 use citelet_document::Result;
 use prost::bytes::Bytes;
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use std::collections::BTreeMap;
 
 pub fn read(file: Bytes) -> Result<BTreeMap<String, Tensor>> {
-    let unreadable = |error| invalid(format!("its weights are not a safetensors file: {error}"));
+    let unreadable = |cause| ModelError::NotSafetensors { cause };
     let mut stored = BTreeMap::new();
     for (name, view) in SafeTensors::deserialize(&file).map_err(unreadable)?.iter() {
         let element = match view.dtype() {
@@ -28,7 +28,7 @@ pub fn read(file: Bytes) -> Result<BTreeMap<String, Tensor>> {
         }
         let scales = stored.get(&format!("{name}_scale"));
         let scaled = scales.and_then(|scales| tensor.clone().scaled(scales, None));
-        Ok((name.clone(), scaled.ok_or_else(|| unsupported(format!("{name} has no scales")))?))
+        Ok((name.clone(), scaled.ok_or(ModelError::MissingScales { name })?))
     };
     stored.iter().map(with_scales).collect()
 }
@@ -63,5 +63,6 @@ pub fn quantize(file: Vec<u8>) -> Result<Vec<u8>> {
         TensorView::new(*dtype, shape.clone(), data).map(|view| (name, view))
     });
     let views: Result<Vec<_>, _> = views.collect();
-    views.and_then(|views| safetensors::serialize(views, None)).map_err(invalid)
+    let file = views.and_then(|views| safetensors::serialize(views, None));
+    file.map_err(|cause| ModelError::Quantization { cause }.into())
 }

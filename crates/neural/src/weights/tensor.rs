@@ -1,4 +1,4 @@
-use crate::errors::invalid;
+use crate::errors::ModelError;
 use citelet_document::Result;
 use citelet_kernels::Matrix;
 use half::{bf16, f16};
@@ -47,7 +47,7 @@ impl Tensor {
         };
         let size = rows.checked_mul(columns).and_then(|count| count.checked_mul(element.size()));
         if size != Some(data.len()) {
-            return Err(invalid(format!("the data of {name} does not match its shape")));
+            return Err(ModelError::TensorSize { name }.into());
         }
         let (scales, zero_points) = (vec![1.0], vec![0.0]);
         let tensor = Self { rows, columns, element, data, by_column: false, scales, zero_points };

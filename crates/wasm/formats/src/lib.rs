@@ -6,7 +6,7 @@ mod view;
 
 use citelet_document::{Document, Error};
 use citelet_formats::{Content, Entry, Mail, pdf};
-use errors::thrown;
+use errors::{CallError, thrown};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -16,7 +16,7 @@ fn start() {
 }
 
 fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, JsValue> {
-    serde_json::from_str(json).map_err(|error| thrown(Error::new("internal", error.to_string())))
+    serde_json::from_str(json).map_err(|cause| thrown(CallError::InvalidJson { cause }))
 }
 
 /// A file, read as far as is possible without pdf.js or OCR.
@@ -77,7 +77,7 @@ impl Reading {
             Content::Document(document) | Content::Mail(Mail { document, .. }) => {
                 Ok(document.to_bytes())
             }
-            _ => Err(thrown(Error::new("internal", "This file is not one document."))),
+            _ => Err(thrown(CallError::NotADocument)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Parts that live in wasm modules of their own, since they are large and seldom needed.
 
+use crate::errors::ShellError;
 use citelet_document::{Error, Result};
 use citelet_neural::{Input, Runtime, Template, Tokenizer};
 use wasm_bindgen::prelude::*;
@@ -22,7 +23,7 @@ extern "C" {
 }
 
 fn caught(error: js_sys::Error) -> Error {
-    Error::new("model-invalid", error.message())
+    ShellError::Foreign { message: error.message().into() }.into()
 }
 
 pub struct ForeignRuntime {

@@ -1,10 +1,12 @@
 //! The wasm module that embeds and reranks. Errors are thrown as `Error`s with a `code`.
 
+mod errors;
 mod foreign;
 
-use citelet_document::{Error, Result};
+use citelet_document::Result;
 use citelet_neural as neural;
 use citelet_neural::{BertTokenizer, Encoder, Format, Input, Pooling, Runtime, Weights};
+use errors::{ShellError, thrown};
 use foreign::{ForeignEncoder, ForeignRuntime, ForeignTokenizer};
 use wasm_bindgen::prelude::*;
 
@@ -13,15 +15,8 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-fn thrown(error: Error) -> JsValue {
-    let value = js_sys::Error::new(&error.message);
-    let _ = js_sys::Reflect::set(&value, &"code".into(), &error.code.as_ref().into());
-    value.into()
-}
-
 fn setting<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
-    serde_json::from_value(name.into())
-        .map_err(|error| Error::new("model-invalid", error.to_string()))
+    serde_json::from_value(name.into()).map_err(|cause| ShellError::UnknownSetting { cause }.into())
 }
 
 #[wasm_bindgen]
