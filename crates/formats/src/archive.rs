@@ -9,6 +9,7 @@ use crate::{
 };
 use citelet_document::Result;
 use flate2::{Crc, read::DeflateDecoder};
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use std::{
     cell::Cell,
@@ -81,10 +82,10 @@ pub fn normal_path(path: &str) -> String {
     parts.join("/")
 }
 
-/// Windows writes names in the system's code page. `None` stands for the Western one, which the zip
-/// crate knows. Its accents stand alone among ASCII, whereas other scripts come in runs.
+/// Windows Explorer writes names in the system's code page, and the zip crate reads all as Western,
+/// for which `None` stands. Its accents stand alone among ASCII, whereas other scripts come in runs.
 fn code_page_of(names: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let guess = encoding::guess_legacy(names);
+    let guess = encoding::guess(names);
     let has_run =
         guess.decode(names).0.split(|c: char| c.is_ascii()).any(|run| run.chars().count() > 1);
     (has_run && (!guess.is_single_byte() || guess == encoding_rs::IBM866)).then_some(guess)
@@ -105,24 +106,16 @@ impl<'a> Archive<'a> {
         if zip.len() > limits::ARCHIVE_ENTRIES {
             return Err(ReadError::TooManyEntries.into());
         }
-        let legacy_names: Vec<u8> = zip
-            .file_names_raw()
-            .filter(|name| str::from_utf8(name).is_err())
-            .flat_map(|name| name.iter().chain(b"\n"))
-            .copied()
-            .collect();
-        let code_page = code_page_of(&legacy_names);
+        let legacy_names = zip.file_names_raw().filter(|name| str::from_utf8(name).is_err());
+        let code_page =
+            code_page_of(&Vec::from_iter(legacy_names.flat_map(|name| [name, b"\n"].concat())));
         let mut entries = Vec::new();
         for index in 0..zip.len() {
-            let name = zip
-                .name_for_index(index)
-                .and_then(|name| name.ok())
-                .unwrap_or_default()
-                .into_owned();
             let file = zip.by_index_raw(index).map_err(damaged)?;
-            let name = match code_page.filter(|_| str::from_utf8(file.name_raw()).is_err()) {
-                Some(code_page) => code_page.decode(file.name_raw()).0.into_owned(),
-                None => str::from_utf8(file.name_raw()).map_or(name, str::to_owned),
+            let name = match (str::from_utf8(file.name_raw()), code_page) {
+                (Ok(name), _) => name.into(),
+                (_, Some(code_page)) => code_page.decode(file.name_raw()).0,
+                (_, None) => file.name().unwrap_or_default(),
             };
             let offset = |at: u64| at.min(bytes.len() as u64) as usize;
             let start = file.data_start().unwrap_or(0);
@@ -189,12 +182,11 @@ impl<'a> Archive<'a> {
         Ok(bytes)
     }
 
+    /// EPUB and Office files may hold their XML as UTF-16.
     pub fn text(&self, path: &str) -> Result<String> {
         String::from_utf8(self.bytes(path)?).or_else(|error| {
-            let decoded = encoding::decode(error.as_bytes());
-            decoded
-                .map(|decoded| decoded.text.into_owned())
-                .ok_or_else(|| damaged(format!("its part {path} is not text")))
+            let text = encoding::decode(error.as_bytes()).map(|decoded| decoded.text.into_owned());
+            text.ok_or_else(|| damaged(format!("its part {path} is not text")))
         })
     }
 
@@ -210,18 +202,6 @@ impl<'a> Archive<'a> {
 
 /// The part that a link in the part `base` points to.
 pub fn resolve(base: &str, link: &str) -> String {
-    let link = percent_decoded(link.split('#').next().unwrap_or_default());
-    normal_path(&if link.starts_with('/') { link } else { format!("{base}/../{link}") })
-}
-
-fn percent_decoded(link: &str) -> String {
-    let mut pieces = link.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    let link = percent_decode_str(link.split('#').next().unwrap_or_default()).decode_utf8_lossy();
+    normal_path(&if link.starts_with('/') { link.into() } else { format!("{base}/../{link}") })
 }

@@ -107,13 +107,11 @@ fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
     Ok(mail)
 }
 
-/// A part that states no encoding, or a wrong one, is decoded again by its content.
+/// mail-parser takes a part with no `charset` for UTF-8. Older mails and saved web pages state
+/// none, or only in their HTML, so a part that came out damaged is decoded again by its content.
 fn redecoded(text: &str, message: &Message, part: &MessagePart) -> String {
-    let raw = message
-        .raw_message
-        .get(part.offset_body as usize..part.offset_end as usize)
-        .filter(|_| text.contains('\u{fffd}'));
-    let bytes = raw.and_then(|raw| match part.encoding {
+    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize);
+    let bytes = raw.filter(|_| text.contains('\u{fffd}')).and_then(|raw| match part.encoding {
         Encoding::None => Some(raw.to_vec()),
         Encoding::QuotedPrintable => quoted_printable_decode(raw),
         Encoding::Base64 => base64_decode(raw),
