@@ -41,6 +41,7 @@ impl Entry {
     /// Unpacks the bytes from `start` to `end`. No more comes out than the entry declares.
     pub fn unpack(&self, packed: &[u8]) -> Result<Vec<u8>> {
         check_size(&format!("Unpacked, {}", self.path), self.size, limits::FILE_BYTES)?;
+        // Deflate packs at most 1,032 bytes into one, so a larger size is not true.
         let mut bytes =
             Vec::with_capacity((self.size as usize).min(packed.len().saturating_mul(1032)));
         match self.packing {
@@ -138,11 +139,8 @@ impl<'a> Archive<'a> {
                 });
             }
         }
-        let by_lowercase_path = entries
-            .iter()
-            .enumerate()
-            .map(|(index, entry)| (entry.path.to_lowercase(), index))
-            .collect();
+        let paths = entries.iter().map(|entry| entry.path.to_lowercase());
+        let by_lowercase_path = paths.zip(0..).collect();
         Ok(Self { bytes, entries, by_lowercase_path, unpacked: Cell::new(0) })
     }
 

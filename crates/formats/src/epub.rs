@@ -22,10 +22,7 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
     let path = container.root().find("rootfile").and_then(|file| file.attribute("full-path"));
     let path = resolve("", path.ok_or_else(|| damaged("it names no package"))?);
     let package = archive.tree(&path)?;
-    let property = |name| package.root().find(name).map(Element::text).unwrap_or_default();
-    out.set_title(&property("title"));
-    out.set_language(&property("language"));
-    out.document.date = clean::iso_date(&property("date"));
+    out.set_properties(&package, &["date"]);
 
     let items: Vec<_> = package.root().find_all("item").collect();
     let by_id: HashMap<_, _> =
@@ -40,16 +37,11 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         items.iter().copied().find(is_contents).or(items.iter().copied().find(is_older_contents));
     let chapters = contents.map(|item| chapters(archive, &path_of(item))).unwrap_or_default();
     let encryption = archive.tree_if_any("META-INF/encryption.xml")?;
-    let locked: Vec<_> = encryption
-        .root()
-        .find_all("CipherReference")
-        .filter_map(|part| Some(resolve("", part.attribute("URI")?)))
-        .collect();
+    let locked = encryption.root().find_all("CipherReference");
+    let locked = Vec::from_iter(locked.filter_map(|own| Some(resolve("", own.attribute("URI")?))));
 
-    let spine = package
-        .root()
-        .find_all("itemref")
-        .filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
+    let references = package.root().find_all("itemref");
+    let spine = references.filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
     let mut current = None;
     for path in spine.filter(|item| !is_contents(item)).map(path_of) {
         if locked.contains(&path) {
@@ -70,17 +62,11 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         let anchors: Vec<_> =
             out.document.blocks[first..].iter().map(|block| &block.place.anchor).collect();
         let starts_later = |chapter: &Chapter| {
-            chapter.anchor.is_some()
-                && anchors
-                    .iter()
-                    .position(|anchor| **anchor == chapter.anchor)
-                    .is_some_and(|at| at > 2)
+            let start = anchors.iter().position(|anchor| **anchor == chapter.anchor);
+            chapter.anchor.is_some() && start.is_some_and(|at| at > 2)
         };
-        current = own
-            .first()
-            .filter(|chapter| !starts_later(chapter))
-            .map(|chapter| chapter.title.clone())
-            .or(current);
+        let opening = own.first().filter(|chapter| !starts_later(chapter));
+        current = opening.map(|chapter| chapter.title.clone()).or(current);
         for (index, block) in out.document.blocks[first..].iter_mut().enumerate() {
             if block.kind == BlockKind::Heading {
                 let is_listed = |chapter: &&&Chapter| {
@@ -88,12 +74,8 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
                         || chapter.title == block.text
                 };
                 let unlisted = (own.is_empty() && index == 0) || current.is_none();
-                current = own
-                    .iter()
-                    .find(is_listed)
-                    .map(|chapter| chapter.title.clone())
-                    .or(unlisted.then(|| block.text.clone()))
-                    .or(current);
+                let listed = own.iter().find(is_listed).map(|chapter| chapter.title.clone());
+                current = listed.or(unlisted.then(|| block.text.clone())).or(current);
             }
             block.place.chapter = current.clone();
         }

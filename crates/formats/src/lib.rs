@@ -12,6 +12,7 @@ mod encoding;
 mod epub;
 mod errors;
 pub mod html;
+mod inline;
 mod json;
 mod limits;
 mod mail;

@@ -16,6 +16,9 @@ use mail_parser::{
     mailbox::mbox::MessageIterator,
 };
 
+/// A smaller picture in the body is taken for a logo, and is not worth a warning or OCR.
+const LOGO_BYTES: usize = 50_000;
+
 /// Adds an attachment, given by its name and bytes, to its mail.
 pub type Attach<'a> = &'a mut dyn FnMut(&mut Mail, &str, &[u8]);
 
@@ -65,40 +68,32 @@ fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
                 let scope = if is_saved_page { Scope::Main } else { Scope::Everything };
                 html::write(&html::parse(source), scope, &mut out)?;
             }
-            PartType::Text(source) => text::write(
-                &unflowed(
-                    &redecoded(source, &message, part),
-                    part.content_type().and_then(|kind| kind.attribute("format")),
-                ),
-                &mut out,
-            ),
+            PartType::Text(source) => {
+                let format = part.content_type().and_then(|kind| kind.attribute("format"));
+                text::write(&unflowed(&redecoded(source, &message, part), format), &mut out);
+            }
             _ => {}
         }
     }
     if message.parts.iter().any(|part| part.is_encoding_problem) {
         out.warn(ReadWarning::UnreadMailPart);
     }
-    let mut mail = Mail {
-        document: out.finish(if is_saved_page { "mhtml" } else { "eml" }, path)?,
-        unread: Vec::new(),
-    };
+    let document = out.finish(if is_saved_page { "mhtml" } else { "eml" }, path)?;
+    let mut mail = Mail { document, unread: Vec::new() };
     // Lines of a decoded body are not lines of the file.
     mail.document.blocks.iter_mut().for_each(|block| block.place = Place::default());
     for part in message.attachments().filter(|_| !is_saved_page) {
-        let kind = part
-            .content_type()
-            .map(|kind| (kind.ctype(), kind.subtype().unwrap_or_default()))
-            .unwrap_or_default();
+        let kind = part.content_type();
+        let subtype = kind.and_then(|kind| kind.subtype()).unwrap_or_default();
 
-        // Logos in the body, and the sender's digital signature.
-        if (kind.0 == "image" && (part.content_id().is_some() && part.contents().len() < 50_000))
-            || kind.1.ends_with("-signature")
-        {
+        let is_image = kind.is_some_and(|kind| kind.ctype() == "image");
+        let is_logo = is_image && part.content_id().is_some() && part.contents().len() < LOGO_BYTES;
+        if is_logo || subtype.ends_with("-signature") {
             continue;
         }
         let fallback = if part.is_message() { "message.eml" } else { "attachment" };
         let name = clean::line(part.attachment_name().unwrap_or(fallback));
-        if kind.1.ends_with("pkcs7-mime") || kind.1 == "pgp-encrypted" {
+        if subtype.ends_with("pkcs7-mime") || subtype == "pgp-encrypted" {
             mail.attach(&name, Err(ReadError::Encrypted.into()));
         } else {
             attach(&mut mail, &name, part.contents());

@@ -39,10 +39,8 @@ pub fn is_markdown(text: &str) -> bool {
     let is_heading =
         |line: &&str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_marked = |line: &str| {
-        line.starts_with("## ")
-            || line.starts_with("```")
-            || line.contains("](")
-            || line.contains("**")
+        ["## ", "```"].iter().any(|mark| line.starts_with(mark))
+            || ["](", "**"].iter().any(|mark| line.contains(mark))
     };
     let opens_with_title = text.starts_with("# ") && lines().nth(1) == Some("");
     opens_with_title || (lines().any(|line| is_heading(&line)) && lines().any(is_marked))
@@ -50,12 +48,7 @@ pub fn is_markdown(text: &str) -> bool {
 
 /// Takes what YAML or TOML front matter says, and returns where the body starts.
 fn read_front_matter(source: &str, out: &mut Writer) -> usize {
-    let Some(fence) = ["---", "+++"]
-        .into_iter()
-        .find(|fence| source.lines().next().map(str::trim_end) == Some(fence))
-    else {
-        return 0;
-    };
+    let Some(fence @ ("---" | "+++")) = source.lines().next().map(str::trim_end) else { return 0 };
     let mut lines = source.split_inclusive('\n');
     let mut end = lines.next().map_or(0, str::len);
     let mut fields = Vec::new();

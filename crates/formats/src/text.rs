@@ -62,10 +62,8 @@ pub fn write(text: &str, out: &mut Writer) {
                 underlines.push(rule);
             }
             cite(out, first, 1);
-            out.heading(
-                underlines.iter().take_while(|&&seen| seen != rule).count() as u8 + 1,
-                title,
-            );
+            let level = underlines.iter().take_while(|&&seen| seen != rule).count() as u8 + 1;
+            out.heading(level, title);
             (first, lines) = (first + 2, rest);
         }
         if !lines.is_empty() {

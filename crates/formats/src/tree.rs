@@ -100,6 +100,10 @@ impl<'a> Element<'a> {
         self.children().filter(move |child| child.name() == name)
     }
 
+    pub fn first_element(self) -> Option<Self> {
+        self.children().find(|child| !child.name().is_empty())
+    }
+
     pub fn child(self, name: &str) -> Option<Self> {
         self.children_named(name).next()
     }

@@ -2,6 +2,7 @@ use crate::{
     clean,
     errors::{ReadError, warning},
     limits,
+    tree::{Element, Tree},
 };
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result};
 
@@ -101,6 +102,14 @@ impl Writer {
         }
     }
 
+    /// Takes Dublin Core's title and language, and the first of `dates` that is stated.
+    pub fn set_properties(&mut self, tree: &Tree, dates: &[&str]) {
+        let property = |name: &str| tree.root().find(name).map(Element::text).unwrap_or_default();
+        self.set_title(&property("title"));
+        self.set_language(&property("language"));
+        self.document.date = dates.iter().find_map(|name| clean::iso_date(&property(name)));
+    }
+
     pub fn warn(&mut self, cause: impl Into<Error>) {
         self.document.warnings.push(warning(cause));
     }
@@ -130,7 +139,6 @@ impl Writer {
 
 pub fn stem(path: &str) -> String {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    clean::line(
-        name.rsplit_once('.').map(|(stem, _)| stem).filter(|s| !s.is_empty()).unwrap_or(name),
-    )
+    let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty());
+    clean::line(stem.unwrap_or(name))
 }

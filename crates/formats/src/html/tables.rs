@@ -70,6 +70,6 @@ pub fn write(
         first.parent().is_some_and(|group| group.name() == "thead")
             || cells(first).all(|cell| cell.name() == "th")
     });
-    grid.write(if is_marked { Header::Marked } else { Header::Guessed }, out);
+    grid.write(Header::marked_if(is_marked), out);
     Ok(())
 }

@@ -21,17 +21,10 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         return Err(ReadError::Encrypted.into());
     }
     if let Ok(tree) = archive.tree("meta.xml") {
-        let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();
-        out.set_title(&property("title"));
-        out.set_language(&property("language"));
-        out.document.date =
-            clean::iso_date(&property("date")).or(clean::iso_date(&property("creation-date")));
+        out.set_properties(&tree, &["date", "creation-date"]);
     }
     let (content, styles) = (archive.tree("content.xml")?, archive.tree_if_any("styles.xml")?);
-    let body = content
-        .root()
-        .find("body")
-        .and_then(|body| body.children().find(|child| !child.name().is_empty()));
+    let body = content.root().find("body").and_then(Element::first_element);
     let body = body.ok_or_else(|| damaged("it has no body"))?;
     let mut reader = Reader::new([styles.root(), content.root()]);
     match body.name() {

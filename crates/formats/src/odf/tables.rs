@@ -38,11 +38,9 @@ pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<
                 Some((_, text)) => text.clone(),
                 None => text_of(reader, cell)?,
             };
-            if count(cell, "number-rows-spanned") > 1 {
-                spanning.insert(
-                    column,
-                    (number.saturating_add(count(cell, "number-rows-spanned") - 1), text.clone()),
-                );
+            let below = count(cell, "number-rows-spanned") - 1;
+            if below > 0 {
+                spanning.insert(column, (number.saturating_add(below), text.clone()));
             }
             let end = column.saturating_add(count(cell, "number-columns-repeated"));
             if !text.is_empty() {
@@ -52,11 +50,9 @@ pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<
         }
         // Sheets end in a million repeats of an empty row.
         let end = number.saturating_add(count(row, "number-rows-repeated"));
-        let filled: u64 = cells
-            .iter()
-            .map(|(columns, text)| columns.len() as u64 * (text.len() as u64 + 3))
-            .sum();
-        repeated = repeated.saturating_add(filled.saturating_mul(u64::from(end - number)));
+        let sizes = cells.iter().map(|(span, text)| span.len() as u64 * (text.len() as u64 + 3));
+        repeated =
+            repeated.saturating_add(sizes.sum::<u64>().saturating_mul(u64::from(end - number)));
         check_size("The text of a table", repeated, limits::TABLE_BYTES)?;
         for repeat in (number..end).take_while(|_| !cells.is_empty()) {
             for (columns, text) in &cells {

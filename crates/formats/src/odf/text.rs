@@ -1,5 +1,5 @@
 use super::tables::{self, CellReader};
-use crate::{counter::counter, table::Header, tree::Element, writer::Writer};
+use crate::{counter::counter, inline::Inline, table::Header, tree::Element, writer::Writer};
 use citelet_document::{BlockKind, Result};
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use std::collections::HashMap;
 const UNREAD: [&str; 6] =
     ["tracked-changes", "table-of-content", "forms", "binary-data", "ruby-text", "note-citation"];
 
+#[derive(Default)]
 pub struct Reader<'a> {
     /// Paragraph, text and list styles, by name.
     styles: HashMap<&'a str, Element<'a>>,
@@ -23,14 +24,6 @@ pub struct Reader<'a> {
     in_note: bool,
 }
 
-#[derive(Default)]
-struct Inline<'a> {
-    text: String,
-    has_plain_text: bool,
-    page: Option<u32>,
-    floating: Vec<Element<'a>>,
-}
-
 fn mark_of(note: Element) -> String {
     format!("[^{}]", note.child("note-citation").map(Element::text).unwrap_or_default())
 }
@@ -39,16 +32,8 @@ impl<'a> Reader<'a> {
     pub fn new(roots: [Element<'a>; 2]) -> Self {
         let all = roots.into_iter().flat_map(|root| root.walk(|node| node.name() != "body"));
         let styles = all.filter(|node| matches!(node.name(), "style" | "list-style"));
-        Self {
-            styles: styles.filter_map(|style| Some((style.attribute("name")?, style))).collect(),
-            page: None,
-            list_style: None,
-            counts: Vec::new(),
-            last_counts: HashMap::new(),
-            label: String::new(),
-            pending_notes: Vec::new(),
-            in_note: false,
-        }
+        let named = styles.filter_map(|style| Some((style.attribute("name")?, style)));
+        Self { styles: named.collect(), ..Self::default() }
     }
 
     fn style_of(&self, element: Element) -> Option<Element<'a>> {
@@ -69,11 +54,7 @@ impl<'a> Reader<'a> {
             "list" => self.list(element, out)?,
             "table" => {
                 out.place.page = self.page;
-                let header = if element.child("table-header-rows").is_some() {
-                    Header::Marked
-                } else {
-                    Header::Guessed
-                };
+                let header = Header::marked_if(element.child("table-header-rows").is_some());
                 tables::grid(self, element)?.write(header, out);
             }
             "annotation" => self.pending_notes.push(element),
@@ -137,12 +118,8 @@ impl<'a> Reader<'a> {
         let rule = self.level_rule(self.counts.len() - 1)?;
         let first = self.counts.len().saturating_sub(rule.number("display-levels").unwrap_or(1));
         let number = |depth| {
-            Some(counter(
-                self.counts[depth],
-                self.level_rule(depth)?
-                    .attribute("num-format")
-                    .filter(|format| !format.is_empty())?,
-            ))
+            let format = self.level_rule(depth)?.attribute("num-format")?;
+            (!format.is_empty()).then(|| counter(self.counts[depth], format))
         };
         let numbers: Vec<_> = (first..self.counts.len()).filter_map(number).collect();
         let affix = |name| rule.attribute(name).unwrap_or_default();
@@ -151,19 +128,16 @@ impl<'a> Reader<'a> {
 
     fn paragraph(&mut self, paragraph: Element<'a>, out: &mut Writer) -> Result<()> {
         let style = self.style_of(paragraph);
-        if style.and_then(|style| style.child("paragraph-properties")?.attribute("break-before"))
-            == Some("page")
-            && !out.document.blocks.is_empty()
-        {
+        let layout = style.and_then(|style| style.child("paragraph-properties"));
+        let break_before = layout.and_then(|layout| layout.attribute("break-before"));
+        if break_before == Some("page") && !out.document.blocks.is_empty() {
             self.turn_page();
         }
         let mut inline = Inline::default();
         self.inline(paragraph, self.is_bold(paragraph).unwrap_or(false), &mut inline);
         out.place.page = inline.page.or(self.page);
-        let named = [
-            paragraph.attribute("style-name"),
-            style.and_then(|style| style.attribute("parent-style-name")),
-        ];
+        let parent = style.and_then(|style| style.attribute("parent-style-name"));
+        let named = [paragraph.attribute("style-name"), parent];
         let text = std::mem::take(&mut self.label) + &inline.text;
         match paragraph.name() {
             _ if inline.text.trim().is_empty() => {}
@@ -184,11 +158,7 @@ impl<'a> Reader<'a> {
     fn inline(&mut self, parent: Element<'a>, is_bold: bool, inline: &mut Inline<'a>) {
         for element in parent.children() {
             match element.name() {
-                "" => {
-                    inline.has_plain_text |= !is_bold && !element.own_text().trim().is_empty();
-                    inline.page = inline.page.or(self.page);
-                    inline.text.push_str(&element.own_text().replace('\n', " "));
-                }
+                "" => inline.push_run(&element.own_text().replace('\n', " "), is_bold, self.page),
                 "s" => inline.text.push_str(&" ".repeat(element.number("c").unwrap_or(1).min(80))),
                 "tab" => inline.text.push('\t'),
                 "line-break" => inline.text.push('\n'),

@@ -117,20 +117,13 @@ pub fn write_linked(part: &Part, link: Element, out: &mut Writer) -> Result<()> 
             own.iter().try_for_each(|(index, name)| grid.set(row, index + 1, name))?;
             (categories, row) = (own, row + 1);
         }
-        grid.set(
-            row,
-            0,
-            &series
-                .child("tx")
-                .and_then(|name| name.find("v"))
-                .map(Element::text)
-                .unwrap_or_default(),
-        )?;
+        let name = series.child("tx").and_then(|name| name.find("v"));
+        grid.set(row, 0, &name.map(Element::text).unwrap_or_default())?;
         for (index, value) in points(&["val", "yVal"]) {
             grid.set(row, index + 1, &value.trim().parse().map_or(value, significant))?;
         }
         row += 1;
     }
-    grid.write(if categories.is_empty() { Header::Guessed } else { Header::Marked }, out);
+    grid.write(Header::marked_if(!categories.is_empty()), out);
     Ok(())
 }

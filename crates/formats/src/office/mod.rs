@@ -22,13 +22,16 @@ pub fn write(archive: &Archive, bytes: &[u8], out: &mut Writer) -> Result<&'stat
     let main = package.related("officeDocument").next().ok_or_else(|| {
         errors::unsupported("an Office package such as Visio or XPS", "Export it as PDF.")
     })?;
-    package::read_properties(&package, out);
+    // A file whose properties are broken is still worth reading.
+    if let Ok(properties) = package.related_tree("core-properties") {
+        out.set_properties(&properties, &["modified", "created"]);
+    }
     if main.ends_with(".bin") {
         return xls::write_binary_workbook(bytes, out).map(|()| "xlsb");
     }
     let part = Part::open(archive, main)?;
     let tree = archive.tree(main)?;
-    let root = tree.root().children().find(|child| !child.name().is_empty()).unwrap_or(tree.root());
+    let root = tree.root().first_element().unwrap_or(tree.root());
     match root.name() {
         "document" => word::write(&part, root, out).map(|()| "docx"),
         "presentation" => slides::write(&part, root, out).map(|()| "pptx"),

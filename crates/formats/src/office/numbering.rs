@@ -1,6 +1,6 @@
 //! Word stores no list numbers, only rules for them. People cite "clause 4.2", so we count.
 
-use super::package::value;
+use super::package::{number_value, value};
 use crate::{
     counter::counter,
     tree::{Element, Tree},
@@ -24,10 +24,8 @@ fn at_level<'a>(element: Element<'a>, name: &str, level: usize) -> Option<Elemen
 impl<'a> Numbering<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         let by_id = |name, key| {
-            tree.root()
-                .find_all(name)
-                .filter_map(|found| Some((found.attribute(key)?, found)))
-                .collect()
+            let all = tree.root().find_all(name);
+            all.filter_map(|found| Some((found.attribute(key)?, found))).collect()
         };
         Self {
             lists: by_id("num", "numId"),
@@ -43,27 +41,23 @@ impl<'a> Numbering<'a> {
         let id = value(list, "abstractNumId")?;
         let mut definition = *self.definitions.get(id)?;
         if let Some(style) = value(definition, "numStyleLink") {
-            let linked = self
-                .definitions
-                .values()
-                .filter(|other| value(**other, "styleLink") == Some(style));
-            definition = *linked.min_by_key(|other| other.id)?;
+            let is_linked = |other: &&Element| value(**other, "styleLink") == Some(style);
+            definition =
+                *self.definitions.values().filter(is_linked).min_by_key(|other| other.id)?;
         }
         let rule = |level| {
-            at_level(list, "lvlOverride", level)
-                .and_then(|own| own.child("lvl"))
-                .or(at_level(definition, "lvl", level))
+            let own = at_level(list, "lvlOverride", level).and_then(|own| own.child("lvl"));
+            own.or(at_level(definition, "lvl", level))
         };
         let start =
-            |level| rule(level).and_then(|rule| value(rule, "start")?.parse().ok()).unwrap_or(1u32);
+            |level| rule(level).and_then(|rule| number_value(rule, "start")).unwrap_or(1u32);
         let restart = at_level(list, "lvlOverride", level)
-            .and_then(|own| value(own, "startOverride")?.parse().ok())
+            .and_then(|own| number_value(own, "startOverride"))
             .filter(|_| self.started.insert((list.id, level)));
 
         let counts = self.counts.entry(id).or_default();
-        counts[level] = Some(
-            restart.or(counts[level].map(|count| count.saturating_add(1))).unwrap_or(start(level)),
-        );
+        let following = counts[level].map(|count| count.saturating_add(1));
+        counts[level] = restart.or(following).or(Some(start(level)));
         counts[level + 1..].fill(None);
         let own = rule(level)?;
         if value(own, "numFmt") == Some("bullet") {

@@ -2,6 +2,10 @@
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
+const DAY_SECONDS: u64 = 86_400;
+/// Excel's dates, which count days, end here.
+const YEAR_10000: f64 = 2_958_466.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Format {
     #[default]
@@ -64,22 +68,11 @@ impl Format {
     }
 
     pub fn spell(self, value: f64, is_1904: bool) -> String {
+        let seconds = (value * DAY_SECONDS as f64).round() as u64;
         match self {
-            Self::Date if (0.0..1.0).contains(&value) => {
-                clock((value * 86_400.0).round() as u64 % 86_400)
-            }
-            Self::Date if (1.0..2_958_466.0).contains(&value) => {
-                let seconds = (value * 86_400.0).round();
-                date(
-                    ExcelDateTime::new(
-                        (seconds / 86_400.0).floor(),
-                        ExcelDateTimeType::DateTime,
-                        is_1904,
-                    ),
-                    seconds as u64 % 86_400,
-                )
-            }
-            Self::Duration if value >= 0.0 => clock((value * 86_400.0).round() as u64),
+            Self::Date if (0.0..1.0).contains(&value) => clock(seconds % DAY_SECONDS),
+            Self::Date if (1.0..YEAR_10000).contains(&value) => date(seconds, is_1904),
+            Self::Duration if value >= 0.0 => clock(seconds),
             Self::Percent { decimals } => {
                 let scale = 10f64.powi(decimals.max(2) as i32);
                 format!("{}%", significant((value * 100.0 * scale).round() / scale))
@@ -90,10 +83,8 @@ impl Format {
                 let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
                 let point = if decimals == 0 && fraction.is_empty() { "" } else { "." };
                 let sign = if value < 0.0 { "-" } else { "" };
-                format!(
-                    "{sign}{}{whole:0>digits$}{point}{fraction:0<decimals$}",
-                    String::from_iter(currency)
-                )
+                let currency = String::from_iter(currency);
+                format!("{sign}{currency}{whole:0>digits$}{point}{fraction:0<decimals$}")
             }
             _ => significant(value),
         }
@@ -119,7 +110,9 @@ fn clock(seconds: u64) -> String {
     }
 }
 
-fn date(day: ExcelDateTime, seconds: u64) -> String {
+fn date(seconds: u64, is_1904: bool) -> String {
+    let (days, seconds) = (seconds / DAY_SECONDS, seconds % DAY_SECONDS);
+    let day = ExcelDateTime::new(days as f64, ExcelDateTimeType::DateTime, is_1904);
     let (year, month, day, ..) = day.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
     if seconds == 0 { date } else { format!("{date} {}", clock(seconds)) }

@@ -2,9 +2,7 @@
 
 use crate::{
     archive::{Archive, resolve},
-    clean,
     tree::{Element, Tree},
-    writer::Writer,
 };
 use citelet_document::Result;
 
@@ -52,19 +50,13 @@ impl<'a> Part<'a> {
     }
 }
 
-/// A file whose properties are broken is still worth reading.
-pub fn read_properties(package: &Part, out: &mut Writer) {
-    let Ok(tree) = package.related_tree("core-properties") else { return };
-    let property = |name| tree.root().find(name).map(Element::text).unwrap_or_default();
-    out.set_title(&property("title"));
-    out.set_language(&property("language"));
-    out.document.date =
-        clean::iso_date(&property("modified")).or(clean::iso_date(&property("created")));
-}
-
 /// The `val` of a child, which is how most properties are stated.
 pub fn value<'a>(element: Element<'a>, child: &str) -> Option<&'a str> {
     element.child(child)?.attribute("val")
+}
+
+pub fn number_value<T: std::str::FromStr>(element: Element, child: &str) -> Option<T> {
+    value(element, child)?.parse().ok()
 }
 
 /// Of content that is stored twice, for newer and older programs, the one copy to read.

@@ -18,11 +18,8 @@ pub fn write(presentation: &Part, root: Element, out: &mut Writer) -> Result<()>
         }
         drawing::write(&part, tree.root(), out)?;
         let notes = part.related_tree("notesSlide")?;
-        for shape in notes
-            .root()
-            .find_all("sp")
-            .filter(|shape| matches!(placeholder(*shape), Some("body") | None))
-        {
+        let is_note = |shape: &Element| matches!(placeholder(*shape), Some("body") | None);
+        for shape in notes.root().find_all("sp").filter(is_note) {
             out.note(&text_of(shape));
         }
         for comment in part.related_tree("comments")?.root().find_all("cm") {

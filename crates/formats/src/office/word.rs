@@ -3,11 +3,12 @@
 use super::{
     drawing,
     numbering::Numbering,
-    package::{Part, alternative, value},
+    package::{Part, alternative, number_value},
     styles::{Styles, is_on},
 };
 use crate::{
     errors::ReadWarning,
+    inline::Inline,
     table::{Grid, Header},
     text_file,
     tree::{Element, Tree},
@@ -68,16 +69,6 @@ struct Reader<'a> {
     carried: String,
 }
 
-#[derive(Default)]
-struct Inline<'a> {
-    text: String,
-    has_plain_text: bool,
-    /// The page on which its text starts.
-    page: Option<u32>,
-    /// Text boxes, charts and pictures.
-    floating: Vec<Element<'a>>,
-}
-
 impl<'a> Reader<'a> {
     fn blocks(&mut self, parent: Element<'a>, out: &mut Writer) -> Result<()> {
         for element in parent.children() {
@@ -132,9 +123,7 @@ impl<'a> Reader<'a> {
         let role = self.styles.role(paragraph);
         let label = role.list.and_then(|(list, level)| self.numbering.next(list, level));
         if !inline.text.trim().is_empty() && !role.is_contents {
-            let text = label
-                .as_ref()
-                .map_or(inline.text.clone(), |label| format!("{label} {}", inline.text));
+            let text = label.clone().map_or(String::new(), |label| label + " ") + &inline.text;
             let is_short = text.chars().count() <= 200;
             match (role.heading.filter(|_| is_short), role.list) {
                 _ if role.is_title && is_short => out.title(&text),
@@ -161,12 +150,7 @@ impl<'a> Reader<'a> {
     fn inline(&mut self, parent: Element<'a>, inline: &mut Inline<'a>) {
         for element in parent.children() {
             match element.name() {
-                "t" => {
-                    let text = element.text();
-                    inline.has_plain_text |= !is_on(parent, "b") && !text.trim().is_empty();
-                    inline.page = inline.page.or(self.page);
-                    inline.text.push_str(&text);
-                }
+                "t" => inline.push_run(&element.text(), is_on(parent, "b"), self.page),
                 "tab" | "ptab" => inline.text.push('\t'),
                 "br" | "cr" => inline.text.push('\n'),
                 "noBreakHyphen" => inline.text.push('-'),
@@ -209,10 +193,8 @@ impl<'a> Reader<'a> {
             table.find_all("tr").filter(|row| property(*row, "del").is_none()).collect();
         // A table of one column is a frame around ordinary text.
         if rows.iter().all(|row| row.find_all("tc").count() <= 1) {
-            return rows
-                .iter()
-                .flat_map(|row| row.find_all("tc"))
-                .try_for_each(|cell| self.blocks(cell, out));
+            let mut cells = rows.iter().flat_map(|row| row.find_all("tc"));
+            return cells.try_for_each(|cell| self.blocks(cell, out));
         }
         let mut grid = Grid::default();
         let mut above = HashMap::<u32, String>::new();
@@ -227,28 +209,24 @@ impl<'a> Reader<'a> {
                 let text = self.line_of(cell)?;
                 end = end.max(self.page);
                 let properties = cell.child("tcPr").unwrap_or(cell);
-                if properties
-                    .child("vMerge")
-                    .is_none_or(|merge| merge.attribute("val") == Some("restart"))
+                let merge = properties.child("vMerge");
+                if merge.is_none_or(|own| own.attribute("val") == Some("restart"))
                     || !text.is_empty()
                 {
                     above.insert(column, text);
                 }
                 grid.set(number, column, above.get(&column).map_or("", String::as_str))?;
-                column += value(properties, "gridSpan")
-                    .and_then(|span| span.parse::<u8>().ok())
-                    .map_or(1, u32::from);
+                column += number_value::<u8>(properties, "gridSpan").map_or(1, u32::from);
             }
             self.page = end;
             pages.resize(grid.row_count(), end);
         }
         let first = out.document.blocks.len();
         let is_marked = rows.first().is_some_and(|row| property(*row, "tblHeader").is_some());
-        grid.write(if is_marked { Header::Marked } else { Header::Guessed }, out);
-        out.document.blocks[first..]
-            .iter_mut()
-            .zip(pages)
-            .for_each(|(block, page)| block.place.page = page);
+        grid.write(Header::marked_if(is_marked), out);
+        for (block, page) in out.document.blocks[first..].iter_mut().zip(pages) {
+            block.place.page = page;
+        }
         out.place.page = self.page;
         Ok(())
     }

@@ -20,13 +20,11 @@ struct Workbook {
 }
 
 pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
+    let epoch = root.child("workbookPr").and_then(|own| own.attribute("date1904"));
     let workbook = Workbook {
         strings: shared_strings(part)?,
         formats: formats(part.related_tree("styles")?.root()),
-        is_1904: matches!(
-            root.child("workbookPr").and_then(|own| own.attribute("date1904")),
-            Some("1" | "true")
-        ),
+        is_1904: matches!(epoch, Some("1" | "true")),
     };
     for sheet in root.find_all("sheet") {
         let Some(path) = part.target(sheet, "id") else { continue };
@@ -46,11 +44,8 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
 /// A sheet's text boxes, charts and comments.
 fn write_extras(sheet: &Part, out: &mut Writer) -> Result<()> {
     for path in sheet.related("drawing") {
-        drawing::write(
-            &Part::open(sheet.archive, path)?,
-            sheet.archive.tree_if_any(path)?.root(),
-            out,
-        )?;
+        let part = Part::open(sheet.archive, path)?;
+        drawing::write(&part, part.archive.tree_if_any(path)?.root(), out)?;
     }
     for comment in sheet.related_tree("comments")?.root().find_all("comment") {
         out.place.rows = comment.attribute("ref").and_then(address).map(|(row, _)| (row, row));
@@ -65,10 +60,8 @@ fn formats(styles: Element) -> Vec<Format> {
             Some((format.number("numFmtId")?, Format::parse(format.attribute("formatCode")?)))
         })
         .collect();
-    let ids = styles
-        .find_all("cellXfs")
-        .flat_map(|all| all.children_named("xf"))
-        .map(|style| style.number("numFmtId").unwrap_or(0));
+    let cell_styles = styles.find_all("cellXfs").flat_map(|all| all.children_named("xf"));
+    let ids = cell_styles.map(|style| style.number("numFmtId").unwrap_or(0));
     ids.map(|id| custom.get(&id).copied().unwrap_or_else(|| Format::built_in(id))).collect()
 }
 
@@ -150,6 +143,10 @@ fn address(reference: &str) -> Option<(u32, u32)> {
     Some((digits.parse().ok()?, column))
 }
 
+fn indexed<'a, T>(list: &'a [T], index: &str) -> Option<&'a T> {
+    list.get(index.parse::<usize>().ok()?)
+}
+
 impl Workbook {
     /// A sheet's cells, and how many of its formulas have no result.
     fn cells(&self, source: &str) -> Result<(Grid, usize)> {
@@ -174,11 +171,7 @@ impl Workbook {
                             "r" => (row, column) = address(&value).unwrap_or((row, column)),
                             "t" => kind.push_str(&value),
                             "s" => {
-                                format = value
-                                    .parse()
-                                    .ok()
-                                    .and_then(|style: usize| self.formats.get(style).copied())
-                                    .unwrap_or_default()
+                                format = indexed(&self.formats, &value).copied().unwrap_or_default()
                             }
                             _ => {}
                         }
@@ -201,8 +194,7 @@ impl Workbook {
         Ok(match kind {
             _ if stored.is_empty() => stored,
             "s" => {
-                let string =
-                    stored.trim().parse().ok().and_then(|index: usize| self.strings.get(index));
+                let string = indexed(&self.strings, stored.trim());
                 string.ok_or_else(|| damaged("a cell refers to text that is missing"))?.clone()
             }
             "b" => if stored == "0" { "FALSE" } else { "TRUE" }.into(),

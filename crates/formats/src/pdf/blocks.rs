@@ -69,16 +69,9 @@ fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Voc
 
 /// A block never spans pages, so the end of a word that does is moved back to its start.
 pub fn mend_page_break(before: &mut [Draft], after: &mut [Draft], words: &Vocabulary) {
-    let is_broken = |draft: &Draft| draft.is_prose() && draft.last().text.ends_with('-');
-    let Some(draft) = before
-        .iter_mut()
-        .rev()
-        .filter(|draft| draft.is_prose())
-        .take(3)
-        .find(|draft| is_broken(draft))
-    else {
-        return;
-    };
+    // A caption or a remark may stand below the broken paragraph.
+    let mut last_few = before.iter_mut().rev().filter(|draft| draft.is_prose()).take(3);
+    let Some(draft) = last_few.find(|draft| draft.last().text.ends_with('-')) else { return };
     let Some(next) = after.iter_mut().find(|later| could_follow(draft, later)) else { return };
     let Some((tail, rest)) = next.first().text.split_once(' ') else { return };
     if tail.starts_with(char::is_lowercase)

@@ -55,7 +55,7 @@ pub fn mark_headings(pages: &mut [Vec<Draft>], body: &Body, outline: &[(String, 
     let mut headings: Vec<&mut Draft> = Vec::new();
     for drafts in pages {
         // A page that is all in large type, as a slide is, has a body of its own.
-        let lines = drafts.iter().flat_map(|draft| draft.cells.iter().flatten());
+        let lines = drafts.iter().flat_map(Draft::spans);
         let size = commonest(lines.map(|line| (line.size, line.text.len())), 0.25)
             .filter(|_| drafts.len() > 4);
         let body = Body { size: size.map_or(body.size, |size| size.max(body.size)), ..*body };

@@ -80,26 +80,17 @@ impl Vocabulary {
         let is_broken_korean = head.ends_with(is_hangul)
             && tail.starts_with(is_hangul)
             && self.is_one_korean_word(head, tail);
-        if is_broken_address
-            || is_closed_dash
-            || is_broken_korean
-            || !wrap_needs_space(before, after)
-        {
-            Joint::Tight
-        } else {
-            Joint::Space
-        }
+        let is_one_word = is_broken_address || is_closed_dash || is_broken_korean;
+        if is_one_word || !wrap_needs_space(before, after) { Joint::Tight } else { Joint::Space }
     }
 
     fn hyphen_joint(&self, head: &str, tail: &str) -> Joint {
+        let is_known = self.has(&format!("{head}{tail}"));
         // As in "pre- and post-war".
-        if tail.is_empty()
-            || is_one_of(tail, "and or und oder bzw sowie och eller")
-                && !self.has(&format!("{head}{tail}"))
-        {
+        if tail.is_empty() || is_one_of(tail, "and or und oder bzw sowie och eller") && !is_known {
             return Joint::Space;
         }
-        if self.has(&format!("{head}{tail}")) && head.ends_with(char::is_alphabetic) {
+        if is_known && head.ends_with(char::is_alphabetic) {
             return Joint::DropHyphen;
         }
         let are_capitals = head.len() > 1

@@ -75,10 +75,8 @@ fn text_of(runs: &[Run], main: &Run, page_is_right_to_left: bool) -> String {
     let mut edge = f32::MIN;
     for (index, run) in runs.iter().enumerate() {
         if index > 0 {
-            parts.extend(
-                Some(joint(&runs[index - 1], run, run.x - edge, main))
-                    .filter(|joint| !joint.is_empty()),
-            );
+            let joint = joint(&runs[index - 1], run, run.x - edge, main);
+            parts.extend((!joint.is_empty()).then_some(joint));
         }
         edge = edge.max(run.x + run.length);
         match &run.glyphs {
@@ -90,10 +88,8 @@ fn text_of(runs: &[Run], main: &Run, page_is_right_to_left: bool) -> String {
     if !is_mixed {
         return parts.concat();
     }
-    bidi::reading_order(
-        &parts,
-        page_is_right_to_left || share(runs, |run| run.glyphs.is_some()) > 0.5,
-    )
+    let right_to_left = page_is_right_to_left || share(runs, |run| run.glyphs.is_some()) > 0.5;
+    bidi::reading_order(&parts, right_to_left)
 }
 
 pub fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {

@@ -97,10 +97,8 @@ impl Pages {
 
     fn numbers(&self, is_wanted: impl Fn(&[Layer], &Origin) -> bool) -> Vec<u32> {
         let pages = (1..).zip(self.layers.iter().zip(&self.origins));
-        pages
-            .filter(|(_, (layers, origin))| is_wanted(layers, origin))
-            .map(|(number, _)| number)
-            .collect()
+        let wanted = pages.filter(|(_, (layers, origin))| is_wanted(layers, origin));
+        wanted.map(|(number, _)| number).collect()
     }
 
     /// These may be scans with a stamp on them. Only the host can see whether they hold an image.
@@ -129,23 +127,18 @@ impl Pages {
     }
 
     pub fn finish(mut self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
-        ligatures::restore(
-            self.layers.iter_mut().flatten().flat_map(|layer| &mut layer.spans).collect(),
-        );
-        self.layers
-            .iter_mut()
-            .flatten()
-            .for_each(|layer| layer.spans.retain(|span| !span.text.is_empty()));
+        let spans = self.layers.iter_mut().flatten().flat_map(|layer| &mut layer.spans);
+        ligatures::restore(spans.collect());
+        for layer in self.layers.iter_mut().flatten() {
+            layer.spans.retain(|span| !span.text.is_empty());
+        }
         let body = Body::of(&self.layers);
         furniture::drop_repeated(&mut self.layers, body.size);
         let words = Vocabulary::of(self.layers.iter().flatten().flat_map(|layer| &layer.spans));
         let drafts_of =
             |layer: Layer| paragraphs::drafts(layout::regions(layer.spans), &body, layer.page);
-        let mut pages: Vec<Vec<Draft>> = self
-            .layers
-            .into_iter()
-            .map(|layers| layers.into_iter().flat_map(drafts_of).collect())
-            .collect();
+        let page_of = |layers: Vec<Layer>| layers.into_iter().flat_map(drafts_of).collect();
+        let mut pages: Vec<Vec<Draft>> = self.layers.into_iter().map(page_of).collect();
         headings::mark_headings(&mut pages, &body, &properties.outline);
         pages.iter_mut().for_each(paragraphs::rejoin);
         for next in 1..pages.len() {

@@ -33,13 +33,7 @@ pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for (Region { mut cells, rect }, in_table) in regions.into_iter().zip(in_table) {
         if in_table {
-            drafts.push(Draft {
-                kind: BlockKind::TableRow,
-                level: 0,
-                cells,
-                columns: Vec::new(),
-                column: rect,
-            });
+            drafts.push(Draft::new(BlockKind::TableRow, cells, rect));
             continue;
         }
         if cells.len() == 2 && cells.iter().all(|cell| cell.len() == 1) {
@@ -48,13 +42,8 @@ pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
         }
         cells.into_iter().for_each(|stack| split(stack, body, &mut drafts));
     }
-    drafts.retain(|draft| {
-        draft
-            .cells
-            .iter()
-            .flatten()
-            .any(|line| line.text.contains(|c: char| c.is_alphanumeric() || "☑✓✔".contains(c)))
-    });
+    let is_content = |c: char| c.is_alphanumeric() || "☑✓✔".contains(c);
+    drafts.retain(|draft| draft.spans().any(|line| line.text.contains(is_content)));
     tables::arrange(&mut drafts);
     mark_notes(&mut drafts, body, page);
     drafts
@@ -83,20 +72,12 @@ fn split(stack: Stack, body: &Body, drafts: &mut Vec<Draft>) {
         let lines: Stack = spans.by_ref().take(range[1] - range[0]).collect();
         let kind = if !body.monospace && lines.iter().all(|line| line.monospace) {
             BlockKind::Code
-        } else if prose::after_bullet(&lines[0].text).is_some()
-            || prose::opens_numbered(&lines[0].text)
-        {
+        } else if prose::opens_item(&lines[0].text) {
             BlockKind::ListItem
         } else {
             BlockKind::Paragraph
         };
-        drafts.push(Draft {
-            kind,
-            level: u8::from(kind == BlockKind::ListItem),
-            cells: vec![lines],
-            columns: Vec::new(),
-            column,
-        });
+        drafts.push(Draft::new(kind, vec![lines], column));
     }
 }
 
@@ -108,8 +89,7 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
     let is_short = ends_short(above, line, bounds(near).right);
     let has_ended = prose::ends_sentence(&above.text);
     let is_dash = line.text.starts_with(['-', '–', '*']);
-    let in_list = prose::after_bullet(&stack[start].text).is_some()
-        || prose::opens_numbered(&stack[start].text);
+    let in_list = prose::opens_item(&stack[start].text);
     let may_start_item = has_ended || is_short || in_list;
     if (prose::after_bullet(&line.text).is_some() && (!is_dash || may_start_item))
         || (prose::opens_numbered(&line.text) && may_start_item)
@@ -163,14 +143,9 @@ fn mark_notes(drafts: &mut [Draft], body: &Body, page: Rect) {
         let first = draft.first();
         let has_mark = first.marked
             || first.text.starts_with(|c: char| c.is_ascii_digit() || "*∗†‡".contains(c));
-        let is_last = !text
-            .iter()
-            .any(|rect| rect.top > first.rect.top && rect.shared_width(first.rect) > 0.0);
-        if has_mark
-            && is_last
-            && first.words() > 1
-            && first.baseline > (page.top + page.bottom) / 2.0
-        {
+        let is_below = |own: &Rect| own.top > first.rect.top && own.shared_width(first.rect) > 0.0;
+        let is_low = first.baseline > (page.top + page.bottom) / 2.0;
+        if has_mark && is_low && first.words() > 1 && !text.iter().any(is_below) {
             (draft.kind, draft.level) = (BlockKind::Note, 0);
         }
     }

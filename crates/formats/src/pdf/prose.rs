@@ -35,6 +35,10 @@ pub fn opens_numbered(text: &str) -> bool {
         .is_some_and(|(first, _)| is_numbering(first) && first.ends_with(['.', ')', ']']))
 }
 
+pub fn opens_item(text: &str) -> bool {
+    after_bullet(text).is_some() || opens_numbered(text)
+}
+
 /// 2 for a line that opens with `3.1`.
 pub fn section_depth(text: &str) -> Option<usize> {
     let number = text.split_once(' ')?.0.trim_end_matches('.');
@@ -74,11 +78,8 @@ pub fn without_leaders(text: &str) -> String {
         let length = rest[start..].find(|c| !is_leader(c)).unwrap_or(rest.len() - start);
         let leader = &rest[start..start + length];
         kept.push_str(&rest[..start]);
-        kept.push_str(if leader.chars().filter(|&c| c != ' ').count() > 4 {
-            " … "
-        } else {
-            leader
-        });
+        let is_longer_than_ellipsis = leader.chars().filter(|&c| c != ' ').count() > 4;
+        kept.push_str(if is_longer_than_ellipsis { " … " } else { leader });
         rest = &rest[start + length..];
     }
     kept.push_str(rest);

@@ -30,6 +30,15 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn new(kind: BlockKind, cells: Vec<Stack>, column: Rect) -> Self {
+        let level = u8::from(kind == BlockKind::ListItem);
+        Self { kind, level, cells, columns: Vec::new(), column }
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.cells.iter().flatten()
+    }
+
     pub fn lines(&self) -> &[Span] {
         &self.cells[0]
     }

@@ -31,10 +31,8 @@ pub fn layers(page: Page) -> Vec<Layer> {
         by_angle.into_iter().map(|(angle, runs)| layer(angle, runs, size)).collect();
     layers.retain(|layer| !layer.spans.is_empty());
     layers.sort_by_cached_key(|layer| {
-        (
-            layer.is_slanted,
-            std::cmp::Reverse(layer.spans.iter().map(|s| s.text.len()).sum::<usize>()),
-        )
+        let length: usize = layer.spans.iter().map(|span| span.text.len()).sum();
+        (layer.is_slanted, std::cmp::Reverse(length))
     });
     layers
 }

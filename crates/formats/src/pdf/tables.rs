@@ -38,12 +38,8 @@ pub fn rows_of_columns(mut stacks: Vec<Stack>) -> Vec<Span> {
 
 /// Whether the stack's lines lie level with the column's, and are cells rather than prose.
 fn is_beside(stack: &[Span], column: &[Span]) -> bool {
-    let (top, bottom) = (&column[0], &column[column.len() - 1]);
-    let within = || {
-        stack
-            .iter()
-            .filter(|line| line.rect.bottom > top.rect.top && line.rect.top < bottom.rect.bottom)
-    };
+    let (top, bottom) = (column[0].rect.top, column[column.len() - 1].rect.bottom);
+    let within = || stack.iter().filter(|own| own.rect.bottom > top && own.rect.top < bottom);
     let level = within().filter(|line| column.iter().any(|cell| cell.is_level_with(line))).count();
     let running = stack
         .windows(2)
@@ -84,10 +80,8 @@ pub fn gather_stray_cells(regions: &mut Vec<Region>) {
             std::mem::take(&mut regions[stray].cells).into_iter().flatten().zip(targets)
         {
             let cells = &mut regions[row].cells;
-            cells.insert(
-                cells.partition_point(|cell| cell[0].rect.left < line.rect.left),
-                vec![line],
-            );
+            let column = cells.partition_point(|cell| cell[0].rect.left < line.rect.left);
+            cells.insert(column, vec![line]);
         }
     }
     regions.retain(|region| !region.cells.is_empty());
@@ -134,10 +128,8 @@ fn columns_of(row: &Draft, columns: &[Rect]) -> Option<Vec<usize>> {
 }
 
 fn is_header(row: &Draft, next: &Draft) -> bool {
-    let is_worded = |draft: &Draft| {
-        could_be_header(draft.cells.iter().flatten().map(|line| line.text.as_str()))
-    };
-    let is_bold = |draft: &Draft| draft.cells.iter().flatten().all(|line| line.bold);
+    let is_worded = |draft: &Draft| could_be_header(draft.spans().map(|line| &*line.text));
+    let is_bold = |draft: &Draft| draft.spans().all(|line| line.bold);
     let stands_out = !is_worded(next) || (is_bold(row) && !is_bold(next));
     is_worded(row) && stands_out && row.cells.len() + 1 >= next.cells.len()
 }

@@ -219,20 +219,13 @@ impl Reader {
     fn end_paragraph(&mut self, out: &mut Writer) {
         std::mem::take(&mut self.grid).write(Header::Guessed, out);
         let label = self.label.take();
-        let number = label
-            .as_deref()
-            .filter(|label| label.contains(|c: char| c.is_ascii_digit() || ".)".contains(c)));
+        let is_number = |c: char| c.is_ascii_digit() || ".)".contains(c);
+        let number = label.as_deref().filter(|label| label.contains(is_number));
         let text = format!("{} {}", number.unwrap_or_default(), std::mem::take(&mut self.text));
-        let style = self
-            .style_names
-            .get(&self.state.style)
-            .map(|name| name.trim_matches([' ', ';']).to_lowercase())
-            .unwrap_or_default();
-        let styled = style
-            .strip_prefix("heading ")
-            .and_then(|level| level.parse().ok())
-            .filter(|level| (1..=9).contains(level));
-        match self.state.heading.or(styled) {
+        let style = self.style_names.get(&self.state.style).map_or("", String::as_str);
+        let style = style.trim_matches([' ', ';']).to_lowercase();
+        let styled = style.strip_prefix("heading ").and_then(|level| level.parse().ok());
+        match self.state.heading.or(styled.filter(|level| (1..=9).contains(level))) {
             _ if style == "title" => out.title(&text),
             Some(level) => out.heading(level, &text),
             None if label.is_some() => {

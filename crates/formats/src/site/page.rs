@@ -106,11 +106,8 @@ impl Page {
 
 fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
     // A refresh in <noscript> is a fallback for a page that is real.
-    let metas: Vec<Element> = tree
-        .root()
-        .walk(|node| node.name() != "noscript")
-        .filter(|node| node.name() == "meta")
-        .collect();
+    let nodes = tree.root().walk(|node| node.name() != "noscript");
+    let metas: Vec<Element> = nodes.filter(|node| node.name() == "meta").collect();
     let content = |meta: Element, key: &str, name: &str| {
         let is_named = meta.attribute(key)?.trim().eq_ignore_ascii_case(name);
         Some(meta.attribute("content").filter(|_| is_named)?.to_ascii_lowercase())

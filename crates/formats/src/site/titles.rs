@@ -28,11 +28,8 @@ fn strip(
     for (rest, name) in pages.iter().filter_map(|page| split(&page.document.title)) {
         rests.entry(name).or_default().insert(rest);
     }
-    let names: HashSet<String> = rests
-        .into_iter()
-        .filter(|(_, rests)| rests.len() >= least)
-        .map(|(name, _)| name.into())
-        .collect();
+    rests.retain(|_, rests| rests.len() >= least);
+    let names: HashSet<String> = rests.into_keys().map(String::from).collect();
     for page in pages.iter_mut().filter(|page| !page.has_given_title) {
         if let Some((rest, _)) =
             split(&page.document.title).filter(|(_, name)| names.contains(*name))
@@ -63,11 +60,9 @@ pub fn shorten(pages: &mut [&mut Page]) {
         let is_name =
             |block: &Block| block.kind == BlockKind::Heading && names.contains(&block.text);
         // The home page has the name as its one main heading, and others have it as a banner.
-        let mut main = document
-            .blocks
-            .iter()
-            .filter(|block| block.kind == BlockKind::Heading && block.level == 1);
-        let is_home = page.path == "index.html" && main.all(is_name);
+        let is_main = |block: &&Block| block.kind == BlockKind::Heading && block.level == 1;
+        let is_home =
+            page.path == "index.html" && document.blocks.iter().filter(is_main).all(is_name);
         if !is_home && document.blocks.first().is_some_and(is_name) && document.blocks.len() > 1 {
             document.blocks.remove(0);
         }

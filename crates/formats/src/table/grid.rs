@@ -18,6 +18,12 @@ pub enum Header {
     Sheet,
 }
 
+impl Header {
+    pub fn marked_if(is_marked: bool) -> Self {
+        if is_marked { Self::Marked } else { Self::Guessed }
+    }
+}
+
 /// The filled cells of a table, stored compactly: a sheet may be huge, or nearly all empty.
 #[derive(Default)]
 pub struct Grid {

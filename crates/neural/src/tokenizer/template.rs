@@ -27,14 +27,8 @@ impl Template {
             None => Ok(Encoding::merge((0..=usize::from(pair)).map(text), false)),
         };
         let example = example.map_err(unusable_tokenizer)?;
-        Ok(Self(
-            example
-                .get_ids()
-                .iter()
-                .zip(example.get_type_ids())
-                .map(|(&id, &kind)| [id, kind])
-                .collect(),
-        ))
+        let tokens = example.get_ids().iter().zip(example.get_type_ids());
+        Ok(Self(tokens.map(|(&id, &kind)| [id, kind]).collect()))
     }
 
     pub(crate) fn special_tokens(&self) -> usize {

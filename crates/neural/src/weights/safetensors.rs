@@ -46,18 +46,9 @@ pub fn quantize(file: Vec<u8>) -> Result<Vec<u8>> {
             continue;
         }
         let matrix = tensor.to_matrix();
-        entries.push((
-            format!("{name}_scale"),
-            Dtype::F32,
-            vec![tensor.rows],
-            bytes(&matrix.scales),
-        ));
-        entries.push((
-            name,
-            Dtype::I8,
-            shape,
-            matrix.values.into_iter().map(|x| x as u8).collect(),
-        ));
+        let (scales, values) = (bytes(&matrix.scales), matrix.values.into_iter().map(|x| x as u8));
+        entries.push((format!("{name}_scale"), Dtype::F32, vec![tensor.rows], scales));
+        entries.push((name, Dtype::I8, shape, values.collect()));
     }
     let views = entries.iter().map(|(name, dtype, shape, data)| {
         TensorView::new(*dtype, shape.clone(), data).map(|view| (name, view))
