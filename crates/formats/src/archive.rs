@@ -151,7 +151,7 @@ impl<'a> Archive<'a> {
 
     /// The files that a user put in, without those that systems add. Of two with one path, the later counts.
     pub fn into_files(mut self) -> Result<Vec<Entry>> {
-        let is_litter = |part: &str| {
+        let is_system_file = |part: &str| {
             part.starts_with('.')
                 || part.starts_with("~$")
                 || matches!(part, "" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
@@ -159,7 +159,7 @@ impl<'a> Archive<'a> {
         let mut seen = HashSet::new();
         self.entries.reverse();
         self.entries.retain(|entry| {
-            !entry.path.split('/').any(is_litter) && seen.insert(entry.path.clone())
+            !entry.path.split('/').any(is_system_file) && seen.insert(entry.path.clone())
         });
         self.entries.reverse();
         self.check_size()?;

@@ -44,6 +44,7 @@ fn is_text(text: &str) -> bool {
 
 /// chardetng rules UTF-8 out at the first bad byte, and would garble all of a log that was cut
 /// inside a character. Legacy text seldom forms valid sequences, so four to each bad one will do.
+/// ISO-2022-JP, as in Japanese mail, is valid UTF-8 too, and shows by its escapes.
 fn utf8(bytes: &[u8]) -> Option<&'static Encoding> {
     if let Ok(text) = str::from_utf8(bytes) {
         let is_iso_2022_jp = text.is_ascii() && text.contains("\x1b$B");

@@ -6,12 +6,13 @@
 use crate::{
     errors::{ReadError, ReadWarning},
     limits, markdown,
+    text::BLOCK_LINES,
     writer::Writer,
 };
 use citelet_document::{BlockKind, Error, Result};
 use std::borrow::Cow;
 
-/// A value with more text than this is written member by member.
+/// A value with more text than this is written member by member, so that citations stay exact.
 const RECORD_BYTES: usize = 1000;
 
 struct Value<'a> {
@@ -179,7 +180,7 @@ fn write_value(value: &Value, parent: &str, out: &mut Writer) {
             write_value(&group[0], &path, out);
             continue;
         }
-        for members in group.chunks(40) {
+        for members in group.chunks(BLOCK_LINES) {
             members.iter().for_each(|member| member.flatten(&path, &mut lines));
             out.place.lines = Some((members[0].lines.0, members[members.len() - 1].lines.1));
             out.paragraph(&std::mem::take(&mut lines));

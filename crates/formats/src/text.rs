@@ -2,10 +2,14 @@
 
 use crate::{clean, writer::Writer};
 use citelet_document::BlockKind;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Lines with no empty one between them, as in a log, are cut so that citations stay exact.
-const BLOCK_LINES: usize = 40;
+pub const BLOCK_LINES: usize = 40;
+/// Editors and mail wrap within these widths, up to a line printer's. Other lines end as meant.
+const WRAP_WIDTHS: RangeInclusive<usize> = 40..=132;
+/// Cues are joined up to a sentence's end past this, or up to five times it if unpunctuated.
+const CUE_BYTES: usize = 300;
 
 /// Turns byte offsets into line numbers.
 pub struct LineIndex(Vec<usize>);
@@ -89,7 +93,7 @@ fn unwrap_lines(lines: &[&str]) -> String {
     for pair in lines.windows(2) {
         let next = pair[1].trim();
         let first_word = next.split(' ').next().unwrap_or_default().chars().count().min(20);
-        let was_full = (40..=132).contains(&margin) && width(pair[0]) + first_word + 8 > margin;
+        let was_full = WRAP_WIDTHS.contains(&margin) && width(pair[0]) + first_word + 8 > margin;
         if !was_full || !next.starts_with(|c: char| c.is_alphabetic() || "\"“(".contains(c)) {
             text.push('\n');
         } else if clean::wrap_needs_space(&text, next) {
@@ -154,7 +158,7 @@ pub fn write_subtitles(text: &str, out: &mut Writer) {
         }
         out.place.lines = Some((start, first + lines.len() as u32 - 1));
         let ends_sentence = paragraph.trim_end().ends_with(['.', '?', '!', '。']);
-        if timing.is_none() || paragraph.len() > if ends_sentence { 300 } else { 1500 } {
+        if timing.is_none() || paragraph.len() > CUE_BYTES * if ends_sentence { 1 } else { 5 } {
             out.paragraph(&std::mem::take(&mut paragraph));
         }
     });

@@ -104,11 +104,9 @@ pub fn write_any(source: &str, out: &mut Writer) -> Result<()> {
 
 fn write(element: Element, out: &mut Writer) {
     let has_text = element.children().any(|child| !child.own_text().trim().is_empty());
-    let mut parts: Vec<_> = element
-        .attributes()
-        .filter(|(key, _)| !key.starts_with("xmlns") && !key.starts_with("xsi:"))
-        .map(|(key, value)| format!("{key}={value}"))
-        .collect();
+    let is_schema = |key: &str| key.starts_with("xmlns") || key.starts_with("xsi:");
+    let attributes = element.attributes().filter(|(key, _)| !is_schema(key));
+    let mut parts: Vec<_> = attributes.map(|(key, value)| format!("{key}={value}")).collect();
     if has_text {
         parts.push(element.text());
     }

@@ -44,13 +44,13 @@ impl Embedder {
     /// proportion to their tokens.
     pub fn embed(&mut self, prefix: &str, text: &str) -> Result<Vec<f32>> {
         let prefix = self.tokenizer.tokens(prefix.trim_end())?;
-        let room = self.window.saturating_sub(self.template.special_tokens() + prefix.len());
-        if room == 0 {
+        let capacity = self.window.saturating_sub(self.template.special_tokens() + prefix.len());
+        if capacity == 0 {
             return Err(ModelError::EmbedderWindow { tokens: self.window }.into());
         }
         let first_only = self.pooling == Pooling::Cls;
         let mut vector = Vec::new();
-        for window in windows(&self.tokenizer.tokens(text)?, room) {
+        for window in windows(&self.tokenizer.tokens(text)?, capacity) {
             let mut input = self.template.fill(&[&[&prefix, window].concat()]);
             if input.ids.is_empty() {
                 input = Input { ids: vec![0], types: vec![0] };

@@ -26,11 +26,11 @@ struct Embeddings {
 
 struct Layer {
     /// Queries, keys and values in one product.
-    joined: Linear,
+    qkv: Linear,
     attention_output: Linear,
     attention_norm: Norm,
-    expand: Linear,
-    contract: Linear,
+    intermediate: Linear,
+    output: Linear,
     output_norm: Norm,
 }
 
@@ -38,7 +38,7 @@ struct Layer {
 #[derive(Default)]
 struct Buffers {
     states: Vec<f32>,
-    joined: Vec<f32>,
+    qkv: Vec<f32>,
     attended: Vec<f32>,
     inner: Vec<f32>,
     attention: Attention,
@@ -85,59 +85,59 @@ impl Layer {
         let (width, inner) = (config.hidden_size, config.intermediate_size);
         let name = |part: &str| format!("encoder.layer.{index}.{part}");
         let linear = |parts: &[&str], outputs, inputs| -> Result<Linear> {
-            let (mut joined, mut biases) = (Matrix::with_columns(inputs), Vec::new());
+            let (mut qkv, mut biases) = (Matrix::with_columns(inputs), Vec::new());
             for part in parts {
                 let (matrix, bias) = weights.linear(&name(part), outputs, inputs)?;
-                joined.append(matrix);
+                qkv.append(matrix);
                 biases.extend(bias);
             }
-            Ok(Linear::new(&joined, biases))
+            Ok(Linear::new(&qkv, biases))
         };
         let projections = ["attention.self.query", "attention.self.key", "attention.self.value"];
         Ok(Self {
-            joined: linear(&projections, width, width)?,
+            qkv: linear(&projections, width, width)?,
             attention_output: linear(&["attention.output.dense"], width, width)?,
             attention_norm: norm(config, weights, &name("attention.output"))?,
-            expand: linear(&["intermediate.dense"], inner, width)?,
-            contract: linear(&["output.dense"], width, inner)?,
+            intermediate: linear(&["intermediate.dense"], inner, width)?,
+            output: linear(&["output.dense"], width, inner)?,
             output_norm: norm(config, weights, &name("output"))?,
         })
     }
 
     /// Advances the states of the first `kept` tokens, and drops the others.
     fn apply(&self, heads: Heads, inner_width: usize, kept: usize, buffers: &mut Buffers) {
-        let Buffers { states, joined, attended, inner, attention, scratch } = buffers;
+        let Buffers { states, qkv, attended, inner, attention, scratch } = buffers;
         let width = heads.total_width();
         let block = BLOCK * width;
-        joined.resize(3 * states.len(), 0.0);
-        for (index, (states, joined)) in
-            states.chunks(block).zip(joined.chunks_mut(3 * block)).enumerate()
+        qkv.resize(3 * states.len(), 0.0);
+        for (index, (states, qkv)) in
+            states.chunks(block).zip(qkv.chunks_mut(3 * block)).enumerate()
         {
-            self.joined.apply(states, joined, scratch);
+            self.qkv.apply(states, qkv, scratch);
             // The first token's states have huge outliers, and every other token attends to it.
             if index == 0 {
-                self.joined.refine_first(states, joined, scratch);
+                self.qkv.refine_first(states, qkv, scratch);
             }
         }
         states.truncate(kept * width);
         attended.resize(states.len(), 0.0);
-        attention.apply(heads, joined, attended);
+        attention.apply(heads, qkv, attended);
 
         inner.resize(BLOCK * inner_width, 0.0);
         for (index, (states, attended)) in
             states.chunks_mut(block).zip(attended.chunks(block)).enumerate()
         {
             // Attention is done with this memory.
-            let change = &mut joined[..states.len()];
+            let change = &mut qkv[..states.len()];
             let inner = &mut inner[..states.len() / width * inner_width];
             self.attention_output.apply(attended, change, scratch);
             normalize(&self.attention_norm, states, change);
-            self.expand.apply(states, inner, scratch);
+            self.intermediate.apply(states, inner, scratch);
             if index == 0 {
-                self.expand.refine_first(states, inner, scratch);
+                self.intermediate.refine_first(states, inner, scratch);
             }
             gelu(inner);
-            self.contract.apply(inner, change, scratch);
+            self.output.apply(inner, change, scratch);
             normalize(&self.output_norm, states, change);
         }
     }
@@ -147,7 +147,7 @@ impl Encoder {
     /// Fails with `model-unsupported` for a model that another runtime may still take.
     pub fn new(config_json: &str, weights: &Weights) -> Result<Self> {
         let config = Config::parse(config_json)?;
-        crate::memory::make_room(weights.file_size());
+        crate::memory::reserve_heap(weights.file_size());
         let layers = (0..config.num_hidden_layers).map(|index| Layer::new(&config, weights, index));
         Ok(Self {
             heads: config.heads(),

@@ -37,15 +37,15 @@ impl Reranker {
 
     /// The logit of the passage's best window. The query gets at most half of each window.
     pub fn score(&mut self, query: &str, passage: &str) -> Result<f32> {
-        let room = self.encoder.max_tokens().saturating_sub(self.template.special_tokens());
-        if room == 0 {
+        let capacity = self.encoder.max_tokens().saturating_sub(self.template.special_tokens());
+        if capacity == 0 {
             return Err(ModelError::RerankerWindow.into());
         }
         let mut query = self.tokenizer.tokens(query)?;
-        query.truncate(room / 2);
+        query.truncate(capacity / 2);
         let mut pooled = vec![0.0; self.encoder.width()];
         let mut best = f32::NEG_INFINITY;
-        for window in windows(&self.tokenizer.tokens(passage)?, room - query.len()) {
+        for window in windows(&self.tokenizer.tokens(passage)?, capacity - query.len()) {
             let (states, width) = self.encoder.run(&self.template.fill(&[&query, window]), true)?;
             self.pooler.apply(&states[..width], &mut pooled, &mut Scratch::default());
             let logit: f32 = pooled.iter().zip(&self.classifier).map(|(x, w)| x.tanh() * w).sum();

@@ -1,5 +1,5 @@
 use super::{
-    boilerplate::{Boilerplate, is_unseen},
+    boilerplate::{Boilerplate, is_hidden},
     tables,
 };
 use crate::{
@@ -70,7 +70,7 @@ impl<'a> Walker<'a> {
     fn children(&mut self, element: Element) -> Result<()> {
         if self.depth >= limits::NESTING {
             // Tags that are never closed pile up in old pages. The text counts, not their shape.
-            for node in element.walk(|node| !is_unseen(node)) {
+            for node in element.walk(|node| !is_hidden(node)) {
                 self.add_text(if node.name().is_empty() { node.own_text() } else { " " });
             }
             return Ok(());
@@ -110,7 +110,7 @@ impl<'a> Walker<'a> {
             self.add_text(element.own_text());
             return Ok(());
         }
-        if is_unseen(element) || self.boilerplate.is_some_and(|found| found.covers(element)) {
+        if is_hidden(element) || self.boilerplate.is_some_and(|found| found.covers(element)) {
             return Ok(());
         }
         match (name, self.style.0) {

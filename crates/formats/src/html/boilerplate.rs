@@ -15,9 +15,14 @@ const LINK_NAMES: &str = "nav navbar navigation menu menubar sidebar breadcrumb 
     masthead toolbar pagination pager share sharing social related toc skip topbar navbox";
 /// Those that mark it, links or not.
 const NOTICE_NAMES: &str = "cookie cookies consent gdpr advert advertisement ads newsletter";
+/// More unlinked text than a paragraph, if it is most of the page's, is content whatever its name.
+const CONTENT_BYTES: usize = 400;
+/// A cookie notice is a paragraph or so, and a button's label is a word or three.
+const NOTICE_BYTES: usize = 600;
+const LABEL_BYTES: usize = 20;
 
 /// Whether a browser shows none of the element's text.
-pub fn is_unseen(element: Element) -> bool {
+pub fn is_hidden(element: Element) -> bool {
     let hides = |style: &str| style.to_ascii_lowercase().replace(' ', "").contains("display:none");
     is_one_of(element.name(), NEVER_TEXT)
         || element.attribute("hidden").is_some_and(|value| value != "until-found")
@@ -26,14 +31,14 @@ pub fn is_unseen(element: Element) -> bool {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Weight {
+struct TextCounts {
     text: usize,
     linked: usize,
     links: usize,
 }
 
 pub struct Boilerplate<'a> {
-    weights: Vec<Weight>,
+    counts: Vec<TextCounts>,
     /// The element that holds the content.
     pub content: Element<'a>,
     /// Whether the page itself marks that element.
@@ -45,32 +50,32 @@ pub struct Boilerplate<'a> {
 impl<'a> Boilerplate<'a> {
     pub fn of(tree: &'a Tree) -> Self {
         let root = tree.root();
-        let seen: Vec<_> = root.walk(|node| !is_unseen(node)).collect();
-        let mut weights = vec![Weight::default(); tree.nodes.len()];
+        let seen: Vec<_> = root.walk(|node| !is_hidden(node)).collect();
+        let mut counts = vec![TextCounts::default(); tree.nodes.len()];
         for node in seen.iter().rev() {
-            let weight = &mut weights[node.id];
-            weight.text += node.own_text().split_whitespace().map(str::len).sum::<usize>();
+            let own = &mut counts[node.id];
+            own.text += node.own_text().split_whitespace().map(str::len).sum::<usize>();
             // Site generators make each heading a link to itself.
             let leads_away =
                 |target: &str| !(target.starts_with('#') && node.parent().is_some_and(is_heading));
             if node.name() == "a" && node.attribute("href").is_some_and(leads_away) {
-                weight.linked = weight.text;
-                weight.links = 1;
+                own.linked = own.text;
+                own.links = 1;
             }
-            let Weight { text, linked, links } = *weight;
+            let TextCounts { text, linked, links } = *own;
             if let Some(parent) = node.parent() {
-                weights[parent.id].text += text;
-                weights[parent.id].linked += linked;
-                weights[parent.id].links += links;
+                counts[parent.id].text += text;
+                counts[parent.id].linked += linked;
+                counts[parent.id].links += links;
             }
         }
         let mut mains = seen.iter().filter(|node| {
             is_main(**node)
-                && weights[node.id].text * 10 > weights[root.id].text - weights[root.id].linked
+                && counts[node.id].text * 10 > counts[root.id].text - counts[root.id].linked
         });
         let main = mains.next().filter(|first| mains.all(|other| is_within(*other, first.id)));
         Self {
-            weights,
+            counts,
             content: main.copied().unwrap_or(root),
             is_marked: main.is_some(),
             title: root.find("h1"),
@@ -88,25 +93,25 @@ impl<'a> Boilerplate<'a> {
         if element.attribute("data-citelet-ignore").is_some() {
             return true;
         }
-        let Weight { text, linked, links } = self.weights[element.id];
-        let whole = self.weights[self.content.id];
-        if (text - linked) * 2 > whole.text - whole.linked && text - linked > 400 {
+        let TextCounts { text, linked, links } = self.counts[element.id];
+        let whole = self.counts[self.content.id];
+        if (text - linked) * 2 > whole.text - whole.linked && text - linked > CONTENT_BYTES {
             return false;
         }
         if let Some(heading) = element.parent().filter(|above| is_heading(*above)) {
             let is_control = element.name() == "button" || is_named(element, "editsection");
-            return is_control && text < self.weights[heading.id].text;
+            return is_control && text < self.counts[heading.id].text;
         }
         let in_article = || {
             self.is_marked
                 || ancestors(element)
                     .any(|above| is_one_of(above.name(), "article section blockquote"))
         };
-        let has_title = || element.find("h1").is_some_and(|h1| self.weights[h1.id].linked == 0);
+        let has_title = || element.find("h1").is_some_and(|h1| self.counts[h1.id].linked == 0);
         match element.name() {
             "nav" | "dialog" => return true,
             // The questions of a FAQ are often buttons.
-            "button" => return text < 20,
+            "button" => return text < LABEL_BYTES,
             "header" | "footer" if !in_article() => return !has_title(),
             "aside" if linked * 2 > text => return true,
             _ => {}
@@ -118,7 +123,7 @@ impl<'a> Boilerplate<'a> {
         let is_container = is_one_of(element.name(), "div aside ul ol table td span p a form");
         let is_notice = || {
             !in_article()
-                && text < 600
+                && text < NOTICE_BYTES
                 && text * 2 < whole.text + 200
                 && is_named(element, NOTICE_NAMES)
         };

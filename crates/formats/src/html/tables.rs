@@ -1,4 +1,4 @@
-use super::boilerplate::is_unseen;
+use super::boilerplate::is_hidden;
 use crate::{
     clean::is_one_of,
     table::{Grid, Header},
@@ -8,13 +8,16 @@ use crate::{
 use citelet_document::Result;
 use std::collections::BTreeMap;
 
+/// A cell with more words is a column of a page.
+const CELL_WORDS: usize = 250;
+
 fn rows(table: Element) -> impl Iterator<Item = Element> {
     let is_group = |node: Element| is_one_of(node.name(), "thead tbody tfoot");
-    table.walk(is_group).filter(|node| node.name() == "tr" && !is_unseen(*node))
+    table.walk(is_group).filter(|node| node.name() == "tr" && !is_hidden(*node))
 }
 
 fn cells(row: Element) -> impl Iterator<Item = Element> {
-    row.children().filter(|node| matches!(node.name(), "td" | "th") && !is_unseen(*node))
+    row.children().filter(|node| matches!(node.name(), "td" | "th") && !is_hidden(*node))
 }
 
 /// Mails and older pages use tables to lay out ordinary text.
@@ -27,7 +30,7 @@ pub fn holds_data(table: Element) -> bool {
     }
     let holds_page = |cell: Element| {
         cell.descendants().any(|node| is_one_of(node.name(), "table h1 h2 h3 h4 pre"))
-            || cell.text().split_whitespace().count() > 250
+            || cell.text().split_whitespace().count() > CELL_WORDS
     };
     let is_filled = |cell: &Element| !cell.text().trim().is_empty();
     rows(table).any(|row| cells(row).filter(is_filled).count() > 1)

@@ -67,7 +67,7 @@ impl Format {
         }
     }
 
-    pub fn spell(self, value: f64, is_1904: bool) -> String {
+    pub fn render(self, value: f64, is_1904: bool) -> String {
         let seconds = (value * DAY_SECONDS as f64).round() as u64;
         match self {
             Self::Date if (0.0..1.0).contains(&value) => clock(seconds % DAY_SECONDS),

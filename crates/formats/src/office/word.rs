@@ -17,11 +17,18 @@ use crate::{
 use citelet_document::{BlockKind, Result};
 use std::collections::{HashMap, HashSet};
 
+/// Bounds the work on a mail merge, each of whose letters has its own header and footer.
+const MOST_MARGINS: usize = 60;
+/// A footer with no more letters is a page number, as in "Page 1 of 9".
+const FOOTER_LETTERS: usize = 8;
+/// Longer text in a heading's style is a paragraph that was styled by mistake.
+const HEADING_CHARACTERS: usize = 200;
+
 pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
     let (styles, numbering) = (part.related_tree("styles")?, part.related_tree("numbering")?);
     let notes = ["footnotes", "endnotes", "comments"].map(|kind| part.related_tree(kind));
     let notes = notes.into_iter().collect::<Result<Vec<Tree>>>()?;
-    let margins = part.related("header").chain(part.related("footer")).take(60);
+    let margins = part.related("header").chain(part.related("footer")).take(MOST_MARGINS);
     let margins = margins.map(|path| part.archive.tree_if_any(path)).collect::<Result<Vec<_>>>()?;
     let all_notes =
         notes.iter().flat_map(|tree| tree.root().children()).flat_map(Element::children);
@@ -45,7 +52,9 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
     out.place.page = None;
     for tree in &margins {
         let text = reader.line_of(tree.root())?;
-        if text.chars().filter(|c| c.is_alphabetic()).count() > 8 && seen.insert(text.clone()) {
+        if text.chars().filter(|c| c.is_alphabetic()).count() > FOOTER_LETTERS
+            && seen.insert(text.clone())
+        {
             out.note(&text);
         }
     }
@@ -124,7 +133,7 @@ impl<'a> Reader<'a> {
         let label = role.list.and_then(|(list, level)| self.numbering.next(list, level));
         if !inline.text.trim().is_empty() && !role.is_contents {
             let text = label.clone().map_or(String::new(), |label| label + " ") + &inline.text;
-            let is_short = text.chars().count() <= 200;
+            let is_short = text.chars().count() <= HEADING_CHARACTERS;
             match (role.heading.filter(|_| is_short), role.list) {
                 _ if role.is_title && is_short => out.title(&text),
                 (Some(level), _) => out.heading(level, &text),

@@ -67,14 +67,14 @@ fn formats(styles: Element) -> Vec<Format> {
 
 /// Gathers the text of a string or a cell, without the pronunciation that Japanese ones carry.
 #[derive(Default)]
-struct Gatherer {
+struct CellText {
     text: String,
     in_text: bool,
     in_pronunciation: bool,
 }
 
-impl Gatherer {
-    fn take_in(&mut self, token: &Token) {
+impl CellText {
+    fn feed(&mut self, token: &Token) {
         let (name, opens) = match token {
             Token::Open(tag) => (xml::tag_name(tag), true),
             Token::Close(name) => (*name, false),
@@ -122,12 +122,12 @@ fn unescaped(text: String) -> String {
 
 fn shared_strings(part: &Part) -> Result<Vec<String>> {
     let mut strings = Vec::new();
-    let mut gatherer = Gatherer::default();
+    let mut cell_text = CellText::default();
     if let Some(path) = part.related("sharedStrings").find(|path| part.archive.has(path)) {
         xml::scan(&part.archive.text(path)?, |token| {
-            gatherer.take_in(&token);
+            cell_text.feed(&token);
             if let Token::Close("si") = token {
-                strings.push(gatherer.finish());
+                strings.push(cell_text.finish());
             }
             Ok(())
         })?;
@@ -151,11 +151,11 @@ impl Workbook {
     /// A sheet's cells, and how many of its formulas have no result.
     fn cells(&self, source: &str) -> Result<(Grid, usize)> {
         let mut grid = Grid::default();
-        let mut gatherer = Gatherer::default();
+        let mut cell_text = CellText::default();
         let (mut row, mut column, mut uncomputed) = (0u32, 0u32, 0);
         let (mut kind, mut format, mut has_formula) = (String::new(), Format::General, false);
         xml::scan(source, |token| {
-            gatherer.take_in(&token);
+            cell_text.feed(&token);
             match token {
                 Token::Open(tag) if xml::tag_name(tag) == "row" => {
                     let stated = xml::attributes(tag)
@@ -179,9 +179,9 @@ impl Workbook {
                 }
                 Token::Close("f") => has_formula = true,
                 Token::Close("c") => {
-                    let stored = gatherer.finish();
+                    let stored = cell_text.finish();
                     uncomputed += usize::from(has_formula && stored.is_empty() && kind != "str");
-                    grid.set(row, column, &self.spell(&kind, format, stored)?)?;
+                    grid.set(row, column, &self.render(&kind, format, stored)?)?;
                 }
                 _ => {}
             }
@@ -190,7 +190,7 @@ impl Workbook {
         Ok((grid, uncomputed))
     }
 
-    fn spell(&self, kind: &str, format: Format, stored: String) -> Result<String> {
+    fn render(&self, kind: &str, format: Format, stored: String) -> Result<String> {
         Ok(match kind {
             _ if stored.is_empty() => stored,
             "s" => {
@@ -200,7 +200,7 @@ impl Workbook {
             "b" => if stored == "0" { "FALSE" } else { "TRUE" }.into(),
             "d" => plain_timestamp(&stored),
             "" | "n" => {
-                stored.trim().parse().map_or(stored, |value| format.spell(value, self.is_1904))
+                stored.trim().parse().map_or(stored, |value| format.render(value, self.is_1904))
             }
             _ => stored,
         })

@@ -59,9 +59,9 @@ fn write<'a>(
                 Data::Float(value) => significant(*value),
                 Data::Bool(value) => value.to_string().to_uppercase(),
                 Data::DateTime(value) if value.is_duration() => {
-                    Format::Duration.spell(value.as_f64(), is_1904)
+                    Format::Duration.render(value.as_f64(), is_1904)
                 }
-                Data::DateTime(value) => Format::Date.spell(value.as_f64(), is_1904),
+                Data::DateTime(value) => Format::Date.render(value.as_f64(), is_1904),
                 other => other.to_string(),
             };
             grid.set(first_row + row as u32, column as u32, &text)?;

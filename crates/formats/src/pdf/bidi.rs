@@ -11,13 +11,12 @@ pub fn is_right_to_left(c: char) -> bool {
 pub fn reading_order(glyphs: &[&str], right_to_left: bool) -> String {
     let class_of =
         |glyph: &&str| glyph.chars().find(|&c| is_right_to_left(c)).or(glyph.chars().next());
-    let stand_ins: String = glyphs.iter().map(|glyph| class_of(glyph).unwrap_or(' ')).collect();
+    let classes: String = glyphs.iter().map(|glyph| class_of(glyph).unwrap_or(' ')).collect();
     let base = if right_to_left { Level::rtl() } else { Level::ltr() };
     // Marks are drawn on either side of their letter, and must not be parted from the word.
-    let stand_ins =
-        stand_ins.replace(|c| c >= '\u{590}' && bidi_class(c) == BidiClass::NSM, "\u{5d0}");
-    let info = ParagraphBidiInfo::new(&stand_ins, Some(base));
-    let levels = info.reordered_levels_per_char(0..stand_ins.len());
+    let classes = classes.replace(|c| c >= '\u{590}' && bidi_class(c) == BidiClass::NSM, "\u{5d0}");
+    let info = ParagraphBidiInfo::new(&classes, Some(base));
+    let levels = info.reordered_levels_per_char(0..classes.len());
     let text = ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(|index| glyphs[index]);
     with_brackets_facing(text.collect())
 }

@@ -9,6 +9,11 @@ use super::{
 };
 use citelet_document::{Block, BlockKind, TextBox};
 
+/// The width of Courier's letters, which most code fonts share.
+const MONOSPACE_WIDTH: f32 = 0.6;
+/// In spaces. Keeps a misplaced line from becoming mostly blank.
+const DEEPEST_INDENT: usize = 40;
+
 pub fn block(draft: &Draft, words: &Vocabulary) -> Block {
     let mut block = Block { level: draft.level, ..Block::new(draft.kind, "") };
     let mut previous = 0;
@@ -44,9 +49,9 @@ pub fn block(draft: &Draft, words: &Vocabulary) -> Block {
 
 fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Vocabulary) {
     if draft.kind == BlockKind::Code {
-        let indent = (line.rect.left - draft.column.left) / (0.6 * line.size);
+        let indent = (line.rect.left - draft.column.left) / (MONOSPACE_WIDTH * line.size);
         block.text.push('\n');
-        block.text.push_str(&" ".repeat((indent.round() as usize).min(40)));
+        block.text.push_str(&" ".repeat((indent.round() as usize).min(DEEPEST_INDENT)));
         return;
     }
     match words.joint(&block.text, &line.text) {
@@ -68,7 +73,7 @@ fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Voc
 }
 
 /// A block never spans pages, so the end of a word that does is moved back to its start.
-pub fn mend_page_break(before: &mut [Draft], after: &mut [Draft], words: &Vocabulary) {
+pub fn dehyphenate_across_pages(before: &mut [Draft], after: &mut [Draft], words: &Vocabulary) {
     // A caption or a remark may stand below the broken paragraph.
     let mut last_few = before.iter_mut().rev().filter(|draft| draft.is_prose()).take(3);
     let Some(draft) = last_few.find(|draft| draft.last().text.ends_with('-')) else { return };

@@ -2,19 +2,47 @@
 //! numbers, and watermarks.
 
 use super::{
-    page::{Layer, Rect, Span, is_same_size},
+    body,
+    page::{Layer, PROSE_WORDS, Rect, Span, is_same_size},
     prose,
 };
 use crate::clean::is_one_of;
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
-/// How far from the top or bottom, as a share of the page, furniture may stand.
+// Distances from an edge are shares of the page's height or width.
+
+/// A deep letterhead reaches so far from the top, and has so many rows.
 const MARGIN: f32 = 0.2;
-/// Nearer the edge than this, weaker evidence will do.
-const OUTER_MARGIN: f32 = 0.1;
 const MOST_ROWS: usize = 5;
+/// About an inch, the usual margin. Nearer the edge than this, weaker evidence will do.
+const OUTER_MARGIN: f32 = 0.1;
+/// Books set a bare page number a little further in than that.
+const FOLIO_MARGIN: f32 = 0.13;
+/// No body text is so near the edge, so a number there counts pages even if it skips some.
+const SKIPPING_MARGIN: f32 = 0.06;
+/// A row of more spans is a table's, unless it is at the very edge, as a printer's slug is.
+const MOST_SPANS: usize = 4;
+const SLUG_MARGIN: f32 = 0.04;
+/// Most of a line's height: scans put the same header a little higher or lower on each page.
+const DEPTH_TOLERANCE: f32 = 0.012;
+/// In ems from baseline to baseline: nearly an empty line.
+const SET_OFF_STEP: f32 = 1.9;
 /// Left and right pages differ, and a chapter's first page has no header.
 const NEARBY_PAGES: usize = 4;
+/// In a longer document, a row further in may recur once by chance.
+const SHORT_DOCUMENT_PAGES: usize = 8;
+/// A running header has a row or two. So many are a letterhead.
+const LETTERHEAD_ROWS: usize = 3;
+/// From these on, a number is likelier a year than a page: one that stands alone, and one that skips.
+const LONE_NUMBER_LIMIT: u32 = 1900;
+const SKIPPING_NUMBER_LIMIT: i64 = 2000;
+/// Turned text within these sides is content, such as a chart's axis.
+const STAMP_FREE_WIDTH: Range<f32> = 0.12..0.88;
+/// Stamps are in one place if they share a cell of a grid so fine.
+const STAMP_GRID: f32 = 50.0;
+/// Line numbers stand in this left part of the page, and count up more often than a list's items.
+const LINE_NUMBER_MARGIN: f32 = 0.25;
+const LINE_NUMBER_STEPS: usize = 14;
 
 /// The spans on one line near the top or bottom of a page.
 struct Row {
@@ -48,10 +76,10 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
                 let is_lone_number =
                     *position == 0 && row.is_page_number && own.1 > row.spans.len();
                 let is_inward = row.depth > OUTER_MARGIN;
-                let could_be =
-                    row.size < 1.4 * body_size && !(is_inward && row.is_sentence && side == 0);
-                is_lone_number
-                    || (could_be && support(row) > usize::from(edges.len() > 8 && is_inward))
+                let could_be = row.size < body::DISPLAY * body_size
+                    && !(is_inward && row.is_sentence && side == 0);
+                let by_chance = usize::from(edges.len() > SHORT_DOCUMENT_PAGES && is_inward);
+                is_lone_number || (could_be && support(row) > by_chance)
             };
             let count = rows.iter().enumerate().take_while(is_furniture).count();
             // A table's header also repeats, but lies close to its rows.
@@ -63,7 +91,7 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
             };
             let count = rows[..count].iter().rposition(ends_furniture).map_or(0, |last| last + 1);
             // A letterhead may be all that names the customer or the account, so it is read once.
-            if !(number == 0 && side == 0 && count >= 3) {
+            if !(number == 0 && side == 0 && count >= LETTERHEAD_ROWS) {
                 dropped.extend(rows[..count].iter().flat_map(|row| &row.spans));
             }
         }
@@ -88,7 +116,7 @@ fn support(edges: &[Option<Edges>], page: usize, side: usize, row: &Row) -> usiz
 }
 
 fn is_repeat(row: &Row, other: &Row, pages_on: i64) -> bool {
-    if (row.depth - other.depth).abs() > 0.012 || !is_same_size(row.size, other.size) {
+    if (row.depth - other.depth).abs() > DEPTH_TOLERANCE || !is_same_size(row.size, other.size) {
         return false;
     }
     let counts_pages = |(own, theirs): (i64, i64)| theirs - own == pages_on;
@@ -101,22 +129,18 @@ fn is_repeat(row: &Row, other: &Row, pages_on: i64) -> bool {
     // Such a number may go up page by page too, but it is content.
     const LABELS: &str = "invoice order receipt ticket chapter section article part step question lesson slide exhibit rechnung facture";
     let words = row.words.to_lowercase();
-    let is_label = is_one_of(
-        words
-            .trim_end_matches(['#', ':', '.', '-'])
-            .trim_end_matches("no")
-            .trim_end_matches("number"),
-        LABELS,
-    );
+    let label = words.trim_end_matches(['#', ':', '.', '-']);
+    let is_label = is_one_of(label.trim_end_matches("no").trim_end_matches("number"), LABELS);
     let may_count = !is_label
         && (row.depth < OUTER_MARGIN
             || row.is_page_number
             || (words.starts_with("page") && words.len() < 12)
             || words.ends_with("pageof")
             || words.ends_with("page"));
-    // At the very edge, pages may have been left out between the two.
+
     let skips_pages = |(own, theirs): (i64, i64)| {
-        row.depth < 0.06 && theirs.max(own) < 2000 && (theirs > own) == (pages_on > 0)
+        let is_in_order = (theirs > own) == (pages_on > 0);
+        is_in_order && row.depth < SKIPPING_MARGIN && theirs.max(own) < SKIPPING_NUMBER_LIMIT
     };
     let numbers = row.numbers.iter().copied().zip(other.numbers.iter().copied());
     numbers
@@ -134,14 +158,13 @@ fn edges_of(layer: &Layer) -> Edges {
         let row = |at: usize| {
             let first = &spans[lines[at][0]];
             let is_set_off = lines.get(at + 1).is_none_or(|next| {
-                (spans[next[0]].baseline - first.baseline).abs() > 1.9 * first.size
+                (spans[next[0]].baseline - first.baseline).abs() > SET_OFF_STEP * first.size
             });
             row_of(spans, lines[at].to_vec(), (first.baseline - edge).abs() / height, is_set_off)
         };
-        (0..lines.len().min(MOST_ROWS))
-            .map(row)
-            .take_while(|row| row.depth < MARGIN && (row.spans.len() <= 4 || row.depth < 0.04))
-            .collect()
+        let is_sparse = |row: &Row| row.spans.len() <= MOST_SPANS || row.depth < SLUG_MARGIN;
+        let rows = (0..lines.len().min(MOST_ROWS)).map(row);
+        rows.take_while(|row| row.depth < MARGIN && is_sparse(row)).collect()
     };
     let upward = lines.iter().rev().copied().collect();
     Edges([side(lines, layer.page.top), side(upward, layer.page.bottom)], spans.len())
@@ -151,10 +174,8 @@ fn row_of(spans: &[Span], mut members: Vec<usize>, depth: f32, is_set_off: bool)
     members.sort_by(|&a, &b| spans[a].rect.left.total_cmp(&spans[b].rect.left));
     let texts: Vec<_> = members.iter().map(|&index| spans[index].text.as_str()).collect();
     let ends = [texts[0], texts[texts.len() - 1]];
-    let folio = ends
-        .iter()
-        .find_map(|end| end.parse::<u16>().ok())
-        .filter(|_| texts.len() <= 3 && depth < 0.13);
+    let folio = ends.iter().find_map(|end| end.parse::<u16>().ok());
+    let folio = folio.filter(|_| texts.len() < MOST_SPANS && depth < FOLIO_MARGIN);
     let is_folio = |text: &str| {
         texts.len() > 1 && depth < OUTER_MARGIN && ends.contains(&text) && is_page_number(text)
     };
@@ -179,18 +200,18 @@ fn is_page_number(text: &str) -> bool {
     let lower = text.to_lowercase();
     let parts = lower.split(|c: char| " -–—/|[]".contains(c)).filter(|part| !part.is_empty());
     let numbers: Vec<_> = parts.filter(|part| !is_one_of(part, WORDS)).collect();
-    let is_number =
-        |part: &&str| part.parse().is_ok_and(|number: u32| number < 1900) || prose::is_roman(part);
-    (1..=2).contains(&numbers.len()) && numbers.iter().all(is_number)
+    let is_number = |part: &str| part.parse().is_ok_and(|number: u32| number < LONE_NUMBER_LIMIT);
+    (1..=2).contains(&numbers.len()) && numbers.iter().all(|n| is_number(n) || prose::is_roman(n))
 }
 
 /// Drops text that runs across or beside the main text of several pages, such as DRAFT.
 fn drop_stamps(pages: &mut [Vec<Layer>]) {
     let key = |span: &Span| {
-        (span.text.clone(), (span.shown.left * 50.0) as u8, (span.shown.top * 50.0) as u8)
+        (span.text.clone(), [span.shown.left, span.shown.top].map(|at| (at * STAMP_GRID) as u8))
     };
     let is_aside = |layer: &Layer, span: &Span| {
-        layer.is_slanted || span.shown.right < 0.12 || span.shown.left > 0.88
+        let Rect { left, right, .. } = span.shown;
+        layer.is_slanted || right < STAMP_FREE_WIDTH.start || left > STAMP_FREE_WIDTH.end
     };
     let mut counts = HashMap::new();
     for layer in pages.iter().flat_map(|layers| layers.iter().skip(1)) {
@@ -206,30 +227,28 @@ fn drop_stamps(pages: &mut [Vec<Layer>]) {
 
 /// Transcripts, bills and manuscripts number their lines in the margin.
 pub fn drop_line_numbers(lines: &mut Vec<Vec<Span>>, page: Rect) {
-    let number = |line: &[Span]| {
-        line[0]
-            .text
-            .parse::<u32>()
-            .ok()
-            .filter(|_| line[0].rect.right < page.left + 0.25 * page.width())
-    };
+    let edge = page.left + LINE_NUMBER_MARGIN * page.width();
+    let number =
+        |line: &[Span]| line[0].text.parse::<u32>().ok().filter(|_| line[0].rect.right < edge);
     let numbered: Vec<_> = lines.iter().filter_map(|line| Some((number(line)?, line))).collect();
     let counts_up =
         numbered.windows(2).filter(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)).count();
-    if counts_up < 14 || counts_up + 3 < numbered.len() {
+    // Two numbers may be out of turn, such as the page's own.
+    if counts_up < LINE_NUMBER_STEPS || counts_up + 3 < numbered.len() {
         return;
     }
     // A table may number its rows too, but each of those is filled, and stands by itself.
     let is_loose = |line: &[Span]| {
         line.get(1).is_none_or(|text| {
-            line.len() == 2 && text.words() > 3 && text.text.starts_with(char::is_lowercase)
+            line.len() == 2
+                && text.words() >= PROSE_WORDS
+                && text.text.starts_with(char::is_lowercase)
         })
     };
     if numbered.iter().filter(|(_, line)| is_loose(line)).count() * 5 >= numbered.len() {
-        lines
-            .iter_mut()
-            .filter(|line| number(line).is_some())
-            .for_each(|line| drop(line.remove(0)));
+        for line in lines.iter_mut().filter(|line| number(line).is_some()) {
+            line.remove(0);
+        }
         lines.retain(|line| !line.is_empty());
     }
 }

@@ -1,8 +1,17 @@
 //! Mends what typesetters do to single characters.
 
-use super::page::Run;
+use super::page::{Run, SLACK};
 use crate::clean::is_unspaced;
 use unicode_normalization::char::is_combining_mark;
+
+/// Less than the narrowest letter, so a run this near is drawn over another and not beside it.
+const HAIR: f32 = 0.15;
+/// Bounds the search for an overprinted run, yet covers a paragraph that is drawn twice.
+const OVERPRINT_RUNS: usize = 400;
+/// An accent over a capital is raised, but by less than a line.
+const ACCENT_RISE: f32 = 0.6;
+/// A drop cap spans two lines or more.
+const DROP_CAP_SIZE: f32 = 1.8;
 
 /// Whether a font gave no meaning for this character.
 pub fn is_unmapped(c: char) -> bool {
@@ -17,30 +26,30 @@ fn combining(accent: char) -> Option<char> {
 }
 
 /// Takes runs that are all turned upright, in the order drawn.
-pub fn mend(runs: Vec<Run>) -> Vec<Run> {
-    let mut mended: Vec<Run> = Vec::with_capacity(runs.len());
+pub fn repair(runs: Vec<Run>) -> Vec<Run> {
+    let mut repaired: Vec<Run> = Vec::with_capacity(runs.len());
     for mut run in runs {
-        mend_text(&mut run.text);
+        repair_text(&mut run.text);
         if run.text.trim().is_empty()
-            || mended.iter().rev().take(400).any(|seen| overprints(&run, seen))
+            || repaired.iter().rev().take(OVERPRINT_RUNS).any(|seen| overprints(&run, seen))
         {
             continue;
         }
-        if let Some(last) = mended.last_mut() {
+        if let Some(last) = repaired.last_mut() {
             move_accent(last, &mut run);
             if is_drop_cap(last, &run) {
                 run.text.insert_str(0, &std::mem::take(&mut last.text));
             }
-            mended.pop_if(|last| last.text.is_empty());
+            repaired.pop_if(|last| last.text.is_empty());
         }
         if !run.text.is_empty() {
-            mended.push(run);
+            repaired.push(run);
         }
     }
-    mended
+    repaired
 }
 
-fn mend_text(text: &mut String) {
+fn repair_text(text: &mut String) {
     // Control characters may stand for ligatures, so they are kept from being cleaned away.
     if text.contains(char::is_control) {
         let private = |c: char| {
@@ -53,6 +62,7 @@ fn mend_text(text: &mut String) {
     }
 }
 
+/// Five or more spaced capitals that could be a word, and are not labels such as `A B C D E`.
 fn is_letter_spaced(text: &str) -> bool {
     let letters = || text.chars().step_by(2);
     text.len() >= 9
@@ -64,15 +74,15 @@ fn is_letter_spaced(text: &str) -> bool {
 
 /// Bold and shadows are faked by drawing the text again, a hair to the side.
 fn overprints(run: &Run, earlier: &Run) -> bool {
-    (run.y - earlier.y).abs() < 0.15 * run.size
-        && (run.x - earlier.x).abs() < (0.15 * run.size).min(run.length / 2.0)
+    (run.y - earlier.y).abs() < HAIR * run.size
+        && (run.x - earlier.x).abs() < (HAIR * run.size).min(run.length / 2.0)
         && run.text == earlier.text
 }
 
 /// TeX draws an accent, steps back and draws its letter; or the other way round.
 fn move_accent(last: &mut Run, run: &mut Run) {
-    let steps_back = run.x < last.x + last.length - 0.15 * run.size && run.x > last.x - run.size;
-    if !steps_back || (run.y - last.y).abs() > 0.6 * run.size {
+    let steps_back = run.x < last.x + last.length - HAIR * run.size && run.x > last.x - run.size;
+    if !steps_back || (run.y - last.y).abs() > ACCENT_RISE * run.size {
         return;
     }
     let (Some(before), Some(after)) = (last.text.chars().last(), run.text.chars().next()) else {
@@ -92,13 +102,13 @@ fn is_drop_cap(letter: &Run, next: &Run) -> bool {
     letter.text.chars().count() == 1
         && letter.text.starts_with(char::is_uppercase)
         && next.text.starts_with(char::is_alphabetic)
-        && letter.size > 1.8 * next.size
+        && letter.size > DROP_CAP_SIZE * next.size
         && (next.x - letter.x - letter.length).abs() < next.size
-        && (letter.y - letter.size..letter.y - 0.5 * next.size).contains(&next.y)
+        && (letter.y - letter.size..letter.y - SLACK * next.size).contains(&next.y)
 }
 
 /// Justified Chinese and Japanese lines spread their characters, which reads as spaces.
-pub fn without_spread(text: &str) -> String {
+pub fn without_cjk_spacing(text: &str) -> String {
     let is_ideograph = |c: char| is_unspaced(c) && c >= '\u{3000}';
     let mut kept = String::with_capacity(text.len());
     for word in text.split(' ') {

@@ -1,12 +1,23 @@
 //! Finds the headings, which stand out from the body text.
 
 use super::{
-    body::{Body, commonest},
+    body::{self, Body, SIZE_STEP, weighted_mode},
     prose,
     region::Draft,
 };
 use citelet_document::BlockKind;
 use std::collections::HashMap;
+
+/// The lines and characters past which large text is a pull quote, and bold text is emphasis.
+const LARGE_LIMIT: (usize, usize) = (4, 200);
+const BODY_SIZED_LIMIT: (usize, usize) = (2, 120);
+/// A heading may be a sentence, if it is no longer than a line.
+const SENTENCE_CHARACTERS: usize = 60;
+/// A title is among a page's first blocks, below a logo or a date, and a step above the body's size.
+const TITLE_BLOCKS: usize = 5;
+const TITLE_SIZE: f32 = 1.1;
+/// A later heading so much larger than the first makes that a journal's name or a label.
+const FAR_LARGER: f32 = 1.2;
 
 fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
@@ -17,14 +28,14 @@ fn text_of(draft: &Draft) -> String {
 }
 
 fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bool {
-    if !draft.is_prose() || draft.lines().len() > 4 {
+    if !draft.is_prose() || draft.lines().len() > LARGE_LIMIT.0 {
         return false;
     }
     let (first, text) = (draft.first(), text_of(draft));
     let (length, letters) = (text.chars().count(), letters(&text));
     let is_wordy = letters.chars().count() >= 2 && letters.chars().count() * 2 >= length;
     if !is_wordy
-        || length > 200
+        || length > LARGE_LIMIT.1
         || text.contains('…')
         || text.starts_with('•')
         || prose::is_caption(&text)
@@ -32,17 +43,17 @@ fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bo
         return false;
     }
     let is_sentence = text.ends_with(['.', ',', ';', '。']);
-    if first.size >= 1.15 * body.size {
-        return !(is_sentence && (length > 60 || text.ends_with('。')))
-            && (first.size >= 1.4 * body.size || !text.starts_with(char::is_lowercase));
+    if first.size >= body::LARGE * body.size {
+        return !(is_sentence && (length > SENTENCE_CHARACTERS || text.ends_with('。')))
+            && (first.size >= body::DISPLAY * body.size || !text.starts_with(char::is_lowercase));
     }
     let is_capitals =
         prose::section_depth(&text).is_some() && text == text.to_uppercase() && letters.is_ascii();
     let is_bookmarked =
         bookmarks.contains_key(&letters) && !text.ends_with(|c: char| c.is_ascii_digit());
-    first.size >= 0.94 * body.size
-        && draft.lines().len() <= 2
-        && length <= 120
+    first.size >= body::SMALL * body.size
+        && draft.lines().len() <= BODY_SIZED_LIMIT.0
+        && length <= BODY_SIZED_LIMIT.1
         && !is_sentence
         && !text.starts_with(char::is_lowercase)
         && ((first.bold && !body.bold) || is_capitals || is_bookmarked)
@@ -54,9 +65,9 @@ pub fn mark_headings(pages: &mut [Vec<Draft>], body: &Body, outline: &[(String, 
         outline.iter().map(|(title, depth)| (letters(title), *depth)).collect();
     let mut headings: Vec<&mut Draft> = Vec::new();
     for drafts in pages {
-        // A page that is all in large type, as a slide is, has a body of its own.
+        // A page that is all in large type, as a slide is, has a body of its own, unless it is a cover.
         let lines = drafts.iter().flat_map(Draft::spans);
-        let size = commonest(lines.map(|line| (line.size, line.text.len())), 0.25)
+        let size = weighted_mode(lines.map(|line| (line.size, line.text.len())), SIZE_STEP)
             .filter(|_| drafts.len() > 4);
         let body = Body { size: size.map_or(body.size, |size| size.max(body.size)), ..*body };
         headings.extend(drafts.iter_mut().filter(|draft| is_heading(draft, &body, &bookmarks)));
@@ -82,11 +93,11 @@ pub fn title<'a>(drafts: &'a [Draft], body: &Body) -> Option<&'a Draft> {
     let is_title = |draft: &&Draft| {
         let text = text_of(draft);
         draft.kind == BlockKind::Heading
-            && draft.first().size >= 1.1 * body.size
+            && draft.first().size >= TITLE_SIZE * body.size
             && prose::section_depth(&text).is_none()
             && !text.to_lowercase().ends_with("contents")
     };
-    drafts.iter().take(5).filter(is_title).reduce(|first, later| {
-        if later.first().size > 1.2 * first.first().size { later } else { first }
+    drafts.iter().take(TITLE_BLOCKS).filter(is_title).reduce(|first, later| {
+        if later.first().size > FAR_LARGER * first.first().size { later } else { first }
     })
 }

@@ -6,6 +6,8 @@ use crate::clean::{is_one_of, wrap_needs_space};
 use std::collections::HashSet;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{2011}'];
+/// Shorter words, such as "in" or "pro", are as often syllables, so they do not show a compound.
+const WORD_LETTERS: usize = 4;
 
 #[derive(PartialEq)]
 pub enum Joint {
@@ -107,14 +109,15 @@ impl Vocabulary {
         let is_word = |part: &str, least| part.chars().count() >= least && self.has(part);
         let is_compound = self.has(&format!("{head}-{tail}"))
             || is_one_of(&last_part.to_lowercase(), "self well e x")
-            || (last_part.len() >= 4
+            || (last_part.len() >= WORD_LETTERS
                 && self.has(&format!("{last_part}-"))
-                && (is_word(first_part, 4) || is_word(&format!("-{first_part}"), 5)))
-            || (first_part.len() >= 5
+                && (is_word(first_part, WORD_LETTERS)
+                    || is_word(&format!("-{first_part}"), WORD_LETTERS + 1)))
+            || (first_part.len() > WORD_LETTERS
                 && self.has(&format!("-{first_part}"))
-                && is_word(last_part, 4))
-            || (is_word(last_part, 4)
-                && is_word(first_part, 4)
+                && is_word(last_part, WORD_LETTERS))
+            || (is_word(last_part, WORD_LETTERS)
+                && is_word(first_part, WORD_LETTERS)
                 && !head.starts_with(char::is_uppercase))
             || ((last_part != head || first_part != tail)
                 && is_word(last_part, 2)

@@ -5,12 +5,25 @@
 
 use super::{
     order,
-    page::{Rect, Span, bounds},
+    page::{PROSE_WORDS, Rect, SLACK, Span, bounds},
     prose,
     region::{Region, Stack},
     tables,
 };
 use crate::clean::is_unspaced;
+
+/// Lines that are set tight touch, so only those that overlap by more share a row.
+const ROW_OVERLAP: f32 = 0.2;
+/// Two stacks so wide, so alike in width and so long are columns of text, not cells.
+const COLUMN_WIDTH: f32 = 12.0;
+const COLUMN_LIKENESS: f32 = 0.7;
+const COLUMN_LINES: usize = 6;
+/// A centred cell starts at most a few lines below its neighbour.
+const CELL_DROP: f32 = 6.0;
+/// Steps within a cell: between wrapped lines, between a bold header's, and how much they vary.
+const WRAP_STEP: f32 = 1.8;
+const HEADER_STEP: f32 = 1.25;
+const STEP_TOLERANCE: f32 = 0.1;
 
 /// The regions in reading order.
 pub fn regions(spans: Vec<Span>) -> Vec<Region> {
@@ -39,11 +52,8 @@ fn stacks(spans: Vec<Span>) -> Vec<Stack> {
             }
             last => {
                 // Of the stack before, only the last lines can be a cell of this row.
-                let beside = last
-                    .iter()
-                    .flat_map(|stack| stack.iter())
-                    .filter(|line| line.rect.bottom > span.rect.top);
-                previous = bounds(beside);
+                let lines = last.iter().flat_map(|stack| stack.iter());
+                previous = bounds(lines.filter(|line| line.rect.bottom > span.rect.top));
                 current = span.rect;
                 stacks.push(vec![span]);
             }
@@ -56,8 +66,9 @@ fn group(spans: Vec<Span>) -> Vec<Region> {
     let mut regions: Vec<Region> = Vec::new();
     for stack in stacks(spans) {
         let rect = bounds(&stack);
-        let Some(last) =
-            regions.last_mut().filter(|last| last.rect.shared_height(rect) > 0.2 * stack[0].size)
+        let Some(last) = regions
+            .last_mut()
+            .filter(|last| last.rect.shared_height(rect) > ROW_OVERLAP * stack[0].size)
         else {
             regions.push(Region::new(vec![stack]));
             continue;
@@ -82,30 +93,32 @@ fn group(spans: Vec<Span>) -> Vec<Region> {
 /// lines above it are the text before the table.
 fn first_cell(left: &[Span], right: &[Span]) -> Option<usize> {
     let (rect, size) = (bounds(right), right[0].size);
-    let is_clear = |line: &Span| line.rect.right <= rect.left + 0.5 * size;
-    let mut start = left.iter().position(|line| line.rect.bottom > rect.top + 0.2 * size)?;
+    let is_clear = |line: &Span| line.rect.right <= rect.left + SLACK * size;
+    let mut start =
+        left.iter().position(|line| line.rect.bottom > rect.top + ROW_OVERLAP * size)?;
     let cell = bounds(&left[start..]);
     let (narrow, wide) = (cell.width().min(rect.width()), cell.width().max(rect.width()));
-    let are_columns =
-        narrow > 12.0 * size && narrow > 0.7 * wide && (left.len() - start).max(right.len()) > 5;
-    if are_columns || !left[start..].iter().all(is_clear) || cell.top - rect.top > 6.0 * size {
+    let are_columns = narrow > COLUMN_WIDTH * size
+        && narrow > COLUMN_LIKENESS * wide
+        && (left.len() - start).max(right.len()) >= COLUMN_LINES;
+    if are_columns || !left[start..].iter().all(is_clear) || cell.top - rect.top > CELL_DROP * size
+    {
         return None;
     }
     // A cell that is centred has as many lines above its neighbour as below.
-    let mut below = left.iter().filter(|line| line.rect.top > rect.bottom - 0.5 * size).count();
+    let mut below = left.iter().filter(|line| line.rect.top > rect.bottom - SLACK * size).count();
     while start > 0 && is_clear(&left[start - 1]) {
         let (above, line) = (&left[start - 1], &left[start]);
         let step = line.baseline - above.baseline;
-        let is_even = left
-            .get(start + 1)
-            .is_some_and(|next| (next.baseline - line.baseline - step).abs() < 0.1 * size);
+        let next_step = left.get(start + 1).map(|next| next.baseline - line.baseline);
+        let is_even = next_step.is_some_and(|next| (next - step).abs() < STEP_TOLERANCE * size);
         let wraps = prose::runs_on(&above.text, &line.text)
             || (above.text.ends_with(is_unspaced)
                 && above.rect.width() > line.rect.width()
-                && above.words() > 4);
+                && above.words() > PROSE_WORDS);
         if !((below > 0 && is_even)
-            || (wraps && step < 1.8 * size)
-            || (step < 1.25 * size && above.bold && line.bold))
+            || (wraps && step < WRAP_STEP * size)
+            || (step < HEADER_STEP * size && above.bold && line.bold))
         {
             break;
         }

@@ -57,6 +57,7 @@ pub fn restore(mut spans: Vec<&mut Span>) {
             votes.entry(stray).or_default()[ligature] += 1;
         }
     }
+    // Real punctuation fits a fragment by chance, but not in a quarter of its places.
     votes.retain(|stray, fits| fits.iter().sum::<usize>() * 4 >= counts[stray]);
     for span in &mut spans {
         if !span.text.contains(|c| is_unmapped(c) || votes.contains_key(&c)) {

@@ -7,8 +7,18 @@ use super::{
 };
 use crate::clean;
 
-/// In multiples of the font's size.
+/// Kerning is narrower than this, and the space of a tightly justified line is wider.
 const WORD_GAP: f32 = 0.12;
+/// pdf.js gives no height, so a line has that of a typical Latin font.
+const ASCENT: f32 = 0.8;
+const DESCENT: f32 = 0.2;
+/// A superscript is smaller and higher than this; small capitals are only smaller.
+const MARK_SIZE: f32 = 0.9;
+const MARK_RISE: f32 = 0.15;
+/// A bold line may still have its number or its colon in regular type.
+const BOLD_SHARE: f32 = 0.9;
+/// Bounds the quadratic search for a line's main run.
+const MOST_RUNS: usize = 64;
 
 pub fn end(runs: &[Run]) -> f32 {
     runs.iter().map(|run| run.x + run.length).fold(f32::MIN, f32::max)
@@ -24,9 +34,9 @@ fn share(runs: &[Run], counted: impl Fn(&Run) -> bool) -> f32 {
 /// The run whose size and baseline are the line's.
 fn main_run(runs: &[Run]) -> &Run {
     let weight = |run: &Run| share(runs, |other| other.size == run.size);
-    let main =
-        runs.iter().take(64).max_by(|a, b| weight(a).total_cmp(&weight(b))).unwrap_or(&runs[0]);
-    // Code in a sentence is set a little smaller than the sentence.
+    let heaviest = runs.iter().take(MOST_RUNS).max_by(|a, b| weight(a).total_cmp(&weight(b)));
+    let main = heaviest.unwrap_or(&runs[0]);
+    // Code in a sentence is set up to a fifth smaller than the sentence.
     let is_around_code = |run: &&Run| {
         main.monospace && !run.monospace && (main.size..1.25 * main.size).contains(&run.size)
     };
@@ -35,8 +45,8 @@ fn main_run(runs: &[Run]) -> &Run {
 
 /// Whether the run is a raised number or sign, such as a footnote's.
 fn is_mark(run: &Run, main: &Run) -> bool {
-    run.size < 0.9 * main.size
-        && run.y < main.y - 0.15 * main.size
+    run.size < MARK_SIZE * main.size
+        && run.y < main.y - MARK_RISE * main.size
         && !run.text.contains(char::is_alphabetic)
 }
 
@@ -104,17 +114,17 @@ pub fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
     }
     let size = main.size;
     Span {
-        text: prose::without_leaders(&glyphs::without_spread(&clean::line(&text))),
+        text: prose::without_leaders(&glyphs::without_cjk_spacing(&clean::line(&text))),
         rect: Rect {
             left: runs[0].x,
-            top: main.y - 0.8 * size,
+            top: main.y - ASCENT * size,
             right: end(runs),
-            bottom: main.y + 0.2 * size,
+            bottom: main.y + DESCENT * size,
         },
         baseline: main.y,
         shown: Rect::default(),
         size,
-        bold: share(runs, |run| run.bold) >= 0.9,
+        bold: share(runs, |run| run.bold) >= BOLD_SHARE,
         monospace: runs.iter().all(|run| run.monospace),
         marked: is_mark(&runs[0], main),
     }

@@ -1,4 +1,7 @@
 //! Turns positioned text, from pdf.js or from OCR, into blocks in reading order.
+//!
+//! The thresholds in these files are judgements, not fits to data, so each says what it tells apart.
+//! Lengths are in ems, that is, in multiples of the font's size, unless they say otherwise.
 
 mod bidi;
 mod blocks;
@@ -26,13 +29,17 @@ use crate::{
 use body::Body;
 use citelet_document::{Document, Error, Result, Warning};
 use hyphens::Vocabulary;
-use page::Layer;
+use page::{Layer, Rect, Span};
 pub use page::{Page, Run};
 use region::Draft;
 use serde::Deserialize;
 
 /// Below this, OCR gets many words wrong.
 const FAIR_CONFIDENCE: f32 = 60.0;
+/// Bullets and symbols are unmapped too. More than so many, and a tenth of a page, are its text.
+const GARBLED_CHARACTERS: usize = 20;
+/// In shares of the page, about an inch from its edges. Bates numbers and fax lines lie outside.
+const TYPE_AREA: Rect = Rect { left: 0.1, top: 0.12, right: 0.9, bottom: 0.88 };
 
 /// What a file says of itself.
 #[derive(Debug, Default, Deserialize)]
@@ -71,14 +78,11 @@ impl Pages {
     pub fn set(&mut self, number: u32, mut page: Page) {
         let characters = || page.runs.iter().flat_map(|run| run.text.chars()).filter(|c| *c != ' ');
         let unmapped = characters().filter(|&c| glyphs::is_unmapped(c)).count();
+        let length = page.runs.iter().map(|run| run.text.chars().count()).sum();
         let origin = match (page.failure.take(), page.confidence) {
             (Some(cause), _) => Origin::Failed(cause),
             (_, Some(confidence)) => Origin::Ocr { confidence },
-            _ if unmapped > 20
-                && unmapped * 10 > page.runs.iter().map(|run| run.text.chars().count()).sum() =>
-            {
-                Origin::Garbled
-            }
+            _ if unmapped > GARBLED_CHARACTERS && unmapped * 10 > length => Origin::Garbled,
             _ => Origin::Text,
         };
         let index = number.max(1) as usize - 1;
@@ -104,13 +108,9 @@ impl Pages {
     /// These may be scans with a stamp on them. Only the host can see whether they hold an image.
     pub fn with_text_only_in_margins(&self) -> Vec<u32> {
         self.numbers(|layers, _| {
-            let is_in_margin = |shown: page::Rect| {
-                shown.bottom < 0.12 || shown.top > 0.88 || shown.right < 0.1 || shown.left > 0.9
-            };
-            !layers.is_empty()
-                && layers.iter().all(|layer| {
-                    layer.is_slanted || layer.spans.iter().all(|span| is_in_margin(span.shown))
-                })
+            let is_in_margin = |span: &Span| span.shown.lies_outside(TYPE_AREA);
+            let is_stamp = |layer: &Layer| layer.is_slanted || layer.spans.iter().all(is_in_margin);
+            !layers.is_empty() && layers.iter().all(is_stamp)
         })
     }
 
@@ -143,7 +143,7 @@ impl Pages {
         pages.iter_mut().for_each(paragraphs::rejoin);
         for next in 1..pages.len() {
             let (before, after) = pages.split_at_mut(next);
-            blocks::mend_page_break(&mut before[next - 1], &mut after[0], &words);
+            blocks::dehyphenate_across_pages(&mut before[next - 1], &mut after[0], &words);
         }
 
         let mut out = Writer::default();

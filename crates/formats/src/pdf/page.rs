@@ -1,6 +1,18 @@
 //! A page as pdf.js or OCR gives it, and the pieces of lines that layout works with.
 
 use serde::Deserialize;
+use std::ops::Range;
+
+/// Baselines nearer than this are one line: less than the tightest line spacing.
+const LEVEL_SHIFT: f32 = 0.4;
+/// From baseline to baseline, in text that is set anywhere from tight to double-spaced.
+const LINE_STEP: Range<f32> = 0.5..2.7;
+/// Allows for OCR's estimates, and still tells 10 points from 11.
+const SIZE_TOLERANCE: f32 = 0.07;
+/// Edges that are meant to meet may miss each other by a letter's width.
+pub const SLACK: f32 = 0.5;
+/// A line with fewer words may be a label or a cell. One with so many is taken for prose.
+pub const PROSE_WORDS: usize = 4;
 
 /// Lengths are in points, from the top left corner of the page as it is shown.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -59,6 +71,10 @@ impl Rect {
         self.right - self.left
     }
 
+    pub fn lies_outside(self, area: Self) -> bool {
+        self.shared_width(area) < 0.0 || self.shared_height(area) < 0.0
+    }
+
     pub fn centre(self) -> f32 {
         (self.left + self.right) / 2.0
     }
@@ -91,12 +107,12 @@ pub struct Span {
 
 impl Span {
     pub fn is_level_with(&self, other: &Self) -> bool {
-        (self.baseline - other.baseline).abs() < 0.4 * self.size.min(other.size)
+        (self.baseline - other.baseline).abs() < LEVEL_SHIFT * self.size.min(other.size)
     }
 
     pub fn is_line_above(&self, below: &Self) -> bool {
         let step = (below.baseline - self.baseline) / self.size.max(below.size);
-        (0.5..2.7).contains(&step) && self.has_size_of(below)
+        LINE_STEP.contains(&step) && self.has_size_of(below)
     }
 
     pub fn has_size_of(&self, other: &Self) -> bool {
@@ -121,7 +137,7 @@ impl Span {
 }
 
 pub fn is_same_size(a: f32, b: f32) -> bool {
-    (a - b).abs() <= 0.07 * a.max(b)
+    (a - b).abs() <= SIZE_TOLERANCE * a.max(b)
 }
 
 pub fn bounds<'a>(spans: impl IntoIterator<Item = &'a Span>) -> Rect {

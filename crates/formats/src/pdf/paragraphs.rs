@@ -1,20 +1,38 @@
 //! Cuts regions into paragraphs and rows, and rejoins those that a column's end has parted.
 
 use super::{
-    body::Body,
-    page::{Rect, Span, bounds, is_same_size},
+    body::{self, Body},
+    page::{PROSE_WORDS, Rect, SLACK, Span, bounds, is_same_size},
     prose,
     region::{Draft, Region, Stack},
     tables,
 };
 use citelet_document::BlockKind;
 
+/// A lone line with fewer words, between rows, is a label within the table.
+const LABEL_WORDS: usize = 8;
+/// What a ragged right edge may leave free although the next word would fit.
+const RAGGED_EDGE: f32 = 2.0;
+/// Code has an empty line where the step is two of its lines.
+const CODE_BLANK_STEP: f32 = 2.2;
+/// The least leading that is assumed for body text, and for large text, which is set looser.
+const LEADING: f32 = 1.15;
+const LARGE_LEADING: f32 = 1.3;
+/// Space between paragraphs adds at least this to the line spacing; a superscript adds less.
+const PARAGRAPH_STEP: f32 = 1.22;
+/// Text larger than this, against the body, may change its weight within one title.
+const MIXED_WEIGHT_SIZE: f32 = 1.3;
+/// Centred lines share their middle this closely. An indent shifts a line by more than a letter.
+const CENTRE_TOLERANCE: f32 = 0.3;
+const INDENT: f32 = 0.7;
+/// Bounds the search for a paragraph's rest, yet passes a figure's labels.
+const MOST_BLOCKS_BETWEEN: usize = 40;
+
 pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
     let is_row = |at: usize| regions.get(at).is_some_and(|region| region.cells.len() > 1);
     let is_line = |at: usize| {
-        regions
-            .get(at)
-            .is_some_and(|region| region.cells[0].len() == 1 && region.cells[0][0].words() < 8)
+        let lines = regions.get(at).map(|region| &region.cells[0][..]);
+        matches!(lines, Some([line]) if line.words() < LABEL_WORDS)
     };
     let has_neighbour = |at: usize| {
         let (above, below) = (at.wrapping_sub(1), at + 1);
@@ -55,7 +73,7 @@ pub fn ends_short(line: &Span, next: &Span, edge: f32) -> bool {
     let letters =
         if word.starts_with(crate::clean::is_unspaced) { 2 } else { word.chars().count() };
     let letter_width = next.rect.width() / next.text.chars().count() as f32;
-    line.rect.right + letters as f32 * letter_width + 2.0 * line.size < edge
+    line.rect.right + letters as f32 * letter_width + RAGGED_EDGE * line.size < edge
 }
 
 fn split(stack: Stack, body: &Body, drafts: &mut Vec<Draft>) {
@@ -98,7 +116,7 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
         return true;
     }
     if above.monospace && line.monospace && !body.monospace {
-        return step > 2.2 * size;
+        return step > CODE_BLANK_STEP * size;
     }
     if prose::runs_on(&above.text, &line.text)
         && !is_short
@@ -109,16 +127,16 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
     // Where sentences run on nearby, their step is this text's line spacing.
     let running = near.windows(2).filter(|pair| prose::runs_on(&pair[0].text, &pair[1].text));
     let spacing = running.map(|pair| pair[1].baseline - pair[0].baseline).reduce(f32::min);
-    let usual = body.leading.max(if size > 1.15 * body.size { 1.3 } else { 1.15 }) * size;
-    if step > 1.22 * spacing.unwrap_or(usual)
-        || (above.bold != line.bold && size < 1.3 * body.size)
+    let least = if size > body::LARGE * body.size { LARGE_LEADING } else { LEADING };
+    if step > PARAGRAPH_STEP * spacing.unwrap_or(body.leading.max(least) * size)
+        || (above.bold != line.bold && size < MIXED_WEIGHT_SIZE * body.size)
         || (above.monospace != line.monospace && is_short)
     {
         return true;
     }
     let shift = (line.rect.left - above.rect.left) / size;
-    let is_centred =
-        shift.abs() > 0.3 && (line.rect.centre() - above.rect.centre()).abs() < 0.3 * size;
+    let is_centred = shift.abs() > CENTRE_TOLERANCE
+        && (line.rect.centre() - above.rect.centre()).abs() < CENTRE_TOLERANCE * size;
     if is_centred && !has_ended {
         return false;
     }
@@ -126,19 +144,17 @@ fn starts_paragraph(stack: &[Span], at: usize, start: usize, body: &Body) -> boo
     let is_title = is_first
         && is_short
         && !above.bold
-        && size < 1.15 * body.size
-        && line.words() > above.words() + 3;
-    is_title || (has_ended && (is_short || (shift.abs() > 0.7 && !is_first)))
+        && size < body::LARGE * body.size
+        && line.words() >= above.words() + PROSE_WORDS;
+    is_title || (has_ended && (is_short || (shift.abs() > INDENT && !is_first)))
 }
 
 /// Footnotes are small, marked, and have no body text below them.
 fn mark_notes(drafts: &mut [Draft], body: &Body, page: Rect) {
-    let is_small = |draft: &Draft| draft.first().size < 0.94 * body.size;
-    let text: Vec<Rect> = drafts
-        .iter()
-        .filter(|draft| !is_small(draft) && draft.first().words() > 3)
-        .map(|draft| bounds(draft.lines()))
-        .collect();
+    let is_small = |draft: &Draft| draft.first().size < body::SMALL * body.size;
+    let is_body = |draft: &&Draft| !is_small(draft) && draft.first().words() >= PROSE_WORDS;
+    let text: Vec<Rect> =
+        drafts.iter().filter(is_body).map(|draft| bounds(draft.lines())).collect();
     for draft in drafts.iter_mut().filter(|draft| draft.is_prose() && is_small(draft)) {
         let first = draft.first();
         let has_mark = first.marked
@@ -165,8 +181,8 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
     let mut at = 0;
     while at < drafts.len() {
         let draft = &drafts[at];
-        let next =
-            (at + 1..drafts.len()).take(40).find(|&later| could_follow(draft, &drafts[later]));
+        let mut following = (at + 1..drafts.len()).take(MOST_BLOCKS_BETWEEN);
+        let next = following.find(|&later| could_follow(draft, &drafts[later]));
         // Within a column, a formula or table between the two stays between them.
         let interrupts = |next: usize| {
             drafts[next].first().baseline > draft.last().baseline
@@ -190,18 +206,18 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
 fn goes_on(draft: &Draft, next: &Draft) -> bool {
     let (last, first) = (draft.last(), next.first());
     if next.kind != BlockKind::Paragraph
-        || last.words() < 4
+        || last.words() < PROSE_WORDS
         || ends_short(last, first, draft.column.right)
     {
         return false;
     }
     let is_next_column =
         first.rect.left > last.rect.right && first.baseline < last.baseline - last.size;
-    let is_flush = first.rect.left < next.column.left + 0.5 * first.size;
+    let is_flush = first.rect.left < next.column.left + SLACK * first.size;
     prose::runs_on(&last.text, &first.text)
         || (is_next_column
             && is_flush
             && draft.lines().len() > 1
-            && first.words() > 3
+            && first.words() >= PROSE_WORDS
             && !prose::ends_sentence(&last.text))
 }

@@ -3,6 +3,8 @@
 use crate::clean::is_one_of;
 
 const BULLETS: &str = "•◦▪▫●○■□‣⁃·∙◆◇❖➢➤►▶✓✔-–*";
+/// Twenty ideographs, or thirty Arabic letters: a narrow column's line, and more than a label.
+const FULL_LINE_BYTES: usize = 60;
 
 pub fn is_bullet(text: &str) -> bool {
     text.chars().count() == 1 && (BULLETS.contains(text) || text == "o")
@@ -55,8 +57,8 @@ pub fn ends_sentence(text: &str) -> bool {
 /// Whether the second line plainly goes on with the first one's sentence.
 pub fn runs_on(before: &str, after: &str) -> bool {
     // In a script without capitals, only the first line's length can tell.
-    let is_caseless =
-        after.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()) && before.len() >= 60;
+    let is_caseless = after.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())
+        && before.len() >= FULL_LINE_BYTES;
     !ends_sentence(before)
         && (after.starts_with(char::is_lowercase) || is_caseless)
         && !opens_numbered(after)

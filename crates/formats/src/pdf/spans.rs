@@ -1,28 +1,44 @@
-//! Finds the runs that form a span. Gaps are measured in multiples of the font's size.
+//! Finds the runs that form a span.
 
 use super::{
     bidi, glyphs,
     line::{end, span_of},
-    page::{Layer, Page, Rect, Run, Span},
+    page::{Layer, Page, Rect, Run, SLACK, Span},
     prose,
 };
 use crate::clean;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 /// A wider gap may part two cells or columns.
 const CELL_GAP: f32 = 0.7;
 /// No justified line has a wider gap.
 const WIDEST_SPACE: f32 = 3.0;
+/// In points. Only a damaged file draws so far off the page.
+const FARTHEST: f32 = 1e6;
+/// In degrees. Scans lie a little askew; watermarks slant far more.
+const SKEW: f32 = 10.0;
+/// A superscript's size against its line's, its length, and how much further it may lie off the line.
+const SCRIPT_SIZE: Range<f32> = 0.45..0.85;
+const SCRIPT_BYTES: usize = 12;
+const SCRIPT_REACH: f32 = 1.4;
+/// Between a word that is drawn later and its neighbour: from an italic's overhang to a space.
+const STRAY_GAP: Range<f32> = -0.2..0.4;
+/// The lines above and below are within this, even when double-spaced.
+const NEIGHBOUR_STEP: f32 = 2.2;
+/// Cells of a column start at the same place, or leave a gap so wide in each row.
+const ALIGNMENT_POINTS: f32 = 0.5;
+const SHARED_GAP: f32 = 1.5;
+/// Bounds the quadratic search along a line. One with more spans is no prose.
+const MOST_SPANS: usize = 40;
 
 /// The page's text by direction, the most used first.
 pub fn layers(page: Page) -> Vec<Layer> {
     let mut by_angle = BTreeMap::<i32, Vec<Run>>::new();
     for run in page.runs {
         let numbers = [run.x, run.y, run.angle, run.length, run.size];
-        if numbers.iter().all(|number| number.abs() < 1e6) && run.size > 0.0 {
-            // Scans lie a little askew.
+        if numbers.iter().all(|number| number.abs() < FARTHEST) && run.size > 0.0 {
             let square = (run.angle / 90.0).round() * 90.0;
-            let angle = if (run.angle - square).abs() < 10.0 { square } else { run.angle.round() };
+            let angle = if (run.angle - square).abs() < SKEW { square } else { run.angle.round() };
             by_angle.entry((angle as i32).rem_euclid(360)).or_default().push(run);
         }
     }
@@ -69,7 +85,7 @@ fn layer(angle: i32, mut runs: Vec<Run>, (width, height): (f32, f32)) -> Layer {
         span.rect = mirrored(span.rect);
         span
     };
-    let pieces = with_strays_joined(pieces(glyphs::mend(runs)));
+    let pieces = with_strays_joined(pieces(glyphs::repair(runs)));
     let spans = pieces.into_iter().map(finish).filter(|span| !span.text.is_empty());
     let mut lines: Vec<Vec<Span>> = Vec::new();
     for span in spans {
@@ -90,16 +106,17 @@ fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let mut lines: Vec<Vec<Run>> = Vec::new();
     let (mut baseline, mut size) = (f32::MIN, 0f32);
     for run in runs {
-        let reach = 0.5 * size.max(run.size).min(1.5 * size.min(run.size));
+        // A drop cap or a large bracket must not draw in the lines beside it.
+        let reach = SLACK * size.max(run.size).min(1.5 * size.min(run.size));
         // A superscript may stand higher than that, if it touches the line.
         let touches = lines.last().and_then(|line| line.last()).is_some_and(|last| {
             (last.x - size..last.x + last.length + CELL_GAP * size).contains(&run.x)
         });
         let is_script = touches
-            && run.size.min(size) < 0.85 * run.size.max(size)
-            && run.size.min(size) > 0.45 * run.size.max(size)
-            && run.text.len() < 12;
-        if (run.y - baseline).abs() > if is_script { 1.4 * reach } else { reach } {
+            && run.size.min(size) < SCRIPT_SIZE.end * run.size.max(size)
+            && run.size.min(size) > SCRIPT_SIZE.start * run.size.max(size)
+            && run.text.len() < SCRIPT_BYTES;
+        if (run.y - baseline).abs() > if is_script { SCRIPT_REACH * reach } else { reach } {
             lines.push(Vec::new());
             size = 0.0;
         }
@@ -134,9 +151,9 @@ fn with_strays_joined(mut pieces: Vec<Vec<Run>>) -> Vec<Vec<Run>> {
     for next in order.into_iter().skip(1) {
         let (before, after) = (&pieces[open], &pieces[next]);
         let gap = (after[0].x - end(before)) / after[0].size;
-        let widest = if after[0].monospace { CELL_GAP } else { 0.4 };
+        let widest = if after[0].monospace { CELL_GAP } else { STRAY_GAP.end };
         if row(before) != row(after)
-            || !(-0.2..widest).contains(&gap)
+            || !(STRAY_GAP.start..widest).contains(&gap)
             || after[0].text.starts_with(clean::is_unspaced)
         {
             open = next;
@@ -171,15 +188,17 @@ fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
         let neighbours =
             [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at));
         let near: Vec<_> = neighbours
-            .filter(|other| (other[0].baseline - after.baseline).abs() < 2.2 * after.size)
+            .filter(|other| {
+                (other[0].baseline - after.baseline).abs() < NEIGHBOUR_STEP * after.size
+            })
             .collect();
         let covers =
             |span: &Span| span.rect.left < before.rect.right && span.rect.right > after.rect.left;
         let lines_up = |pair: &[Span]| {
-            (pair[1].rect.left - after.rect.left).abs() < 0.5
+            (pair[1].rect.left - after.rect.left).abs() < ALIGNMENT_POINTS
                 || (pair[0].rect.right < after.rect.left
                     && pair[1].rect.left > before.rect.right
-                    && width > 1.5)
+                    && width > SHARED_GAP)
         };
         width < WIDEST_SPACE
             && near.iter().any(|other| other.iter().any(covers))
@@ -188,7 +207,7 @@ fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
     let closed: Vec<Vec<bool>> = (0..lines.len())
         .map(|index| {
             (0..lines[index].len())
-                .map(|gap| gap > 0 && lines[index].len() < 40 && is_space(index, gap))
+                .map(|gap| gap > 0 && lines[index].len() < MOST_SPANS && is_space(index, gap))
                 .collect()
         })
         .collect();

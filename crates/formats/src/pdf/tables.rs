@@ -1,20 +1,32 @@
 //! Tables that are drawn column by column, the columns of cells, and headers.
 
 use super::{
-    page::{Rect, Span, bounds},
+    page::{PROSE_WORDS, Rect, Span, bounds},
     prose,
     region::{Draft, Region, Stack},
 };
 use crate::table::{could_be_header, is_numeric};
 use citelet_document::BlockKind;
 
+/// Fewer numbers above each other do not show a column.
+const COLUMN_CELLS: usize = 3;
+/// The rows above and below that are searched for a header, or for a table's width.
+const NEARBY_ROWS: usize = 3;
+/// A column may reach so many lines beyond its neighbour's numbers, with its header and its total.
+const OUTER_LINES: usize = 4;
+/// A stray cell is drawn on its row's very baseline.
+const BASELINE_TOLERANCE: f32 = 0.2;
+
+fn is_most(part: usize, whole: usize) -> bool {
+    part * 3 >= whole * 2
+}
+
 /// Redraws row by row the tables that were drawn column by column. A stack of numbers gives them away.
 pub fn rows_of_columns(mut stacks: Vec<Stack>) -> Vec<Span> {
     for seed in 0..stacks.len() {
         let column = &stacks[seed];
-        if column.len() < 3
-            || column.iter().filter(|line| is_numeric(&line.text)).count() * 3 < column.len() * 2
-        {
+        let numbers = column.iter().filter(|line| is_numeric(&line.text)).count();
+        if column.len() < COLUMN_CELLS || !is_most(numbers, column.len()) {
             continue;
         }
         let members: Vec<usize> =
@@ -22,7 +34,7 @@ pub fn rows_of_columns(mut stacks: Vec<Stack>) -> Vec<Span> {
         let others = || members.iter().filter(|&&at| at != seed).flat_map(|&at| &stacks[at]);
         let in_rows =
             column.iter().filter(|cell| others().any(|line| line.is_level_with(cell))).count();
-        if !members.contains(&seed) || in_rows * 3 < column.len() * 2 {
+        if !members.contains(&seed) || !is_most(in_rows, column.len()) {
             continue;
         }
         let mut spans: Vec<Span> =
@@ -41,12 +53,12 @@ fn is_beside(stack: &[Span], column: &[Span]) -> bool {
     let (top, bottom) = (column[0].rect.top, column[column.len() - 1].rect.bottom);
     let within = || stack.iter().filter(|own| own.rect.bottom > top && own.rect.top < bottom);
     let level = within().filter(|line| column.iter().any(|cell| cell.is_level_with(line))).count();
-    let running = stack
-        .windows(2)
-        .filter(|pair| pair[0].words() > 4 && prose::runs_on(&pair[0].text, &pair[1].text));
+    let running = stack.windows(2).filter(|pair| {
+        pair[0].words() > PROSE_WORDS && prose::runs_on(&pair[0].text, &pair[1].text)
+    });
     level > 0
-        && level * 3 >= within().count() * 2
-        && stack.len() <= within().count() + 4
+        && is_most(level, within().count())
+        && stack.len() <= within().count() + OUTER_LINES
         && running.count() * 3 < stack.len()
 }
 
@@ -58,15 +70,13 @@ pub fn gather_stray_cells(regions: &mut Vec<Region>) {
         let row_of = |line: &Span| {
             let has_room = |&row: &usize| {
                 let cells = &regions[row].cells;
-                (cells[0][0].baseline - line.baseline).abs() < 0.2 * line.size
+                (cells[0][0].baseline - line.baseline).abs() < BASELINE_TOLERANCE * line.size
                     && cells.iter().flatten().all(|cell| cell.rect.shared_width(line.rect) < 0.0)
             };
             let found = rows.iter().position(has_room)?;
             // Beside the table, it would be the text of another column.
-            let near = rows[found.saturating_sub(3)..]
-                .iter()
-                .take(7)
-                .flat_map(|&row| regions[row].cells.iter().flatten());
+            let near = rows[found.saturating_sub(NEARBY_ROWS)..].iter().take(2 * NEARBY_ROWS + 1);
+            let near = near.flat_map(|&row| regions[row].cells.iter().flatten());
             (bounds(near).shared_width(line.rect) > 0.5 * line.rect.width()).then_some(rows[found])
         };
         let lines = regions[stray].cells.iter().flatten();
@@ -105,9 +115,8 @@ pub fn arrange(drafts: &mut [Draft]) {
             rows.iter_mut()
                 .for_each(|row| row.columns = columns_of(row, &columns).unwrap_or_default());
         }
-        if let Some(header) =
-            (1..rows.len()).take(3).position(|next| is_header(rows[next - 1], rows[next]))
-        {
+        let mut below = (1..rows.len()).take(NEARBY_ROWS);
+        if let Some(header) = below.position(|next| is_header(rows[next - 1], rows[next])) {
             rows[header].kind = BlockKind::TableHeader;
         }
     }

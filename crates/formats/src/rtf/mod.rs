@@ -19,7 +19,7 @@ const READ: &str = "shpinst footnote do ud";
 
 /// Where a group's text goes.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Target {
+enum Destination {
     #[default]
     Body,
     Note,
@@ -28,16 +28,16 @@ enum Target {
     Fonts,
     Styles,
     Properties,
-    Nowhere,
+    Ignored,
 }
 
 /// What a group inherits, and what is restored at its end.
 #[derive(Clone, Copy, Default)]
 struct State {
-    target: Target,
+    destination: Destination,
     font: i32,
-    /// How many stand-ins for older programs follow a `\u` character.
-    stand_ins: u8,
+    /// How many bytes of fallback for older programs follow a `\u` character.
+    fallback_bytes: u8,
     is_bold: bool,
     is_deleted: bool,
     is_hidden: bool,
@@ -71,7 +71,7 @@ struct Reader {
 
 pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
     let mut reader =
-        Reader { state: State { stand_ins: 1, ..State::default() }, ..Reader::default() };
+        Reader { state: State { fallback_bytes: 1, ..State::default() }, ..Reader::default() };
     for token in Tokens(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)) {
         if !matches!(token, Token::Byte(_)) {
             reader.decode();
@@ -79,7 +79,7 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
         }
         match token {
             Token::Byte(_) if reader.to_skip > 0 => reader.to_skip -= 1,
-            Token::Byte(_) if reader.state.target == Target::Nowhere => {}
+            Token::Byte(_) if reader.state.destination == Destination::Ignored => {}
             Token::Byte(byte) => reader.bytes.push(byte),
             Token::Open if reader.outer.len() >= limits::NESTING => {
                 return Err(ReadError::TooDeep.into());
@@ -137,20 +137,20 @@ impl Reader {
     }
 
     fn add(&mut self, text: &str) {
-        let target = match self.state.target {
+        let destination = match self.state.destination {
             _ if self.state.is_deleted || self.state.is_hidden => return,
-            Target::Body => {
+            Destination::Body => {
                 self.has_plain_text |= !self.state.is_bold && !text.trim().is_empty();
                 &mut self.text
             }
-            Target::Note if self.notes.is_empty() => return,
-            Target::Note => self.notes.last_mut().expect("checked above"),
-            Target::Label => self.label.get_or_insert_default(),
-            Target::Title => &mut self.title,
-            Target::Styles => self.style_names.entry(self.state.style).or_default(),
-            Target::Fonts | Target::Properties | Target::Nowhere => return,
+            Destination::Note if self.notes.is_empty() => return,
+            Destination::Note => self.notes.last_mut().expect("checked above"),
+            Destination::Label => self.label.get_or_insert_default(),
+            Destination::Title => &mut self.title,
+            Destination::Styles => self.style_names.entry(self.state.style).or_default(),
+            Destination::Fonts | Destination::Properties | Destination::Ignored => return,
         };
-        target.push_str(text);
+        destination.push_str(text);
     }
 
     fn control(&mut self, word: &str, number: Option<i32>, out: &mut Writer) -> Result<()> {
@@ -158,28 +158,28 @@ impl Reader {
         let (value, is_on) = (number.unwrap_or(0), number != Some(0));
         let state = &mut self.state;
         match word {
-            _ if state.target == Target::Nowhere => {}
+            _ if state.destination == Destination::Ignored => {}
             _ if is_one_of(word, UNREAD) || (was_starred && !is_one_of(word, READ)) => {
-                state.target = Target::Nowhere
+                state.destination = Destination::Ignored
             }
-            "fonttbl" => state.target = Target::Fonts,
-            "stylesheet" => state.target = Target::Styles,
-            "info" => state.target = Target::Properties,
-            "title" => state.target = Target::Title,
-            "listtext" | "pntext" => state.target = Target::Label,
+            "fonttbl" => state.destination = Destination::Fonts,
+            "stylesheet" => state.destination = Destination::Styles,
+            "info" => state.destination = Destination::Properties,
+            "title" => state.destination = Destination::Title,
+            "listtext" | "pntext" => state.destination = Destination::Label,
             "footnote" => {
                 self.note_count += 1;
                 let mark = format!(" [^{}]", self.note_count);
                 self.text.push_str(&mark);
                 self.notes.push(mark + " ");
-                state.target = Target::Note;
+                state.destination = Destination::Note;
             }
             "ansicpg" => self.code_page = value.try_into().ok().and_then(codepage::to_encoding),
             "fcharset" => self
                 .font_code_pages
                 .extend(code_page_of_charset(value).map(|page| (state.font, page))),
             "f" | "deff" => state.font = value,
-            "uc" => state.stand_ins = value.clamp(0, 8) as u8,
+            "uc" => state.fallback_bytes = value.clamp(0, 8) as u8,
             "u" => self.unicode(value as u16),
             "b" => state.is_bold = is_on,
             "v" => state.is_hidden = is_on,
@@ -192,7 +192,7 @@ impl Reader {
             "s" => state.style = value,
             "outlinelevel" => state.heading = (0..9).contains(&value).then(|| value as u8 + 1),
             "ilvl" => state.list_depth = value.clamp(0, 8) as u8,
-            "par" | "sect" | "page" if state.target != Target::Body || state.in_table => {
+            "par" | "sect" | "page" if state.destination != Destination::Body || state.in_table => {
                 self.add(" ")
             }
             "par" | "sect" | "page" if !state.is_deleted => self.end_paragraph(out),
@@ -207,7 +207,7 @@ impl Reader {
     }
 
     fn unicode(&mut self, unit: u16) {
-        self.to_skip = self.state.stand_ins;
+        self.to_skip = self.state.fallback_bytes;
         let units: Vec<u16> = self.high_surrogate.take().into_iter().chain([unit]).collect();
         if (0xd800..0xdc00).contains(&unit) {
             self.high_surrogate = Some(unit);

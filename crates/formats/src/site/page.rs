@@ -49,7 +49,7 @@ impl Page {
 
         let mut tree = html::parse(&encoding::decode(bytes).ok_or(ReadError::PageNotText)?.text);
         let mut page =
-            Self { path: path.to_owned(), skip: refusal(path, &tree), ..Self::default() };
+            Self { path: path.to_owned(), skip: skip_reason(path, &tree), ..Self::default() };
         if page.skip.is_some() {
             return Ok(page);
         }
@@ -104,7 +104,7 @@ impl Page {
     }
 }
 
-fn refusal(path: &str, tree: &Tree) -> Option<Skip> {
+fn skip_reason(path: &str, tree: &Tree) -> Option<Skip> {
     // A refresh in <noscript> is a fallback for a page that is real.
     let nodes = tree.root().walk(|node| node.name() != "noscript");
     let metas: Vec<Element> = nodes.filter(|node| node.name() == "meta").collect();

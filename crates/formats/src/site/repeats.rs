@@ -43,7 +43,10 @@ pub fn skip_copies(pages: &mut [&mut Page]) {
 }
 
 /// On how many pages each key is. They count by title, so that a page's versions count once.
-fn spread(pages: &[&mut Page], keys: impl Fn(&[Block]) -> Vec<u64>) -> HashMap<u64, usize> {
+fn page_frequencies(
+    pages: &[&mut Page],
+    keys: impl Fn(&[Block]) -> Vec<u64>,
+) -> HashMap<u64, usize> {
     let mut pairs = HashSet::new();
     for Document { title, blocks, .. } in pages.iter().map(|page| &page.document) {
         let title = key(title);
@@ -56,7 +59,7 @@ fn spread(pages: &[&mut Page], keys: impl Fn(&[Block]) -> Vec<u64>) -> HashMap<u
 
 pub fn drop_template(pages: &mut [&mut Page]) {
     let is_prose = |block: &&Block| block.kind != BlockKind::Heading;
-    let counts = spread(pages, |blocks| {
+    let counts = page_frequencies(pages, |blocks| {
         blocks.iter().filter(is_prose).map(|block| key(&block.text)).collect()
     });
     let count = |block: &Block| counts.get(&key(&block.text)).copied().unwrap_or(0);
@@ -90,7 +93,7 @@ fn section_key(section: &[Block]) -> u64 {
 
 /// Equal sections would fill a list of results. The page with the shortest address keeps its own.
 pub fn drop_shared_sections(pages: &mut [&mut Page]) {
-    let counts = spread(pages, |blocks| sections(blocks).map(section_key).collect());
+    let counts = page_frequencies(pages, |blocks| sections(blocks).map(section_key).collect());
     pages.sort_by_cached_key(|page| page.url().len());
     let mut seen = HashSet::new();
     for page in pages.iter_mut().filter(|page| !page.is_marked) {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 /// Where two fit equally, the earlier wins: commas also occur in numbers and sentences.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
+/// Enough rows to outvote a preamble on the separator.
 const SAMPLE_ROWS: usize = 100;
 
 fn reader(text: &str, separator: u8, quoting: bool) -> csv::Reader<&[u8]> {

@@ -5,6 +5,12 @@ use std::{collections::BTreeSet, ops::Range};
 
 /// The rows that may stand between the top of a sheet and its header.
 const PREAMBLE_ROWS: usize = 12;
+/// How far numbers are sought on each side of an empty row: past a few notes or titles.
+const GAP_ROWS: usize = 6;
+/// Enough rows to outvote a preamble on the table's width.
+const SAMPLE_ROWS: usize = 200;
+/// A longer first row is a remark, not a title.
+const TITLE_BYTES: usize = 150;
 /// Past this, neighbouring rows share a block, since a block costs more memory than a short row.
 const ROW_BLOCKS: usize = 2_000_000;
 
@@ -94,12 +100,12 @@ impl Grid {
     fn starts_another_table(&self, index: usize) -> bool {
         let has_numbers = |row| row < self.rows.len() && self.texts(row).any(is_numeric);
         if self.rows[index].0 <= self.rows[index - 1].0.saturating_add(1)
-            || !(index.saturating_sub(6)..index).any(has_numbers)
+            || !(index.saturating_sub(GAP_ROWS)..index).any(has_numbers)
         {
             return false;
         }
         let Some(data) =
-            (index..index + 6).find(|&row| has_numbers(row)).filter(|&data| data > index)
+            (index..index + GAP_ROWS).find(|&row| has_numbers(row)).filter(|&data| data > index)
         else {
             return false;
         };
@@ -111,7 +117,8 @@ impl Grid {
 
     /// The first row that is about as wide as the table. Those above it are titles and remarks.
     fn first_full_row(&self, rows: Range<usize>) -> usize {
-        let mut widths: Vec<_> = rows.clone().take(200).map(|row| self.row(row).len()).collect();
+        let mut widths: Vec<_> =
+            rows.clone().take(SAMPLE_ROWS).map(|row| self.row(row).len()).collect();
         widths.sort_unstable();
         let usual = widths.get(widths.len() * 3 / 4).copied().unwrap_or(0);
         let is_full = |&row: &usize| self.row(row).len() >= usual.min(2).max(usual / 2 + usual % 2);
@@ -140,7 +147,7 @@ impl Grid {
                 let text = self.texts(row).collect::<Vec<_>>().join(" ");
                 if row == rows.start
                     && self.row(row).len() == 1
-                    && text.len() <= 150
+                    && text.len() <= TITLE_BYTES
                     && !text.starts_with('#')
                 {
                     out.heading(2, &text);
@@ -177,6 +184,7 @@ impl Grid {
 
     /// Empty cells keep their place, so that a value can be counted off against the header.
     fn joined(&self, row: usize, columns: &[u32]) -> String {
+        // Keeps a sparse sheet's rows from being mostly bars.
         const LONGEST_GAP: usize = 64;
         let mut text = String::with_capacity(self.texts(row).map(|cell| cell.len() + 3).sum());
         let mut position = 0;

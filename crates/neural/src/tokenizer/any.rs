@@ -8,7 +8,8 @@ pub struct AnyTokenizer(tokenizers::Tokenizer);
 
 impl AnyTokenizer {
     pub fn new(json: &str) -> Result<Self> {
-        crate::memory::make_room(json.len().saturating_mul(24));
+        // The parsed vocabulary takes many times its text. A wrong guess costs only speed.
+        crate::memory::reserve_heap(json.len().saturating_mul(24));
         let mut tokenizer = tokenizers::Tokenizer::from_str(json).map_err(unusable_tokenizer)?;
         tokenizer.with_padding(None).with_truncation(None).map_err(unusable_tokenizer)?;
         tokenizer.set_encode_special_tokens(true);

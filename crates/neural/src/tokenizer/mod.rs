@@ -11,9 +11,9 @@ pub use bert::BertTokenizer;
 pub use interface::Tokenizer;
 pub use template::{Input, Template};
 
-/// Splits `tokens` into the fewest windows of at most `room`, of near equal length, and at least one.
-pub(crate) fn windows(tokens: &[u32], room: usize) -> impl Iterator<Item = &[u32]> {
-    let count = tokens.len().div_ceil(room).max(1);
+/// Splits `tokens` into the fewest windows of at most `capacity`, of near equal length, and at least one.
+pub(crate) fn windows(tokens: &[u32], capacity: usize) -> impl Iterator<Item = &[u32]> {
+    let count = tokens.len().div_ceil(capacity).max(1);
     let (length, longer) = (tokens.len() / count, tokens.len() % count);
     let start = move |index: usize| index * length + index.min(longer);
     (0..count).map(move |index| &tokens[start(index)..start(index + 1)])
