@@ -153,3 +153,10 @@ fn notebooks_subtitles_and_xml_are_read() {
         ["part: id=4 Bolt M4"]
     );
 }
+
+#[test]
+fn utf32_is_refused_and_not_misread_as_utf16() {
+    let text = format!("\u{feff}{GERMAN}");
+    let bytes: Vec<u8> = text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+    assert_eq!(failure("a.txt", bytes).code, "unsupported-format");
+}
