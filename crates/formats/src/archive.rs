@@ -51,10 +51,8 @@ impl Entry {
             }
             Packing::Encrypted => return Err(ReadError::Encrypted.into()),
             Packing::Unknown => {
-                return Err(unsupported(
-                    "packed by an unusual method",
-                    "Unpack the zip and add its files.",
-                ));
+                let advice = "Unpack the zip and add its files.";
+                return Err(unsupported("packed by an unusual method", advice));
             }
         }
         let mut checksum = Crc::new();
@@ -127,12 +125,10 @@ impl<'a> Archive<'a> {
                 _ => Packing::Unknown,
             };
             if !name.ends_with(['/', '\\']) && !file.is_symlink() {
-                let (start, end) =
-                    (offset(start), offset(start.saturating_add(file.compressed_size())));
                 entries.push(Entry {
                     path: normal_path(&name),
-                    start,
-                    end,
+                    start: offset(start),
+                    end: offset(start.saturating_add(file.compressed_size())),
                     size: file.size(),
                     checksum: file.crc32(),
                     packing,

@@ -14,6 +14,10 @@ const CODE_EXTENSIONS: &str = "asm astro bash bat c cc cfg cjs clj cmake conf cp
     go gradle graphql groovy h hpp hs ini java jl js jsx kt less lua m makefile mjs ml nix php pl properties proto \
     ps1 py r rb rs scala scss sh sql svelte swift tf toml ts tsx vb vue yaml yml zig zsh";
 
+/// How gzip, 7z, RAR, xz, bzip2 and zstd files start.
+const OTHER_ARCHIVES: &[&[u8]] =
+    &[b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd"];
+
 pub enum Container {
     Pdf,
     Image,
@@ -57,16 +61,7 @@ pub fn container(bytes: &[u8]) -> Result<Option<Container>> {
         || (at(0, b"BM") && at(6, b"\0\0\0\0"))
     {
         Container::Image
-    } else if any(&[
-        b"\x1f\x8b",
-        b"7z\xbc\xaf",
-        b"Rar!\x1a",
-        b"\xfd7zXZ",
-        b"BZh91AY",
-        b"\x28\xb5\x2f\xfd",
-    ]) || at(257, b"ustar\0")
-        || at(257, b"ustar  \0")
-    {
+    } else if any(OTHER_ARCHIVES) || at(257, b"ustar\0") || at(257, b"ustar  \0") {
         return Err(unsupported("an archive other than a zip", "Unpack it and add its files."));
     } else if is_pdf(bytes) {
         Container::Pdf
@@ -78,10 +73,8 @@ pub fn container(bytes: &[u8]) -> Result<Option<Container>> {
     {
         return Err(unsupported("sound or video", "Add a transcript of it."));
     } else if at(60, b"BOOKMOBI") || at(0, b"AT&TFORM") {
-        return Err(unsupported(
-            "a Kindle or DjVu book",
-            "Convert it to EPUB or PDF, as Calibre can.",
-        ));
+        let advice = "Convert it to EPUB or PDF, as Calibre can.";
+        return Err(unsupported("a Kindle or DjVu book", advice));
     } else if at(0, b"!BDN") {
         return Err(unsupported("an Outlook mailbox", "Save its messages as .eml files."));
     } else {

@@ -39,10 +39,8 @@ impl<'a> Parser<'a> {
     /// The next byte that is no space, comma or comment.
     fn peek(&mut self) -> Option<u8> {
         loop {
-            self.take(
-                self.rest.len()
-                    - self.rest.trim_start_matches([' ', '\t', '\n', ',', '\u{feff}']).len(),
-            );
+            let trimmed = self.rest.trim_start_matches([' ', '\t', '\n', ',', '\u{feff}']);
+            self.take(self.rest.len() - trimmed.len());
             let closer = match self.rest.as_bytes() {
                 [b'/', b'/', ..] => "\n",
                 [b'/', b'*', ..] => "*/",

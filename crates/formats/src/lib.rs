@@ -89,10 +89,8 @@ fn write_package(
     } else if archive.has("Index/Document.iwa")
         || clean::is_one_of(&detect::extension(path), "pages numbers key")
     {
-        Err(unsupported(
-            "a Pages, Numbers or Keynote file",
-            "Export it as PDF or in an Office format.",
-        ))
+        let advice = "Export it as PDF or in an Office format.";
+        Err(unsupported("a Pages, Numbers or Keynote file", advice))
     } else if archive.has("word/document.xml")
         || archive.has("xl/workbook.xml")
         || archive.has("ppt/presentation.xml")

@@ -171,11 +171,8 @@ impl Reader<'_> {
                 self.cells.push(std::mem::take(&mut self.text));
             }
             TagEnd::TableHead | TagEnd::TableRow => {
-                let kind = if tag == TagEnd::TableHead {
-                    BlockKind::TableHeader
-                } else {
-                    BlockKind::TableRow
-                };
+                let is_head = tag == TagEnd::TableHead;
+                let kind = if is_head { BlockKind::TableHeader } else { BlockKind::TableRow };
                 self.out.place.lines = Some(self.lines.of(range));
                 self.out.push_cleaned(kind, 0, crate::table::join(self.cells.drain(..)));
             }

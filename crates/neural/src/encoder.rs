@@ -147,7 +147,7 @@ impl Encoder {
     /// Fails with `model-unsupported` for a model that another runtime may still take.
     pub fn new(config_json: &str, weights: &Weights) -> Result<Self> {
         let config = Config::parse(config_json)?;
-        crate::memory::reserve_heap(weights.file_size());
+        crate::memory::reserve_heap(weights.file_size);
         let layers = (0..config.num_hidden_layers).map(|index| Layer::new(&config, weights, index));
         Ok(Self {
             heads: config.heads(),

@@ -15,32 +15,8 @@ const BLOCK_ELEMENTS: &str = "address article aside blockquote body caption cent
     fieldset figcaption figure footer form header hgroup hr legend main nav p section summary table \
     tbody td tfoot th thead tr";
 
-/// Writes the blocks in `element`, which lies `depth` levels deep.
-pub fn write(
-    element: Element,
-    boilerplate: Option<&Boilerplate>,
-    depth: usize,
-    out: &mut Writer,
-) -> Result<()> {
-    let mut walker = Walker::new(boilerplate, depth, out);
-    walker.children(element)?;
-    walker.flush();
-    Ok(())
-}
-
-/// As `write`, for an element that may itself be a heading, a list or a table.
-pub fn write_whole(
-    element: Element,
-    boilerplate: Option<&Boilerplate>,
-    out: &mut Writer,
-) -> Result<()> {
-    let mut walker = Walker::new(boilerplate, 0, out);
-    walker.visit(element)?;
-    walker.flush();
-    Ok(())
-}
-
-struct Walker<'a> {
+/// Writes the blocks in an element.
+pub struct Walker<'a> {
     out: &'a mut Writer,
     boilerplate: Option<&'a Boilerplate<'a>>,
     depth: usize,
@@ -54,9 +30,22 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    fn new(boilerplate: Option<&'a Boilerplate<'a>>, depth: usize, out: &'a mut Writer) -> Self {
+    pub fn new(
+        boilerplate: Option<&'a Boilerplate<'a>>,
+        depth: usize,
+        out: &'a mut Writer,
+    ) -> Self {
         let (text, marker, lists) = Default::default();
         Self { out, boilerplate, depth, text, style: (BlockKind::Paragraph, 0), marker, lists }
+    }
+
+    pub fn write_children(mut self, element: Element) -> Result<()> {
+        self.children(element).map(|()| self.flush())
+    }
+
+    /// For an element that may itself be a heading, a list or a table.
+    pub fn write_whole(mut self, element: Element) -> Result<()> {
+        self.visit(element).map(|()| self.flush())
     }
 
     fn flush(&mut self) {
@@ -144,7 +133,9 @@ impl<'a> Walker<'a> {
             ("table", _) if tables::holds_data(element) => {
                 self.flush();
                 let depth = self.depth + 1;
-                tables::write(element, self.out, |cell, out| write(cell, None, depth, out))?;
+                tables::write(element, self.out, |cell, out| {
+                    Walker::new(None, depth, out).write_children(cell)
+                })?;
             }
             _ if is_note(element) => self.block(element, (BlockKind::Note, 0))?,
             _ if is_one_of(name, BLOCK_ELEMENTS) => self.block(element, self.style)?,

@@ -74,12 +74,8 @@ impl<'a> Boilerplate<'a> {
                 && counts[node.id].text * 10 > counts[root.id].text - counts[root.id].linked
         });
         let main = mains.next().filter(|first| mains.all(|other| is_within(*other, first.id)));
-        Self {
-            counts,
-            content: main.copied().unwrap_or(root),
-            is_marked: main.is_some(),
-            title: root.find("h1"),
-        }
+        let content = main.copied().unwrap_or(root);
+        Self { counts, content, is_marked: main.is_some(), title: root.find("h1") }
     }
 
     pub fn mark(&mut self, content: Element<'a>) {
@@ -132,12 +128,8 @@ impl<'a> Boilerplate<'a> {
             || links >= 5 && linked * 10 > text * 9 && text * 2 < whole.text && !in_article();
         // Nodes are numbered in the order of the source.
         let is_menu_above_title = || {
-            links >= 2
-                && linked * 2 > text
-                && !self.is_marked
-                && self
-                    .title
-                    .is_some_and(|title| element.id < title.id && !is_within(title, element.id))
+            let follows = |title: Element| element.id < title.id && !is_within(title, element.id);
+            links >= 2 && linked * 2 > text && !self.is_marked && self.title.is_some_and(follows)
         };
         is_container && (is_notice() || is_menu() || is_link_list() || is_menu_above_title())
     }

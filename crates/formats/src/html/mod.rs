@@ -12,6 +12,7 @@ use crate::{
     tree::{Element, Tree},
     writer::Writer,
 };
+use blocks::Walker;
 use boilerplate::Boilerplate;
 use citelet_document::{Document, Result};
 pub(crate) use parse::parse;
@@ -39,7 +40,7 @@ pub fn read(name: &str, source: &str, scope: Scope) -> Result<Document> {
 pub(crate) fn write(tree: &Tree, scope: Scope, out: &mut Writer) -> Result<()> {
     let boilerplate = (scope == Scope::Main).then(|| Boilerplate::of(tree));
     let content = boilerplate.as_ref().map_or(tree.root(), |found| found.content);
-    blocks::write(content, boilerplate.as_ref(), 0, out)
+    Walker::new(boilerplate.as_ref(), 0, out).write_children(content)
 }
 
 /// Writes the elements that the page itself marks as content.
@@ -47,7 +48,7 @@ pub(crate) fn write_marked(tree: &Tree, parts: &[Element], out: &mut Writer) -> 
     let mut boilerplate = Boilerplate::of(tree);
     parts.iter().try_for_each(|&part| {
         boilerplate.mark(part);
-        blocks::write_whole(part, Some(&boilerplate), out)
+        Walker::new(Some(&boilerplate), 0, out).write_whole(part)
     })
 }
 

@@ -30,12 +30,6 @@ fn pair(attribute: Attribute) -> (html5ever::LocalName, String) {
     (attribute.name.local, attribute.value.into())
 }
 
-impl Sink {
-    fn comment(&self) -> Handle {
-        unnamed(self.0.borrow_mut().create(Node::default()))
-    }
-}
-
 impl TreeSink for Sink {
     type Handle = Handle;
     type Output = Tree;
@@ -65,11 +59,11 @@ impl TreeSink for Sink {
     }
 
     fn create_comment(&self, _: StrTendril) -> Handle {
-        self.comment()
+        unnamed(self.0.borrow_mut().create(Node::default()))
     }
 
-    fn create_pi(&self, _: StrTendril, _: StrTendril) -> Handle {
-        self.comment()
+    fn create_pi(&self, _: StrTendril, data: StrTendril) -> Handle {
+        self.create_comment(data)
     }
 
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {

@@ -68,10 +68,10 @@ impl<'a> Reader<'a> {
     pub fn write_notes(&mut self, out: &mut Writer) -> Result<()> {
         for note in std::mem::take(&mut self.pending_notes) {
             let text = self.line_of(note)?;
+            let author = note.child("creator").map(Element::text).unwrap_or_default();
             match note.name() {
                 "note" => out.note(&format!("{} {text}", mark_of(note))),
-                _ => out
-                    .comment(&note.child("creator").map(Element::text).unwrap_or_default(), &text),
+                _ => out.comment(&author, &text),
             }
         }
         Ok(())

@@ -184,10 +184,8 @@ impl<'a> Reader<'a> {
 
     fn refer(&mut self, reference: Element<'a>, inline: &mut Inline) {
         let kind = reference.name().trim_end_matches("Reference");
-        let Some(note) = self.notes.remove(&(kind, reference.attribute("id").unwrap_or_default()))
-        else {
-            return;
-        };
+        let id = reference.attribute("id").unwrap_or_default();
+        let Some(note) = self.notes.remove(&(kind, id)) else { return };
         self.note_count += u32::from(kind != "comment");
         let mark = format!("[^{}]", self.note_count);
         if kind != "comment" {

@@ -16,20 +16,14 @@ pub fn write_compound(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
     if has("EncryptedPackage") {
         return Err(ReadError::Encrypted.into());
     } else if has("WordDocument") {
-        return Err(unsupported(
-            "a Word 97-2003 file (.doc)",
-            "Save it as .docx or PDF in Word or LibreOffice.",
-        ));
+        let advice = "Save it as .docx or PDF in Word or LibreOffice.";
+        return Err(unsupported("a Word 97-2003 file (.doc)", advice));
     } else if has("PowerPoint Document") {
-        return Err(unsupported(
-            "a PowerPoint 97-2003 file (.ppt)",
-            "Save it as .pptx or PDF in PowerPoint or LibreOffice.",
-        ));
+        let advice = "Save it as .pptx or PDF in PowerPoint or LibreOffice.";
+        return Err(unsupported("a PowerPoint 97-2003 file (.ppt)", advice));
     } else if has("__properties_version1.0") {
-        return Err(unsupported(
-            "an Outlook message (.msg)",
-            "Save it as .eml or print it to PDF.",
-        ));
+        let advice = "Save it as .eml or print it to PDF.";
+        return Err(unsupported("an Outlook message (.msg)", advice));
     } else if container.is_some() && !has("Workbook") && !has("Book") {
         return Err(unsupported("a file of an older Microsoft program", "Export it as PDF."));
     }

@@ -13,9 +13,8 @@ pub fn clean(pages: &mut [Page]) {
     // A fixed order, so that the same site gives the same index.
     pages.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     if pages.iter().any(|page| page.is_marked) {
-        kept(pages)
-            .filter(|page| !page.is_marked)
-            .for_each(|page| page.skip = Some(Skip::Unmarked));
+        let unmarked = kept(pages).filter(|page| !page.is_marked);
+        unmarked.for_each(|page| page.skip = Some(Skip::Unmarked));
     }
     let steps = [
         titles::shorten,

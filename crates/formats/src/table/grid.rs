@@ -104,11 +104,8 @@ impl Grid {
         {
             return false;
         }
-        let Some(data) =
-            (index..index + GAP_ROWS).find(|&row| has_numbers(row)).filter(|&data| data > index)
-        else {
-            return false;
-        };
+        let data = (index..index + GAP_ROWS).find(|&row| has_numbers(row));
+        let Some(data) = data.filter(|&data| data > index) else { return false };
         let width = self.row(data - 1).len();
         width >= 2
             && width + 1 >= self.row(data).len()
@@ -145,11 +142,8 @@ impl Grid {
             for row in rows.start..next {
                 cite(out, row, row);
                 let text = self.texts(row).collect::<Vec<_>>().join(" ");
-                if row == rows.start
-                    && self.row(row).len() == 1
-                    && text.len() <= TITLE_BYTES
-                    && !text.starts_with('#')
-                {
+                let is_alone_on_top = row == rows.start && self.row(row).len() == 1;
+                if is_alone_on_top && text.len() <= TITLE_BYTES && !text.starts_with('#') {
                     out.heading(2, &text);
                 } else {
                     out.paragraph(&text);

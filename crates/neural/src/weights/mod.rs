@@ -22,7 +22,7 @@ pub enum Format {
 
 pub struct Weights {
     tensors: BTreeMap<String, Tensor>,
-    file_size: usize,
+    pub(crate) file_size: usize,
 }
 
 impl Weights {
@@ -35,10 +35,6 @@ impl Weights {
         };
         let tensors = tensors.into_iter().map(|(name, tensor)| (canonical(&name), tensor));
         Ok(Self { tensors: tensors.collect(), file_size })
-    }
-
-    pub(crate) fn file_size(&self) -> usize {
-        self.file_size
     }
 
     /// A tensor with `columns` columns and, if given, `rows` rows.
