@@ -1,7 +1,8 @@
-// One call of `add`: takes each input through the reader to the engine, and reports on it.
+// A library's one queue for adding: it takes each input through the reader to the engine.
 
 import type { EngineClient } from "../engine/client.ts";
-import type { Outcome } from "../engine/protocol.ts";
+import type { Addition, Outcome } from "../engine/protocol.ts";
+import { unlessAborted } from "../runtime/abort.ts";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Reader } from "../formats/types.ts";
 import type {
@@ -13,27 +14,42 @@ import type {
   RecordInput,
 } from "../types/documents.ts";
 import { bytesOf, normalize, sha256, sourceOf } from "./inputs.ts";
-import { Saver } from "./saver.ts";
+import { Lanes } from "./lanes.ts";
+import { Saver, type Caller } from "./saver.ts";
 
-/** With two, small files get past a large one. */
+/** With two, small files get past a large one, and few are in memory. */
 const FILES_AT_ONCE = 2;
 
-export class Adding {
+/** What all calls of `add` on one library share. They take turns to read, and commit together. */
+export class AddQueue {
+  readonly lanes = new Lanes(FILES_AT_ONCE);
+  readonly saver: Saver;
+
+  constructor(
+    readonly engine: EngineClient,
+    readonly reader: Reader,
+  ) {
+    this.saver = new Saver(engine);
+  }
+
+  add(inputs: Iterable<Input>, options: AddOptions): Promise<AddResult> {
+    return new AddCall(this, options).run(inputs);
+  }
+}
+
+/** One call of `add`, with its own options, progress and result. */
+class AddCall implements Caller {
+  readonly signal?: AbortSignal;
   private readonly result: AddResult = { added: [], updated: [], unchanged: [], failed: [] };
   private readonly hashes = new Map<string, string>();
-  private readonly saver: Saver;
+  private lastSaved?: Promise<void>;
   private listenerError?: { error: unknown };
 
   constructor(
-    private readonly engine: EngineClient,
-    private readonly reader: Reader,
+    private readonly queue: AddQueue,
     private readonly options: AddOptions,
   ) {
-    this.saver = new Saver(
-      engine,
-      (source, outcome) => this.settle(source, outcome),
-      options.signal,
-    );
+    this.signal = options.signal;
   }
 
   async run(given: Iterable<Input>): Promise<AddResult> {
@@ -43,15 +59,16 @@ export class Adding {
     const inputs = Array.from(given, normalize);
     for (const input of inputs) this.report({ source: sourceOf(input), state: "queued" });
     const waiting = inputs.values();
-    const lane = async () => {
+    // It asks for few turns at a time, so that a later call need not wait for all of this one.
+    const feed = async () => {
       for (const input of waiting) {
-        if (this.options.signal?.aborted) return;
+        if (this.signal?.aborted) return;
         await ("path" in input ? this.addFile(input) : this.addRecord(input));
       }
     };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, lane));
-    await this.saver.finish();
-    if (this.options.signal?.aborted) {
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, feed));
+    await this.lastSaved;
+    if (this.signal?.aborted) {
       throw new CiteletError("cancelled", "Cancelled. What was reported as saved is kept.");
     }
     if (this.listenerError) throw this.listenerError.error;
@@ -59,54 +76,52 @@ export class Adding {
   }
 
   private addRecord({ id, text, title, url, date, tags, metadata, prepared }: RecordInput) {
-    return this.saver.push(prepared ?? { source: id, text, title, url, date, tags, metadata });
+    return this.save(prepared ?? { source: id, text, title, url, date, tags, metadata });
   }
 
   private async addFile(input: FileInput): Promise<void> {
+    try {
+      await this.queue.lanes.run(() => this.read(input), this.signal);
+    } catch (error) {
+      if (!this.signal?.aborted)
+        this.settle(input.path, { state: "failed", error: toFailure(error) });
+    }
+  }
+
+  private async read(input: FileInput): Promise<void> {
     const { path, date, tags, metadata } = input;
     const { password, ocr, embedLargeTables, signal } = this.options;
     // With these, the same bytes may give more than they did.
     const force = Boolean(ocr || embedLargeTables || this.options.force);
-    try {
-      this.report({ source: path, state: "reading" });
-      const bytes = await bytesOf(input);
-      const hash = await sha256(bytes);
-      if (await this.isKnown(path, hash, force)) return this.settle(path, { state: "unchanged" });
+    const details = { force, date, tags, metadata, embedLargeTables };
+    this.report({ source: path, state: "reading" });
+    // The caller's function may never return, and other calls need the lane.
+    const bytes = await unlessAborted(signal, bytesOf(input));
+    const hash = await sha256(bytes);
+    if (await this.isKnown(path, hash, force)) return this.settle(path, { state: "unchanged" });
 
-      const onPage = (done: number, total: number) =>
-        this.report({ source: path, state: "reading", done, total });
-      let isArchive = false;
-      for await (const parsed of this.reader.parse(path, bytes, {
-        password,
-        ocr,
-        signal,
-        onPage,
-      })) {
-        const source = parsed.path;
-        if (source !== path && !isArchive) this.report({ source: path, state: "unpacked" });
-        isArchive ||= source !== path;
-        if ("error" in parsed) {
-          this.settle(source, { state: "failed", error: parsed.error });
-          continue;
-        }
-        const { original, document } = parsed;
-        const own = source === path ? hash : await sha256(original);
-        this.report({ source, state: "indexing" });
-        await this.saver.push({
-          source,
-          hash: own,
-          force,
-          original,
-          document,
-          date,
-          tags,
-          metadata,
-          embedLargeTables,
-        });
+    const onPage = (done: number, total: number) =>
+      this.report({ source: path, state: "reading", done, total });
+    const reading = { password, ocr, signal, onPage };
+    let isArchive = false;
+    for await (const parsed of this.queue.reader.parse(path, bytes, reading)) {
+      const source = parsed.path;
+      if (source !== path && !isArchive) this.report({ source: path, state: "unpacked" });
+      isArchive ||= source !== path;
+      if ("error" in parsed) {
+        this.settle(source, { state: "failed", error: parsed.error });
+        continue;
       }
-    } catch (error) {
-      if (!signal?.aborted) this.settle(path, { state: "failed", error: toFailure(error) });
+      const { original, document } = parsed;
+      const own = source === path ? hash : await sha256(original);
+      this.report({ source, state: "indexing" });
+      await this.save({ source, hash: own, original, document, ...details });
     }
+  }
+
+  private save(addition: Addition): Promise<void> | undefined {
+    this.lastSaved = this.queue.saver.push(addition, this);
+    return this.queue.saver.isFull ? this.lastSaved : undefined;
   }
 
   /** Saves parsing a file that the library has, or that this call has met already. */
@@ -116,10 +131,10 @@ export class Adding {
     if (earlier)
       throw new CiteletError("duplicate-source", `Another file has the same path, "${path}".`);
     this.hashes.set(path, hash);
-    return !force && (await (await this.engine.remote()).hashOf(path)) === hash;
+    return !force && (await (await this.queue.engine.remote()).hashOf(path)) === hash;
   }
 
-  private settle(source: string, outcome: Outcome): void {
+  settle(source: string, outcome: Outcome): void {
     if (outcome.state === "failed") {
       this.result.failed.push({ source, error: outcome.error });
       return this.report({ source, ...outcome });

@@ -33,7 +33,7 @@ import type {
   Status,
 } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
-import { Adding } from "./adding.ts";
+import { AddQueue } from "./adding.ts";
 import { repair } from "./repair.ts";
 import { Repeater, Upkeep } from "./upkeep.ts";
 
@@ -58,6 +58,7 @@ export class Library {
   private readonly engine: EngineClient;
   private readonly reader: Reader;
   private readonly models: Models;
+  private readonly addQueue: AddQueue;
   private readonly upkeep: Upkeep;
   private readonly refreshing = new Repeater(() => this.refresh());
   private readonly listeners = new Set<(status: Status) => void>();
@@ -90,6 +91,7 @@ export class Library {
       changed: () => void this.refreshing.request().catch(() => {}),
       interim: (call, value) => this.interimListeners.get(call)?.(value as never),
     });
+    this.addQueue = new AddQueue(this.engine, this.reader);
     this.upkeep = new Upkeep(this.engine, options.keywordOnly ? undefined : this.models, () =>
       this.notify(),
     );
@@ -161,7 +163,7 @@ export class Library {
     if (this.engine.address.readOnly)
       throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
     this.upkeep.error = undefined;
-    return this.changing(new Adding(this.engine, this.reader, options).run(inputs));
+    return this.changing(this.addQueue.add(inputs, options));
   }
 
   /** Hides the documents at once, then purges them in the background. Returns those that were there. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { strToU8, zipSync } from "fflate";
 import { useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
@@ -212,6 +213,45 @@ test("files that need the user's word", async (t) => {
     await app.page.getByLabel("Select scan.pdf").waitFor();
     assert.match((await app.search("boiler"))[0], /serviced in October/);
   });
+});
+
+test("files in the queue are cancelled one by one, wait while paused, and outlive a reload", async (t) => {
+  // A file called "slow" is never read, as on a drive that does not answer.
+  const prepare = (context) =>
+    context.addInitScript(() => {
+      File.prototype.arrayBuffer = function () {
+        return this.name.startsWith("slow")
+          ? new Promise(() => {})
+          : Blob.prototype.arrayBuffer.call(this);
+      };
+    });
+  const app = await open(t, { prepare });
+  const { page } = app;
+  const work = page.getByRole("group", { name: "Reading files" });
+  await app.drop({
+    "slow 1.txt": "Never read.",
+    "slow 2.txt": "Never read.",
+    "unwanted.txt": "Unwanted.",
+    "trees.zip": zipSync({ "oak.txt": strToU8("Oak."), "empty.txt": strToU8("") }),
+    "elm.txt": "Elm.",
+  });
+  await app.button("Cancel unwanted.txt").click();
+  await app.button("Pause", work).click();
+  await app.button("Cancel slow 1.txt").click();
+  await work.getByText("0 of 3 · paused").waitFor();
+  await app.row("elm.txt").getByText("Waiting").waitFor();
+
+  await app.button("Resume", work).click();
+  await page.getByLabel("Select elm.txt").waitFor();
+  await page.getByLabel("Select oak.txt").waitFor();
+  await app.button("Dismiss empty.txt").click();
+  await work.getByText("2 of 3").waitFor();
+  await app.row("slow 2.txt").getByText("Reading").waitFor();
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await app.reload();
+  await app.row("slow 2.txt").getByText("The page was closed before").waitFor();
+  assert.equal(await app.documents.getByRole("listitem").count(), 3);
 });
 
 test("a long queue pauses, cancels and keeps the screen awake; a long list draws few rows", async (t) => {

@@ -52,6 +52,49 @@ test("each file reports its own progress, and a bad one fails alone", async (t) 
   await assert.rejects(library.search("text"), { code: "closed" });
 });
 
+test("calls of add commit together, and each keeps its own result", async (t) => {
+  const library = await open(t, await scratchFolder(t), { keywordOnly: true });
+  const before = library.status.generation;
+  const results = await Promise.all(records("a", 200).map((record) => library.add([record])));
+  assert.ok(results.every(({ added }, n) => added.join() === `a${n}`));
+  assert.equal(library.status.generation, before + 1);
+
+  const [older, unsendable, newer] = await Promise.all([
+    library.add([{ id: "b", text: "Older." }]),
+    library.add([{ id: "c", text: "Odd.", metadata: { key: () => {} } }]),
+    library.add([{ id: "b", text: "Newer." }]),
+  ]);
+  assert.deepEqual([older.added, unsendable.failed.length, newer.updated], [["b"], 1, ["b"]]);
+  assert.equal((await library.read("b")).blocks[0].text, "Newer.");
+});
+
+test("calls of add take turns to read two files, and are cancelled apart", async (t) => {
+  const library = await open(t, await scratchFolder(t), { keywordOnly: true });
+  const opened = [];
+  const file = (path, bytes = Buffer.from("Text.")) => ({
+    path,
+    data: async () => (opened.push(path), bytes),
+  });
+  const never = new Promise(() => {});
+  const [stuck, waiting] = [new AbortController(), new AbortController()];
+  const cancelled = (inputs, { signal }) =>
+    assert.rejects(library.add(inputs, { signal }), { code: "cancelled" });
+  const first = cancelled([file("stuck 1", never), file("stuck 2", never)], stuck);
+  const second = cancelled([file("waiting")], waiting);
+  const many = library.add(Array.from({ length: 20 }, (_, n) => file(`many ${n}`)));
+  const one = library.add([file("one")]);
+
+  await library.add(records("a", 1));
+  waiting.abort();
+  await second;
+  assert.deepEqual(opened, ["stuck 1", "stuck 2"]);
+  stuck.abort();
+  await first;
+  assert.deepEqual([(await many).added.length, (await one).added], [20, ["one"]]);
+  assert.deepEqual(opened.slice(2, 5), ["many 0", "many 1", "one"]);
+  assert.equal(library.status.documents, 22);
+});
+
 test("a reopened and an imported library give the same hits, and embed nothing again", async (t) => {
   const root = await scratchFolder(t);
   const embedder = countingEmbedder();

@@ -1,4 +1,5 @@
-// The queue of files on their way into one library.
+// What the screen shows of the files on their way into one library. The queue is the library's own:
+// each file is one call of `add`, so that it can be cancelled alone.
 
 import { computed, signal } from "@preact/signals";
 import type { AddOptions, AddProgress, Failure, Library } from "citelet";
@@ -19,14 +20,13 @@ export interface Job extends AddProgress {
   /** Absent for a file inside a zip, and after a reload. */
   file?: Incoming;
   reading?: Reading;
-  inBatch?: boolean;
-  /** Told whether the file is now in the library. */
-  settle?(saved: boolean): void;
+  /** Takes the file out of the library's queue. */
+  call?: AbortController;
+  /** Called when the file is saved, has failed or is cancelled. */
+  settle?(): void;
 }
 
-// Pausing takes effect between batches, so a batch is a few seconds' work.
-const BATCH_FILES = 64;
-const BATCH_BYTES = 8_000_000;
+/** A judgement: a redraw copies every job, and thousands report each second. */
 const REDRAW_MILLISECONDS = 80;
 
 const INTERRUPTED: Failure = {
@@ -34,8 +34,8 @@ const INTERRUPTED: Failure = {
   message: "The page was closed before this file was saved.",
 };
 
-/** Small files cost more than their size suggests. */
-const weightOf = (job: Job) => (job.file ? job.file.data.size + 20_000 : 0);
+/** Small files cost more than their size suggests. The allowance is a judgement. */
+const weightOf = (job: Job) => (job.file?.data.size ?? 0) + 20_000;
 
 export const isSaved = ({ state }: Job) => ["saved", "unchanged", "unpacked"].includes(state);
 const isFinished = (job: Job) => isSaved(job) || job.state === "failed";
@@ -45,33 +45,29 @@ function shareDone(job: Job): number {
   return 0.9 * (job.state === "indexing" ? 1 : (job.done ?? 0) / (job.total || 1));
 }
 
+function progressOf(jobs: Job[]) {
+  return {
+    filesDone: jobs.filter(isFinished).length,
+    files: jobs.length,
+    done: jobs.reduce((sum, job) => sum + weightOf(job) * shareDone(job), 0),
+    total: jobs.reduce((sum, job) => sum + weightOf(job), 0),
+  };
+}
+
 export class Intake {
-  /** Files that wait, are being read, or failed. */
+  /** Files that wait, are being read, failed, or are saved but not yet listed. */
   readonly jobs = signal<Job[]>([]);
+  readonly progress = signal<ReturnType<typeof progressOf> | undefined>(undefined);
   readonly paused = signal(false);
-  readonly running = signal(false);
-  /** For this run of the queue: how many files are done, and their weight. */
-  readonly #done = signal({ files: 0, weight: 0 });
+  readonly #calls = signal(0);
+  readonly running = computed(() => this.#calls.value > 0);
   /** For showing a protected PDF. Never stored. */
   readonly passwords = new Map<string, string>();
 
-  readonly progress = computed(() => {
-    const open = this.jobs.value.filter(
-      (job) => job.file && (job.state !== "failed" || job.inBatch),
-    );
-    const { files, weight } = this.#done.value;
-    if (open.length === 0) return undefined;
-
-    return {
-      filesDone: files + open.filter(isFinished).length,
-      files: files + open.length,
-      done: open.reduce((sum, job) => sum + weightOf(job) * shareDone(job), weight),
-      total: open.reduce((sum, job) => sum + weightOf(job), weight),
-    };
-  });
-
   readonly #jobs = new Map<string, Job>();
-  #batch = new AbortController();
+  /** What the progress bar counts: the files given since there was last nothing to do. */
+  readonly #counted = new Set<Job>();
+  #additions = 0;
   #redraw?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -91,132 +87,103 @@ export class Intake {
 
   /** Resolves with the paths that are now in the library. */
   async add(files: Incoming[], reading?: Reading): Promise<string[]> {
-    const saved: string[] = [];
-    const outcomes = files.map(
-      (file) =>
-        new Promise<void>((resolve) => {
-          const settle = (isIn: boolean) => {
-            if (isIn) saved.push(file.path);
-            resolve();
-          };
-          this.#drop(file.path);
-          this.#jobs.set(file.path, { source: file.path, state: "queued", file, reading, settle });
-        }),
-    );
-    this.#publish();
-    this.#remember();
-    void this.#run();
-    await Promise.all(outcomes);
+    const jobs = files.map((file): Job => ({ source: file.path, state: "queued", file, reading }));
+    const settled = jobs.map((job) => new Promise<void>((resolve) => (job.settle = resolve)));
+    for (const job of jobs) {
+      this.#drop(job.source);
+      this.#jobs.set(job.source, job);
+      this.#counted.add(job);
+      if (!this.paused.peek()) void this.#send(job);
+    }
+    this.#additions++;
+    this.#store();
+    await Promise.all(settled);
+    const saved = jobs.filter(isSaved).map(({ source }) => source);
+    if (saved.length > 0) await this.refresh();
+    if (--this.#additions === 0) this.#counted.clear();
+    this.#store();
     return saved;
   }
 
+  /** Files that are being read go on. The others leave the library's queue until it is resumed. */
   setPaused(paused: boolean): void {
+    if (paused === this.paused.peek()) return;
     this.paused.value = paused;
-    void this.#run();
+    for (const job of this.#jobs.values()) {
+      if (job.state !== "queued") continue;
+      if (paused) job.call?.abort();
+      else void this.#send(job);
+    }
   }
 
   /** Takes files off the queue, or failed ones off the list. By default, all that have not failed. */
   cancel(sources?: string[]): void {
     const unfinished = [...this.#jobs.values()].filter((job) => job.state !== "failed");
     for (const source of sources ?? unfinished.map((job) => job.source)) this.#drop(source);
-    this.#publish();
-    this.#remember();
+    this.#store();
+  }
+
+  /** Runs `list`, which fetches the documents. Their rows then replace those of the saved files. */
+  async whileListing(list: () => Promise<void>): Promise<void> {
+    const saved = [...this.#jobs.values()].filter((job) => isSaved(job) && !job.call);
+    await list();
+    for (const job of saved) this.#forget(job);
+    if (saved.length > 0) this.#publish();
   }
 
   #drop(source: string): void {
     const job = this.#jobs.get(source);
     if (!job) return;
-    this.#jobs.delete(source);
-    job.settle?.(isSaved(job));
-    if (job.inBatch && !isFinished(job)) this.#batch.abort();
+    this.#forget(job);
+    this.#counted.delete(job);
+    job.call?.abort();
+    job.settle?.();
   }
 
-  #nextBatch(): Job[] {
-    const batch: Job[] = [];
-    let bytes = 0;
-    for (const job of this.#jobs.values()) {
-      if (job.state !== "queued" || !job.file) continue;
-      bytes += job.file.data.size;
-      const first = batch[0];
-      if (first && (bytes > BATCH_BYTES || job.reading !== first.reading)) break;
-      // A file that is read in a special way, as by OCR, is slow enough to go alone.
-      if (batch.push(job) === BATCH_FILES || job.reading) break;
-    }
-    return batch;
+  #forget(job: Job): void {
+    if (this.#jobs.get(job.source) === job) this.#jobs.delete(job.source);
   }
 
-  async #run(): Promise<void> {
-    if (this.running.peek()) return;
-    this.running.value = true;
-    while (!this.paused.peek()) {
-      const batch = this.#nextBatch();
-      if (batch.length === 0) break;
-      await this.#read(batch);
-    }
-    if (!this.progress.peek()) this.#done.value = { files: 0, weight: 0 };
-    this.#remember();
-    this.running.value = false;
-  }
-
-  async #read(jobs: Job[]): Promise<void> {
-    const { signal } = (this.#batch = new AbortController());
-    const reading = jobs[0]?.reading;
-    const batch = new Map(jobs.map((job) => [job.source, Object.assign(job, { inBatch: true })]));
-
+  async #send(job: Job): Promise<void> {
+    const { signal } = (job.call = new AbortController());
+    const password = job.reading?.password;
+    const fromZip = new Map<string, Job>();
     const onProgress = (progress: AddProgress) => {
-      const job = batch.get(progress.source);
-      if (job) Object.assign(job, progress);
-      else if (!signal.aborted) {
-        // It came out of a zip.
-        const unpacked = { ...progress, inBatch: true };
-        batch.set(progress.source, unpacked);
-        this.#jobs.set(progress.source, unpacked);
-      }
+      if (signal.aborted) return;
+      const { source, state } = progress;
+      if (source === job.source) Object.assign(job, progress);
+      else for (const jobs of [fromZip, this.#jobs]) jobs.set(source, progress);
+      if (password && ["saved", "unchanged"].includes(state)) this.passwords.set(source, password);
       this.#redraw ??= setTimeout(() => this.#publish(), REDRAW_MILLISECONDS);
     };
 
-    let error: Failure | undefined;
+    this.#calls.value++;
     try {
-      const files = jobs.flatMap((job) => job.file ?? []);
-      await this.library().add(files, { ...reading, signal, onProgress });
-    } catch (thrown) {
-      error = failureOf(thrown);
+      await this.library().add([job.file!], { ...job.reading, signal, onProgress });
+    } catch (error) {
+      onProgress({ source: job.source, state: "failed", error: failureOf(error) });
     }
-    await this.refresh().catch(report);
-
-    let { files, weight } = this.#done.peek();
-    for (const job of batch.values()) {
-      job.inBatch = false;
-      if (this.#jobs.get(job.source) !== job) continue;
-      // If another file of the batch was cancelled, what was under way starts again.
-      if (signal.aborted && (!isFinished(job) || job.state === "unpacked")) {
-        if (job.file) job.state = "queued";
-        else this.#jobs.delete(job.source);
-        continue;
-      }
-      if (!isFinished(job)) Object.assign(job, { state: "failed", error });
-      if (isSaved(job)) this.#jobs.delete(job.source);
-      if (isSaved(job) && reading?.password) this.passwords.set(job.source, reading.password);
-      job.settle?.(isSaved(job));
-      files += job.file ? 1 : 0;
-      weight += weightOf(job);
+    for (const member of fromZip.values()) if (!isFinished(member)) this.#forget(member);
+    if (!signal.aborted) {
+      job.call = undefined;
+      job.settle?.();
     }
-    this.#done.value = { files, weight };
-    this.#publish();
+    if (--this.#calls.value === 0) this.#store();
   }
 
   #publish(): void {
     clearTimeout(this.#redraw);
     this.#redraw = undefined;
     this.jobs.value = Array.from(this.#jobs.values(), (job) => ({ ...job }));
+    this.progress.value = this.#counted.size > 0 ? progressOf([...this.#counted]) : undefined;
   }
 
-  /** So that a file which never made it is still listed after a reload. */
-  #remember(): void {
-    const problems = Array.from(this.#jobs.values(), ({ source, error }) => ({
-      source,
-      error: error ?? INTERRUPTED,
-    }));
+  /** Shows the jobs, and stores them, so that a file which never made it is listed after a reload. */
+  #store(): void {
+    this.#publish();
+    const problems = [...this.#jobs.values()]
+      .filter((job) => job.call || !isSaved(job))
+      .map(({ source, error }) => ({ source, error: error ?? INTERRUPTED }));
     database()
       .then(async (db) => {
         if (problems.length > 0) await db.put("problems", problems, this.id);

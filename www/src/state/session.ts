@@ -45,7 +45,7 @@ export class Session {
     this.intake = new Intake(
       id,
       () => this.library,
-      () => this.refresh(),
+      () => this.#refreshOrReport(),
     );
     this.#follow();
   }
@@ -70,17 +70,23 @@ export class Session {
       if (status.generation === before.generation && status.pending === before.pending) return;
       this.#timer ??= setTimeout(() => {
         this.#timer = undefined;
-        this.refresh().catch((error) => this.#closed || report(error));
+        void this.#refreshOrReport();
       }, this.#refreshDelay);
     });
   }
 
+  async #refreshOrReport(): Promise<void> {
+    await this.refresh().catch((error) => this.#closed || report(error));
+  }
+
   async refresh(): Promise<void> {
-    const documents = await this.library.list();
-    documents.sort((a, b) => collator.compare(a.source, b.source));
-    // A long list is costly to fetch, so it is fetched less often.
-    this.#refreshDelay = 200 + documents.length / 3;
-    this.documents.value = documents;
+    await this.intake.whileListing(async () => {
+      const documents = await this.library.list();
+      documents.sort((a, b) => collator.compare(a.source, b.source));
+      // A long list is costly to fetch, so it is fetched less often.
+      this.#refreshDelay = 200 + documents.length / 3;
+      this.documents.value = documents;
+    });
 
     const { sources, tags } = this.scope.peek();
     if (!sources?.length && !tags?.length) return;
