@@ -17,6 +17,7 @@ export interface Transfer {
   onProgress(loaded: number, total: number | undefined): void;
 }
 
+/** Judgements: a slow line is given time, and a dead one is not waited for without end. */
 const STALL_MILLISECONDS = 60_000;
 const ATTEMPTS = 3;
 /** Some object stores answer 403 for a file that is not there. */

@@ -8,9 +8,11 @@ import type { Runtime } from "./protocol.ts";
 const SLICE_CHARACTERS = 2000;
 /** A text's special tokens and its call cost about as much as this many characters. */
 const TEXT_OVERHEAD = 40;
+/** A judgement: each worker holds a copy of the model. */
 const MAX_WORKERS = 8;
 /** Safari and Firefox do not tell. */
 const ASSUMED_GIGABYTES = 4;
+/** A judgement: the page, the engine and other programs need the rest. */
 const MEMORY_SHARE = 1 / 8;
 
 export function slices(texts: string[]): string[][] {

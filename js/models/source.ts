@@ -40,6 +40,7 @@ const WEIGHTS = [
   "model.onnx",
   "model.safetensors",
 ];
+/** BERT's own window. Attention's cost grows with its square. */
 const MAX_WINDOW = 512;
 
 export async function findHosted(folder: URL, signal?: AbortSignal): Promise<Hosted | undefined> {

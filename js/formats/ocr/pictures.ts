@@ -2,6 +2,7 @@
 
 import type { Bytes } from "../../runtime/rpc.ts";
 
+/** A judgement: it bounds the pages that a damaged TIFF can claim. */
 const MOST_PAGES = 5000;
 
 /**

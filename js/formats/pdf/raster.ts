@@ -4,6 +4,7 @@ import type { OPS, PageViewport, PDFPageProxy } from "pdfjs-dist";
 import type { Grey } from "../ocr/pictures.ts";
 import { multiply, type Matrix } from "./matrix.ts";
 
+/** The usual resolution for OCR. */
 const DOTS_PER_INCH = 300;
 /** Safari draws on no larger canvas. */
 const MOST_PIXELS = 16_000_000;
