@@ -11,9 +11,14 @@ pub mod index;
 mod join;
 pub mod library;
 pub mod llm;
-pub mod retrieve;
+mod retrieval;
 pub mod storage;
 pub mod text;
 pub mod trace;
 
 pub use citelet_document::{Block, BlockKind, Document, Error, Place, Result, TextBox, Warning};
+
+/// The query path: its requests, its results, and the [`Searcher`](retrieve::Searcher) that runs it.
+pub mod retrieve {
+    pub use crate::{library::Searcher, retrieval::*};
+}

@@ -4,7 +4,7 @@ use crate::{
     cite::retain_markers,
     context::{clip, inert},
     llm::{Message, Speaker},
-    retrieve::{Role, Turn},
+    retrieval::{Role, Turn},
 };
 
 const MAX_TOKENS: usize = 4000;

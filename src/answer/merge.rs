@@ -9,7 +9,7 @@ use crate::{
     cite::retain_markers,
     context::{Element, Source, clip, estimate_tokens},
     llm::{OVERFLOW, Purpose, Reply},
-    retrieve::Hit,
+    retrieval::Hit,
 };
 
 /// What a model said of some sources.

@@ -24,7 +24,7 @@ use crate::{
     Result,
     host::{Clock, Reranker},
     llm::{Client, Prompt},
-    retrieve::{Corpus, SearchOptions},
+    retrieval::{Corpus, SearchOptions},
 };
 use async_trait::async_trait;
 use serde::Deserialize;

@@ -10,7 +10,7 @@ use crate::{
     Error, Result,
     context::{Source, clip},
     llm::{Limits, Message, Purpose, Speaker},
-    retrieve::{DocumentInfo, Filter, Hit},
+    retrieval::{DocumentInfo, Filter, Hit},
 };
 use serde::Serialize;
 use std::{collections::BTreeMap, ops::Range};

@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     cite::check,
     context::Source,
-    retrieve::{DocumentInfo, Filter, Hit, SearchOptions},
+    retrieval::{DocumentInfo, Filter, Hit, SearchOptions},
     trace::Trace,
 };
 use futures::{StreamExt, stream};

@@ -3,7 +3,7 @@
 use super::{AskOptions, Offer, Strategy};
 use crate::{
     Error, Result,
-    retrieve::DocumentInfo,
+    retrieval::DocumentInfo,
     text::{Language, terms},
 };
 

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     context::{Source, inert, strongest_at_both_ends},
     llm::{Limits, Message, OVERFLOW, Speaker},
-    retrieve::Turn,
+    retrieval::Turn,
     trace::Stage,
 };
 use serde_json::json;

@@ -6,7 +6,7 @@ use crate::{
     Result,
     context::{clip, hits_wanted},
     llm::{Message, Purpose, Speaker},
-    retrieve::{Retrieval, SearchOptions, Verdict},
+    retrieval::{Retrieval, SearchOptions, Verdict},
     trace::Trace,
 };
 use serde_json::json;

@@ -6,7 +6,7 @@ use crate::{
     cite::{Citation, CitedText, Marker, Support},
     context::{Source, clip, pack},
     llm::Piece,
-    retrieve::DocumentInfo,
+    retrieval::DocumentInfo,
     text::{Language, sentences, terms, utf16_len},
     trace::Stage,
 };

@@ -12,7 +12,7 @@ use crate::{
     Result,
     context::{Source, inert},
     llm::{Limits, Purpose},
-    retrieve::{DocumentInfo, Hit, Retrieval, SearchOptions, Verdict},
+    retrieval::{DocumentInfo, Hit, Retrieval, SearchOptions, Verdict},
 };
 
 const MAX_STEPS: usize = 20;

@@ -2,7 +2,7 @@ use crate::{
     Error,
     cite::CitedText,
     context::Source,
-    retrieve::{Evidence, Hit, Notice},
+    retrieval::{Evidence, Hit, Notice},
     trace::Trace,
 };
 use serde::{Deserialize, Serialize};

@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     context::{Packed, pack},
     llm::{Limits, Purpose},
-    retrieve::Hit,
+    retrieval::Hit,
 };
 
 const MAX_PASSAGES_ASKED: usize = 8;

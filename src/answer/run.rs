@@ -11,7 +11,7 @@ use crate::{
     cite::check,
     context::Source,
     llm::{Limits, Message, Piece, Purpose},
-    retrieve::{DocumentInfo, Notice},
+    retrieval::{DocumentInfo, Notice},
     trace::Stage,
 };
 use serde_json::json;

@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     context::Source,
     llm::{Limits, Message, OVERFLOW, Purpose},
-    retrieve::DocumentInfo,
+    retrieval::DocumentInfo,
     text::sentences,
     trace::{Ranked, Stage},
 };

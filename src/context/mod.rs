@@ -10,7 +10,6 @@ mod tokens;
 pub use markup::{Element, inert};
 pub use pack::{Packed, hits_wanted, pack, strongest_at_both_ends};
 pub use source::Source;
-pub(crate) use source::skip_utf16;
 pub use tokens::estimate_tokens;
 pub use tokens::{clip, reads_as_english};
 

@@ -1,6 +1,6 @@
 use super::{Source, repeats::Wording};
 use crate::{
-    retrieve::Hit,
+    retrieval::Hit,
     text::sentences,
     trace::{Dropped, Ranked, Stage},
 };

@@ -2,7 +2,7 @@
 //! do, however alike they are: that difference is often the answer.
 
 use super::reads_as_english;
-use crate::retrieve::Hit;
+use crate::retrieval::Hit;
 use std::collections::HashSet;
 
 /// English words that state a quantity, a period, a negation or a duty.

@@ -1,5 +1,9 @@
 use super::{Element, estimate_tokens};
-use crate::{Place, retrieve::Hit, text::utf16_len};
+use crate::{
+    Place,
+    retrieval::Hit,
+    text::{skip_utf16, utf16_len},
+};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -137,14 +141,6 @@ impl Source {
             .with_some("lines", place.lines.map(range))
             .with_some("date", self.date.as_ref())
     }
-}
-
-pub(crate) fn skip_utf16(text: &str, units: u32) -> &str {
-    let mut skipped = 0;
-    text.trim_start_matches(|c: char| {
-        skipped += c.len_utf16() as u32;
-        skipped <= units
-    })
 }
 
 /// A paper's own `[12]` would be copied into the answer and read as source 12, so it becomes

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Place, retrieve::Hit, text::utf16_len};
+use crate::{Place, retrieval::Hit, text::utf16_len};
 
 const CLAUSE: &str = "Either party may end this agreement by giving Acme 30 days of written \
     notice, and the fees that were paid in advance are refundable in full to the account from \

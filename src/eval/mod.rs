@@ -8,7 +8,7 @@ pub use metrics::Metrics;
 use crate::{
     Result,
     context::{hits_wanted, pack},
-    retrieve::{Corpus, Hit, SearchOptions, Turn, Verdict},
+    retrieval::{Corpus, Hit, SearchOptions, Turn, Verdict},
     trace::{Ranked, Trace},
 };
 use serde::{Deserialize, Serialize};

@@ -2,11 +2,11 @@
 
 use super::{attachments::Attachments, links};
 use crate::{
-    Result,
-    retrieve::DocumentInfo,
+    Result, Warning,
     storage::{BlobId, Blobs, NewBlobs, encode},
 };
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Enough to find every document's file and blocks, so that a segment can be rebuilt from it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -46,9 +46,41 @@ impl Catalog {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
-    /// `library` and `embedded` are filled in when it is read.
-    pub info: DocumentInfo,
+    pub info: StoredDocument,
     pub attachments: Attachments,
+}
+
+/// A document's details. Stored by position: a change to the fields is a change of the format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct StoredDocument {
+    /// Format 1 has this field, and always leaves it empty.
+    pub unused_text: String,
+    pub source: String,
+    pub title: String,
+    pub format: String,
+    pub hash: String,
+    pub bytes: u64,
+    pub language: String,
+    pub date: Option<String>,
+    pub url: Option<String>,
+    pub tags: Vec<String>,
+    pub metadata: BTreeMap<String, String>,
+    pub page_count: Option<u32>,
+    pub warnings: Vec<Warning>,
+    pub text_bytes: u32,
+    pub chunks: u32,
+    /// Format 1 has this field, and always leaves it 0.
+    pub unused_count: u32,
+    pub keyword_only: bool,
+}
+
+/// The format of text that was given as such, not as a file.
+pub const RECORD_FORMAT: &str = "record";
+
+/// A file's name without folder and extension.
+pub fn file_stem<'a>(source: &'a str, format: &str) -> Option<&'a str> {
+    let name = source.rsplit('/').next().filter(|_| format != RECORD_FORMAT)?;
+    Some(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
 /// Lets a trace name chunks, and a vector find its chunks, without reading their text.

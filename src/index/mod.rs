@@ -19,10 +19,10 @@ pub mod words;
 mod writer;
 
 pub use batch::Batch;
-pub use catalog::{Catalog, Names, Record};
+pub use catalog::{Catalog, Names, RECORD_FORMAT, Record, StoredDocument, file_stem};
 pub use header::{DocumentEntry, document_key};
 pub use inverter::title_term;
 pub use segment::Segment;
 pub use snapshot::Snapshot;
-pub use stored::StoredChunk;
+pub use stored::{StoredChunk, in_context};
 pub use writer::SegmentWriter;

@@ -1,13 +1,13 @@
 //! Chunks as they are stored, in small pages. Each is complete, so a hit costs one blob.
 
 use super::{
+    StoredDocument,
     dictionary::{push_bytes, take_bytes},
     header::hash,
 };
 use crate::{
     Place, Result,
     chunk::Chunk,
-    retrieve::{DocumentInfo, Hit},
     storage::{BlobId, NewBlobs, decode, encode},
 };
 use rustc_hash::FxHashMap;
@@ -34,7 +34,7 @@ pub struct StoredChunk {
 }
 
 impl StoredChunk {
-    pub fn from_chunks(info: &DocumentInfo, chunks: Vec<Chunk>) -> Vec<Self> {
+    pub fn from_chunks(info: &StoredDocument, chunks: Vec<Chunk>) -> Vec<Self> {
         let mut seen = FxHashMap::<u64, u32>::default();
         let store = |chunk: Chunk| {
             let content = hash(&[
@@ -77,38 +77,10 @@ impl StoredChunk {
     pub fn id_text(id: u64) -> String {
         format!("{id:016x}")
     }
-
-    pub fn into_hit(self, library: &str, position: u32) -> Hit {
-        Hit {
-            id: Self::id_text(self.id),
-            library: library.to_owned(),
-            source: self.source,
-            title: self.title,
-            url: self.url,
-            date: self.date,
-            headings: self.headings,
-            place: self.place,
-            position,
-            text: self.text,
-            lead: self.lead,
-            start: self.start,
-            end: self.end,
-            note: self.note,
-            ..Hit::default()
-        }
-    }
 }
 
-impl Hit {
-    /// The passage as the models read it, after its title and headings.
-    pub fn text_in_context(&self) -> String {
-        in_context(&self.title, &self.headings, self.note.as_deref(), &self.text)
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
-}
-
-fn in_context<'a>(
+/// The fields that are indexed and embedded, without the empty ones or a heading that is the title.
+pub fn in_context<'a>(
     title: &'a str,
     headings: &'a [String],
     note: Option<&'a str>,

@@ -2,16 +2,15 @@
 //! a fresh build would give.
 
 use super::{
-    Catalog, DocumentEntry, Names, Record, StoredChunk,
+    Catalog, DocumentEntry, Names, Record, StoredChunk, StoredDocument,
     attachments::{AttachmentReader, AttachmentWriter},
-    document_key,
+    document_key, file_stem,
     header::Header,
     inverter::Inverter,
     stored::PageWriter,
 };
 use crate::{
     Block, Result,
-    retrieve::DocumentInfo,
     storage::{NewBlobs, SegmentEntry, encode},
     text::Language,
 };
@@ -39,7 +38,7 @@ impl SegmentWriter {
     /// The chunks added next belong to this document.
     pub fn begin_new(
         &mut self,
-        info: DocumentInfo,
+        info: StoredDocument,
         original: &[u8],
         blocks: &[Block],
         out: &mut NewBlobs,
@@ -81,8 +80,8 @@ impl SegmentWriter {
             self.inverter.add_title(&chunk.title, document.language);
         }
         // People search for a file by its name, which then should lead to its beginning.
-        let name =
-            record.info.file_stem().filter(|&name| document.chunks == 0 && name != chunk.title);
+        let name = file_stem(&record.info.source, &record.info.format)
+            .filter(|&name| document.chunks == 0 && name != chunk.title);
         self.lengths.push(self.inverter.add_chunk(chunk.fields().chain(name), document.language));
         document.chunks += 1;
         self.names.ids.push(chunk.id);

@@ -6,7 +6,7 @@ use crate::{
     Result,
     host::{Embedder, Model, Purpose},
     index::Snapshot,
-    retrieve::vector::embed,
+    retrieval::vector::embed,
     storage::{BlobId, Manifest},
 };
 use futures::{StreamExt, stream::FuturesUnordered};

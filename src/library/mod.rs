@@ -11,6 +11,7 @@ pub mod publish;
 mod read;
 mod rebuild;
 pub mod repair;
+mod searcher;
 mod transaction;
 pub mod transfer;
 mod vectors;
@@ -19,6 +20,7 @@ mod warm;
 pub use add::AddOutcome;
 pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};
+pub use searcher::Searcher;
 
 use crate::{
     Error, Result,

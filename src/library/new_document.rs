@@ -2,8 +2,8 @@
 
 use crate::{
     Block, BlockKind, Document, Error, Result, Warning,
-    index::links,
-    retrieve::{DocumentInfo, is_date},
+    index::{RECORD_FORMAT, StoredDocument, links},
+    retrieval::is_date,
     storage::{BlobId, encode},
     text::Language,
 };
@@ -44,7 +44,7 @@ impl NewDocument {
             text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
         self.document = Document {
             title: title.trim().to_owned(),
-            format: DocumentInfo::RECORD.to_owned(),
+            format: RECORD_FORMAT.to_owned(),
             blocks: paragraphs
                 .map(|paragraph| Block::new(BlockKind::Paragraph, paragraph))
                 .collect(),
@@ -76,7 +76,7 @@ impl NewDocument {
         }
     }
 
-    pub(super) fn describe(&mut self, earlier_tags: &[String]) -> DocumentInfo {
+    pub(super) fn describe(&mut self, earlier_tags: &[String]) -> StoredDocument {
         let document = &mut self.document;
         let text_bytes: usize = document.blocks.iter().map(|block| block.text.len()).sum();
         let rows = document.blocks.iter().filter(|block| block.kind == BlockKind::TableRow);
@@ -95,7 +95,7 @@ impl NewDocument {
             Language::UNKNOWN => language_of(document),
             given => given,
         };
-        DocumentInfo {
+        StoredDocument {
             source: self.source.clone(),
             title: document.title.clone(),
             format: document.format.clone(),
@@ -110,7 +110,7 @@ impl NewDocument {
             warnings: mem::take(&mut document.warnings),
             text_bytes: text_bytes as u32,
             keyword_only,
-            ..DocumentInfo::default()
+            ..StoredDocument::default()
         }
     }
 }

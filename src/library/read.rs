@@ -5,7 +5,7 @@ use crate::{
     Block, BlockKind, Place, Result, TextBox,
     host::Model,
     index::{Record, Segment, Snapshot, StoredChunk},
-    retrieve::{DocumentInfo, Filter, Hit},
+    retrieval::{DocumentInfo, Filter, Hit},
     text::utf16_len,
 };
 use serde::Serialize;
@@ -96,7 +96,7 @@ impl Library {
     /// The documents that pass the filter, by path.
     pub async fn list(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {
         filter.validate()?;
-        let passes = filter.matcher();
+        let passes = filter.stored_matcher();
         self.read(async |snapshot| {
             let mut documents = Vec::new();
             for segment in &snapshot.segments {
@@ -112,11 +112,8 @@ impl Library {
                         .chunks_of(number)
                         .filter(|&chunk| has_vector[chunk as usize])
                         .count() as u32;
-                    documents.push(DocumentInfo {
-                        library: self.name.clone(),
-                        embedded,
-                        ..catalog[number as usize].info.clone()
-                    });
+                    let stored = catalog[number as usize].info.clone();
+                    documents.push(DocumentInfo::new(stored, &self.name, embedded));
                 }
             }
             documents.sort_unstable_by(|a, b| a.source.cmp(&b.source));
@@ -141,7 +138,7 @@ impl Library {
             Ok(chunks
                 .into_iter()
                 .zip(0..)
-                .map(|(chunk, position)| chunk.into_hit(&self.name, position))
+                .map(|(chunk, position)| Hit::new(chunk, &self.name, position))
                 .collect())
         })
         .await

@@ -1,7 +1,7 @@
 //! A model to send prompts to: it knows its limits, retries, and learns from an overflow.
 
 use super::{
-    Endpoint, Message, OVERFLOW, Prompt, Purpose, Transport,
+    Endpoint, Message, OVERFLOW, Piece, Prompt, Purpose, Reply, Transport,
     catalog::{ASSUMED_WINDOW, Window},
     endpoint::Target,
     failure::Failure,
@@ -26,28 +26,6 @@ const SHRINK: f64 = 0.6;
 pub trait Generator {
     /// Dropping the stream stops the generation.
     fn generate(&self, prompt: &Prompt) -> LocalBoxStream<'_, Result<String>>;
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Piece {
-    Text(String),
-    Reasoning(String),
-    /// The text so far was reasoning, and comes again as such.
-    Retract,
-    Retry {
-        error: Error,
-        wait: f64,
-    },
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reply {
-    pub text: String,
-    pub reasoning: String,
-    /// Why the text ends early, if it does.
-    pub cut_short: Option<Error>,
-    pub prompt_tokens: Option<usize>,
-    pub answer_tokens: Option<usize>,
 }
 
 /// In estimated tokens.

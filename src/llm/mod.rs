@@ -11,14 +11,16 @@ mod frames;
 mod http;
 mod prompt;
 mod reasoning;
+mod reply;
 mod request;
 mod transport;
 
 pub use catalog::ModelInfo;
-pub use client::{Client, Generator, Limits, Piece, Reply};
+pub use client::{Client, Generator, Limits};
 pub use connection::{ConnectionReport, list_models, test_connection};
 pub use endpoint::Endpoint;
 pub use prompt::{Message, Prompt, Purpose, Speaker};
+pub use reply::{Piece, Reply};
 pub use transport::{Fault, Request, Response, Transport};
 
 /// The code of a prompt that the model's window cannot hold.

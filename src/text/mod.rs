@@ -1,5 +1,6 @@
 //! Turns text into words, terms and sentences. One analyser serves both index and query.
 
+mod detect;
 mod fold;
 mod language;
 mod sentences;
@@ -11,7 +12,7 @@ mod tokens;
 pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};
 pub use sentences::sentences;
-pub use size::{utf16_len, word_pieces};
+pub use size::{skip_utf16, utf16_len, word_pieces};
 pub use stem::{lend_stemmers, stem};
 pub use stop_words::is_stop_word;
 pub use tokens::{Kind, Token, tokenize};

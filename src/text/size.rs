@@ -4,6 +4,14 @@ pub fn utf16_len(text: &str) -> u32 {
     text.chars().map(|c| c.len_utf16() as u32).sum()
 }
 
+pub fn skip_utf16(text: &str, units: u32) -> &str {
+    let mut skipped = 0;
+    text.trim_start_matches(|c: char| {
+        skipped += c.len_utf16() as u32;
+        skipped <= units
+    })
+}
+
 /// About how many tokens an embedding model makes of `text`. It uses no vocabulary, so chunks
 /// stay the same when the model changes.
 pub fn word_pieces(text: &str) -> usize {

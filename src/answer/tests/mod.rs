@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     Error,
     llm::{Generator, OVERFLOW, Purpose, tests::FakeClock},
-    retrieve::{DocumentInfo, Evidence, Filter, Hit, Retrieval, Role, Turn, Verdict},
+    retrieval::{DocumentInfo, Evidence, Filter, Hit, Retrieval, Role, Turn, Verdict},
     text::{Language, terms, utf16_len},
     trace::Trace,
 };

@@ -4,15 +4,14 @@
 use crate::{
     Block, BlockKind, Result, Warning,
     chunk::chunk,
-    context::skip_utf16,
     host::Parser,
     index::{
-        Catalog, Record, Segment, Snapshot, StoredChunk,
+        Catalog, Record, Segment, Snapshot, StoredChunk, StoredDocument,
         attachments::{AttachmentReader, Attachments},
     },
     library::{add::keep_notes, inspect::Damage},
-    retrieve::DocumentInfo,
     storage::{Blobs, SegmentEntry},
+    text::skip_utf16,
 };
 use std::rc::Rc;
 
@@ -28,7 +27,7 @@ pub struct Remains<'a> {
 }
 
 pub struct Salvage {
-    pub info: DocumentInfo,
+    pub info: StoredDocument,
     pub original: Vec<u8>,
     pub blocks: Vec<Block>,
     pub chunks: Vec<StoredChunk>,
@@ -168,8 +167,8 @@ fn text_bytes(blocks: &[Block]) -> u32 {
 }
 
 /// What a chunk and the header know of a document whose catalog entry is gone.
-fn describe(segment: &Segment, number: u32, chunk: &StoredChunk) -> DocumentInfo {
-    DocumentInfo {
+fn describe(segment: &Segment, number: u32, chunk: &StoredChunk) -> StoredDocument {
+    StoredDocument {
         source: chunk.source.clone(),
         title: chunk.title.clone(),
         url: chunk.url.clone(),
@@ -177,7 +176,7 @@ fn describe(segment: &Segment, number: u32, chunk: &StoredChunk) -> DocumentInfo
         format: "text".into(),
         language: segment.document(number).language.code().into(),
         keyword_only: segment.document(number).keyword_only,
-        ..DocumentInfo::default()
+        ..StoredDocument::default()
     }
 }
 
@@ -198,7 +197,7 @@ fn blocks_of(chunks: &[StoredChunk]) -> Vec<Block> {
     blocks
 }
 
-fn mark_incomplete(info: &mut DocumentInfo) {
+fn mark_incomplete(info: &mut StoredDocument) {
     // With no hash, adding the same file again restores the document.
     info.hash.clear();
     info.warnings.retain(|warning| warning.code != INCOMPLETE);

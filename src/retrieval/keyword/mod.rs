@@ -15,7 +15,8 @@ pub use query::Query;
 use super::{
     Correction, Hit, Scope, Scored,
     by_document::{PASSAGES_A_DOCUMENT, by_document},
-    filter, fusion, request,
+    filter, request,
+    scope::relative_to_best,
 };
 use crate::{Result, index::Snapshot};
 use serde::Serialize;
@@ -50,8 +51,8 @@ pub async fn search(snapshot: &Snapshot, request: &Request<'_>) -> Result<Keywor
     let mut matches = Matches::find(&scope, &query, true).await?;
     matches.favour_titles(&scope, request.title_weight).await?;
     let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
-    let ranking = fusion::relative_to_best(&matches.ranking(&scope, depth));
-    let ranking = fusion::with_documents(&scope, &ranking, &matches, request::DOCUMENT_WEIGHT);
+    let ranking = relative_to_best(&matches.ranking(&scope, depth));
+    let ranking = matches.mix_in_documents(&scope, &ranking, request::DOCUMENT_WEIGHT);
     let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {
         hits: highlighted_hits(&scope, &ranking, &matches).await?,

@@ -1,10 +1,10 @@
 //! The segments that a query searches, from one library or several, numbered as one index.
 
-use super::{DocumentInfo, Filter, Hit};
+use super::{Filter, Hit};
 use crate::{
     Result,
     host::Model,
-    index::{Segment, Snapshot, StoredChunk},
+    index::{Segment, Snapshot, StoredChunk, StoredDocument},
     text::{Language, Languages},
     trace::Ranked,
 };
@@ -17,6 +17,11 @@ const HITS_AT_A_TIME: usize = 100;
 pub struct Scored {
     pub at: u32,
     pub score: f32,
+}
+
+pub fn relative_to_best(ranking: &[Scored]) -> Vec<Scored> {
+    let best = ranking.first().map_or(1.0, |best| best.score.max(f32::MIN_POSITIVE));
+    ranking.iter().map(|scored| Scored { score: scored.score / best, ..*scored }).collect()
 }
 
 pub struct Part {
@@ -81,7 +86,7 @@ impl Scope {
         if *filter == (Filter { languages: filter.languages.clone(), ..Filter::default() }) {
             return Ok(());
         }
-        self.keep_documents(&filter.matcher()).await
+        self.keep_documents(&filter.stored_matcher()).await
     }
 
     /// Needs no catalog, which a multilingual site would otherwise load for every visitor.
@@ -96,7 +101,7 @@ impl Scope {
         }
     }
 
-    pub async fn keep_documents(&mut self, passes: &dyn Fn(&DocumentInfo) -> bool) -> Result<()> {
+    pub async fn keep_documents(&mut self, passes: &dyn Fn(&StoredDocument) -> bool) -> Result<()> {
         for part in &mut self.parts {
             let segment = part.segment.clone();
             let passing: Vec<bool> =
@@ -146,11 +151,8 @@ impl Scope {
     pub async fn hits(&self, ranking: &[Scored]) -> Result<Vec<Hit>> {
         let load = async |scored: &Scored| {
             let (part, chunk) = self.locate(scored.at);
-            let hit = part
-                .segment
-                .chunk(chunk)
-                .await?
-                .into_hit(&part.library, part.segment.position(chunk));
+            let stored = part.segment.chunk(chunk).await?;
+            let hit = Hit::new(stored, &part.library, part.segment.position(chunk));
             Ok(Hit { score: scored.score, ..hit })
         };
         let mut hits = Vec::new();

@@ -1,19 +1,18 @@
 //! Searches one library or several as one corpus.
 
-use super::{
-    Corpus, DocumentInfo, Filter, Hit, Retrieval, Scope, SearchOptions, pipeline::Pipeline,
-};
+use super::Library;
 use crate::{
     Error, Result,
     host::{Clock, Embedder, Reranker},
-    library::Library,
+    retrieval::{
+        Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Pipeline, Retrieval, Scope,
+        SearchOptions,
+    },
     storage::BLOB_MISSING,
     trace::Trace,
 };
 use async_trait::async_trait;
 use std::{collections::BTreeMap, rc::Rc};
-
-pub type OnHits = Box<dyn Fn(&[Hit])>;
 
 pub struct Searcher {
     pub libraries: Vec<Rc<Library>>,
@@ -47,6 +46,12 @@ impl Corpus for Searcher {
     ) -> Result<Retrieval> {
         options.validate()?;
         let earlier_stages = trace.stages.len();
+        let models = Models {
+            embedder: self.embedder.as_deref(),
+            reranker: self.reranker.as_deref(),
+            clock: &*self.clock,
+            on_first_hits: self.on_first_hits.as_ref(),
+        };
         loop {
             let snapshots: Vec<_> =
                 self.libraries.iter().map(|library| library.snapshot()).collect();
@@ -55,7 +60,7 @@ impl Corpus for Searcher {
                 .iter()
                 .zip(&snapshots)
                 .for_each(|(library, snapshot)| scope.add(&library.name, snapshot));
-            let error = match Pipeline::new(self, scope, options, trace).run(query).await {
+            let error = match Pipeline::new(models, scope, options, trace).run(query).await {
                 Err(error) if error.code == BLOB_MISSING => error,
                 result => return result,
             };

@@ -3,7 +3,7 @@
 use super::Pipeline;
 use crate::{
     Result,
-    retrieve::{
+    retrieval::{
         Mode, Scope, Scored, SearchOptions, evidence,
         follow_up::Subject,
         fusion,
@@ -47,7 +47,7 @@ impl Pipeline<'_> {
                     .for_each(|name| self.skip(name, "Only keywords were searched."));
                 let by_keyword =
                     by_keyword.unwrap_or_else(|| matches.ranking(&self.scope, self.depth));
-                (fusion::relative_to_best(&by_keyword), None)
+                (crate::retrieval::scope::relative_to_best(&by_keyword), None)
             }
             Some((vectors, by_vector)) => {
                 let ranking = self.fusion(by_keyword.as_deref(), &vectors, by_vector).await?;
@@ -235,7 +235,7 @@ impl Pipeline<'_> {
             self.skip("document", reason);
             return Ok(ranking);
         }
-        let ranking = fusion::with_documents(&self.scope, &ranking, matches, weight);
+        let ranking = matches.mix_in_documents(&self.scope, &ranking, weight);
         self.record("document", json!({ "weight": weight }), &ranking).await?;
         Ok(ranking)
     }

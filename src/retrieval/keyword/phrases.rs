@@ -1,7 +1,7 @@
 //! Quoted phrases, which every result must contain.
 
 use super::{matching::terms_of, query::Phrase};
-use crate::{Result, index::Segment, retrieve::Scope};
+use crate::{Result, index::Segment, retrieval::Scope};
 
 /// Narrows the scope to the chunks that have every phrase. If none has, the scope stays as it
 /// is and the result is false.

@@ -1,12 +1,7 @@
 //! Combines rankings. Every result is scaled so that scores lie between about 0 and 1.
 
-use super::{Scope, Scored, keyword::Matches, request::Fusion};
+use super::{Scope, Scored, request::Fusion};
 use rustc_hash::FxHashMap;
-
-pub fn relative_to_best(ranking: &[Scored]) -> Vec<Scored> {
-    let best = ranking.first().map_or(1.0, |best| best.score.max(f32::MIN_POSITIVE));
-    ranking.iter().map(|scored| Scored { score: scored.score / best, ..*scored }).collect()
-}
 
 impl Fusion {
     /// What each chunk of one ranking brings to a fusion, from 0 to 1.
@@ -63,21 +58,4 @@ pub fn mean(scope: &Scope, rankings: &[Vec<Scored>]) -> Vec<Scored> {
     }
     let count = sums.len();
     scope.best(sums.into_iter().map(|(at, score)| Scored { at, score }), count)
-}
-
-/// Mixes in the BM25 score of each chunk's whole document, which sees words that chunking parted.
-pub fn with_documents(
-    scope: &Scope,
-    ranking: &[Scored],
-    matches: &Matches,
-    weight: f32,
-) -> Vec<Scored> {
-    let scores = matches.document_scores(scope);
-    let of = |scored: &Scored| scores[scope.document_of(scored.at) as usize];
-    let best = ranking.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
-    let mixed = |scored: &Scored| Scored {
-        score: (1.0 - weight) * scored.score + weight * of(scored) / best,
-        ..*scored
-    };
-    scope.best(ranking.iter().map(mixed), ranking.len())
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Result,
     index::postings::Posting,
-    retrieve::{Correction, Scope},
+    retrieval::{Correction, Scope},
     text::{self, Language, Languages},
 };
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! Finds the library's words that a query word may have meant.
 
-use crate::{Result, index::words, retrieve::Scope};
+use crate::{Result, index::words, retrieval::Scope};
 
 const MAX_COMPLETIONS: usize = 16;
 const MAX_COMPOUNDS: usize = 40;

@@ -1,4 +1,7 @@
-use crate::Place;
+use crate::{
+    Place,
+    index::{StoredChunk, in_context},
+};
 use serde::{Deserialize, Serialize};
 
 /// A chunk with all that a citation of it needs. Offsets count UTF-16 units, as in JavaScript.
@@ -30,6 +33,35 @@ pub struct Hit {
     pub score: f32,
     /// The softmax of the scores, over the hits returned.
     pub weight: f32,
+}
+
+impl Hit {
+    pub(crate) fn new(chunk: StoredChunk, library: &str, position: u32) -> Self {
+        let StoredChunk { source, title, url, date, headings, place, text, note, .. } = chunk;
+        Self {
+            id: StoredChunk::id_text(chunk.id),
+            library: library.to_owned(),
+            source,
+            title,
+            url,
+            date,
+            headings,
+            place,
+            position,
+            text,
+            lead: chunk.lead,
+            start: chunk.start,
+            end: chunk.end,
+            note,
+            ..Self::default()
+        }
+    }
+
+    /// The passage as the models read it, after its title and headings.
+    pub fn text_in_context(&self) -> String {
+        let fields = in_context(&self.title, &self.headings, self.note.as_deref(), &self.text);
+        fields.collect::<Vec<_>>().join("\n")
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

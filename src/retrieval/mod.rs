@@ -2,6 +2,7 @@
 
 mod by_document;
 mod corpus;
+mod document;
 mod evidence;
 mod filter;
 mod follow_up;
@@ -12,12 +13,14 @@ mod request;
 mod rerank;
 mod results;
 mod scope;
-mod searcher;
 pub(crate) mod vector;
 
-pub use corpus::{Corpus, DocumentInfo};
+pub use corpus::Corpus;
+pub use document::DocumentInfo;
 pub use filter::{Filter, is_date};
 pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
 pub use results::{Correction, Evidence, Hit, Notice, Retrieval, Verdict};
 pub use scope::{Scope, Scored};
-pub use searcher::{OnHits, Searcher};
+
+pub use pipeline::OnHits;
+pub(crate) use pipeline::{Models, Pipeline};

@@ -2,7 +2,7 @@
 //! that name, not the one that repeats it most.
 
 use super::matching::{Matches, Term, load};
-use crate::{Result, index::title_term, retrieve::Scope, text::Languages};
+use crate::{Result, index::title_term, retrieval::Scope, text::Languages};
 
 /// The opening of such a document gets this much more, as it best shows what the page is about.
 const OPENING: f32 = 1.5;

@@ -3,7 +3,7 @@
 use super::matching::{Group, Matches};
 use crate::{
     index::postings::Posting,
-    retrieve::{
+    retrieval::{
         Scope, Scored,
         scope::{Best, Part},
     },
@@ -96,7 +96,7 @@ impl Matches {
     }
 
     /// A score for every document, as if it had not been cut into chunks.
-    pub fn document_scores(&self, scope: &Scope) -> Vec<f32> {
+    fn document_scores(&self, scope: &Scope) -> Vec<f32> {
         let statistics = Statistics::of(scope, |part| part.segment.live.documents);
         let mut scores = vec![0.0; scope.documents as usize];
         let mut found = Vec::new();
@@ -126,6 +126,18 @@ impl Matches {
             }
         }
         scores
+    }
+
+    /// Mixes in the BM25 score of each chunk's whole document, which sees words that chunking parted.
+    pub fn mix_in_documents(&self, scope: &Scope, ranking: &[Scored], weight: f32) -> Vec<Scored> {
+        let scores = self.document_scores(scope);
+        let of = |scored: &Scored| scores[scope.document_of(scored.at) as usize];
+        let best = ranking.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
+        let mixed = |scored: &Scored| Scored {
+            score: (1.0 - weight) * scored.score + weight * of(scored) / best,
+            ..*scored
+        };
+        scope.best(ranking.iter().map(mixed), ranking.len())
     }
 
     /// The share of the query that a chunk has, by the words' rarity. Words that came from the

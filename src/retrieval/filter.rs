@@ -1,5 +1,5 @@
 use super::DocumentInfo;
-use crate::{Error, Result, text::Language};
+use crate::{Error, Result, index::StoredDocument, text::Language};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,14 @@ impl Filter {
     }
 
     pub fn matcher(&self) -> impl Fn(&DocumentInfo) -> bool {
+        let passes = self.stored_matcher();
+        move |info| {
+            let DocumentInfo { source, format, language, date, tags, .. } = info.clone();
+            passes(&StoredDocument { source, format, language, date, tags, ..Default::default() })
+        }
+    }
+
+    pub(crate) fn stored_matcher(&self) -> impl Fn(&StoredDocument) -> bool {
         // A user may have ticked thousands of documents.
         let sources: Option<FxHashSet<&str>> =
             self.sources.as_ref().map(|list| list.iter().map(String::as_str).collect());
@@ -60,7 +68,7 @@ impl Filter {
     }
 }
 
-pub fn meets_groups(info: &DocumentInfo, groups: &[Vec<String>]) -> bool {
+pub fn meets_groups(info: &StoredDocument, groups: &[Vec<String>]) -> bool {
     groups.iter().all(|group| group.iter().any(|tag| info.tags.contains(tag)))
 }
 
@@ -81,7 +89,7 @@ fn is_inside(source: &str, folder: &str) -> bool {
 }
 
 /// By what the content is, or by the extension: `markdown` and `md` both work.
-fn has_format(info: &DocumentInfo, format: &str) -> bool {
+fn has_format(info: &StoredDocument, format: &str) -> bool {
     let format = format.trim_start_matches('.');
     info.format.eq_ignore_ascii_case(format)
         || info

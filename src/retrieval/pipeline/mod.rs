@@ -3,7 +3,7 @@
 mod first_stage;
 
 use super::{
-    Evidence, Hit, Mode, Notice, Retrieval, Scope, Scored, SearchOptions, Searcher,
+    Evidence, Hit, Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
     by_document::{PASSAGES_A_DOCUMENT, by_document},
     evidence::{self, Signals},
     follow_up::{self, Subject},
@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     Result,
+    host::{Clock, Embedder, Reranker},
     text::Language,
     trace::{Stage, Trace},
 };
@@ -23,8 +24,18 @@ const EVIDENCE_PASSAGES: usize = 5;
 /// No model reads more of a query than this.
 const MAX_QUERY_BYTES: usize = 4000;
 
+pub type OnHits = Box<dyn Fn(&[Hit])>;
+
+#[derive(Clone, Copy)]
+pub struct Models<'a> {
+    pub embedder: Option<&'a dyn Embedder>,
+    pub reranker: Option<&'a dyn Reranker>,
+    pub clock: &'a dyn Clock,
+    pub on_first_hits: Option<&'a OnHits>,
+}
+
 pub struct Pipeline<'a> {
-    searcher: &'a Searcher,
+    searcher: Models<'a>,
     scope: Scope,
     options: &'a SearchOptions,
     trace: &'a mut Trace,
@@ -35,7 +46,7 @@ pub struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(
-        searcher: &'a Searcher,
+        searcher: Models<'a>,
         scope: Scope,
         options: &'a SearchOptions,
         trace: &'a mut Trace,
@@ -137,7 +148,7 @@ impl<'a> Pipeline<'a> {
         let passages = self.scope.hits(shortlist).await?;
         let logits = match rerank::score(
             &**reranker,
-            &*self.searcher.clock,
+            self.searcher.clock,
             query,
             &passages,
             options.rerank_budget,

@@ -1,0 +1,66 @@
+use crate::{
+    Warning,
+    index::{self, StoredDocument},
+};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A document's details, as callers see them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DocumentInfo {
+    pub library: String,
+    /// The path in the library, which is the document's identity.
+    pub source: String,
+    pub title: String,
+    pub format: String,
+    /// For a file, the SHA-256 of its bytes, in hex. Equal hashes mean an unchanged document.
+    pub hash: String,
+    pub bytes: u64,
+    /// The ISO 639-1 code of the detected language, or empty.
+    pub language: String,
+    pub date: Option<String>,
+    pub url: Option<String>,
+    pub tags: Vec<String>,
+    pub metadata: BTreeMap<String, String>,
+    pub page_count: Option<u32>,
+    pub warnings: Vec<Warning>,
+    /// The length of the cleaned text, in UTF-8 bytes.
+    pub text_bytes: u32,
+    pub chunks: u32,
+    /// How many of the chunks have a vector.
+    pub embedded: u32,
+    /// True if the document is never embedded.
+    pub keyword_only: bool,
+}
+
+impl DocumentInfo {
+    pub const RECORD: &str = index::RECORD_FORMAT;
+
+    pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
+        Self {
+            library: library.to_owned(),
+            source: stored.source,
+            title: stored.title,
+            format: stored.format,
+            hash: stored.hash,
+            bytes: stored.bytes,
+            language: stored.language,
+            date: stored.date,
+            url: stored.url,
+            tags: stored.tags,
+            metadata: stored.metadata,
+            page_count: stored.page_count,
+            warnings: stored.warnings,
+            text_bytes: stored.text_bytes,
+            chunks: stored.chunks,
+            embedded,
+            keyword_only: stored.keyword_only,
+        }
+    }
+
+    /// The file's name without folder and extension.
+    pub fn file_stem(&self) -> Option<&str> {
+        index::file_stem(&self.source, &self.format)
+    }
+}

@@ -1,0 +1,112 @@
+//! Language detection, from scripts and stop words: it needs no tables beyond those that search has.
+
+use super::{
+    language::{CODES, Language},
+    stop_words,
+    tokens::tokenize,
+};
+
+const SAMPLE_BYTES: usize = 6000;
+
+impl Language {
+    /// Unknown when the text gives no hint, as with a few keywords or a table of numbers.
+    pub fn detect(text: &str) -> Self {
+        let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+        by_script(sample).unwrap_or_else(|| by_words(sample))
+    }
+}
+
+fn slot(language: Language) -> usize {
+    u8::from(language).into()
+}
+
+fn most_voted(votes: [usize; CODES.len()]) -> (Language, usize) {
+    // The last of equals wins, so reversing favours the commoner languages.
+    let (number, count) =
+        votes.into_iter().enumerate().rev().max_by_key(|&(_, count)| count).unwrap_or_default();
+    (Language::from(number as u8), count)
+}
+
+fn by_script(text: &str) -> Option<Language> {
+    let mut votes = [0; CODES.len()];
+    let mut latin = 0;
+    for c in text.chars() {
+        // A character of the last three says as much as several letters.
+        let (code, weight) = match c {
+            'a'..='z' | 'A'..='Z' => {
+                latin += 1;
+                continue;
+            }
+            '\u{370}'..='\u{3ff}' => ("el", 2),
+            '\u{400}'..='\u{52f}' => ("ru", 2),
+            '\u{590}'..='\u{5ff}' => ("he", 2),
+            '\u{600}'..='\u{6ff}' => ("ar", 2),
+            '\u{900}'..='\u{97f}' => ("hi", 2),
+            '\u{e00}'..='\u{e7f}' => ("th", 2),
+            '\u{3400}'..='\u{9fff}' => ("zh", 4),
+            '\u{ac00}'..='\u{d7af}' => ("ko", 4),
+            '\u{3040}'..='\u{30ff}' => ("ja", 40),
+            _ => continue,
+        };
+        votes[slot(Language::from_tag(code))] += weight;
+    }
+    let (language, count) = most_voted(votes);
+    (count > latin).then_some(language)
+}
+
+fn by_words(text: &str) -> Language {
+    let mut votes = [0; CODES.len()];
+    let mut words = 0;
+    tokenize(text, |token| {
+        words += 1;
+        // Single letters are as often initials, units and variables.
+        if token.kind.is_primary() && token.folded.len() > 1 {
+            for language in stop_words::languages_of(token.folded).iter() {
+                votes[slot(language)] += 2;
+            }
+        }
+    });
+    for c in text.chars() {
+        let code = match c {
+            'ß' | 'ä' | 'ü' | 'ö' => "de",
+            'ñ' | '¿' => "es",
+            'ã' | 'õ' => "pt",
+            'è' | 'ê' | 'ç' => "fr",
+            'å' => "sv",
+            'ø' | 'æ' => "da",
+            'ł' | 'ż' | 'ę' => "pl",
+            'ř' | 'ě' | 'ů' => "cs",
+            'ő' | 'ű' => "hu",
+            'ș' | 'ț' => "ro",
+            'ı' | 'ğ' | 'ş' => "tr",
+            'ơ' | 'ư' | '\u{1ea0}'..='\u{1ef9}' => "vi",
+            _ => continue,
+        };
+        votes[slot(Language::from_tag(code))] += 1;
+    }
+    let (language, count) = most_voted(votes);
+    // In prose, far more than one word in twenty is a stop word.
+    if count > 0 && count * 10 >= words { language } else { Language::UNKNOWN }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Language;
+
+    #[test]
+    fn one_sentence_is_enough() {
+        for (code, text) in [
+            ("en", "What is the notice period in the lease?"),
+            ("de", "Die Kündigungsfrist beträgt drei Monate."),
+            ("fr", "Le délai de préavis est de trois mois pour les locataires."),
+            ("es", "¿Cuál es el plazo de preaviso del contrato?"),
+            ("nl", "De opzegtermijn van het contract is drie maanden."),
+            ("ru", "Срок уведомления по договору SaaS"),
+            ("ja", "新幹線は東京駅発"),
+            ("zh", "合同的通知期是多久"),
+            ("", "invoice 2024 totals"),
+        ] {
+            assert_eq!(Language::detect(text).code(), code, "{text}");
+        }
+    }
+}
