@@ -1,9 +1,9 @@
 //! The one way to a model: every prompt is approved, traced and counted here, and built again
 //! after an overflow.
 
-use super::{Event, Services, Usage};
+use super::{Event, Services, Usage, error::AnswerError};
 use crate::{
-    Error, Result,
+    Result,
     context::estimate_tokens,
     llm::{Client, Limits, Message, OVERFLOW, Piece, Prompt, Purpose, Reply},
     trace::{Stage, Trace},
@@ -18,8 +18,6 @@ use std::{
     pin::pin,
 };
 
-pub const REFUSED: &str = "refused";
-pub const STOPPED: &str = "stopped";
 const MAX_REPACKS: usize = 6;
 /// Of a long run's prompts, the trace keeps this many first ones and as many last ones.
 const PROMPTS_KEPT: usize = 3;
@@ -43,8 +41,7 @@ impl<'a> Caller<'a> {
     }
 
     pub fn client(&self) -> Result<&'a Client<'a>> {
-        let missing = || Error::new("endpoint-needed", "This needs a model: give an endpoint.");
-        self.services.client.ok_or_else(missing)
+        Ok(self.services.client.ok_or(AnswerError::NoEndpoint { what: "This" })?)
     }
 
     pub fn emit(&self, event: Event) {
@@ -62,7 +59,7 @@ impl<'a> Caller<'a> {
     /// Drops `work`, and with it any open request, when the user stops.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         match select(self.services.observer.stopped(), pin!(work)).await {
-            Either::Left(_) => Err(Error::new(STOPPED, "Stopped.")),
+            Either::Left(_) => Err(AnswerError::Stopped.into()),
             Either::Right((outcome, _)) => outcome,
         }
     }
@@ -136,7 +133,7 @@ impl<'a> Caller<'a> {
             *is_refused = true;
             *is_refused = !self.services.observer.approve(prompt).await?;
         }
-        if *is_refused { Err(Error::new(REFUSED, "The prompt was not approved.")) } else { Ok(()) }
+        if *is_refused { Err(AnswerError::Refused.into()) } else { Ok(()) }
     }
 
     /// Before the request, so that a stopped answer still shows its prompt.

@@ -1,15 +1,16 @@
 //! Read separately, merge once: the steps that the strategies with several prompts share.
 
 use super::{
+    error::AnswerError,
     prompts::{self, Frame},
     run::Run,
 };
 use crate::{
-    Error, Result,
+    Result,
     cite::retain_markers,
     context::{Element, Source, clip, estimate_tokens},
-    llm::{OVERFLOW, Purpose, Reply},
-    retrieval::Hit,
+    llm::{Purpose, Reply},
+    retrieval::{Hit, Notice},
 };
 
 /// What a model said of some sources.
@@ -78,10 +79,7 @@ impl Run<'_> {
 
     fn note_if_cut(&self, reply: &Reply) {
         if reply.cut_short.is_some() {
-            self.notice(
-                "reading-cut",
-                "The model reached its length limit while reading, so details may be missing.",
-            );
+            self.notice(Notice::of(AnswerError::ReadingCut));
         }
     }
 
@@ -106,7 +104,7 @@ impl Run<'_> {
                     all => all.iter().map(Finding::render).collect(),
                 };
                 fits = findings.len() == 1 || estimate_tokens(&material) <= frame.room;
-                if fits { Ok(frame.around(&material)) } else { Err(Error::new(OVERFLOW, "")) }
+                if fits { Ok(frame.around(&material)) } else { Err(AnswerError::DoesNotFit.into()) }
             });
             match outcome.await {
                 Err(_) if !fits => findings = self.condense(&findings).await?,
@@ -155,10 +153,7 @@ impl Run<'_> {
         else {
             return whole;
         };
-        self.notice(
-            "reading-cut",
-            "Some notes were shortened to fit the model's window, so details may be missing.",
-        );
+        self.notice(Notice::of(AnswerError::NotesCut));
         let text = clip(&finding.text, estimate_tokens(&finding.text).saturating_sub(excess + 1));
         Finding { text, ..finding.clone() }.render()
     }

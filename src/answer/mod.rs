@@ -2,6 +2,7 @@
 //! their stages and their trace. js/types/answers.ts documents the options and the results.
 
 mod caller;
+mod error;
 mod history;
 mod merge;
 mod notes;

@@ -3,7 +3,8 @@
 
 use super::{
     Event, Services, Status, Usage,
-    caller::{Caller, REFUSED, STOPPED},
+    caller::Caller,
+    error::{AnswerError, REFUSED, STOPPED},
     prompts,
 };
 use crate::{
@@ -147,7 +148,10 @@ impl Passages {
     fn context(&self, index: usize, limits: Limits) -> Result<impl Iterator<Item = usize>> {
         let longest = self.costs.iter().copied().max().unwrap_or(0);
         let fixed = Message::total_tokens(&note_messages("", "")) + longest + self.costs[0];
-        let room = limits.prompt.checked_sub(fixed).ok_or_else(|| prompts::no_room(limits))?;
+        let room = limits
+            .prompt
+            .checked_sub(fixed)
+            .ok_or(AnswerError::NoRoom { window: limits.window })?;
         Ok(std::iter::once(0).chain(self.part(index, room.min(CONTEXT_TOKENS))))
     }
 

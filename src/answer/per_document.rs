@@ -2,7 +2,7 @@
 
 use super::{
     Event, Row, RowState, Strategy, Table,
-    caller::REFUSED,
+    error::{AnswerError, REFUSED},
     merge::Reading,
     prompts::{self, Frame},
     run::Run,
@@ -65,10 +65,7 @@ impl Run<'_> {
     fn start_table(&self, documents: &[&DocumentInfo]) -> Result<Vec<usize>> {
         let earlier = self.options.resume.as_ref();
         if earlier.is_some_and(|table| table.question.trim() != self.question) {
-            return Err(Error::new(
-                "invalid-option",
-                "The table to resume answers another question.",
-            ));
+            return Err(AnswerError::OtherQuestion.into());
         }
         let finished: HashMap<_, _> = (earlier.iter().flat_map(|table| &table.rows))
             .filter(|row| matches!(row.state, RowState::Answered | RowState::Silent))
@@ -154,7 +151,7 @@ impl Run<'_> {
             let (failed, all) = (failures.len(), rows.len());
             let message =
                 format!("{failed} of {all} documents could not be asked. {}", first.message);
-            let error = Error::new(first.code.clone(), message);
+            let error = Error { code: first.code.clone(), message };
             if findings.is_empty() {
                 return Err(error);
             }

@@ -1,8 +1,8 @@
 //! The automatic choice of a strategy. It goes by the question's wording, and asks no model.
 
-use super::{AskOptions, Offer, Strategy};
+use super::{AskOptions, Offer, Strategy, error::AnswerError};
 use crate::{
-    Error, Result,
+    Result,
     retrieval::DocumentInfo,
     text::{Language, terms},
 };
@@ -83,10 +83,7 @@ pub fn choose<'a>(
             plan(Strategy::Quotations, "No model is asked.", subject.unwrap_or(all))
         }
         _ if !has_model => {
-            return Err(Error::new(
-                "endpoint-needed",
-                "This strategy needs a model: give an endpoint.",
-            ));
+            return Err(AnswerError::NoEndpoint { what: "This strategy" }.into());
         }
         (Strategy::Whole, subject) => {
             plan(asked, ASKED, subject.unwrap_or(if named.is_empty() { all } else { named }))

@@ -1,10 +1,10 @@
 //! All that is said to a model, and how it is laid out.
 
-use super::history;
+use super::{error::AnswerError, history};
 use crate::{
-    Error, Result,
+    Result,
     context::{Source, inert, strongest_at_both_ends},
-    llm::{Limits, Message, OVERFLOW, Speaker},
+    llm::{Limits, Message, Speaker},
     retrieval::Turn,
     trace::Stage,
 };
@@ -75,7 +75,7 @@ impl Frame {
         // One token goes to the blank line after the material.
         let room = free.saturating_sub(Message::total_tokens(&history) + 1);
         if room < LEAST_ROOM {
-            return Err(no_room(limits));
+            return Err(AnswerError::NoRoom { window: limits.window }.into());
         }
         Ok(Self { instructions, history, question, limits, room })
     }
@@ -122,15 +122,6 @@ pub fn by_strength(best_first: &[Source]) -> String {
 
 pub fn in_order(sources: &[Source]) -> String {
     sources.iter().map(Source::render).collect()
-}
-
-pub fn no_room(limits: Limits) -> Error {
-    let message = format!(
-        "The question leaves no room for a passage in the model's window of about {} tokens. Ask \
-         a shorter question, or use a longer context.",
-        limits.window
-    );
-    Error::new(OVERFLOW, message)
 }
 
 /// Whether a reading found nothing.

@@ -1,12 +1,18 @@
 //! From the question to its hits, with a model's help where that is asked for. A helper call that
 //! fails costs nothing but its help.
 
-use super::{Activity, Event, caller::REFUSED, prompts, prompts::Frame, run::Run};
+use super::{
+    Activity, Event,
+    error::{AnswerError, REFUSED},
+    prompts,
+    prompts::Frame,
+    run::Run,
+};
 use crate::{
     Result,
     context::{clip, hits_wanted},
     llm::{Message, Purpose, Speaker},
-    retrieval::{Retrieval, SearchOptions, Verdict},
+    retrieval::{Notice, Retrieval, SearchOptions, Verdict},
     trace::Trace,
 };
 use serde_json::json;
@@ -33,7 +39,7 @@ impl Run<'_> {
         let mut trace = Trace::default();
         let retrieval = self.caller.services.corpus.search(query, options, &mut trace).await?;
         self.caller.trace.borrow_mut().stages.append(&mut trace.stages);
-        retrieval.notices.iter().for_each(|notice| self.notice(&notice.code, &*notice.message));
+        retrieval.notices.iter().for_each(|notice| self.notice(notice.clone()));
         Ok(retrieval)
     }
 
@@ -120,10 +126,7 @@ impl Run<'_> {
             }
         }
         if outcome.is_err() {
-            self.notice(
-                "helper-failed",
-                "The model could not help with the search, so the question was searched as asked.",
-            );
+            self.notice(Notice::of(AnswerError::HelperFailed));
         }
         Ok(outcome.ok())
     }

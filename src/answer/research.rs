@@ -3,7 +3,7 @@
 
 use super::{
     Activity, Event, ResearchStep,
-    caller::REFUSED,
+    error::{AnswerError, REFUSED},
     prompts::{self, Frame},
     query::queries,
     run::Run,
@@ -12,7 +12,7 @@ use crate::{
     Result,
     context::{Source, inert},
     llm::{Limits, Purpose},
-    retrieval::{DocumentInfo, Hit, Retrieval, SearchOptions, Verdict},
+    retrieval::{DocumentInfo, Hit, Notice, Retrieval, SearchOptions, Verdict},
 };
 
 const MAX_STEPS: usize = 20;
@@ -131,7 +131,7 @@ impl Run<'_> {
         let room = frame.room.min(self.options.budget.saturating_mul(2));
         let sources = gathered.best(room);
         if sources.is_empty() && gathered.sources().next().is_some() {
-            return Err(prompts::no_room(limits));
+            return Err(AnswerError::NoRoom { window: limits.window }.into());
         }
         Ok((sources, room))
     }
@@ -158,10 +158,7 @@ impl Run<'_> {
                 Err(error)
             }
             Err(error) => {
-                self.notice(
-                    "helper-failed",
-                    format!("The research ended early. {}", error.message),
-                );
+                self.notice(Notice::of(AnswerError::ResearchFailed { cause: &error.message }));
                 Ok(None)
             }
         }

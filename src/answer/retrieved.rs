@@ -2,13 +2,14 @@
 
 use super::{
     Strategy,
+    error::AnswerError,
     merge::Finding,
     plan::{Plan, whole_offer},
     prompts::{self, Frame},
     run::Run,
 };
 use crate::{
-    Error, Result,
+    Result,
     context::{Packed, pack},
     llm::{Limits, Purpose},
     retrieval::Hit,
@@ -69,11 +70,8 @@ impl Run<'_> {
         let packed = pack(hits, budget);
         self.caller.record(frame.account(packed.stage.clone(), packed.tokens, budget), started);
         match packed.sources.is_empty() {
-            true if budget < frame.room => Err(Error::new(
-                "invalid-option",
-                format!("A budget of {budget} tokens holds no passage."),
-            )),
-            true => Err(prompts::no_room(limits)),
+            true if budget < frame.room => Err(AnswerError::SmallBudget { tokens: budget }.into()),
+            true => Err(AnswerError::NoRoom { window: limits.window }.into()),
             false => Ok(packed),
         }
     }

@@ -3,11 +3,12 @@
 
 use super::{
     Activity, Answer, AskOptions, Coverage, Event, RowState, Services, Status, Strategy,
-    caller::{Caller, REFUSED, STOPPED},
+    caller::Caller,
+    error::{AnswerError, REFUSED, STOPPED},
     plan::{self, Plan},
 };
 use crate::{
-    Error, Result,
+    Result,
     cite::check,
     context::Source,
     llm::{Limits, Message, Piece, Purpose},
@@ -42,10 +43,10 @@ pub async fn ask<'a>(
 ) -> Result<Answer> {
     let question = question.trim();
     if question.is_empty() {
-        return Err(Error::new("empty-question", "The question is empty."));
+        return Err(AnswerError::EmptyQuestion.into());
     }
     if question.len() > MAX_QUESTION_BYTES {
-        return Err(Error::new("question-too-long", "A question can have 100,000 bytes at most."));
+        return Err(AnswerError::LongQuestion.into());
     }
     let scope = services.corpus.documents(&options.search.filter).await?;
     let answer = RefCell::new(Answer { found: true, ..Answer::default() });
@@ -94,8 +95,7 @@ impl Run<'_> {
         });
     }
 
-    pub fn notice(&self, code: &str, message: impl Into<String>) {
-        let notice = Notice { code: code.into(), message: message.into() };
+    pub fn notice(&self, notice: Notice) {
         let notices = &mut self.answer.borrow_mut().notices;
         if !notices.contains(&notice) {
             notices.push(notice);

@@ -1,13 +1,14 @@
 //! Reads whole documents: in one prompt if they fit, else in parts that are then merged.
 
 use super::{
+    error::AnswerError,
     prompts::{self, Frame},
     run::Run,
 };
 use crate::{
-    Error, Result,
+    Result,
     context::Source,
-    llm::{Limits, Message, OVERFLOW, Purpose},
+    llm::{Limits, Message, Purpose},
     retrieval::DocumentInfo,
     text::sentences,
     trace::{Ranked, Stage},
@@ -31,7 +32,7 @@ impl Run<'_> {
             let room = frame.room.saturating_sub(Message::total_tokens(&prompts::cached("")));
             fits = tokens <= room;
             if !fits {
-                return Err(Error::new(OVERFLOW, ""));
+                return Err(AnswerError::DoesNotFit.into());
             }
             self.record_part(&frame, &sources, room);
             self.show_sources(sources.clone());
@@ -80,7 +81,7 @@ impl Run<'_> {
                 body.floor_char_boundary(body.len() / 2)
             };
             if middle == 0 {
-                return Err(prompts::no_room(limits));
+                return Err(AnswerError::NoRoom { window: limits.window }.into());
             }
             let second = Source { id: self.next_id(), ..first.excerpt(middle..body.len()) };
             unread[0] = first.excerpt(0..middle);

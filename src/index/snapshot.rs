@@ -3,7 +3,7 @@
 use super::{Segment, document_key};
 use crate::{
     Result,
-    storage::{BLOB_MISSING, BlobId, BlobSource, Blobs, Manifest},
+    storage::{BlobId, BlobSource, Blobs, Manifest, retry_on_missing_blob},
 };
 use std::rc::Rc;
 
@@ -13,6 +13,12 @@ pub struct Snapshot {
     pub stored: Option<Vec<u8>>,
     pub segments: Vec<Rc<Segment>>,
     pub blobs: Rc<Blobs>,
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.stored == other.stored
+    }
 }
 
 impl Snapshot {
@@ -25,21 +31,15 @@ impl Snapshot {
 
     /// The state that the store holds now: this very snapshot if nothing has changed.
     pub async fn latest(self: &Rc<Self>) -> Result<Rc<Self>> {
-        let mut stored = self.blobs.manifest().await?;
-        while stored != self.stored {
-            match self.advance(stored.clone()).await {
-                Err(error) if error.code == BLOB_MISSING => {
-                    // A writer may have cleaned up between our two reads.
-                    let newer = self.blobs.manifest().await?;
-                    if newer == stored {
-                        return Err(error);
-                    }
-                    stored = newer;
-                }
-                result => return result,
+        let reload = async || self.blobs.manifest().await;
+        let open = async |stored: &Option<Vec<u8>>| {
+            if *stored == self.stored {
+                Ok(self.clone())
+            } else {
+                self.advance(stored.clone()).await
             }
-        }
-        Ok(self.clone())
+        };
+        retry_on_missing_blob(reload().await?, open, reload).await
     }
 
     /// The snapshot of another manifest, sharing what this one has loaded.

@@ -1,9 +1,20 @@
 //! Unit vectors stored as int8, each with its own scale.
 
-use crate::{Error, Result, storage::BlobId};
+use crate::{Result, storage::BlobId};
 
 const MAX_DIMENSIONS: usize = 8192;
 const NUMBER_BYTES: usize = 4;
+
+citelet_document::errors! {
+    pub enum VectorError {
+        Unusable { most: usize } => "invalid-embedding":
+            "The embedder must return 1 to {most} finite numbers for each text.",
+        Count { vectors: usize, texts: usize } => "invalid-embedding":
+            "The embedder returned {vectors} vectors for {texts} texts.",
+        Dimensions { given: usize, wanted: usize } => "dimension-mismatch":
+            "The embedder returned {given} dimensions, but under this id it has returned {wanted}.",
+    }
+}
 
 /// A scale as a little-endian `f32`, then one signed byte for each dimension.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +24,7 @@ pub struct Vector<'a>(pub &'a [u8]);
 pub fn quantize(values: &[f32]) -> Result<Vec<u8>> {
     let length = values.iter().map(|value| value * value).sum::<f32>().sqrt();
     if values.is_empty() || values.len() > MAX_DIMENSIONS || !length.is_finite() {
-        let message =
-            format!("The embedder must return 1 to {MAX_DIMENSIONS} finite numbers for each text.");
-        return Err(Error::new("invalid-embedding", message));
+        return Err(VectorError::Unusable { most: MAX_DIMENSIONS }.into());
     }
     let step = values.iter().fold(0_f32, |most, value| most.max(value.abs())) / 127.0;
     let scale = if length > 0.0 { step / length } else { 0.0 };
@@ -56,10 +65,7 @@ impl Vector<'_> {
         if given == wanted {
             return Ok(());
         }
-        let message = format!(
-            "The embedder returned {given} dimensions, but under this id it has returned {wanted}."
-        );
-        Err(Error::new("dimension-mismatch", message))
+        Err(VectorError::Dimensions { given, wanted }.into())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Adds documents as new segments, at a cost in proportion to them and not to the library.
 
 use super::{
-    Library, MAX_SEGMENT_CHUNKS, NewDocument, read::stored_chunks, transaction::Transaction,
+    Library, MAX_SEGMENT_CHUNKS, NewDocument, error::DocumentError, read::stored_chunks,
+    transaction::Transaction,
 };
 use crate::{
     Error, Result,
@@ -31,11 +32,9 @@ impl Library {
         for new in documents {
             outcomes.push(match hashes.get(&new.source) {
                 Some(hash) if *hash == new.hash => AddOutcome::Unchanged,
-                Some(_) => {
-                    let message =
-                        format!("An earlier input has the same path or id, \"{}\".", new.source);
-                    AddOutcome::Failed { error: Error::new("duplicate-source", message) }
-                }
+                Some(_) => AddOutcome::Failed {
+                    error: DocumentError::Duplicate { source: &new.source }.into(),
+                },
                 None => {
                     hashes.insert(new.source.clone(), new.hash.clone());
                     transaction.add(new, &mut writer, MAX_SEGMENT_CHUNKS).await?
@@ -82,9 +81,7 @@ impl Transaction<'_> {
         let mut info = new.describe(earlier.map_or(&[], |earlier| &earlier.tags));
         let mut chunks = StoredChunk::from_chunks(&info, chunk(&new.document.blocks));
         if chunks.is_empty() {
-            return Ok(AddOutcome::Failed {
-                error: Error::new("no-text", "There is no text to search in this document."),
-            });
+            return Ok(AddOutcome::Failed { error: DocumentError::NoText.into() });
         }
         info.chunks = chunks.len() as u32;
 

@@ -1,6 +1,6 @@
 //! Changes to documents that are already there.
 
-use super::{Library, not_found, read::stored_chunks};
+use super::{Library, error::DocumentError, read::stored_chunks};
 use crate::{
     Result,
     index::{Catalog, SegmentWriter, StoredChunk},
@@ -27,7 +27,7 @@ impl Library {
     pub async fn tag(&self, source: &str, tags: Vec<String>) -> Result<()> {
         let mut transaction = self.begin().await?;
         let (segment, document) =
-            transaction.before.find(source).ok_or_else(|| not_found(source))?;
+            transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
         let stored = &transaction.before.segments[segment];
         let mut catalog =
             Catalog::new(stored.catalog().await?.to_vec(), stored.attachments().ids.to_vec());
@@ -41,7 +41,7 @@ impl Library {
     pub async fn annotate(&self, source: &str, notes: &BTreeMap<String, String>) -> Result<()> {
         let mut transaction = self.begin().await?;
         let (number, document) =
-            transaction.before.find(source).ok_or_else(|| not_found(source))?;
+            transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
         let segment = transaction.before.segments[number].clone();
         let mut chunks = stored_chunks(&segment, document).await?;
         for chunk in &mut chunks {

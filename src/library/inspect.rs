@@ -11,7 +11,8 @@ use std::{
     rc::Rc,
 };
 
-const BLOBS_AT_A_TIME: usize = 32;
+/// Enough reads side by side to hide a store's latency, and few enough to bound memory.
+pub const BLOBS_AT_A_TIME: usize = 32;
 
 /// What has been found, each thing once.
 #[derive(Default)]

@@ -4,6 +4,7 @@
 mod add;
 mod edit;
 mod embed;
+mod error;
 mod inspect;
 mod merge;
 mod new_document;
@@ -23,10 +24,10 @@ pub use read::{DocumentText, PlacedBlock, Status};
 pub use searcher::Searcher;
 
 use crate::{
-    Error, Result,
+    Result,
     host::Clock,
     index::Snapshot,
-    storage::{BLOB_MISSING, BlobSource, Store},
+    storage::{BlobSource, StorageError, Store, retry_on_missing_blob},
 };
 use std::{
     cell::{Cell, RefCell},
@@ -65,7 +66,7 @@ impl Library {
             if !transaction.before.exists() {
                 // A new manifest would make these blobs garbage, and clean-up would delete them.
                 if transaction.before.stored.is_none() && !store.list_blobs().await?.is_empty() {
-                    return Err(manifest_missing());
+                    return Err(StorageError::ManifestMissing.into());
                 }
                 transaction.commit().await?;
             }
@@ -80,7 +81,7 @@ impl Library {
     ) -> Result<Self> {
         let snapshot = Snapshot::open(source).await?;
         if !snapshot.exists() {
-            return Err(no_library(name));
+            return Err(StorageError::NotFound { name }.into());
         }
         Ok(Self::new(name, None, snapshot, clock))
     }
@@ -113,7 +114,7 @@ impl Library {
             let latest = seen.latest().await?;
             // To go on from nothing would hide the loss, and make garbage of what is left.
             if seen.exists() && !latest.exists() {
-                return Err(manifest_missing());
+                return Err(StorageError::ManifestMissing.into());
             }
             // Otherwise a commit of our own came in between, and `latest` may be the older state.
             if Rc::ptr_eq(&seen, &self.snapshot()) {
@@ -127,16 +128,9 @@ impl Library {
         Ok(self.refresh().await?.stored != snapshot.stored)
     }
 
-    /// Readers take no lock, so a writer may delete a blob under them; they then start again.
     async fn read<T>(&self, reader: impl AsyncFn(&Snapshot) -> Result<T>) -> Result<T> {
-        loop {
-            let snapshot = self.snapshot();
-            match reader(&snapshot).await {
-                Err(error)
-                    if error.code == BLOB_MISSING && self.has_moved_past(&snapshot).await? => {}
-                result => return result,
-            }
-        }
+        let read = async |snapshot: &Rc<Snapshot>| reader(snapshot).await;
+        retry_on_missing_blob(self.snapshot(), read, async || self.refresh().await).await
     }
 
     async fn breathe(&self) {
@@ -145,16 +139,4 @@ impl Library {
             self.last_breath.set(self.clock.now());
         }
     }
-}
-
-fn not_found(source: &str) -> Error {
-    Error::new("document-not-found", format!("The library has no document \"{source}\"."))
-}
-
-fn no_library(name: &str) -> Error {
-    Error::new("library-not-found", format!("There is no library at \"{name}\"."))
-}
-
-fn manifest_missing() -> Error {
-    Error::new("manifest-missing", "The library's manifest is gone.")
 }

@@ -1,7 +1,8 @@
 //! A document on its way into a library, and the catalog entry that is made for it.
 
+use super::error::DocumentError;
 use crate::{
-    Block, BlockKind, Document, Error, Result, Warning,
+    Block, BlockKind, Document, Result, Warning,
     index::{RECORD_FORMAT, StoredDocument, links},
     retrieval::is_date,
     storage::{BlobId, encode},
@@ -57,23 +58,15 @@ impl NewDocument {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        if self.source.is_empty() || self.source.len() > MAX_SOURCE_BYTES {
-            return Err(Error::new(
-                "invalid-input",
-                format!("A document's path or id must have 1 to {MAX_SOURCE_BYTES} bytes."),
-            ));
-        }
-        if self.url.as_deref().is_some_and(links::runs_code) {
-            let message = "A document's url cannot be a javascript:, vbscript: or data: address.";
-            return Err(Error::new("invalid-input", message));
-        }
-        match &self.date {
-            Some(date) if !is_date(date) => Err(Error::new(
-                "invalid-input",
-                format!("\"{date}\" is not a date of the form YYYY-MM-DD."),
-            )),
-            _ => Ok(()),
-        }
+        let fault = match &self.date {
+            _ if !(1..=MAX_SOURCE_BYTES).contains(&self.source.len()) => {
+                DocumentError::SourceLength { most: MAX_SOURCE_BYTES }
+            }
+            _ if self.url.as_deref().is_some_and(links::runs_code) => DocumentError::UrlRunsCode,
+            Some(date) if !is_date(date) => DocumentError::NotADate { date },
+            _ => return Ok(()),
+        };
+        Err(fault.into())
     }
 
     pub(super) fn describe(&mut self, earlier_tags: &[String]) -> StoredDocument {
@@ -84,12 +77,7 @@ impl NewDocument {
         let keyword_only =
             !self.embed_large_tables && row_bytes > LARGE_TABLE_BYTES.max(text_bytes / 2);
         if keyword_only {
-            let message = "This table is so large that it is searched by keyword only, unless you ask to embed it.";
-            document.warnings.push(Warning {
-                code: "keyword-only".into(),
-                message: message.into(),
-                page: None,
-            });
+            document.warnings.push(Warning::of(DocumentError::LargeTable));
         }
         let language = match Language::from_tag(self.language.as_deref().unwrap_or_default()) {
             Language::UNKNOWN => language_of(document),

@@ -1,12 +1,14 @@
 //! The copy of a library that goes on a static host. It is built anew from the live documents, so
 //! it depends on nothing else: not on what was deleted, nor on the order in which they were added.
 
-use super::{Library, MAX_SEGMENT_CHUNKS, vectors::write_batches};
+use super::{
+    Library, MAX_SEGMENT_CHUNKS, transaction::MAX_UNWRITTEN_BYTES, vectors::write_batches,
+};
 use crate::{
-    Error, Result,
+    Result,
     host::Model,
     index::{Segment, SegmentWriter, Snapshot},
-    storage::{BlobId, Manifest, NewBlobs, SegmentEntry, Store},
+    storage::{BlobId, Manifest, NewBlobs, SegmentEntry, StorageError, Store},
 };
 use serde::Deserialize;
 use std::{collections::BTreeSet, mem, rc::Rc};
@@ -14,7 +16,6 @@ use std::{collections::BTreeSet, mem, rc::Rc};
 /// Documents go to 2^this segments by the hash of their path. More would make an update smaller,
 /// but a query reads each of them.
 const SPREAD_BITS: u32 = 3;
-const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
 
 /// What is published beside the documents' text and details.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -81,10 +82,9 @@ impl Library {
     pub async fn publish(&self, to: Rc<dyn Store>, extras: Extras) -> Result<()> {
         let from = self.refresh().await?;
         let _lock = to.lock().await?;
-        let exists = || Error::new("library-exists", "A library of that name already exists.");
         let empty = Snapshot::open(to.clone()).await?;
         if empty.stored.is_some() {
-            return Err(exists());
+            return Err(StorageError::Exists.into());
         }
 
         let mut members = Vec::new();
@@ -109,6 +109,10 @@ impl Library {
         for &id in named.difference(&written) {
             to.write_blobs(vec![(id, from.blobs.read(id).await?)]).await?;
         }
-        if to.swap_manifest(None, &stored).await? { Ok(()) } else { Err(exists()) }
+        if to.swap_manifest(None, &stored).await? {
+            Ok(())
+        } else {
+            Err(StorageError::Exists.into())
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads what a library holds, apart from searching it.
 
-use super::{Library, not_found};
+use super::{Library, error::DocumentError};
 use crate::{
     Block, BlockKind, Place, Result, TextBox,
     host::Model,
@@ -73,7 +73,7 @@ pub(super) async fn pending(snapshot: &Snapshot) -> Result<u32> {
 }
 
 async fn record<'a>(snapshot: &'a Snapshot, source: &str) -> Result<(&'a Segment, &'a Record)> {
-    let (number, document) = snapshot.find(source).ok_or_else(|| not_found(source))?;
+    let (number, document) = snapshot.find(source).ok_or(DocumentError::NotFound { source })?;
     let segment = &snapshot.segments[number];
     Ok((segment, &segment.catalog().await?[document as usize]))
 }
@@ -133,7 +133,8 @@ impl Library {
 
     pub async fn passages(&self, source: &str) -> Result<Vec<Hit>> {
         self.read(async |snapshot| {
-            let (number, document) = snapshot.find(source).ok_or_else(|| not_found(source))?;
+            let (number, document) =
+                snapshot.find(source).ok_or(DocumentError::NotFound { source })?;
             let chunks = stored_chunks(&snapshot.segments[number], document).await?;
             Ok(chunks
                 .into_iter()

@@ -1,14 +1,16 @@
 //! Searches one library or several as one corpus.
 
-use super::Library;
+use super::{Library, error::DocumentError};
 use crate::{
-    Error, Result,
+    Result,
     host::{Clock, Embedder, Reranker},
+    index::Snapshot,
+    join,
     retrieval::{
         Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Pipeline, Retrieval, Scope,
         SearchOptions,
     },
-    storage::BLOB_MISSING,
+    storage::retry_on_missing_blob,
     trace::Trace,
 };
 use async_trait::async_trait;
@@ -27,12 +29,7 @@ pub struct Searcher {
 impl Searcher {
     fn library_of(&self, document: &DocumentInfo) -> Result<&Library> {
         let library = self.libraries.iter().find(|library| library.name == document.library);
-        library.map(|library| &**library).ok_or_else(|| {
-            Error::new(
-                "library-not-found",
-                format!("\"{}\" is not among the libraries searched.", document.library),
-            )
-        })
+        Ok(library.ok_or(DocumentError::LibraryNotSearched { name: &document.library })?)
     }
 }
 
@@ -52,27 +49,18 @@ impl Corpus for Searcher {
             clock: &*self.clock,
             on_first_hits: self.on_first_hits.as_ref(),
         };
-        loop {
-            let snapshots: Vec<_> =
-                self.libraries.iter().map(|library| library.snapshot()).collect();
-            let mut scope = Scope::default();
-            self.libraries
-                .iter()
-                .zip(&snapshots)
-                .for_each(|(library, snapshot)| scope.add(&library.name, snapshot));
-            let error = match Pipeline::new(models, scope, options, trace).run(query).await {
-                Err(error) if error.code == BLOB_MISSING => error,
-                result => return result,
-            };
-            let mut has_moved_on = false;
-            for (library, snapshot) in self.libraries.iter().zip(&snapshots) {
-                has_moved_on |= library.has_moved_past(snapshot).await?;
-            }
-            if !has_moved_on {
-                return Err(error);
-            }
+        let search = async |snapshots: &Vec<Rc<Snapshot>>| {
             trace.stages.truncate(earlier_stages);
-        }
+            let mut scope = Scope::default();
+            for (library, snapshot) in self.libraries.iter().zip(snapshots) {
+                scope.add(&library.name, snapshot);
+            }
+            Pipeline::new(models, scope, options, trace).run(query).await
+        };
+        let snapshots = self.libraries.iter().map(|library| library.snapshot()).collect();
+        let reload =
+            async || join::all(self.libraries.iter().map(|library| library.refresh())).await;
+        retry_on_missing_blob(snapshots, search, reload).await
     }
 
     async fn documents(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {

@@ -3,15 +3,15 @@
 
 use super::Library;
 use crate::{
-    Error, Result,
+    Result,
     index::{Segment, Snapshot},
-    storage::{BlobId, Lock, Manifest, NewBlobs, Store},
+    storage::{BlobId, Lock, Manifest, NewBlobs, StorageError, Store},
 };
 use rustc_hash::FxHashSet;
 use std::{mem, rc::Rc};
 
 /// Long work writes its blobs as it goes, so that memory levels off.
-const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
+pub const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
 
 pub struct Transaction<'a> {
     pub library: &'a Library,
@@ -30,9 +30,7 @@ pub struct Transaction<'a> {
 impl Library {
     /// Waits for the writer's lock. Dropping the transaction changes nothing.
     pub(super) async fn begin(&self) -> Result<Transaction<'_>> {
-        let read_only =
-            || Error::new("read-only", format!("The library \"{}\" is read-only.", self.name));
-        let store = self.store.as_deref().ok_or_else(read_only)?;
+        let store = self.store.as_deref().ok_or(StorageError::ReadOnly { name: &self.name })?;
         let lock = store.lock().await?;
         let before = self.refresh().await?;
         Ok(Transaction::new(self, store, before, lock))
@@ -140,10 +138,7 @@ impl<'a> Transaction<'a> {
         self.library.needs_sweep.set(true);
         match self.store.swap_manifest(self.before.stored.as_deref(), next).await {
             Ok(true) => Ok(()),
-            Ok(false) => Err(Error::new(
-                "write-conflict",
-                "Another writer changed the library at the same time. Try again.",
-            )),
+            Ok(false) => Err(StorageError::WriteConflict.into()),
             Err(error) => {
                 // A swap may fail after it has happened, when it cannot be made durable.
                 if self.store.read_manifest().await.as_ref() == Ok(&self.before.stored) {

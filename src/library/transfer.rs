@@ -1,14 +1,15 @@
 //! Export and import: a library moves between stores as the very same blobs.
 
-use super::{Library, inspect};
+use super::{
+    Library,
+    inspect::{self, BLOBS_AT_A_TIME},
+};
 use crate::{
-    Error, Result,
+    Result,
     index::Snapshot,
-    storage::{BlobId, BlobSource, Store, VACANT, memory::MemoryStore},
+    storage::{BlobId, BlobSource, StorageError, Store, VACANT, memory::MemoryStore},
 };
 use std::{collections::BTreeSet, rc::Rc};
-
-const BLOBS_AT_A_TIME: usize = 32;
 
 fn hides_documents(snapshot: &Snapshot) -> bool {
     snapshot.manifest.segments.iter().any(|segment| !segment.deleted.is_empty())
@@ -41,7 +42,7 @@ impl Library {
 pub async fn import(from: Rc<dyn BlobSource>, to: &dyn Store) -> Result<()> {
     let snapshot = Snapshot::open(from).await?;
     if !snapshot.exists() {
-        return Err(Error::new("not-a-library", "That is not a Citelet library."));
+        return Err(StorageError::NotAnExport.into());
     }
     inspect::expect_whole(&snapshot).await?;
 
@@ -53,7 +54,7 @@ pub async fn import(from: Rc<dyn BlobSource>, to: &dyn Store) -> Result<()> {
         None => blobs.is_empty() && to.swap_manifest(None, VACANT).await?,
     };
     if !is_vacant {
-        return Err(exists());
+        return Err(StorageError::Exists.into());
     }
     to.delete_blobs(&blobs).await?;
     let outcome = copy(&snapshot, to, Some(VACANT)).await;
@@ -61,10 +62,6 @@ pub async fn import(from: Rc<dyn BlobSource>, to: &dyn Store) -> Result<()> {
         let _ = async { to.delete_blobs(&to.list_blobs().await?).await }.await;
     }
     outcome
-}
-
-fn exists() -> Error {
-    Error::new("library-exists", "A library of that name already exists.")
 }
 
 /// `replaced` is the manifest that `to` has now.
@@ -75,5 +72,9 @@ async fn copy(snapshot: &Snapshot, to: &dyn Store, replaced: Option<&[u8]>) -> R
         to.write_blobs(ids.iter().copied().zip(contents).collect()).await?;
     }
     let manifest = snapshot.manifest.to_bytes();
-    if to.swap_manifest(replaced, &manifest).await? { Ok(()) } else { Err(exists()) }
+    if to.swap_manifest(replaced, &manifest).await? {
+        Ok(())
+    } else {
+        Err(StorageError::Exists.into())
+    }
 }

@@ -1,8 +1,9 @@
 //! What to tell the user about each cause of failure, for their provider.
 
 use super::{
-    Fault, OVERFLOW,
+    Fault,
     endpoint::{Provider, Target},
+    error::LlmError,
 };
 use crate::Error;
 
@@ -24,49 +25,20 @@ fn likely_provider(target: &Target) -> Provider {
 }
 
 pub fn for_fault(target: &Target, fault: Fault, origin: Option<&str>) -> Error {
-    let (code, cause, remedy) = match fault {
-        Fault::Unreachable => {
-            ("endpoint-unreachable", "cannot be reached", how_to_start(target, origin))
-        }
-        Fault::Cors => (
-            "endpoint-cors",
-            "is running, but does not let this page read its replies (CORS)",
-            how_to_allow(target, origin.unwrap_or("this page's origin")),
-        ),
-        Fault::MixedContent => (
-            "endpoint-mixed-content",
-            "cannot be reached, and browsers may stop an https page from calling it over http",
-            "Check that it is running. Then give it an https address, or open this page from \
-             localhost, as `citelet serve` does."
-                .into(),
-        ),
-        Fault::Policy => (
-            "endpoint-blocked",
-            "is not allowed by this page's content security policy",
-            "Add its origin to `connect-src`.".into(),
-        ),
-        Fault::LocalNetwork => (
-            "endpoint-blocked",
-            "is on the local network, to which this site was denied access",
-            "Allow local network access in the browser's settings for this site.".into(),
-        ),
-        Fault::Certificate => (
-            "endpoint-unreachable",
-            "made no secure connection",
-            "Check its certificate, and whether its URL should begin with http://.".into(),
-        ),
-        Fault::Redirect => (
-            "endpoint-redirect",
-            "redirects elsewhere, and neither key nor prompt is sent on",
-            "Enter the URL that it redirects to, if you trust it.".into(),
-        ),
-        Fault::Dropped => (
-            "stream-broken",
-            "closed the connection before the answer was finished",
-            "Try again.".into(),
-        ),
-    };
-    Error::new(code, format!("{} {cause}. {remedy}", name(target)))
+    let name = &name(target);
+    Error::from(match fault {
+        Fault::Unreachable => LlmError::Unreachable { name, remedy: how_to_start(target, origin) },
+        Fault::Cors => LlmError::Cors {
+            name,
+            remedy: how_to_allow(target, origin.unwrap_or("this page's origin")),
+        },
+        Fault::MixedContent => LlmError::MixedContent { name },
+        Fault::Policy => LlmError::Policy { name },
+        Fault::LocalNetwork => LlmError::LocalNetwork { name },
+        Fault::Certificate => LlmError::Certificate { name },
+        Fault::Redirect => LlmError::Redirect { name },
+        Fault::Dropped => LlmError::Dropped { name },
+    })
 }
 
 fn how_to_start(target: &Target, origin: Option<&str>) -> String {
@@ -110,47 +82,26 @@ fn how_to_allow(target: &Target, origin: &str) -> String {
     }
 }
 
-/// What happened, and what to do, for a code that a reply was sorted into.
-pub fn for_code(target: &Target, code: &str, origin: Option<&str>) -> (&'static str, String) {
-    let model = &target.model;
-    match (code, likely_provider(target)) {
-        ("endpoint-key", _) if !target.has_key() => ("needs an API key", "Enter one.".into()),
-        ("endpoint-key", _) => (
-            "refused the API key",
-            "Check that it is whole, current, and for this provider.".into(),
-        ),
-        ("endpoint-quota", _) => {
-            ("says that the account is out of credit", "Check its billing and limits.".into())
-        }
-        (OVERFLOW, _) => (
-            "says that the prompt exceeds the model's window",
-            "Load the model with a longer context, or ask a shorter question.".into(),
-        ),
-        ("endpoint-forbidden", Provider::Ollama) if origin.is_some() => {
-            ("refused this page", how_to_allow(target, origin.unwrap_or_default()))
-        }
-        ("endpoint-forbidden", _) => (
-            "refused access",
-            "Check the API key, and that it may use this model from here.".into(),
-        ),
-        ("endpoint-model", Provider::Ollama) => {
-            ("does not have the model", format!("Run `ollama pull {model}`, or choose another."))
-        }
-        ("endpoint-model", Provider::Azure) => (
-            "does not have the deployment",
-            format!("Check that \"{model}\" is a deployment's name, not a model's."),
-        ),
-        ("endpoint-model", _) => {
-            ("does not have the model", format!("Check the name \"{model}\" against its list."))
-        }
-        ("endpoint-not-found", _) => (
-            "has no such API at this address",
-            "Check the provider and the base URL, which for most servers ends in /v1.".into(),
-        ),
-        ("endpoint-rate-limit", _) => {
-            ("is limiting requests", "Wait a little, then try again.".into())
-        }
-        ("endpoint-failed", _) => ("failed or is overloaded", "Try again later.".into()),
-        _ => ("rejected the request", "Check the model and its settings.".into()),
+pub fn for_forbidden<'a>(
+    target: &Target,
+    name: &'a str,
+    http: &'a str,
+    origin: Option<&str>,
+) -> LlmError<'a> {
+    match origin.filter(|_| likely_provider(target) == Provider::Ollama) {
+        Some(origin) => LlmError::PageRefused { name, http, remedy: how_to_allow(target, origin) },
+        None => LlmError::Forbidden { name, http },
     }
+}
+
+pub fn for_missing_model<'a>(target: &Target, name: &'a str, http: &'a str) -> LlmError<'a> {
+    let model = &target.model;
+    let (what, remedy) = match likely_provider(target) {
+        Provider::Ollama => ("model", format!("Run `ollama pull {model}`, or choose another.")),
+        Provider::Azure => {
+            ("deployment", format!("Check that \"{model}\" is a deployment's name, not a model's."))
+        }
+        _ => ("model", format!("Check the name \"{model}\" against its list.")),
+    };
+    LlmError::Lacks { name, what, http, remedy }
 }

@@ -4,12 +4,13 @@ use super::{
     Endpoint, Message, OVERFLOW, Piece, Prompt, Purpose, Reply, Transport,
     catalog::{ASSUMED_WINDOW, Window},
     endpoint::Target,
+    error::LlmError,
     failure::Failure,
     http::Http,
     reasoning::Splitter,
     request::{Dialect, chat_body},
 };
-use crate::{Error, Result, host::Clock};
+use crate::{Result, host::Clock};
 use futures::{StreamExt, stream::LocalBoxStream};
 use std::cell::{Cell, RefCell};
 
@@ -221,9 +222,7 @@ impl<'a> Client<'a> {
 
 fn usable(mut reply: Reply) -> Result<Reply> {
     if reply.text.trim().is_empty() {
-        let empty =
-            || Error::new("empty-answer", "The model gave no answer. Try again, or try another.");
-        let error = reply.cut_short.take().unwrap_or_else(empty);
+        let error = reply.cut_short.take().unwrap_or_else(|| LlmError::EmptyAnswer.into());
         if reply.reasoning.is_empty() {
             return Err(error);
         }

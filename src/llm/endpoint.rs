@@ -1,7 +1,7 @@
 //! An endpoint as the user gave it, and as checked and completed from its provider's preset.
 
-use super::Request;
-use crate::{Error, Result};
+use super::{Request, error::LlmError};
+use crate::Result;
 use serde::Deserialize;
 
 /// Not `Debug` or `Serialize`, so that the key cannot reach a log or a trace.
@@ -75,10 +75,6 @@ pub struct Target {
     pub settings: Endpoint,
 }
 
-fn invalid(message: impl Into<String>) -> Error {
-    Error::new("invalid-endpoint", message)
-}
-
 fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
@@ -89,13 +85,13 @@ impl Target {
         let (base, query) = split_url(given(&endpoint.url).unwrap_or(&preset.url), &preset)?;
         let key = given(&endpoint.api_key).map(str::to_owned);
         if key.as_ref().is_some_and(|key| !key.chars().all(|c| matches!(c, ' '..='~'))) {
-            return Err(invalid("The API key holds a character that no key has. Paste it again."));
+            return Err(LlmError::BadKey.into());
         }
         let mut waits = [endpoint.timeout, endpoint.idle_timeout].into_iter().flatten();
         if waits.any(|wait| wait.is_nan() || wait <= 0.0)
             || [endpoint.context_length, endpoint.max_answer_tokens].contains(&Some(0))
         {
-            return Err(invalid("The endpoint's timeouts and token limits must be above 0."));
+            return Err(LlmError::BadLimits.into());
         }
         let model = given(&endpoint.model).unwrap_or_default().to_owned();
         Ok(Self { preset, base, query, key, model, settings: endpoint.clone() })
@@ -103,7 +99,7 @@ impl Target {
 
     pub fn require_model(&self) -> Result<()> {
         if self.model.is_empty() {
-            return Err(invalid("Name the model that the endpoint should use."));
+            return Err(LlmError::NoModel.into());
         }
         Ok(())
     }
@@ -175,7 +171,7 @@ fn choose_preset(endpoint: &Endpoint) -> Result<Preset> {
     let named = serde_json::from_value::<Provider>(spelled.into()).map_err(|_| {
         let entries: Vec<serde_json::Value> = serde_json::from_str(PRESETS).unwrap_or_default();
         let ids: Vec<_> = entries.iter().filter_map(|entry| entry["id"].as_str()).collect();
-        invalid(format!("There is no provider \"{name}\". Choose one of: {}.", ids.join(", ")))
+        LlmError::NoProvider { name, known: ids.join(", ") }
     })?;
     // A hosted provider's own URL gets that provider's dialect, named or not.
     let url = given(&endpoint.url).unwrap_or_default();
@@ -195,7 +191,7 @@ fn split_url(url: &str, preset: &Preset) -> Result<(String, String)> {
     let scheme = scheme.to_ascii_lowercase();
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     if host.contains('@') {
-        return Err(invalid("The URL holds a user name or password. Give the API key instead."));
+        return Err(LlmError::UrlHasLogin.into());
     }
     let port = host.rsplit_once(':').map(|(_, port)| port).filter(|port| !port.ends_with(']'));
     if !matches!(&*scheme, "http" | "https")
@@ -208,7 +204,7 @@ fn split_url(url: &str, preset: &Preset) -> Result<(String, String)> {
             Provider::Compatible => "http://localhost:8080/v1",
             _ => &preset.url,
         };
-        return Err(invalid(format!("The endpoint needs a full URL, such as {example}.")));
+        return Err(LlmError::BadUrl { example }.into());
     }
     let endings: &[&str] = match preset.protocol {
         Protocol::OpenAi => &["/chat/completions"],

@@ -1,6 +1,6 @@
 //! Sorts what went wrong into causes. Servers share no error codes, so this reads their wording.
 
-use super::{Fault, OVERFLOW, advice, endpoint::Target, events::count};
+use super::{Fault, advice, endpoint::Target, error::LlmError, events::count};
 use crate::Error;
 use serde_json::Value;
 
@@ -46,10 +46,6 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
-    pub fn new(code: &'static str, retries: u32, message: String) -> Self {
-        Self { retries, ..Error::new(code, message).into() }
-    }
-
     pub fn of_fault(target: &Target, fault: Fault, origin: Option<&str>) -> Self {
         let retries = match fault {
             Fault::Dropped => u32::MAX,
@@ -84,7 +80,7 @@ impl Failure {
     fn classify(
         target: &Target,
         status: u16,
-        label: &str,
+        http: &str,
         body: &Value,
         origin: Option<&str>,
     ) -> Self {
@@ -100,27 +96,35 @@ impl Failure {
                 "invalid model",
                 "not a valid",
             ]);
-        let (code, retries) = match status {
-            300..=399 => return Self::of_fault(target, Fault::Redirect, origin),
-            401 => ("endpoint-key", 0),
-            _ if status == 402 || says(QUOTA_WORDINGS) => ("endpoint-quota", 0),
-            _ if status == 413 || says(OVERFLOW_WORDINGS) => (OVERFLOW, 0),
-            400 if says(&["api key", "api_key"]) => ("endpoint-key", 0),
-            403 => ("endpoint-forbidden", 0),
-            400 | 404 | 422 if names_model => ("endpoint-model", 0),
-            404 | 405 => ("endpoint-not-found", 0),
-            429 => ("endpoint-rate-limit", u32::MAX),
-            408 | 409 | 500.. => ("endpoint-failed", u32::MAX),
-            _ => ("endpoint-rejected", 0),
+        let name = &advice::name(target);
+        let bad_key = if target.has_key() {
+            LlmError::WrongKey { name, http }
+        } else {
+            LlmError::NeedsKey { name, http }
         };
+        let cause = match status {
+            300..=399 => return Self::of_fault(target, Fault::Redirect, origin),
+            401 => bad_key,
+            _ if status == 402 || says(QUOTA_WORDINGS) => LlmError::Quota { name, http },
+            _ if status == 413 || says(OVERFLOW_WORDINGS) => LlmError::Overflow { name, http },
+            400 if says(&["api key", "api_key"]) => bad_key,
+            403 => advice::for_forbidden(target, name, http, origin),
+            400 | 404 | 422 if names_model => advice::for_missing_model(target, name, http),
+            404 | 405 => LlmError::NoApi { name, http },
+            429 => LlmError::RateLimit { name, http },
+            408 | 409 | 500.. => LlmError::Overloaded { name, http },
+            _ => LlmError::Rejected { name, http },
+        };
+        let may_pass = matches!(cause, LlmError::RateLimit { .. } | LlmError::Overloaded { .. });
+        let mut error = Error::from(cause);
         let detail = target.redact(&message_in(body));
         let detail: String = detail.split_whitespace().collect::<Vec<_>>().join(" ");
         let detail: String = detail.chars().take(MAX_DETAIL_CHARACTERS).collect();
-        let quoted = if detail.is_empty() { detail } else { format!(" It said: {detail}") };
-        let (cause, remedy) = advice::for_code(target, code, origin);
-        let message = format!("{} {cause}{label}. {remedy}{quoted}", advice::name(target));
+        if !detail.is_empty() {
+            error.message += &format!(" It said: {detail}");
+        }
         let window = count(&body["error"]["n_ctx"]).or_else(|| window_in(&wording));
-        Self { complaint, window, ..Self::new(code, retries, message) }
+        Self { complaint, window, retries: if may_pass { u32::MAX } else { 0 }, ..error.into() }
     }
 }
 

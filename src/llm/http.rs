@@ -3,6 +3,7 @@
 use super::{
     Fault, Request, Response, Transport, advice,
     endpoint::{Protocol, Target},
+    error::LlmError,
     events::{self, Event},
     failure::Failure,
     frames::{Frame, Frames},
@@ -138,20 +139,12 @@ impl Http<'_> {
     }
 
     fn timed_out(&self, milliseconds: f64) -> Failure {
-        let (name, seconds) = (advice::name(&self.target), milliseconds / 1000.0);
-        let message = format!(
-            "{name} sent nothing for {seconds} s. Try a smaller model, or allow it more time."
-        );
-        Failure::new("endpoint-timeout", 0, message)
+        let (name, seconds) = (&advice::name(&self.target), milliseconds / 1000.0);
+        Error::from(LlmError::Timeout { name, seconds }).into()
     }
 
     pub fn not_the_protocol(&self) -> Failure {
-        let message = format!(
-            "{} sent something that is not its API's reply. Check the provider and the base URL, \
-             and that no login page is in the way.",
-            advice::name(&self.target)
-        );
-        Failure::new("endpoint-protocol", 0, message)
+        Error::from(LlmError::OtherProtocol { name: &advice::name(&self.target) }).into()
     }
 }
 
@@ -164,15 +157,9 @@ struct Progress {
 fn cut_short(reason: &str) -> Option<Error> {
     match reason {
         "length" | "max_tokens" | "model_length" | "model_context_window_exceeded" => {
-            Some(Error::new(
-                "length-limit",
-                "The model reached its length limit before it finished. Reasoning counts towards that \
-             limit: allow a longer answer, or a longer context.",
-            ))
+            Some(LlmError::LengthLimit.into())
         }
-        "content_filter" | "refusal" => {
-            Some(Error::new("content-filter", "The provider's content filter stopped the answer."))
-        }
+        "content_filter" | "refusal" => Some(LlmError::ContentFilter.into()),
         _ => None,
     }
 }

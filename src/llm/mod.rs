@@ -5,6 +5,7 @@ mod catalog;
 mod client;
 mod connection;
 mod endpoint;
+mod error;
 mod events;
 mod failure;
 mod frames;
@@ -19,12 +20,10 @@ pub use catalog::ModelInfo;
 pub use client::{Client, Generator, Limits};
 pub use connection::{ConnectionReport, list_models, test_connection};
 pub use endpoint::Endpoint;
+pub use error::OVERFLOW;
 pub use prompt::{Message, Prompt, Purpose, Speaker};
 pub use reply::{Piece, Reply};
 pub use transport::{Fault, Request, Response, Transport};
-
-/// The code of a prompt that the model's window cannot hold.
-pub const OVERFLOW: &str = "context-overflow";
 
 #[cfg(test)]
 pub(crate) mod tests;

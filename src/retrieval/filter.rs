@@ -1,5 +1,5 @@
-use super::DocumentInfo;
-use crate::{Error, Result, index::StoredDocument, text::Language};
+use super::{DocumentInfo, error::QueryError};
+use crate::{Result, index::StoredDocument, text::Language};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -24,10 +24,7 @@ pub struct Filter {
 impl Filter {
     pub fn validate(&self) -> Result<()> {
         match self.from.iter().chain(&self.to).find(|date| !is_date(date)) {
-            Some(date) => Err(Error::new(
-                "invalid-filter",
-                format!("\"{date}\" is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD."),
-            )),
+            Some(date) => Err(QueryError::NotADate { date }.into()),
             None => Ok(()),
         }
     }

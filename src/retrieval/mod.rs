@@ -3,6 +3,7 @@
 mod by_document;
 mod corpus;
 mod document;
+mod error;
 mod evidence;
 mod filter;
 mod follow_up;

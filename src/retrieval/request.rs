@@ -1,5 +1,5 @@
-use super::Filter;
-use crate::{Error, Result};
+use super::{Filter, error::QueryError};
+use crate::Result;
 use serde::{Deserialize, Serialize};
 
 /// How many candidates each search hands on.
@@ -84,9 +84,7 @@ impl SearchOptions {
             ("rerankWeight", self.rerank_weight, 1.0),
         ];
         match bounds.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
-            Some((name, _, most)) => {
-                Err(Error::new("invalid-option", format!("{name} must be between 0 and {most}.")))
-            }
+            Some((name, _, most)) => Err(QueryError::OutOfRange { name, most }.into()),
             None => Ok(()),
         }
     }

@@ -1,8 +1,8 @@
 //! Cross-encoder reranking of a shortlist.
 
-use super::{Hit, Scope, Scored};
+use super::{Hit, Scope, Scored, error::QueryError};
 use crate::{
-    Error, Result,
+    Result,
     host::{Clock, Reranker},
 };
 
@@ -25,10 +25,7 @@ pub async fn score(
         let texts: Vec<String> = batch.iter().map(Hit::text_in_context).collect();
         let scores = reranker.score(query, &texts).await?;
         if scores.len() != texts.len() || scores.iter().any(|score| !score.is_finite()) {
-            return Err(Error::new(
-                "invalid-embedding",
-                "The reranker did not return one number for each passage.",
-            ));
+            return Err(QueryError::BadLogits.into());
         }
         logits.extend(scores);
         if budget.is_some_and(|budget| clock.now() - start >= budget) {

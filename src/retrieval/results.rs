@@ -1,5 +1,5 @@
 use crate::{
-    Place,
+    Error, Place,
     index::{StoredChunk, in_context},
 };
 use serde::{Deserialize, Serialize};
@@ -106,6 +106,11 @@ pub struct Notice {
 }
 
 impl Notice {
+    pub(crate) fn of(cause: impl Into<Error>) -> Self {
+        let Error { code, message } = cause.into();
+        Self { code: code.into(), message }
+    }
+
     pub fn new(code: &str, message: impl Into<String>) -> Self {
         Self { code: code.to_owned(), message: message.into() }
     }

@@ -9,7 +9,7 @@ use crate::{
     host::{Embedder, Model, Purpose},
     index::{
         Batch, graph,
-        vectors::{Vector, quantize},
+        vectors::{Vector, VectorError, quantize},
     },
 };
 
@@ -57,9 +57,7 @@ pub async fn embed(
 ) -> Result<Vec<Vec<u8>>> {
     let vectors = embedder.embed(model, purpose, texts).await?;
     if vectors.len() != texts.len() {
-        let message =
-            format!("The embedder returned {} vectors for {} texts.", vectors.len(), texts.len());
-        return Err(crate::Error::new("invalid-embedding", message));
+        return Err(VectorError::Count { vectors: vectors.len(), texts: texts.len() }.into());
     }
     let vectors = vectors.iter().map(|values| quantize(values)).collect::<Result<Vec<_>>>()?;
     vectors.iter().try_for_each(|vector| Vector(vector).expect_like(Vector(&vectors[0])))?;

@@ -1,3 +1,4 @@
+use super::StorageError;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -27,11 +28,11 @@ impl BlobId {
     }
 
     pub fn damaged(self) -> Error {
-        Error::new(super::BLOB_DAMAGED, format!("Part {self} of the library is damaged."))
+        StorageError::BlobDamaged { id: &self }.into()
     }
 
     pub fn missing(self) -> Error {
-        Error::new(super::BLOB_MISSING, format!("Part {self} of the library is missing."))
+        StorageError::BlobMissing { id: &self }.into()
     }
 }
 

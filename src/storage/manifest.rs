@@ -1,6 +1,6 @@
 //! The one mutable value of a library: which blobs make it up now.
 
-use super::{BlobId, encode};
+use super::{BlobId, StorageError, encode};
 use crate::{Error, Result, host::Model, text::ANALYSER_VERSION};
 use serde::{Deserialize, Serialize};
 
@@ -50,8 +50,7 @@ pub struct BatchEntry {
 }
 
 pub fn too_new() -> Error {
-    let message = "This library was written by a newer version of Citelet. Update to open it.";
-    Error::new("library-too-new", message)
+    StorageError::TooNew.into()
 }
 
 impl Default for Manifest {
@@ -79,15 +78,12 @@ impl Manifest {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let damaged = || Error::new("manifest-damaged", "The library's manifest is damaged.");
+        let damaged = || Error::from(StorageError::ManifestDamaged);
         if bytes == VACANT {
             return Ok(Self::default());
         }
         let Some([version, rest @ ..]) = bytes.strip_prefix(MAGIC) else {
-            return Err(Error::new(
-                "not-a-library",
-                "What is stored there is not a Citelet library.",
-            ));
+            return Err(StorageError::NotALibrary.into());
         };
         if *version > FORMAT_VERSION {
             return Err(too_new());

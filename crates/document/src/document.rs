@@ -84,6 +84,19 @@ pub struct Warning {
     pub page: Option<u32>,
 }
 
+impl Warning {
+    pub fn of(cause: impl Into<Error>) -> Self {
+        let Error { code, message } = cause.into();
+        Self { code: code.into(), message, page: None }
+    }
+}
+
+crate::errors! {
+    enum DecodeError {
+        Undecodable => "invalid-document": "The parsed document could not be decoded.",
+    }
+}
+
 impl Block {
     pub fn new(kind: BlockKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into(), ..Self::default() }
@@ -101,8 +114,6 @@ impl Document {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        postcard::from_bytes(bytes).map_err(|_| {
-            Error::new("invalid-document", "The parsed document could not be decoded.")
-        })
+        postcard::from_bytes(bytes).map_err(|_| DecodeError::Undecodable.into())
     }
 }

@@ -3,12 +3,12 @@
 mod reassemble;
 mod salvage;
 
-use super::{Library, inspect::Damage, manifest_missing, no_library, transaction::Transaction};
+use super::{Library, inspect::Damage, transaction::Transaction};
 use crate::{
     Error, Result,
     host::{Clock, Parser},
     index::{Segment, SegmentWriter, Snapshot},
-    storage::{Blobs, Manifest, SegmentEntry, Store, too_new},
+    storage::{Blobs, Manifest, SegmentEntry, StorageError, Store, too_new},
 };
 use salvage::{Remains, Salvage};
 use serde::Serialize;
@@ -33,26 +33,30 @@ pub async fn repair(
 ) -> Result<Repair> {
     // Asked first, since taking the lock makes the folder.
     if store.read_manifest().await?.is_none() && store.list_blobs().await?.is_empty() {
-        return Err(no_library(name));
+        return Err(StorageError::NotFound { name }.into());
     }
     let lock = store.lock().await?;
     let blobs = Rc::new(Blobs::new(store.clone()));
     let damage = Damage::default();
     let stored = store.read_manifest().await?;
-    let manifest =
-        match stored.as_deref().ok_or_else(manifest_missing).and_then(Manifest::from_bytes) {
-            Ok(manifest) if manifest.generation == 0 => return Err(no_library(name)),
-            Ok(manifest) => manifest,
-            Err(error) if error == too_new() => return Err(error),
-            Err(error) => {
-                damage.note(error.clone());
-                // An empty library has no blobs, but then the manifest itself must show that it is ours.
-                let is_empty =
-                    error.code == "manifest-damaged" && store.list_blobs().await?.is_empty();
-                let empty = is_empty.then(|| Manifest { generation: 1, ..Manifest::default() });
-                reassemble::manifest(&*store, &blobs).await?.or(empty).ok_or(error)?
-            }
-        };
+    let manifest = match stored
+        .as_deref()
+        .ok_or(StorageError::ManifestMissing.into())
+        .and_then(Manifest::from_bytes)
+    {
+        Ok(manifest) if manifest.generation == 0 => {
+            return Err(StorageError::NotFound { name }.into());
+        }
+        Ok(manifest) => manifest,
+        Err(error) if error == too_new() => return Err(error),
+        Err(error) => {
+            damage.note(error.clone());
+            // An empty library has no blobs, but then the manifest itself must show that it is ours.
+            let is_empty = error.code == "manifest-damaged" && store.list_blobs().await?.is_empty();
+            let empty = is_empty.then(|| Manifest { generation: 1, ..Manifest::default() });
+            reassemble::manifest(&*store, &blobs).await?.or(empty).ok_or(error)?
+        }
+    };
     let (before, broken) =
         survey(Snapshot { manifest, stored, segments: Vec::new(), blobs }, &damage).await?;
     if damage.found().is_empty() {

@@ -9,13 +9,11 @@ use crate::{
         Catalog, Record, Segment, Snapshot, StoredChunk, StoredDocument,
         attachments::{AttachmentReader, Attachments},
     },
-    library::{add::keep_notes, inspect::Damage},
+    library::{add::keep_notes, error::DocumentError, inspect::Damage},
     storage::{Blobs, SegmentEntry},
     text::skip_utf16,
 };
 use std::rc::Rc;
-
-const INCOMPLETE: &str = "incomplete";
 
 /// What can still be read of a segment.
 pub struct Remains<'a> {
@@ -200,7 +198,7 @@ fn blocks_of(chunks: &[StoredChunk]) -> Vec<Block> {
 fn mark_incomplete(info: &mut StoredDocument) {
     // With no hash, adding the same file again restores the document.
     info.hash.clear();
-    info.warnings.retain(|warning| warning.code != INCOMPLETE);
-    let message = "The stored file or some of the text was lost to damage. Add the document again.";
-    info.warnings.push(Warning { code: INCOMPLETE.into(), message: message.into(), page: None });
+    let warning = Warning::of(DocumentError::Incomplete);
+    info.warnings.retain(|earlier| earlier.code != warning.code);
+    info.warnings.push(warning);
 }

@@ -1,0 +1,23 @@
+//! What a library refuses, or warns of, in a document.
+
+citelet_document::errors! {
+    pub enum DocumentError<'a> {
+        NotFound { source: &'a str } => "document-not-found":
+            "The library has no document \"{source}\".",
+        LibraryNotSearched { name: &'a str } => "library-not-found":
+            "\"{name}\" is not among the libraries searched.",
+        Duplicate { source: &'a str } => "duplicate-source":
+            "An earlier input has the same path or id, \"{source}\".",
+        NoText => "no-text": "There is no text to search in this document.",
+        SourceLength { most: usize } => "invalid-input":
+            "A document's path or id must have 1 to {most} bytes.",
+        UrlRunsCode => "invalid-input":
+            "A document's url cannot be a javascript:, vbscript: or data: address.",
+        NotADate { date: &'a str } => "invalid-input":
+            "\"{date}\" is not a date of the form YYYY-MM-DD.",
+        LargeTable => "keyword-only":
+            "This table is so large that it is searched by keyword only, unless you ask to embed it.",
+        Incomplete => "incomplete":
+            "The stored file or some of the text was lost to damage. Add the document again.",
+    }
+}
