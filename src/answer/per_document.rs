@@ -26,7 +26,7 @@ impl Run<'_> {
         let rewritten = if self.options.strategy == Strategy::Auto && self.options.resume.is_none()
         {
             let (retrieval, rewritten) = self.retrieve().await?;
-            if !self.has_grounds(&retrieval) {
+            if !self.has_evidence(&retrieval) {
                 return self.not_covered();
             }
             rewritten

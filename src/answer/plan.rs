@@ -10,6 +10,7 @@ use crate::{
 /// Beyond these, reading everything is offered rather than begun: the user pays for it.
 const MAX_UNASKED_DOCUMENTS: usize = 25;
 const MAX_UNASKED_TOKENS: usize = 100_000;
+/// Rough sizes of the markup around a source, and of a request's instructions.
 const TOKENS_PER_TAG: usize = 35;
 const TOKENS_PER_REQUEST: usize = 200;
 

@@ -17,6 +17,7 @@ use crate::{
 };
 use serde_json::json;
 
+/// About as long as a person waits before an answer starts. Slow devices rerank fewer passages.
 const RERANK_MILLISECONDS: f64 = 3000.0;
 const MAX_QUERY_CHARACTERS: usize = 400;
 const MAX_VARIANTS: usize = 3;
@@ -80,7 +81,7 @@ impl Run<'_> {
     }
 
     /// Whether to go on after a search. If not, the answer says that nothing was found.
-    pub fn has_grounds(&self, retrieval: &Retrieval) -> bool {
+    pub fn has_evidence(&self, retrieval: &Retrieval) -> bool {
         let found = retrieval.evidence.verdict != Verdict::None;
         self.answer.borrow_mut().found = found;
         !retrieval.hits.is_empty() && (found || self.options.force)

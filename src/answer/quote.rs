@@ -16,6 +16,7 @@ use std::{
     ops::Range,
 };
 
+/// The counts and shares here are judgements, and are not fitted to a data set.
 const HITS_READ: usize = 5;
 /// A hit with lower odds against the best only shares a word with the question.
 const LEAST_ODDS: f32 = 0.01;
@@ -86,7 +87,7 @@ fn best_first(sentences: &mut [Sentence]) {
 impl Run<'_> {
     pub async fn quote_matches(&self) -> Result<()> {
         let (retrieval, _) = self.retrieve().await?;
-        if !self.has_grounds(&retrieval) {
+        if !self.has_evidence(&retrieval) {
             return self.not_covered();
         }
         let started = self.caller.now();
@@ -97,7 +98,7 @@ impl Run<'_> {
         self.caller.record(Stage { name: "selection".into(), ..packed.stage }, started);
 
         let started = self.caller.now();
-        let language = Language::detect(&packed.sources[0].text);
+        let language = Language::guess(&packed.sources[0].text);
         let corrected = retrieval.corrections.iter().map(|correction| &*correction.searched);
         let mut wanted: Vec<String> =
             corrected.chain([self.question]).flat_map(|text| terms(text, language)).collect();
@@ -203,12 +204,12 @@ impl Run<'_> {
 /// By the share of the question's words that a sentence has, rare ones first, and its passage's rank.
 fn score_by_words(sentences: &mut [Sentence], wanted: &[String]) {
     let (frequencies, count) = (frequencies(sentences), sentences.len() as f32);
-    let rarity =
+    let idf =
         |term: &String| frequencies.get(term).map_or(0.0, |holders| (1.0 + count / holders).ln());
-    let total = wanted.iter().map(rarity).sum::<f32>().max(f32::EPSILON);
+    let total = wanted.iter().map(idf).sum::<f32>().max(f32::EPSILON);
     for sentence in sentences.iter_mut() {
         let matched: f32 =
-            wanted.iter().filter(|term| sentence.terms.contains(*term)).map(rarity).sum();
+            wanted.iter().filter(|term| sentence.terms.contains(*term)).map(idf).sum();
         sentence.score = (0.1 + matched / total) / (0.7 + 0.3 * sentence.source.id as f32);
     }
     best_first(sentences);

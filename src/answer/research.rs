@@ -54,7 +54,7 @@ impl Run<'_> {
         let question = rewritten.as_deref().unwrap_or(self.question);
         let mut gathered = Gathered::default();
         let mut taken = vec![Action::Search(question.into())];
-        self.gather(&mut gathered, "search", question, &self.worth_reading(first));
+        self.gather(&mut gathered, "search", question, &self.relevant_hits(first));
 
         while taken.len() < self.options.max_steps.min(MAX_STEPS) {
             let action = self.next_action(&gathered, question).await?;
@@ -63,7 +63,7 @@ impl Run<'_> {
                 Action::Search(query) => {
                     self.report(Activity::Searching);
                     let options = SearchOptions { history: Vec::new(), ..self.search_options() };
-                    let hits = self.worth_reading(self.search(query, &options).await?);
+                    let hits = self.relevant_hits(self.search(query, &options).await?);
                     self.gather(&mut gathered, "search", query, &hits);
                 }
                 Action::Read(id) => {
@@ -92,7 +92,7 @@ impl Run<'_> {
     }
 
     /// The answer's evidence is that of its best search.
-    fn worth_reading(&self, Retrieval { mut hits, evidence, .. }: Retrieval) -> Vec<Hit> {
+    fn relevant_hits(&self, Retrieval { mut hits, evidence, .. }: Retrieval) -> Vec<Hit> {
         let is_worthless = evidence.verdict == Verdict::None && !self.options.force;
         hits.truncate(if is_worthless { 0 } else { HITS_PER_SEARCH });
         let mut answer = self.answer.borrow_mut();

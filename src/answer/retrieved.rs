@@ -22,7 +22,7 @@ const ENOUGH_WEIGHT: f32 = 0.95;
 impl Run<'_> {
     pub async fn answer_from_search(&self, plan: &Plan<'_>) -> Result<()> {
         let (retrieval, rewritten) = self.retrieve().await?;
-        if !self.has_grounds(&retrieval) {
+        if !self.has_evidence(&retrieval) {
             return self.not_covered();
         }
         let hits = &retrieval.hits;
@@ -32,7 +32,7 @@ impl Run<'_> {
             && frame.room < self.options.budget
             && hits.len() > 1
         {
-            ask_each = hits[0].weight < 0.5 && is_cramped(hits, frame.room);
+            ask_each = hits[0].weight < 0.5 && fits_only_one(hits, frame.room);
             if ask_each {
                 self.adopt(
                     Strategy::PerPassage,
@@ -124,7 +124,7 @@ impl Run<'_> {
 }
 
 /// Whether the room holds fewer than two of the hits, though there are more to show.
-fn is_cramped(hits: &[Hit], room: usize) -> bool {
+fn fits_only_one(hits: &[Hit], room: usize) -> bool {
     let shown = |budget| pack(hits, budget).stage.ranking.len();
     shown(room) < 2 && shown(usize::MAX) >= 2
 }

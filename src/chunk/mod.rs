@@ -121,7 +121,7 @@ impl<'a> Chunker<'a> {
         }
         let added = if self.open.is_none() { size + lead_size } else { size };
         if self.extend(range, added, lead, &block.place) >= TARGET * 3 / 5
-            && is_landmark(block, size)
+            && is_cut_point(block, size)
         {
             self.close();
         }
@@ -175,7 +175,7 @@ fn same_leaf(a: &Place, b: &Place) -> bool {
 
 /// Ending chunks at blocks chosen by their content keeps an edit from shifting every later
 /// boundary, each of which would cost an embedding.
-fn is_landmark(block: &Block, size: usize) -> bool {
+fn is_cut_point(block: &Block, size: usize) -> bool {
     let hash = block
         .text
         .bytes()

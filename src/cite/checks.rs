@@ -12,6 +12,7 @@ use crate::{
 use std::{collections::BTreeMap, ops::Range};
 
 /// A claim of which the cited passages have a smaller share of the terms is flagged.
+/// docs/answers.md has the false alarms and catches that these shares give.
 const SUPPORTED: f32 = 0.5;
 /// The share from which a sentence with no marker is covered by the next marker on its line.
 const COVERED: f32 = 0.6;

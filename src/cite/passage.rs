@@ -25,7 +25,7 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     /// `fallback` is the language of a text that shows none, such as a table.
     pub fn new(source: &'a Source, fallback: Language) -> Self {
-        let detected = Language::detect(&source.text);
+        let detected = Language::guess(&source.text);
         let language = if detected == Language::UNKNOWN { fallback } else { detected };
         let Source { source: file, title, headings, date, place, text, .. } = source;
         let labels =
@@ -64,11 +64,11 @@ impl<'a> Passage<'a> {
     pub fn best_sentence(&self, claim: &str) -> Option<(Support, f32)> {
         let wanted = term_set(claim, self.language);
         // A term that every sentence has tells none of them apart.
-        let rarity = |term: &String| {
+        let idf = |term: &String| {
             let holders = self.sentences.iter().filter(|(_, terms)| terms.contains(term)).count();
             1000 + 1000 / holders.max(1)
         };
-        let shared = |terms: &Terms| wanted.intersection(terms).map(rarity).sum::<usize>();
+        let shared = |terms: &Terms| wanted.intersection(terms).map(idf).sum::<usize>();
         let (range, terms) = self.sentences.iter().rev().max_by_key(|(_, terms)| shared(terms))?;
         let share = wanted.intersection(terms).count() as f32 / wanted.len().max(1) as f32;
         (share > 0.0).then(|| (Support::new(self.source, range.clone()), share))

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 /// Below this, a scan is as quick as a walk.
 pub const MIN_VECTORS: u32 = 2000;
-/// How many neighbours a search returns.
-pub const BREADTH: usize = 160;
-const BUILD_BREADTH: usize = 100;
+/// How many neighbours a search returns. docs/performance.md has the recall that this gives.
+pub const EF_SEARCH: usize = 160;
+/// instant-distance's default.
+const EF_CONSTRUCTION: usize = 100;
 const SEED: u64 = 0x0c17_e1e7;
 
 /// A stored node is only a row number, so the graph does not hold the vectors a second time.
@@ -45,14 +46,14 @@ pub fn build(values: Vec<u8>) -> Result<Vec<u8>> {
     // By default pruned links are put back until a node has 64, and a build takes ten times the work.
     let pruning = Heuristic { extend_candidates: false, keep_pruned: false };
     let builder = Builder::default().seed(SEED).select_heuristic(Some(pruning));
-    let builder = builder.ef_construction(BUILD_BREADTH).ef_search(BREADTH);
+    let builder = builder.ef_construction(EF_CONSTRUCTION).ef_search(EF_SEARCH);
     Ok(encode(&builder.build_hnsw((0..vectors.count()).map(node).collect()).0))
 }
 
 /// `Hnsw` as it is stored. Its fields are private, and its search follows links unchecked.
 #[derive(Deserialize)]
 struct Stored {
-    breadth: usize,
+    ef_search: usize,
     rows: Vec<u32>,
     lowest_layer: Vec<[Links; 2]>,
     layers: Vec<Vec<Links>>,
@@ -68,7 +69,7 @@ impl Stored {
             links.as_flattened().iter().all(|&link| link == NO_LINK || (link as usize) < nodes)
         };
         let sizes = [vectors].into_iter().chain(self.layers.iter().map(Vec::len)).chain([1]);
-        self.breadth <= vectors.max(BREADTH)
+        self.ef_search <= vectors.max(EF_SEARCH)
             && [self.rows.len(), self.lowest_layer.len()] == [vectors; 2]
             && self.rows.iter().all(|&row| (row as usize) < vectors)
             && sizes.is_sorted_by(|below, above| below >= above)

@@ -13,6 +13,7 @@ use crate::{
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+/// A site's visitor downloads a page for each hit, and a shard for each word, so both are small.
 const PAGE_BYTES: usize = 8 << 10;
 /// Every chunk repeats the title, so a runaway one is cut.
 const MAX_TITLE_BYTES: usize = 400;

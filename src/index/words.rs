@@ -10,6 +10,7 @@ use crate::{
 /// A compound is also filed under each of its tails, as this mark, the tail, a space and the
 /// head. One prefix scan then finds a part anywhere in a word, with no lexicon of the language.
 const TAIL_MARK: char = '\u{1}';
+/// The shortest part and the shortest rest together. Shorter parts match by accident.
 const MIN_COMPOUND_BYTES: usize = 7;
 pub const MIN_PART_BYTES: usize = 4;
 /// What is left of a compound beside a part must itself be long enough to be one.

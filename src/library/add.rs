@@ -106,7 +106,7 @@ impl Transaction<'_> {
     ) -> Result<()> {
         for chunk in chunks {
             writer.add_chunk(&chunk, &mut self.blobs);
-            self.breathe().await?;
+            self.yield_if_due().await?;
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ use futures::{StreamExt, stream::FuturesUnordered};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 
+/// Enough to keep every worker busy, and little to lose when it is cancelled.
 const BATCH: usize = 32;
 /// A second batch keeps the workers busy while the first one's vectors are taken in.
 const BATCHES_IN_FLIGHT: usize = 2;

@@ -86,7 +86,7 @@ impl Transaction<'_> {
                 writer.begin_moved(record, segment.attachments(), &mut self.blobs).await?;
                 for chunk in segment.chunks_of(document) {
                     writer.add_chunk(&segment.next_chunk(chunk).await?, &mut self.blobs);
-                    self.breathe().await?;
+                    self.yield_if_due().await?;
                 }
             }
             self.drop_segment(number);

@@ -37,7 +37,7 @@ use std::{
 /// Caps the work of a merge, of a purge and of a graph. Only a single huge document exceeds it.
 pub const MAX_SEGMENT_CHUNKS: u32 = 16_384;
 /// Long work lets searches in this often.
-const BREATH_MILLISECONDS: f64 = 40.0;
+const YIELD_MILLISECONDS: f64 = 40.0;
 
 pub struct Library {
     pub name: String,
@@ -46,7 +46,7 @@ pub struct Library {
     clock: Rc<dyn Clock>,
     current: RefCell<Rc<Snapshot>>,
     on_commit: Box<dyn Fn()>,
-    last_breath: Cell<f64>,
+    last_yield: Cell<f64>,
     /// Whether the store may hold blobs that the manifest does not name.
     needs_sweep: Cell<bool>,
 }
@@ -98,7 +98,7 @@ impl Library {
             clock,
             current: RefCell::new(snapshot),
             on_commit: Box::new(|| ()),
-            last_breath: Cell::new(0.0),
+            last_yield: Cell::new(0.0),
             needs_sweep: Cell::new(true),
         }
     }
@@ -133,10 +133,10 @@ impl Library {
         retry_on_missing_blob(self.snapshot(), read, async || self.refresh().await).await
     }
 
-    async fn breathe(&self) {
-        if self.clock.now() - self.last_breath.get() > BREATH_MILLISECONDS {
+    async fn yield_if_due(&self) {
+        if self.clock.now() - self.last_yield.get() > YIELD_MILLISECONDS {
             self.clock.sleep(0.0).await;
-            self.last_breath.set(self.clock.now());
+            self.last_yield.set(self.clock.now());
         }
     }
 }

@@ -84,11 +84,11 @@ impl<'a> Transaction<'a> {
     }
 
     /// To be called between the steps of long work.
-    pub async fn breathe(&mut self) -> Result<()> {
+    pub async fn yield_if_due(&mut self) -> Result<()> {
         if self.blobs.bytes() > MAX_UNWRITTEN_BYTES {
             self.write_blobs().await?;
         }
-        self.library.breathe().await;
+        self.library.yield_if_due().await;
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use crate::{Result, text::Language};
 use serde::Serialize;
 
 pub const FOREIGN_KEYWORD_WEIGHT: f32 = 0.85;
+/// Scores lie between 0 and 1, so a lead of a tenth makes a passage e times as likely.
 const SOFTMAX_TEMPERATURE: f32 = 0.1;
 
 /// The least value that is weak evidence, and the least that is strong.
@@ -45,10 +46,10 @@ pub fn reranker_reads(
     question: &str,
     language: Language,
 ) -> bool {
-    let is_strange = language == Language::UNKNOWN
+    let is_unknown_language = language == Language::UNKNOWN
         && question.split_whitespace().count() >= 4
         && ranking.first().is_some_and(|best| scope.language_of(best.at) == Language::UNKNOWN);
-    !is_strange && is_english(scope, ranking, language)
+    !is_unknown_language && is_english(scope, ranking, language)
 }
 
 pub fn embedder_reads(scope: &Scope, at: u32) -> bool {
@@ -62,7 +63,7 @@ pub fn embedder_reads(scope: &Scope, at: u32) -> bool {
 pub struct Signals {
     logit: Option<f32>,
     cosine: Option<f32>,
-    /// The share of the question's words in one passage, by rarity.
+    /// The share of the question's words in one passage, by IDF.
     coverage: f32,
     #[serde(skip)]
     is_in_pairs: bool,

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Words that point back at something said before, in English, German, French and Spanish.
-const POINTERS: &[&str] = &[
+const ANAPHORS: &[&str] = &[
     "it", "its", "they", "them", "their", "theirs", "he", "him", "his", "she", "her", "these",
     "those", "this", "else", "same", "former", "latter", "instead", "ones", "seine", "seiner",
     "ihre", "ihrer", "davon", "dazu", "dafur", "damit", "dessen", "deren", "ses", "leur", "leurs",
@@ -58,14 +58,14 @@ fn content_terms(text: &str) -> Vec<String> {
 }
 
 /// Whether the question cannot stand alone: it points back before it has named a subject of its own.
-fn leans_back(question: &str) -> bool {
+fn is_anaphoric(question: &str) -> bool {
     let lower = question.trim_start().to_lowercase();
     let mut pointer = None;
     text::tokenize(question, |token| {
         let is_bare_that =
             token.folded == "that" && content_terms(&question[token.range.end..]).len() < 2;
         if pointer.is_none()
-            && (is_bare_that || POINTERS.contains(&token.folded))
+            && (is_bare_that || ANAPHORS.contains(&token.folded))
             && &question[token.range.clone()] != "IT"
         {
             pointer = Some(token.range.start);
@@ -83,7 +83,8 @@ fn leans_back(question: &str) -> bool {
 }
 
 /// Whether a passage about the earlier question is among the best for this one too.
-async fn meets_in_library(scope: &Scope, question: &str, earlier: &str) -> Result<bool> {
+async fn shares_results(scope: &Scope, question: &str, earlier: &str) -> Result<bool> {
+    /// A judgement: below this share of the best score, a passage only shares a word.
     const CLOSE_TO_BEST: f32 = 0.7;
     let leading = async |text| -> Result<Vec<u32>> {
         let ranking =
@@ -103,7 +104,7 @@ pub async fn subject(scope: &Scope, question: &str, history: &[Turn]) -> Result<
     let mut thread = Vec::new();
     for earlier in said_by(Role::User).take(MAX_EARLIER_QUESTIONS) {
         thread.push(earlier);
-        if !leans_back(earlier) {
+        if !is_anaphoric(earlier) {
             break;
         }
     }
@@ -114,14 +115,14 @@ pub async fn subject(scope: &Scope, question: &str, history: &[Turn]) -> Result<
         .next()
         .map_or("", |answer| &answer[..answer.floor_char_boundary(MAX_ANSWER_BYTES)]);
 
-    let is_dependent = leans_back(question);
+    let is_dependent = is_anaphoric(question);
     let shares_words = || {
         let earlier = content_terms(&[&thread.join(" "), answer].join(" "));
         content_terms(question).iter().any(|term| earlier.contains(term))
     };
     let (reason, strength) = if is_dependent {
         ("kept: the question points back", 1.0)
-    } else if shares_words() || meets_in_library(scope, question, opening).await? {
+    } else if shares_words() || shares_results(scope, question, opening).await? {
         ("kept as a hint: the topic goes on", 0.5)
     } else {
         return Ok(Subject { reason: "dropped: a new topic", ..Subject::default() });
@@ -132,6 +133,7 @@ pub async fn subject(scope: &Scope, question: &str, history: &[Turn]) -> Result<
         keyword_weight: keyword_weight * strength,
         vector_weight: vector_weight * strength,
     };
+    // The opening question names the subject, so it counts most. docs/retrieval.md has the gain.
     let mut texts = vec![context(opening, 0.5, 0.7)];
     texts.extend(thread[..thread.len() - 1].iter().map(|between| context(between, 0.2, 0.2)));
     texts.extend((!answer.is_empty()).then(|| context(answer, 0.1, 0.4)));

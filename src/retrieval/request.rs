@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How many candidates each search hands on.
 pub const DEPTH: usize = 100;
+/// Chosen on the data sets in docs/retrieval.md, as were the other default weights.
 pub const DOCUMENT_WEIGHT: f32 = 0.2;
 const MAX_LIMIT: usize = 10_000;
 

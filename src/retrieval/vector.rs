@@ -101,32 +101,32 @@ impl QueryVectors {
         for part in &scope.parts {
             let Some((model, query)) = self.for_part(part) else { continue };
             let admitted = part.admitted_chunks();
-            let may_walk = !exact
-                && depth <= graph::BREADTH
+            let may_use_graph = !exact
+                && depth <= graph::EF_SEARCH
                 && admitted as f32 >= MIN_ADMITTED_SHARE * part.segment.chunks() as f32;
             jobs.extend(
                 part.segment
                     .batches(model)
                     .filter(|_| admitted > 0)
-                    .map(|batch| (part, batch, query, may_walk)),
+                    .map(|batch| (part, batch, query, may_use_graph)),
             );
         }
-        let load = async |&(_, batch, _, may_walk): &(&Part, &Batch, Vector, bool)| {
+        let load = async |&(_, batch, _, may_use_graph): &(&Part, &Batch, Vector, bool)| {
             futures::try_join!(batch.chunks(), batch.vectors())?;
-            if may_walk { batch.graph().await.map(drop) } else { Ok(()) }
+            if may_use_graph { batch.graph().await.map(drop) } else { Ok(()) }
         };
         crate::join::all(jobs.iter().map(load)).await?;
 
         let mut best = Best::new(scope, depth);
         let mut methods = Methods::default();
-        for (part, batch, query, may_walk) in jobs {
+        for (part, batch, query, may_use_graph) in jobs {
             let (chunks, vectors) = (batch.chunks().await?, batch.vectors().await?);
             query.expect_like(vectors.get(0))?;
             let mut offer = |row: usize, score| {
                 best.offer(Scored { at: part.first_chunk + chunks[row], score })
             };
             let admits = |row: usize| part.admits(chunks[row]);
-            if may_walk && let Some(graph) = batch.graph().await? {
+            if may_use_graph && let Some(graph) = batch.graph().await? {
                 methods.graph += batch.entry.count;
                 graph
                     .search(vectors, query)
@@ -163,8 +163,8 @@ impl QueryVectors {
         Ok(self.pair(scope, at).await?.map(|(query, stored)| query.cosine(stored)))
     }
 
-    /// Pulls the query toward the mean of some chunks' vectors.
-    pub async fn toward(&self, scope: &Scope, chunks: &[Scored], pull: f32) -> Result<Self> {
+    /// Pseudo-relevance feedback: pulls the query toward the mean of some chunks' vectors.
+    pub async fn rocchio(&self, scope: &Scope, chunks: &[Scored], pull: f32) -> Result<Self> {
         let mut moved = Vec::new();
         for (model, query) in &self.0 {
             let mut sum = Vec::new();

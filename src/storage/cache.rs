@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use std::{cell::RefCell, mem, rc::Rc};
 
+/// Two generations are kept, so the cache holds up to twice this.
 const GENERATION_BYTES: usize = 24 << 20;
 
 /// Two generations approximate "least recently used": when the young one fills, the old one goes.

@@ -15,6 +15,7 @@ pub fn skip_utf16(text: &str, units: u32) -> &str {
 /// About how many tokens an embedding model makes of `text`. It uses no vocabulary, so chunks
 /// stay the same when the model changes.
 pub fn word_pieces(text: &str) -> usize {
+    /// Most English words up to this length are one token in BERT's vocabulary.
     const LETTERS_PER_PIECE: usize = 7;
     let mut pieces = 0;
     let mut run = 0;

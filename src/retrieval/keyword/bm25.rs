@@ -9,6 +9,7 @@ use crate::{
     },
 };
 
+/// Robertson's usual k1 and b, as in Lucene.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
@@ -28,13 +29,13 @@ impl Statistics {
         Self::of(scope, |part| part.segment.live.chunks)
     }
 
-    fn rarity(&self, frequency: usize) -> f32 {
+    fn idf(&self, frequency: usize) -> f32 {
         let frequency = (frequency as f32).min(self.count);
         (1.0 + (self.count - frequency + 0.5) / (frequency + 0.5)).ln()
     }
 
     #[inline]
-    fn saturate(&self, count: u32, length: u32) -> f32 {
+    fn saturated_tf(&self, count: u32, length: u32) -> f32 {
         let count = count as f32;
         count * (K1 + 1.0) / (count + K1 * (1.0 - B) + length as f32 * (K1 * B / self.mean_length))
     }
@@ -55,8 +56,8 @@ fn by_part<'a>(
 }
 
 impl Group {
-    pub fn worth(&self, scope: &Scope) -> f32 {
-        self.weight * Statistics::of_chunks(scope).rarity(self.frequency)
+    pub fn weighted_idf(&self, scope: &Scope) -> f32 {
+        self.weight * Statistics::of_chunks(scope).idf(self.document_frequency)
     }
 }
 
@@ -66,17 +67,17 @@ impl Matches {
         let statistics = Statistics::of_chunks(scope);
         let mut scores = vec![0.0; scope.chunks as usize];
         for group in self.groups() {
-            let weight = group.worth(scope);
+            let weight = group.weighted_idf(scope);
             for (part, postings) in by_part(scope, group) {
                 for posting in postings {
                     let length = part.segment.length(posting.chunk - part.first_chunk);
                     scores[posting.chunk as usize] +=
-                        weight * statistics.saturate(posting.count, length);
+                        weight * statistics.saturated_tf(posting.count, length);
                 }
             }
         }
-        for (chunks, bonus) in &self.bonuses {
-            chunks.clone().for_each(|chunk| scores[chunk as usize] += bonus);
+        for (chunks, boost) in &self.boosts {
+            chunks.clone().for_each(|chunk| scores[chunk as usize] += boost);
         }
         scores
     }
@@ -101,9 +102,9 @@ impl Matches {
         let mut scores = vec![0.0; scope.documents as usize];
         let mut found = Vec::new();
         for word in &self.words {
-            // Not cleared between the two, so that stand-ins are never rarer than the word.
+            // Not cleared between the two, so that expansions are never rarer than the word.
             found.clear();
-            for group in [&word.exact, &word.stand_ins] {
+            for group in [&word.exact, &word.expansions] {
                 let start = found.len();
                 for (part, postings) in by_part(scope, group) {
                     let document_of = |posting: &Posting| {
@@ -115,11 +116,11 @@ impl Matches {
                             .iter()
                             .fold(0_u32, |sum, posting| sum.saturating_add(posting.count));
                         let score =
-                            statistics.saturate(count, part.segment.document_length(document));
+                            statistics.saturated_tf(count, part.segment.document_length(document));
                         found.push((part.first_document + document, score));
                     }
                 }
-                let weight = group.weight * statistics.rarity(found.len());
+                let weight = group.weight * statistics.idf(found.len());
                 found[start..]
                     .iter()
                     .for_each(|&(document, score)| scores[document as usize] += weight * score);
@@ -140,16 +141,16 @@ impl Matches {
         scope.best(ranking.iter().map(mixed), ranking.len())
     }
 
-    /// The share of the query that a chunk has, by the words' rarity. Words that came from the
+    /// The share of the query that a chunk has, by the words' IDF. Words that came from the
     /// conversation and not from the query are left out.
     pub fn coverage(&self, scope: &Scope, at: u32) -> f32 {
         let statistics = Statistics::of_chunks(scope);
         let (mut found, mut all) = (0.0, 0.0);
         for word in self.words.iter().filter(|word| word.word.weight >= 1.0) {
-            let rarity = statistics.rarity(word.stand_ins.frequency.max(1));
-            all += rarity;
+            let idf = statistics.idf(word.expansions.document_frequency.max(1));
+            all += idf;
             found +=
-                if word.exact.contains(at) || word.stand_ins.contains(at) { rarity } else { 0.0 };
+                if word.exact.contains(at) || word.expansions.contains(at) { idf } else { 0.0 };
         }
         if all > 0.0 { found / all } else { 0.0 }
     }

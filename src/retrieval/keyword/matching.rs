@@ -12,8 +12,8 @@ use crate::{
 };
 use std::ops::Range;
 
-/// What a completion, a compound or a correction is worth beside the word itself.
-const STAND_IN_WEIGHT: f32 = 0.5;
+/// A completion, compound or correction counts half, so that the word itself ranks first.
+const EXPANSION_WEIGHT: f32 = 0.5;
 
 /// A stem, and the languages of the documents in which it stands for the word.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,8 +47,8 @@ pub struct Group {
     pub weight: f32,
     /// Live chunks, by their numbers in the scope, in rising order.
     pub postings: Vec<Posting>,
-    /// How many live chunks have the word in any form; this sets its rarity.
-    pub frequency: usize,
+    /// How many live chunks have the word in any form; this sets its IDF.
+    pub document_frequency: usize,
 }
 
 impl Group {
@@ -61,7 +61,7 @@ pub struct WordMatch {
     pub word: Word,
     pub exact: Group,
     /// Only in chunks that lack the word itself, and never rarer than it: they cannot outrank it.
-    pub stand_ins: Group,
+    pub expansions: Group,
 }
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ pub struct Matches {
     pub words: Vec<WordMatch>,
     pub corrections: Vec<Correction>,
     /// Added to the scores of these chunks.
-    pub bonuses: Vec<(Range<u32>, f32)>,
+    pub boosts: Vec<(Range<u32>, f32)>,
 }
 
 impl Matches {
@@ -84,19 +84,18 @@ impl Matches {
         let is_question = words.iter().filter(|(word, _)| word.is_flexible).count() > 2;
         for (word, stop_in) in words {
             let exact = load(scope, terms_of(&word.folded, held), word.weight, stop_in).await?;
-            let mut stand_ins = load(
-                scope,
-                related_terms(scope, word, &exact, is_question).await?,
-                word.weight,
-                stop_in,
-            )
-            .await?;
-            if typos && word.is_flexible && exact.frequency + stand_ins.frequency == 0 {
+            let mut expansions =
+                load(scope, expand(scope, word, &exact, is_question).await?, word.weight, stop_in)
+                    .await?;
+            if typos
+                && word.is_flexible
+                && exact.document_frequency + expansions.document_frequency == 0
+            {
                 for searched in spelling::corrections(scope, &word.folded, is_question).await? {
                     // The word may be left over from a deleted document.
-                    stand_ins =
+                    expansions =
                         load(scope, terms_of(&searched, held), word.weight, stop_in).await?;
-                    if stand_ins.frequency > 0 {
+                    if expansions.document_frequency > 0 {
                         matches
                             .corrections
                             .push(Correction { typed: word.typed.clone(), searched });
@@ -104,10 +103,10 @@ impl Matches {
                     }
                 }
             }
-            stand_ins.postings.retain(|posting| !exact.contains(posting.chunk));
-            stand_ins.frequency = exact.frequency + stand_ins.postings.len();
-            stand_ins.weight *= STAND_IN_WEIGHT;
-            matches.words.push(WordMatch { word: word.clone(), exact, stand_ins });
+            expansions.postings.retain(|posting| !exact.contains(posting.chunk));
+            expansions.document_frequency = exact.document_frequency + expansions.postings.len();
+            expansions.weight *= EXPANSION_WEIGHT;
+            matches.words.push(WordMatch { word: word.clone(), exact, expansions });
         }
         Ok(matches)
     }
@@ -115,7 +114,7 @@ impl Matches {
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
         self.words
             .iter()
-            .flat_map(|word| [&word.exact, &word.stand_ins])
+            .flat_map(|word| [&word.exact, &word.expansions])
             .filter(|group| !group.postings.is_empty())
     }
 }
@@ -152,17 +151,13 @@ fn without_stop_words(query: &Query, held: Languages) -> Vec<(&Word, Languages)>
 }
 
 /// The word's completions, and the compounds that it is a part of.
-async fn related_terms(
-    scope: &Scope,
-    word: &Word,
-    exact: &Group,
-    is_question: bool,
-) -> Result<Vec<Term>> {
+async fn expand(scope: &Scope, word: &Word, exact: &Group, is_question: bool) -> Result<Vec<Term>> {
     let mut terms = Vec::new();
     let held = scope.languages();
     let length = word.folded.chars().count();
-    let is_cut_short =
-        word.is_flexible && exact.frequency == 0 && length >= if is_question { 6 } else { 3 };
+    let is_cut_short = word.is_flexible
+        && exact.document_frequency == 0
+        && length >= if is_question { 6 } else { 3 };
     if is_cut_short || (word.is_prefix && length >= 2) {
         for completion in spelling::completions(scope, &word.folded).await? {
             held.iter().for_each(|language| {
@@ -228,7 +223,7 @@ pub async fn load(
             is_same
         });
     }
-    group.frequency = group.postings.len() + in_stop_languages;
+    group.document_frequency = group.postings.len() + in_stop_languages;
     group.terms = terms;
     Ok(group)
 }

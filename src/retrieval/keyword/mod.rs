@@ -49,7 +49,7 @@ pub async fn search(snapshot: &Snapshot, request: &Request<'_>) -> Result<Keywor
     let query = Query::parse(request.query, request.prefix);
     phrases::require(&mut scope, &query.phrases).await?;
     let mut matches = Matches::find(&scope, &query, true).await?;
-    matches.favour_titles(&scope, request.title_weight).await?;
+    matches.boost_titles(&scope, request.title_weight).await?;
     let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
     let ranking = relative_to_best(&matches.ranking(&scope, depth));
     let ranking = matches.mix_in_documents(&scope, &ranking, request::DOCUMENT_WEIGHT);

@@ -2,6 +2,7 @@
 
 use crate::{Result, index::words, retrieval::Scope};
 
+/// Each expansion may cost a shard's read, so these two bound a query's time.
 const MAX_COMPLETIONS: usize = 16;
 const MAX_COMPOUNDS: usize = 40;
 

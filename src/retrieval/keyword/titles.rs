@@ -8,22 +8,22 @@ use crate::{Result, index::title_term, retrieval::Scope, text::Languages};
 const OPENING: f32 = 1.5;
 
 impl Matches {
-    /// `weight` is in units of a word's rarity, of which a passage can earn up to 2.2.
-    pub async fn favour_titles(&mut self, scope: &Scope, weight: f32) -> Result<()> {
-        let mut bonuses = Vec::new();
+    /// `weight` is in units of a word's IDF, of which a passage can earn up to 2.2.
+    pub async fn boost_titles(&mut self, scope: &Scope, weight: f32) -> Result<()> {
+        let mut boosts = Vec::new();
         for group in self.groups().filter(|_| weight > 0.0) {
             let in_title = |term: &Term| Term { text: title_term(&term.text), ..*term };
             let terms = group.terms.iter().map(in_title).collect();
-            let bonus = weight * group.worth(scope);
+            let boost = weight * group.weighted_idf(scope);
             for opening in load(scope, terms, 0.0, Languages::default()).await?.postings {
                 let (part, chunk) = scope.locate(opening.chunk);
                 let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
-                bonuses.push((opening.chunk..opening.chunk + 1, bonus * (OPENING - 1.0)));
-                bonuses
-                    .push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, bonus));
+                boosts.push((opening.chunk..opening.chunk + 1, boost * (OPENING - 1.0)));
+                boosts
+                    .push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, boost));
             }
         }
-        self.bonuses = bonuses;
+        self.boosts = boosts;
         Ok(())
     }
 }

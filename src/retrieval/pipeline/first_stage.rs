@@ -38,7 +38,7 @@ impl Pipeline<'_> {
             .iter()
             .for_each(|context| query.add_context(&context.text, context.keyword_weight));
         let mut matches = Matches::find(&self.scope, &query, self.options.typos).await?;
-        matches.favour_titles(&self.scope, self.options.title_weight).await?;
+        matches.boost_titles(&self.scope, self.options.title_weight).await?;
         let by_keyword = self.keyword(text, &matches).await?;
         let (ranking, vectors) = match self.vector(text, subject).await? {
             None => {
@@ -201,7 +201,7 @@ impl Pipeline<'_> {
             return Ok(fused);
         }
         let pulled = vectors
-            .toward(&self.scope, &fused[..fused.len().min(FEEDBACK_PASSAGES)], feedback)
+            .rocchio(&self.scope, &fused[..fused.len().min(FEEDBACK_PASSAGES)], feedback)
             .await?;
         let ranking = fuse(&self.scope, &pulled.search(&self.scope, depth, exact).await?.0);
         self.record(
