@@ -27,6 +27,19 @@ pub enum Purpose {
     Passage,
 }
 
+/// The least of a model's scores that is weak evidence, and the least that is strong.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Thresholds {
+    pub weak: f32,
+    pub strong: f32,
+}
+
+impl Thresholds {
+    /// For a model that brings none of its own. They suit MiniLM; see docs/retrieval.md.
+    pub const COSINE: Self = Self { weak: 0.25, strong: 0.5 };
+    pub const LOGIT: Self = Self { weak: -3.0, strong: 2.0 };
+}
+
 #[async_trait(?Send)]
 pub trait Embedder {
     /// One vector for each text. A query fails with `model-not-ready` rather than wait for a download.
@@ -36,12 +49,25 @@ pub trait Embedder {
         purpose: Purpose,
         texts: &[String],
     ) -> Result<Vec<Vec<f32>>>;
+
+    fn thresholds(&self, _model: &Model) -> Thresholds {
+        Thresholds::COSINE
+    }
 }
 
 #[async_trait(?Send)]
 pub trait Reranker {
     /// One logit for each passage; higher means that it answers the query better.
     async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>>;
+
+    fn thresholds(&self) -> Thresholds {
+        Thresholds::LOGIT
+    }
+
+    /// If so, it is left out for other languages.
+    fn is_english_only(&self) -> bool {
+        true
+    }
 }
 
 #[async_trait(?Send)]

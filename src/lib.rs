@@ -16,7 +16,9 @@ pub mod storage;
 pub mod text;
 pub mod trace;
 
-pub use citelet_document::{Block, BlockKind, Document, Error, Place, Result, TextBox, Warning};
+pub use citelet_document::{
+    Block, BlockKind, Document, Error, Place, Result, TextBox, Warning, errors,
+};
 
 /// The query path: its requests, its results, and the [`Searcher`](retrieve::Searcher) that runs it.
 pub mod retrieve {

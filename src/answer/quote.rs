@@ -16,7 +16,7 @@ use std::{
     ops::Range,
 };
 
-/// The counts and shares here are judgements, and are not fitted to a data set.
+/// The counts and shares here come from reading quotations, and are not fitted to a data set.
 const HITS_READ: usize = 5;
 /// A hit with lower odds against the best only shares a word with the question.
 const LEAST_ODDS: f32 = 0.01;

@@ -28,7 +28,7 @@ const FRAMING: &str = "according source document passage states says mentions no
 pub fn check(answer: &str, sources: &[Source]) -> CitedText {
     let scan = scan(answer, sources);
     let prose = Prose::new(answer, &scan);
-    let language = Language::detect(&prose.text);
+    let language = Language::guess(&prose.text);
     let is_cited =
         |source: &&Source| scan.groups.iter().any(|group| group.ids.contains(&source.id));
     let passages =

@@ -7,8 +7,7 @@ use crate::{
     index::Snapshot,
     join,
     retrieval::{
-        Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Pipeline, Retrieval, Scope,
-        SearchOptions,
+        self, Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Retrieval, Scope, SearchOptions,
     },
     storage::retry_on_missing_blob,
     trace::Trace,
@@ -55,7 +54,7 @@ impl Corpus for Searcher {
             for (library, snapshot) in self.libraries.iter().zip(snapshots) {
                 scope.add(&library.name, snapshot);
             }
-            Pipeline::new(models, scope, options, trace).run(query).await
+            retrieval::search(query, scope, options, models, trace).await
         };
         let snapshots = self.libraries.iter().map(|library| library.snapshot()).collect();
         let reload =

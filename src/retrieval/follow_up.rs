@@ -54,7 +54,7 @@ impl Subject {
 }
 
 fn content_terms(text: &str) -> Vec<String> {
-    text::terms(text, Language::detect(text))
+    text::terms(text, Language::guess(text))
 }
 
 /// Whether the question cannot stand alone: it points back before it has named a subject of its own.

@@ -1,7 +1,7 @@
 //! Combines rankings. Every result is scaled so that scores lie between about 0 and 1.
 
 use super::{Scope, Scored, request::Fusion};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Fusion {
     /// What each chunk of one ranking brings to a fusion, from 0 to 1.
@@ -29,25 +29,28 @@ impl Fusion {
     }
 }
 
-/// The weighted sum of two searches' shares. A chunk that is not embedded yet is judged by its
-/// keywords alone, so that it is not penalised.
-pub fn fuse(
-    scope: &Scope,
-    keyword: &FxHashMap<u32, f32>,
-    vector: &FxHashMap<u32, f32>,
-    unembedded: &[u32],
-    keyword_weight: f32,
-) -> Vec<Scored> {
+/// One search's part in a fusion.
+pub struct Input {
+    pub weight: f32,
+    pub shares: FxHashMap<u32, f32>,
+    /// The others' candidates that this search could not have found.
+    pub unindexed: FxHashSet<u32>,
+}
+
+/// The weighted sum of the searches' shares. Where one could not have found a chunk, as before it
+/// is embedded, the mean of the others stands in, so that the chunk is not penalised.
+pub fn fuse(scope: &Scope, inputs: &[Input]) -> Vec<Scored> {
+    let chunks: FxHashSet<u32> =
+        inputs.iter().flat_map(|input| input.shares.keys()).copied().collect();
     let score = |at: &u32| {
-        let share = |shares: &FxHashMap<u32, f32>| shares.get(at).copied().unwrap_or(0.0);
-        let by_vector = share(if unembedded.contains(at) { keyword } else { vector });
-        Scored {
-            at: *at,
-            score: keyword_weight * share(keyword) + (1.0 - keyword_weight) * by_vector,
-        }
+        let share = |input: &Input| input.shares.get(at).copied().unwrap_or(0.0);
+        let knows = |input: &&Input| !input.unindexed.contains(at);
+        let mean =
+            inputs.iter().map(share).sum::<f32>() / inputs.iter().filter(knows).count() as f32;
+        let part = |input: &Input| input.weight * if knows(&input) { share(input) } else { mean };
+        Scored { at: *at, score: inputs.iter().map(part).sum() }
     };
-    let all = keyword.keys().chain(vector.keys().filter(|at| !keyword.contains_key(at)));
-    scope.best(all.map(score), keyword.len() + vector.len())
+    scope.best(chunks.iter().map(score), chunks.len())
 }
 
 /// The mean of each chunk's scores over the rankings of several wordings.

@@ -6,14 +6,18 @@ mod document;
 mod error;
 mod evidence;
 mod filter;
+mod first_stage;
 mod follow_up;
 mod fusion;
 pub mod keyword;
 mod pipeline;
+mod recorder;
 mod request;
-mod rerank;
+mod rerankers;
 mod results;
+mod retrievers;
 mod scope;
+mod stage;
 pub(crate) mod vector;
 
 pub use corpus::Corpus;
@@ -23,5 +27,5 @@ pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
 pub use results::{Correction, Evidence, Hit, Notice, Retrieval, Verdict};
 pub use scope::{Scope, Scored};
 
-pub use pipeline::OnHits;
-pub(crate) use pipeline::{Models, Pipeline};
+pub use stage::OnHits;
+pub(crate) use {pipeline::search, stage::Models};

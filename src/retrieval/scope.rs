@@ -5,7 +5,7 @@ use crate::{
     Result,
     host::Model,
     index::{Segment, Snapshot, StoredChunk, StoredDocument},
-    text::{Language, Languages},
+    text::{Language, Languages, Stemmers},
     trace::Ranked,
 };
 use std::{cmp::Ordering, rc::Rc};
@@ -61,6 +61,7 @@ pub struct Scope {
     /// Both count deleted ones too.
     pub chunks: u32,
     pub documents: u32,
+    pub stemmers: Stemmers,
 }
 
 impl Scope {
@@ -130,6 +131,10 @@ impl Scope {
     pub fn language_of(&self, at: u32) -> Language {
         let (Part { segment, .. }, chunk) = self.locate(at);
         segment.document(segment.document_of(chunk)).language
+    }
+
+    pub fn has_english_only_model(&self, at: u32) -> bool {
+        self.locate(at).0.model.as_ref().is_some_and(|model| model.english_only)
     }
 
     /// Ties go by document and position, so that results never depend on how segments were merged.

@@ -181,16 +181,3 @@ impl QueryVectors {
         Ok(Self(moved))
     }
 }
-
-/// Those of the chunks that have no vector yet.
-pub async fn unembedded(scope: &Scope, chunks: &[Scored]) -> Result<Vec<u32>> {
-    let mut found = Vec::new();
-    for scored in chunks {
-        let (part, chunk) = scope.locate(scored.at);
-        let model = part.model.as_ref().map_or("", |model| &model.id);
-        if part.segment.vector_of(model, chunk).await?.is_none() {
-            found.push(scored.at);
-        }
-    }
-    Ok(found)
-}

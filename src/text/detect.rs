@@ -1,4 +1,4 @@
-//! Language detection, from scripts and stop words: it needs no tables beyond those that search has.
+//! Language detection.
 
 use super::{
     language::{CODES, Language},
@@ -8,12 +8,30 @@ use super::{
 
 const SAMPLE_BYTES: usize = 6000;
 
+/// ISO 639-3, as whatlang names languages, for each of `CODES`.
+const WHATLANG_CODES: &str = " eng deu fra spa ita por nld swe dan nob fin pol ces hun ron tur ind vie rus \
+    ell ara hin heb cmn jpn kor tha ukr bel bul srp mkd pes urd mar nep yid slk cat afr slv hrv lit lav \
+    est aze uzb tgl ben tam tel kan mal guj pan sin kat hye amh khm mya";
+
 impl Language {
-    /// Unknown when the text gives no hint, as with a few keywords or a table of numbers.
+    /// A document's language: by whatlang's trigrams where they are sure, else by [`Self::guess`].
     pub fn detect(text: &str) -> Self {
-        let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-        by_script(sample).unwrap_or_else(|| by_words(sample))
+        let sure = whatlang::detect(sample(text)).filter(whatlang::Info::is_reliable);
+        let number = sure
+            .and_then(|info| WHATLANG_CODES.split(' ').position(|code| code == info.lang().code()));
+        number.map_or_else(|| Self::guess(text), |number| Self::from(number as u8))
     }
+
+    /// The [`Self::kin`] of a text's language, by its script and stop words. That works on a few
+    /// words, where trigrams do not, and needs no table that the search module lacks. Unknown when
+    /// the text gives no hint, as with keywords or a table of numbers.
+    pub fn guess(text: &str) -> Self {
+        by_script(sample(text)).unwrap_or_else(|| by_words(sample(text)))
+    }
+}
+
+fn sample(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SAMPLE_BYTES)]
 }
 
 fn slot(language: Language) -> usize {

@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 #[serde(from = "u8", into = "u8")]
 pub struct Language(u8);
 
-pub(super) const CODES: [&str; 28] = [
+/// The languages after Thai have no stemmer or stop words of their own; see [`Language::kin`].
+#[rustfmt::skip]
+pub(super) const CODES: [&str; 62] = [
     "", "en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "hu", "ro",
     "tr", "id", "vi", "ru", "el", "ar", "hi", "he", "zh", "ja", "ko", "th",
+    "uk", "be", "bg", "sr", "mk", "fa", "ur", "mr", "ne", "yi", "sk", "ca", "af", "sl", "hr", "lt", "lv",
+    "et", "az", "uz", "tl", "bn", "ta", "te", "kn", "ml", "gu", "pa", "si", "ka", "hy", "am", "km", "my",
 ];
 
 impl From<u8> for Language {
@@ -27,6 +31,7 @@ impl From<Language> for u8 {
 impl Language {
     pub const UNKNOWN: Self = Self(0);
     pub const ENGLISH: Self = Self(1);
+    const THAI: Self = Self(27);
 
     /// From a BCP 47 tag such as `de-CH`.
     pub fn from_tag(tag: &str) -> Self {
@@ -42,13 +47,32 @@ impl Language {
         CODES[usize::from(self.0)]
     }
 
+    /// The language whose stemmer and stop words serve for this one: itself, a relative, or none.
+    pub fn kin(self) -> Self {
+        Self::from_tag(match self.code() {
+            _ if self <= Self::THAI => return self,
+            "uk" | "be" | "bg" | "sr" | "mk" => "ru",
+            "fa" | "ur" => "ar",
+            "mr" | "ne" => "hi",
+            "yi" => "he",
+            "sk" => "cs",
+            "ca" => "es",
+            "af" => "nl",
+            _ => "",
+        })
+    }
+
+    pub fn may_be_english(self) -> bool {
+        [Self::ENGLISH, Self::UNKNOWN].contains(&self)
+    }
+
     /// Whether the language writes its compounds as one word.
     pub fn compounds(self) -> bool {
-        matches!(self.code(), "de" | "nl" | "sv" | "da" | "no" | "fi")
+        matches!(self.kin().code(), "de" | "nl" | "sv" | "da" | "no" | "fi")
     }
 }
 
-/// A set of languages.
+/// A set of languages, of which there can be 64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Languages(u64);
 
@@ -59,6 +83,10 @@ impl Languages {
 
     pub fn contains(self, language: Language) -> bool {
         self.0 & (1 << language.0) != 0
+    }
+
+    pub fn has_kin(self, language: Language) -> bool {
+        self.iter().any(|own| own.kin() == language.kin())
     }
 
     pub fn iter(self) -> impl Iterator<Item = Language> {

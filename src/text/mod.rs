@@ -13,7 +13,7 @@ pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};
 pub use sentences::sentences;
 pub use size::{skip_utf16, utf16_len, word_pieces};
-pub use stem::{lend_stemmers, stem};
+pub use stem::{Stemmers, stem};
 pub use stop_words::is_stop_word;
 pub use tokens::{Kind, Token, tokenize};
 

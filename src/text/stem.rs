@@ -3,27 +3,28 @@
 
 use super::Language;
 use frostem::{Algorithm, Stemmer};
-use std::{borrow::Cow, sync::OnceLock};
+use std::{borrow::Cow, rc::Rc};
 
-type Lent = fn(&str, Language) -> String;
+/// A build without the feature `stemmers` has English alone, and asks its host for the rest.
+#[derive(Clone, Default)]
+pub struct Stemmers(pub Option<Rc<HostStemmer>>);
 
-static LENT: OnceLock<Lent> = OnceLock::new();
+type HostStemmer = dyn Fn(&str, Language) -> String;
 
-/// A build without the feature `stemmers` has English alone, and borrows the rest from its host.
-pub fn lend_stemmers(stem: Lent) {
-    let _ = LENT.set(stem);
+impl Stemmers {
+    pub fn stem<'a>(&self, folded: &'a str, language: Language) -> Cow<'a, str> {
+        let stem = match (stemmer_code(folded, language).map(algorithm), &self.0) {
+            (Some(Some(algorithm)), _) => Stemmer::new(algorithm).stem(folded),
+            (Some(None), Some(of_host)) => Cow::Owned(of_host(folded, language)),
+            _ => Cow::Borrowed(folded),
+        };
+        if stem.is_empty() { Cow::Borrowed(folded) } else { stem }
+    }
 }
 
+/// With the stemmers that are built in.
 pub fn stem(folded: &str, language: Language) -> Cow<'_, str> {
-    let stem = match stemmer_code(folded, language) {
-        None => return Cow::Borrowed(folded),
-        Some(code) => match (algorithm(code), LENT.get()) {
-            (Some(algorithm), _) => Stemmer::new(algorithm).stem(folded),
-            (None, Some(lent)) => Cow::Owned(lent(folded, language)),
-            (None, None) => Cow::Borrowed(folded),
-        },
-    };
-    if stem.is_empty() { Cow::Borrowed(folded) } else { stem }
+    Stemmers(None).stem(folded, language)
 }
 
 /// The word's script decides where it can, since documents mix scripts.
@@ -38,7 +39,7 @@ fn stemmer_code(folded: &str, language: Language) -> Option<&'static str> {
         '\u{600}'..='\u{6ff}' => "ar",
         '\u{900}'..='\u{97f}' => "hi",
         '\u{250}'.. => return None,
-        _ => match language.code() {
+        _ => match language.kin().code() {
             "vi" => return None,
             "" | "ru" | "el" | "ar" | "hi" | "he" | "zh" | "ja" | "ko" | "th" => "en",
             code => code,

@@ -63,7 +63,7 @@ pub fn languages_of(folded: &str) -> Languages {
 
 /// Text of unknown language is treated as English.
 pub fn is_stop_word(folded: &str, language: Language) -> bool {
-    let language = if language == Language::UNKNOWN { Language::ENGLISH } else { language };
+    let language = language.kin().max(Language::ENGLISH);
     languages_of(folded).contains(language)
 }
 

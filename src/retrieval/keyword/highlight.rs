@@ -1,12 +1,13 @@
 //! Marks the words of a passage that the query matched.
 
 use super::matching::Matches;
-use crate::text::{self, Language};
+use crate::{retrieval::Scope, text};
 use std::ops::Range;
 
 impl Matches {
     /// Disjoint ranges of `passage` in UTF-16 units, in order.
-    pub fn highlights(&self, passage: &str, language: Language) -> Vec<(u32, u32)> {
+    pub fn highlights(&self, scope: &Scope, at: u32, passage: &str) -> Vec<(u32, u32)> {
+        let language = scope.language_of(at);
         let terms = self
             .groups()
             .flat_map(|group| &group.terms)
@@ -21,7 +22,9 @@ impl Matches {
 
         let mut ranges: Vec<Range<usize>> = Vec::new();
         text::tokenize(passage, |token| {
-            if may_match(token.folded) && terms.contains(&&*text::stem(token.folded, language)) {
+            if may_match(token.folded)
+                && terms.contains(&&*scope.stemmers.stem(token.folded, language))
+            {
                 // Tokens come in order of their ends, but a whole follows its parts.
                 let mut range = token.range;
                 while let Some(earlier) = ranges.pop_if(|earlier| earlier.end >= range.start) {

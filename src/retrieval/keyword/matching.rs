@@ -23,11 +23,11 @@ pub struct Term {
 }
 
 /// The word's stem in each language held.
-pub fn terms_of(folded: &str, languages: Languages) -> Vec<Term> {
+pub fn terms_of(scope: &Scope, folded: &str, languages: Languages) -> Vec<Term> {
     let mut terms = Vec::new();
-    languages
-        .iter()
-        .for_each(|language| add_term(&mut terms, &text::stem(folded, language), language));
+    languages.iter().for_each(|language| {
+        add_term(&mut terms, &scope.stemmers.stem(folded, language), language)
+    });
     terms
 }
 
@@ -77,13 +77,14 @@ impl Matches {
         let held = scope.languages();
         let words = without_stop_words(query, held);
         let all_terms: Vec<Term> =
-            words.iter().flat_map(|(word, _)| terms_of(&word.folded, held)).collect();
+            words.iter().flat_map(|(word, _)| terms_of(scope, &word.folded, held)).collect();
         prefetch(scope, &all_terms).await?;
 
         let mut matches = Self::default();
         let is_question = words.iter().filter(|(word, _)| word.is_flexible).count() > 2;
         for (word, stop_in) in words {
-            let exact = load(scope, terms_of(&word.folded, held), word.weight, stop_in).await?;
+            let exact =
+                load(scope, terms_of(scope, &word.folded, held), word.weight, stop_in).await?;
             let mut expansions =
                 load(scope, expand(scope, word, &exact, is_question).await?, word.weight, stop_in)
                     .await?;
@@ -94,7 +95,7 @@ impl Matches {
                 for searched in spelling::corrections(scope, &word.folded, is_question).await? {
                     // The word may be left over from a deleted document.
                     expansions =
-                        load(scope, terms_of(&searched, held), word.weight, stop_in).await?;
+                        load(scope, terms_of(scope, &searched, held), word.weight, stop_in).await?;
                     if expansions.document_frequency > 0 {
                         matches
                             .corrections
@@ -122,11 +123,11 @@ impl Matches {
 /// Each word worth searching, with the languages in which it is a stop word: "war" counts in an
 /// English document but not in a German one. A query of stop words alone keeps them all.
 fn without_stop_words(query: &Query, held: Languages) -> Vec<(&Word, Languages)> {
-    let asked_in = Language::detect(
+    let asked_in = Language::guess(
         &query.words.iter().map(|word| word.typed.as_str()).collect::<Vec<_>>().join(" "),
     );
     let is_foreign =
-        asked_in != Language::UNKNOWN && !held.contains(asked_in) && query.words.len() > 3;
+        asked_in != Language::UNKNOWN && !held.has_kin(asked_in) && query.words.len() > 3;
     let stop_in = |word: &Word| -> Languages {
         let is_stop = |language| text::is_stop_word(&word.folded, language);
         let may_drop = !word.is_required && !word.is_prefix;
@@ -161,12 +162,14 @@ async fn expand(scope: &Scope, word: &Word, exact: &Group, is_question: bool) ->
     if is_cut_short || (word.is_prefix && length >= 2) {
         for completion in spelling::completions(scope, &word.folded).await? {
             held.iter().for_each(|language| {
-                add_term(&mut terms, &text::stem(&completion, language), language)
+                add_term(&mut terms, &scope.stemmers.stem(&completion, language), language)
             });
         }
     }
     for language in held.iter().filter(|language| word.is_flexible && language.compounds()) {
-        for compound in spelling::compounds(scope, &text::stem(&word.folded, language)).await? {
+        for compound in
+            spelling::compounds(scope, &scope.stemmers.stem(&word.folded, language)).await?
+        {
             add_term(&mut terms, &compound, language);
         }
     }

@@ -18,7 +18,7 @@ use super::{
     filter, request,
     scope::relative_to_best,
 };
-use crate::{Result, index::Snapshot};
+use crate::{Result, index::Snapshot, text::Stemmers};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -40,7 +40,15 @@ pub struct Request<'a> {
 
 /// The query path's keyword mode with its default settings, and no trace.
 pub async fn search(snapshot: &Snapshot, request: &Request<'_>) -> Result<KeywordResult> {
-    let mut scope = Scope::default();
+    search_with(Stemmers::default(), snapshot, request).await
+}
+
+pub async fn search_with(
+    stemmers: Stemmers,
+    snapshot: &Snapshot,
+    request: &Request<'_>,
+) -> Result<KeywordResult> {
+    let mut scope = Scope { stemmers, ..Scope::default() };
     scope.add("", snapshot);
     scope.keep_languages(request.languages);
     if !request.tag_groups.is_empty() {
@@ -67,7 +75,7 @@ pub async fn highlighted_hits(
 ) -> Result<Vec<Hit>> {
     let mut hits = scope.hits(ranking).await?;
     for (hit, scored) in hits.iter_mut().zip(ranking) {
-        hit.highlights = matches.highlights(&hit.text, scope.language_of(scored.at));
+        hit.highlights = matches.highlights(scope, scored.at, &hit.text);
     }
     Ok(hits)
 }

@@ -11,9 +11,9 @@ pub async fn require(scope: &mut Scope, phrases: &[Phrase]) -> Result<bool> {
     }
     let mut found = Vec::new();
     for part in &scope.parts {
-        let mut chunks = chunks_with(&part.segment, &phrases[0]).await?;
+        let mut chunks = chunks_with(scope, &part.segment, &phrases[0]).await?;
         for phrase in &phrases[1..] {
-            let others = chunks_with(&part.segment, phrase).await?;
+            let others = chunks_with(scope, &part.segment, phrase).await?;
             chunks.retain(|chunk| others.binary_search(chunk).is_ok());
         }
         chunks.retain(|&chunk| part.admits(chunk));
@@ -28,11 +28,11 @@ pub async fn require(scope: &mut Scope, phrases: &[Phrase]) -> Result<bool> {
     Ok(true)
 }
 
-async fn chunks_with(segment: &Segment, phrase: &Phrase) -> Result<Vec<u32>> {
+async fn chunks_with(scope: &Scope, segment: &Segment, phrase: &Phrase) -> Result<Vec<u32>> {
     let mut starts: Option<Vec<(u32, u32)>> = None;
     for (word, offset) in phrase {
         let mut places = Vec::new();
-        for term in terms_of(word, segment.live.languages) {
+        for term in terms_of(scope, word, segment.live.languages) {
             let applies = |chunk| {
                 term.languages.contains(segment.document(segment.document_of(chunk)).language)
             };

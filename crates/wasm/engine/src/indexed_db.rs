@@ -5,7 +5,7 @@ use citelet::{
     Error, Result,
     storage::{BlobId, BlobSource, Lock, Store, too_new},
 };
-use citelet_web_host::{bytes_of, error_from};
+use citelet_web_host::{HostError, bytes_of, error_from};
 use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -39,17 +39,9 @@ fn name_of(error: &JsValue) -> Option<String> {
 
 fn failure(error: JsValue) -> Error {
     match name_of(&error).as_deref() {
-        Some("QuotaExceededError") => Error::new(
-            "storage-full",
-            "The browser has no more room for this library. Free some space and try again; what was saved before is intact.",
-        ),
-        Some("InvalidStateError") => {
-            Error::new("closed", "The library was deleted or closed elsewhere.")
-        }
-        _ => Error::new(
-            "storage-failed",
-            format!("The browser's storage failed: {}", error_from(&error, "").message),
-        ),
+        Some("QuotaExceededError") => HostError::QuotaExceeded.into(),
+        Some("InvalidStateError") => HostError::DatabaseClosed.into(),
+        _ => HostError::DatabaseFailed { cause: &error_from(&error, "").message }.into(),
     }
 }
 
@@ -79,8 +71,7 @@ pub struct IndexedDb {
 impl IndexedDb {
     /// `None` if there is no such database and `create` is false.
     pub async fn open(name: &str, create: bool) -> Result<Option<Self>> {
-        let unavailable =
-            |_| Error::new("storage-unavailable", "This browser does not allow IndexedDB here.");
+        let unavailable = |_| HostError::NoIndexedDb;
         let factory: IdbFactory = Reflect::get(&js_sys::global(), &"indexedDB".into())
             .map_err(unavailable)?
             .unchecked_into();

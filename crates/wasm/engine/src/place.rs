@@ -9,7 +9,7 @@ use citelet::{
     library::{repair, transfer},
     storage::{BlobSource, Store, memory::MemoryStore},
 };
-use citelet_web_host::{Failure, HttpSource, to_js};
+use citelet_web_host::{Failure, HostError, HttpSource, to_js};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -27,7 +27,7 @@ impl Place {
     }
 
     fn writable(self) -> citelet::Result<Rc<dyn Store>> {
-        self.store.ok_or_else(|| citelet::Error::new("read-only", "That library is read-only."))
+        Ok(self.store.ok_or(HostError::ReadOnly)?)
     }
 }
 

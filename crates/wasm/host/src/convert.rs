@@ -9,9 +9,9 @@ use wasm_bindgen_futures::JsFuture;
 /// The error type of exported functions.
 pub struct Failure(Error);
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self(error)
+impl<Cause: Into<Error>> From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self(cause.into())
     }
 }
 

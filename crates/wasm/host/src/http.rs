@@ -1,6 +1,6 @@
 //! Reads a library's folder from any static host: whole files, and no special headers.
 
-use crate::{bytes_of, settle};
+use crate::{HostError, bytes_of, settle};
 use async_trait::async_trait;
 use citelet::{
     Error, Result,
@@ -25,7 +25,7 @@ impl HttpSource {
     async fn get(&self, path: &str, cache: RequestCache) -> Result<Option<Vec<u8>>> {
         const CODE: &str = "library-unreachable";
         let url = [&self.base, path].concat();
-        let unreachable = |cause: &str| Error::new(CODE, format!("Could not load {url}: {cause}"));
+        let unreachable = |cause: &str| Error::from(HostError::Unreachable { url: &url, cause });
         let init = RequestInit::new();
         init.set_cache(cache);
         let response: Response = settle(fetch(&url, &init), CODE)

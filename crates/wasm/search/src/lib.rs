@@ -1,13 +1,12 @@
 //! Keyword search of a published library, with no model, no writer and no worker.
 
 use citelet::{
-    Error,
     index::Snapshot,
     retrieve::keyword::{self, Request},
-    storage::BLOB_MISSING,
+    storage::retry_on_missing_blob,
     text,
 };
-use citelet_web_host::{Failure, HttpSource, to_js};
+use citelet_web_host::{Failure, HostError, HttpSource, to_js};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 
@@ -26,37 +25,31 @@ extern "C" {
     fn title_weight(this: &Ranking) -> f32;
 }
 
-thread_local! {
-    static STEMMERS: RefCell<Option<Stemmers>> = const { RefCell::new(None) };
-}
-
-#[wasm_bindgen(js_name = lendStemmers)]
-pub fn lend_stemmers(stemmers: Stemmers) {
-    STEMMERS.set(Some(stemmers));
-    text::lend_stemmers(|folded, language| {
-        STEMMERS
-            .with_borrow(|lent| lent.as_ref().map(|lent| lent.stem(folded, language.into())))
-            .unwrap_or_default()
-    });
-}
-
 #[wasm_bindgen]
-pub struct Index(RefCell<Rc<Snapshot>>);
+pub struct Index {
+    snapshot: RefCell<Rc<Snapshot>>,
+    stemmers: text::Stemmers,
+}
 
 #[wasm_bindgen]
 impl Index {
     /// `base` is the URL of the library's folder, ending in a slash.
-    pub async fn open(base: String) -> Result<Index, Failure> {
+    pub async fn open(base: String, host: Stemmers) -> Result<Index, Failure> {
         let snapshot = Snapshot::open(Rc::new(HttpSource { base: base.clone() })).await?;
         if snapshot.stored.is_none() {
-            let message = format!("There is no library at {base}.");
-            return Err(Error::new("library-not-found", message).into());
+            return Err(HostError::NoLibrary { url: &base }.into());
         }
+        let stemmers =
+            text::Stemmers(Some(Rc::new(move |word, language| host.stem(word, language.into()))));
         // Lets the host learn before the first query that it must load the stemmers.
         for segment in &snapshot.segments {
-            segment.live.languages.iter().for_each(|language| drop(text::stem("word", language)));
+            segment
+                .live
+                .languages
+                .iter()
+                .for_each(|language| drop(stemmers.stem("word", language)));
         }
-        Ok(Self(RefCell::new(snapshot)))
+        Ok(Self { snapshot: RefCell::new(snapshot), stemmers })
     }
 
     /// Each of `tag_groups` is a list of tags with line breaks between them. Arguments are plain
@@ -81,24 +74,25 @@ impl Index {
             languages: language.as_ref().map(std::slice::from_ref),
             tag_groups: &tag_groups,
         };
-        loop {
-            let snapshot = self.0.borrow().clone();
-            let error = match keyword::search(&snapshot, &request).await {
-                Err(error) if error.code == BLOB_MISSING => error,
-                result => return to_js(&result?),
-            };
-            // The site may have been published again since the page was loaded.
-            let latest = snapshot.latest().await?;
-            if Rc::ptr_eq(&latest, &snapshot) {
-                return Err(error.into());
-            }
-            self.0.replace(latest);
-        }
+        let search = async |snapshot: &Rc<Snapshot>| {
+            keyword::search_with(self.stemmers.clone(), snapshot, &request).await
+        };
+        // The site may have been published again since the page was loaded.
+        let reload = async || {
+            let latest = self.snapshot().latest().await?;
+            self.snapshot.replace(latest.clone());
+            Ok(latest)
+        };
+        to_js(&retry_on_missing_blob(self.snapshot(), search, reload).await?)
+    }
+
+    fn snapshot(&self) -> Rc<Snapshot> {
+        self.snapshot.borrow().clone()
     }
 
     /// The metadata of a document, as pairs.
     pub async fn metadata(&self, source: String) -> Result<JsValue, Failure> {
-        let snapshot = self.0.borrow().clone();
+        let snapshot = self.snapshot();
         let Some((segment, document)) = snapshot.find(&source) else { return Ok(JsValue::NULL) };
         let record = &snapshot.segments[segment].catalog().await?[document as usize];
         to_js(&record.info.metadata.iter().collect::<Vec<_>>())

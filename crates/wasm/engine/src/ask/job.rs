@@ -4,11 +4,11 @@ use super::fetch::Fetch;
 use crate::host::JsClock;
 use async_trait::async_trait;
 use citelet::{
-    Error, Result,
+    Result,
     answer::{Event, Observer},
     llm::{Client, Endpoint, Generator, Prompt},
 };
-use citelet_web_host::{from_js, settle, to_js};
+use citelet_web_host::{HostError, from_js, settle, to_js};
 use futures::{StreamExt, stream, stream::LocalBoxStream};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -37,12 +37,8 @@ extern "C" {
     fn end_generation(this: &Job);
 }
 
-/// The parser's own message is not passed on: it quotes values, and one may be the key.
 pub fn endpoint_from(value: JsValue) -> Result<Endpoint> {
-    const CODE: &str = "invalid-endpoint";
-    let message = "An endpoint is an object. Its provider, url, model and apiKey are strings, and \
-        its other settings are numbers.";
-    from_js(value, CODE).map_err(|_| Error::new(CODE, message))
+    Ok(from_js(value, "").map_err(|_| HostError::BadEndpoint)?)
 }
 
 impl Job {

@@ -1,0 +1,114 @@
+use crate::{
+    Result,
+    host::{Clock, Reranker},
+    retrieval::{
+        Hit, Notice, Scope, Scored,
+        error::QueryError,
+        evidence::{Signal, is_english},
+        stage::{Outcome, Request, Rescorer},
+    },
+    text::Language,
+};
+use async_trait::async_trait;
+use serde_json::json;
+
+/// The time budget is checked between batches.
+const BATCH: usize = 6;
+/// How many logits are worth the whole range of first-stage scores.
+const LOGIT_RANGE: f32 = 10.0;
+
+/// Reads the question and each passage of the shortlist together.
+pub struct CrossEncoder;
+
+#[async_trait(?Send)]
+impl Rescorer for CrossEncoder {
+    fn name(&self) -> &'static str {
+        "rerank"
+    }
+
+    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Signal>> {
+        let Request { scope, options, models, .. } = request;
+        let shortlist = &ranking[..ranking.len().min(options.rerank_depth)];
+        let query = request.subject.completed(request.text);
+        let reranker = match models.reranker {
+            _ if !options.rerank => return Outcome::skipped("It is switched off."),
+            _ if shortlist.is_empty() => return Outcome::skipped("There is nothing to rerank."),
+            None => return Outcome::skipped("No model is loaded."),
+            Some(model) if model.is_english_only() && is_foreign(request, &query, shortlist) => {
+                return Outcome::skipped("The reranker reads English only.");
+            }
+            Some(model) => model,
+        };
+        if let Some(show) = models.on_first_hits {
+            show(&request.hits(ranking).await?);
+        }
+        let passages = scope.hits(shortlist).await?;
+        let logits =
+            match score(reranker, models.clock, &query, &passages, options.rerank_budget).await {
+                Ok(logits) => logits,
+                Err(error) => {
+                    let message = format!("The results were not reranked. {}", error.message);
+                    let notice = Some(Notice::new(&error.code, message));
+                    return Ok(Outcome::Skipped { reason: error.message, notice });
+                }
+            };
+        let best = logits.iter().copied().fold(f32::MIN, f32::max);
+        Ok(Outcome::Ran {
+            ranking: blend(scope, ranking, &logits, options.rerank_weight),
+            detail: json!({ "query": query, "depth": passages.len(), "scored": logits.len(), "weight": options.rerank_weight, "logits": logits }),
+            state: Signal::new("logit", "reranker", best, reranker.thresholds()),
+        })
+    }
+}
+
+/// A whole question and a passage with no English stop word between them are in a language that
+/// the analyser does not know.
+fn is_foreign(request: &Request, query: &str, shortlist: &[Scored]) -> bool {
+    let is_unknown = request.language == Language::UNKNOWN
+        && query.split_whitespace().count() >= 4
+        && request.scope.language_of(shortlist[0].at).kin() == Language::UNKNOWN;
+    is_unknown || !is_english(request.scope, shortlist, request.language)
+}
+
+/// The logits of as many passages, from the best on, as the budget allows.
+async fn score(
+    reranker: &dyn Reranker,
+    clock: &dyn Clock,
+    query: &str,
+    passages: &[Hit],
+    budget: Option<f64>,
+) -> Result<Vec<f32>> {
+    let start = clock.now();
+    let mut logits = Vec::new();
+    for batch in passages.chunks(if budget.is_some() { BATCH } else { passages.len().max(1) }) {
+        let texts: Vec<String> = batch.iter().map(Hit::text_in_context).collect();
+        let scores = reranker.score(query, &texts).await?;
+        if scores.len() != texts.len() || scores.iter().any(|score| !score.is_finite()) {
+            return Err(QueryError::BadLogits.into());
+        }
+        logits.extend(scores);
+        if budget.is_some_and(|budget| clock.now() - start >= budget) {
+            break;
+        }
+    }
+    Ok(logits)
+}
+
+/// Softplus. Far below zero the model has only said "not this one", and its order there is noise.
+fn relevance(logit: f32) -> f32 {
+    logit.max(0.0) + (-logit.abs()).exp().ln_1p()
+}
+
+/// Mixes the logits into the first scores of `ranking`. What was not scored stays behind.
+fn blend(scope: &Scope, ranking: &[Scored], logits: &[f32], weight: f32) -> Vec<Scored> {
+    let best = relevance(logits.iter().copied().fold(f32::MIN, f32::max));
+    let worst = logits.iter().copied().fold(f32::MAX, f32::min);
+    let mixed = |(rank, scored): (usize, &Scored)| {
+        let own = relevance(*logits.get(rank).unwrap_or(&worst));
+        let by_reranker = 1.0 + (own - best) / LOGIT_RANGE;
+        Scored { score: (1.0 - weight) * scored.score + weight * by_reranker, ..*scored }
+    };
+    let mut mixed: Vec<Scored> = ranking.iter().enumerate().map(mixed).collect();
+    let rest = mixed.split_off(logits.len());
+    [scope.best(mixed, logits.len()), rest].concat()
+}
