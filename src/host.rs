@@ -3,6 +3,7 @@
 use crate::{Document, Result};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[async_trait(?Send)]
 pub trait Clock {
@@ -14,6 +15,7 @@ pub trait Clock {
 /// Names the space that vectors live in. Runtimes may mix within a library; models may not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ModelIdentity"))]
 pub struct Model {
     /// Covers all that changes a vector's meaning: checkpoint, pooling and prefixes.
     pub id: String,
@@ -29,6 +31,7 @@ pub enum Purpose {
 
 /// The least of a model's scores that is weak evidence, and the least that is strong.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Thresholds {
     pub weak: f32,
     pub strong: f32,
@@ -38,6 +41,17 @@ impl Thresholds {
     /// For a model that brings none of its own. They suit MiniLM; see docs/retrieval.md.
     pub const COSINE: Self = Self { weak: 0.25, strong: 0.5 };
     pub const LOGIT: Self = Self { weak: -3.0, strong: 2.0 };
+}
+
+/// What the presets say of their models' scores.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Calibration {
+    /// By the model's id.
+    pub embedders: BTreeMap<String, Thresholds>,
+    pub reranker: Thresholds,
+    pub reranker_is_english_only: bool,
 }
 
 #[async_trait(?Send)]

@@ -5,7 +5,8 @@ import { listModels, testConnection, type Searcher } from "../generated/engine.j
 import type { Remote } from "../runtime/rpc.ts";
 import type { Prompt } from "../types/answers.ts";
 import { diagnose } from "./diagnose.ts";
-import type { Answering, Job, JobEvent, JobHooks } from "./protocol.ts";
+import type { Answering, Job, JobHooks } from "./protocol.ts";
+import type { JobEvent } from "../generated/core.ts";
 
 const transport = { origin: typeof location === "undefined" ? undefined : origin, diagnose };
 
@@ -30,7 +31,7 @@ export function answering(
 ): Answering {
   const bound = (job: Job) => bindJob(job, context().host);
   const withOwn = <T>(work: (searcher: Searcher) => Promise<T>) =>
-    context().libraries.withSearcher({ also: [], useModels: false }, undefined, work);
+    context().libraries.withSearcher({ also: [] }, undefined, work);
   return {
     ask: (question, options, reach, job) =>
       context().libraries.withSearcher(reach, undefined, (searcher) =>

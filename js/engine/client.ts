@@ -22,39 +22,56 @@ export async function compiled(assets: Assets): Promise<WebAssembly.Module> {
 
 const newOwner = () => Math.random().toString(36).slice(2);
 
-/** Runs `work` in a worker of its own, as a writer of the library at `address`. */
-export async function inWriter<T>(
+const start = async (connection: Connection<Engine>, assets: Assets) =>
+  connection.remote.start(await compiled(assets));
+
+/** Runs `work` in a worker of its own, which the signal ends at once. */
+export async function inOwnWorker<T>(
+  assets: Assets,
+  { host, signal }: { host?: object; signal?: AbortSignal },
+  work: (engine: Remote<Engine>) => Promise<T>,
+): Promise<T> {
+  const connection = connect<Engine>(platform.spawn(assets, "engine"), host);
+  const cancel = () => void connection.close(new CiteletError("cancelled", "Cancelled."));
+  signal?.addEventListener("abort", cancel);
+  if (signal?.aborted) cancel();
+  try {
+    await start(connection, assets);
+    return await work(connection.remote);
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+    await connection.close();
+  }
+}
+
+/** The same, as a writer of the library at `address`. */
+export function inWriter<T>(
   assets: Assets,
   address: Address,
   host: object,
   work: (engine: Remote<Engine>, owner: string) => Promise<T>,
 ): Promise<T> {
   const owner = newOwner();
-  const connection = connect<Engine>(platform.spawn(assets, "engine"), host);
-  try {
-    await connection.remote.start(await compiled(assets));
-    return await work(connection.remote, owner);
-  } finally {
-    await connection.close();
-    storage.abandon(address.location, owner);
-  }
+  return inOwnWorker(assets, { host }, (engine) => work(engine, owner)).finally(() =>
+    storage.abandon(address.location, owner),
+  );
 }
 
 export class EngineClient {
-  private readonly helpers = new Set<Connection<Engine>>();
+  private readonly life = new AbortController();
   private worker?: { connection: Connection<Engine>; ready: Promise<void>; owner: string };
-  private closedBy?: CiteletError;
   private crashes = 0;
 
   constructor(
     private readonly assets: Assets,
     readonly address: Address,
     private readonly host: Omit<EngineHost, "buildGraph">,
+    readonly embeds: boolean,
   ) {}
 
   /** A worker that has crashed is replaced: all that it knew is in the store. */
   async remote(): Promise<Remote<Engine>> {
-    if (this.closedBy) throw this.closedBy;
+    this.life.signal.throwIfAborted();
     if (!this.worker || this.worker.connection.closed) {
       // A name of its own, so that freeing the last worker's lock cannot free this one's.
       const owner = newOwner();
@@ -62,7 +79,9 @@ export class EngineClient {
       const connection = connect<Engine>(platform.spawn(this.assets, "engine"), host, () =>
         this.afterCrash(owner),
       );
-      const ready = this.start(connection).then(() => connection.remote.open(this.address, owner));
+      const ready = start(connection, this.assets).then(() =>
+        connection.remote.open(this.address, owner, this.embeds),
+      );
       ready.catch(() => connection.close());
       this.worker = { connection, ready, owner };
     }
@@ -78,9 +97,8 @@ export class EngineClient {
   }
 
   async close(): Promise<void> {
-    this.closedBy ??= new CiteletError("closed", "The library was closed.");
-    const connections = [...this.helpers, ...(this.worker ? [this.worker.connection] : [])];
-    await Promise.all(connections.map((connection) => connection.close(this.closedBy)));
+    this.life.abort(new CiteletError("closed", "The library was closed."));
+    await this.worker?.connection.close(this.life.signal.reason);
     if (this.worker) storage.abandon(this.address.location, this.worker.owner);
   }
 
@@ -90,24 +108,9 @@ export class EngineClient {
     if (++this.crashes <= MAX_UNASKED_RESTARTS) this.host.changed();
   }
 
-  private async start(connection: Connection<Engine>): Promise<void> {
-    await connection.remote.start(await compiled(this.assets));
-  }
-
+  /** In a worker of its own, since it takes seconds. */
   private async buildGraph(values: Bytes): Promise<Bytes> {
-    return move(await this.inOwnWorker((engine) => engine.buildGraph(move(values))));
-  }
-
-  private async inOwnWorker<T>(work: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
-    if (this.closedBy) throw this.closedBy;
-    const connection = connect<Engine>(platform.spawn(this.assets, "engine"));
-    this.helpers.add(connection);
-    try {
-      await this.start(connection);
-      return await work(connection.remote);
-    } finally {
-      this.helpers.delete(connection);
-      await connection.close();
-    }
+    const build = (engine: Remote<Engine>) => engine.buildGraph(move(values));
+    return move(await inOwnWorker(this.assets, { signal: this.life.signal }, build));
   }
 }

@@ -1,8 +1,6 @@
 // Why a fetch failed. Browsers give one and the same TypeError for every cause.
 
-/** The names of `llm::Fault`. */
-type Fault =
-  "unreachable" | "cors" | "mixed-content" | "policy" | "local-network" | "certificate" | "dropped";
+import type { Fault } from "../generated/core.ts";
 
 const PROBE_TIMEOUT = 4000;
 

@@ -17,7 +17,7 @@ export async function placeOf({ location, readOnly }: Address, owner: string): P
   }
 }
 
-export const keyOf = ({ location }: Address) => JSON.stringify(location);
+const keyOf = ({ location }: Address) => JSON.stringify(location);
 
 export class OpenLibraries {
   private readonly opened = new Map<string, Promise<Library>>();
@@ -36,14 +36,14 @@ export class OpenLibraries {
 
   /** Runs `work` on a searcher over the engine's library and those of `reach`. */
   async withSearcher<T>(
-    { also, useModels }: Reach,
+    { also, calibration }: Reach,
     onFirstHits: ((hits: Hit[]) => void) | undefined,
     work: (searcher: Searcher) => Promise<T>,
   ): Promise<T> {
     const libraries = new Set(
       await Promise.all([this.address, ...also].map((address) => this.get(address))),
     );
-    const searcher = new Searcher(useModels ? this.host : undefined, onFirstHits);
+    const searcher = new Searcher(this.host, calibration, onFirstHits);
     try {
       for (const library of libraries) searcher.include(library);
       return await work(searcher);

@@ -1,19 +1,16 @@
 import { platform } from "#platform";
 import { storage } from "#storage";
 import { answering } from "./answering.ts";
-import { keyOf, OpenLibraries, placeOf } from "./libraries.ts";
+import { OpenLibraries, placeOf } from "./libraries.ts";
 import type { Engine, EngineHost, RepairHost } from "./protocol.ts";
-import init, { buildGraph } from "../generated/engine.js";
+import init, { buildGraph, type Upkeep } from "../generated/engine.js";
+import { toFailure } from "../runtime/errors.ts";
 import { connect, move, type Bytes } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
 import type { Hit } from "../types/search.ts";
 
 let libraries: OpenLibraries;
-let shouldStopEmbedding = false;
-
-/** Keeps two tabs from doing the same slow work. */
-const inOneTab = <T>(job: string, work: () => Promise<T>) =>
-  storage.exclusively(`${job} ${keyOf(libraries.address)}`, work);
+let upkeep: Upkeep;
 
 const engine: Engine = {
   ...answering(() => ({ libraries, host })),
@@ -28,9 +25,9 @@ const engine: Engine = {
 
   repair: async (address, owner) => (await placeOf(address, owner)).repair(address.name, host),
 
-  async open(address, owner) {
+  async open(address, owner, embeds) {
     libraries = new OpenLibraries(address, owner, host);
-    await libraries.own();
+    upkeep = (await libraries.own()).upkeep(host, embeds);
   },
 
   status: async () => (await libraries.own()).status(),
@@ -73,17 +70,11 @@ const engine: Engine = {
     ),
 
   useModel: async (model) => (await libraries.own()).useModel(model),
-  tidy: async () => (await libraries.own()).tidy(),
 
-  embedPending() {
-    shouldStopEmbedding = false;
-    return inOneTab("embed", async () =>
-      (await libraries.own()).embedPending(host, () => shouldStopEmbedding),
-    );
+  upkeep(isPaused) {
+    if (isPaused !== undefined) upkeep.setPaused(isPaused);
+    return upkeep.run().then(() => undefined, toFailure);
   },
-
-  stopEmbedding: () => void (shouldStopEmbedding = true),
-  buildMissingGraph: () => inOneTab("graph", async () => (await libraries.own()).buildGraph(host)),
 };
 
 const host = connect<EngineHost & RepairHost>(platform.parent(), engine).remote;

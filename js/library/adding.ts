@@ -1,7 +1,9 @@
 // A library's one queue for adding: it takes each input through the reader to the engine.
 
 import type { EngineClient } from "../engine/client.ts";
-import type { Addition, Outcome } from "../engine/protocol.ts";
+import type { Addition } from "../engine/protocol.ts";
+import type { AddOutcome } from "../generated/core.ts";
+import { checkDetails } from "../options/library.ts";
 import { unlessAborted } from "../runtime/abort.ts";
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { Reader } from "../formats/types.ts";
@@ -119,8 +121,13 @@ class AddCall implements Caller {
     }
   }
 
-  private save(addition: Addition): Promise<void> | undefined {
-    this.lastSaved = this.queue.saver.push(addition, this);
+  private save({ title, url, date, tags, metadata, ...addition }: Addition) {
+    try {
+      const details = checkDetails({ title, url, date, tags, metadata });
+      this.lastSaved = this.queue.saver.push({ ...addition, ...details }, this);
+    } catch (error) {
+      return this.settle(addition.source, { state: "failed", error: toFailure(error) });
+    }
     return this.queue.saver.isFull ? this.lastSaved : undefined;
   }
 
@@ -134,7 +141,7 @@ class AddCall implements Caller {
     return !force && (await (await this.queue.engine.remote()).hashOf(path)) === hash;
   }
 
-  settle(source: string, outcome: Outcome): void {
+  settle(source: string, outcome: AddOutcome): void {
     if (outcome.state === "failed") {
       this.result.failed.push({ source, error: outcome.error });
       return this.report({ source, ...outcome });

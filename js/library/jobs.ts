@@ -3,7 +3,8 @@
 
 import { CiteletError, toFailure } from "../runtime/errors.ts";
 import type { CustomGenerator, GenerationOptions, Prompt } from "../types/answers.ts";
-import type { Job, JobEvent, JobHooks } from "../engine/protocol.ts";
+import type { Job, JobHooks } from "../engine/protocol.ts";
+import type { JobEvent } from "../generated/core.ts";
 
 interface OpenJob {
   options: GenerationOptions;

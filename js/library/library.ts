@@ -3,8 +3,7 @@ import { answerEvents } from "./events.ts";
 import { jobHooks, startJob } from "./jobs.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { EngineClient } from "../engine/client.ts";
-import type { Question, Report } from "../engine/evaluation.ts";
-import type { Address, Engine, EngineStatus, Extras, JobEvent, Reach } from "../engine/protocol.ts";
+import type { Address, Engine, Reach } from "../engine/protocol.ts";
 import { CiteletError, toError } from "../runtime/errors.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
@@ -25,17 +24,16 @@ import type {
   DocumentText,
   Input,
 } from "../types/documents.ts";
-import type {
-  Download,
-  ModelIdentity,
-  OpenOptions,
-  RepairResult,
-  Status,
-} from "../types/library.ts";
+import type { OpenOptions, RepairResult, Status } from "../types/library.ts";
 import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
 import { AddQueue } from "./adding.ts";
 import { repair } from "./repair.ts";
-import { Repeater, Upkeep } from "./upkeep.ts";
+import { Monitor } from "./monitor.ts";
+import { checkAdd, checkAsk, checkFilter, checkNotes, checkOpen } from "../options/library.ts";
+import { checkSearch, checkStrings } from "../options/library.ts";
+import { checkString } from "../options/check.ts";
+import { calibration } from "../models/presets.ts";
+import type { Extras, JobEvent, ModelIdentity, Question, Report } from "../generated/core.ts";
 
 const END_OF_TEXT = 2 ** 32 - 1;
 
@@ -47,11 +45,6 @@ function addressOf(name: string | URL, readOnly = false): Address {
   return { name: String(name), location, readOnly: readOnly || location.kind === "url" };
 }
 
-function text(value: unknown, name: string): string {
-  if (typeof value === "string") return value;
-  throw new CiteletError("invalid-input", `The ${name} must be a string.`);
-}
-
 /** Documents, with their keyword and vector indexes. All work happens in workers. */
 export class Library {
   readonly name: string;
@@ -59,14 +52,9 @@ export class Library {
   private readonly reader: Reader;
   private readonly models: Models;
   private readonly addQueue: AddQueue;
-  private readonly upkeep: Upkeep;
-  private readonly refreshing = new Repeater(() => this.refresh());
-  private readonly listeners = new Set<(status: Status) => void>();
+  private readonly monitor: Monitor;
   private readonly interimListeners = new Map<number, (value: never) => void>();
   private nextCall = 0;
-  private counts: EngineStatus = { generation: 0, documents: 0, chunks: 0, pending: 0 };
-  private download?: Download;
-  private isReady = false;
 
   private constructor(
     address: Address,
@@ -80,47 +68,48 @@ export class Library {
       assets,
       waitForDownloads: options.waitForModels ?? typeof location === "undefined",
       onDownload: (download) => {
-        this.download = download;
-        this.notify();
+        this.monitor.download = download;
+        this.monitor.notify();
       },
     });
-    this.engine = new EngineClient(assets, address, {
-      ...jobHooks,
-      embed: (model, purpose, texts) => this.embed(model, purpose, texts),
-      rerank: (query, passages) => this.models.rerank(query, passages),
-      changed: () => void this.refreshing.request().catch(() => {}),
-      interim: (call, value) => this.interimListeners.get(call)?.(value as never),
-    });
-    this.addQueue = new AddQueue(this.engine, this.reader);
-    this.upkeep = new Upkeep(this.engine, options.keywordOnly ? undefined : this.models, () =>
-      this.notify(),
+    this.engine = new EngineClient(
+      assets,
+      address,
+      {
+        ...jobHooks,
+        embed: (model, purpose, texts) => this.embed(model, purpose, texts),
+        rerank: (query, passages) => this.models.rerank(query, passages),
+        changed: () => void this.monitor.refresh().catch(() => {}),
+        interim: (call, value) => this.interimListeners.get(call)?.(value as never),
+      },
+      !options.keywordOnly,
     );
+    this.addQueue = new AddQueue(this.engine, this.reader);
+    this.monitor = new Monitor(this.engine);
   }
 
   /**
    * Opens a library, and creates it if there is none. In a browser `name` names one in IndexedDB;
    * under Node it is a folder. An http(s) URL opens a published library, read-only.
    */
-  static async open(name: string | URL, options: OpenOptions = {}): Promise<Library> {
-    return new Library(addressOf(name, options.readOnly), options).start();
+  static async open(name: string | URL, options?: OpenOptions): Promise<Library> {
+    const checked = checkOpen(options);
+    return new Library(addressOf(name, checked.readOnly), checked).start();
   }
 
   /** Makes a new library from what `export` gave. */
-  static async import(name: string, zip: Blob, options: OpenOptions = {}): Promise<Library> {
+  static async import(name: string, zip: Blob, options?: OpenOptions): Promise<Library> {
     if (!(zip instanceof Blob))
       throw new CiteletError("invalid-input", "import takes a Blob or a File.");
-    return new Library(addressOf(name), options).start(zip);
+    return new Library(addressOf(name), checkOpen(options)).start(zip);
   }
 
   /**
    * Checks every stored part of a library, even one that does not open, and rebuilds what is
    * damaged from what is left. A whole library is not changed.
    */
-  static async repair(
-    name: string,
-    options: Pick<OpenOptions, "assets"> = {},
-  ): Promise<RepairResult> {
-    return repair(findAssets(options.assets), addressOf(name));
+  static async repair(name: string, options?: Pick<OpenOptions, "assets">): Promise<RepairResult> {
+    return repair(findAssets(checkOpen(options).assets), addressOf(name));
   }
 
   /** Deletes a library and all that it holds. */
@@ -129,56 +118,42 @@ export class Library {
   }
 
   get status(): Status {
-    const { generation, documents, chunks, model } = this.counts;
-    const { isPaused, isEmbedding, error } = this.upkeep;
-    const pending = this.options.keywordOnly ? 0 : this.counts.pending;
-    const embedding = error ? "failed" : isPaused ? "paused" : isEmbedding ? "running" : "idle";
-    const { readOnly } = this.engine.address;
-    const { download } = this;
-    return {
-      generation,
-      readOnly,
-      documents,
-      chunks,
-      pending,
-      embedding,
-      model: model?.id,
-      download,
-      error,
-    };
+    return this.monitor.status;
   }
 
   /** Calls `listener` whenever the status changes. Returns the function that ends this. */
   subscribe(listener: (status: Status) => void): () => void {
-    this.listeners.add(listener);
-    return () => void this.listeners.delete(listener);
+    this.monitor.listeners.add(listener);
+    return () => void this.monitor.listeners.delete(listener);
   }
 
   /**
    * Resolves when the documents are saved and keyword search finds them; embedding follows. New
    * bytes at a known path replace the old. A file that fails is listed, and the others go on.
    */
-  async add(inputs: Iterable<Input>, options: AddOptions = {}): Promise<AddResult> {
-    await this.engine.remote();
-    if (this.engine.address.readOnly)
-      throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
-    this.upkeep.error = undefined;
-    return this.changing(this.addQueue.add(inputs, options));
+  async add(inputs: Iterable<Input>, options?: AddOptions): Promise<AddResult> {
+    const checked = checkAdd(options);
+    await this.writer();
+    if (this.status.error) this.monitor.wake(true);
+    return this.changing(this.addQueue.add(inputs, checked));
   }
 
   /** Hides the documents at once, then purges them in the background. Returns those that were there. */
   async remove(sources: string | readonly string[]): Promise<string[]> {
-    return this.changing((await this.engine.remote()).remove([sources].flat()));
+    const list = checkStrings([sources].flat(), "sources");
+    return this.changing((await this.engine.remote()).remove(list));
   }
 
   /** Replaces a document's tags. */
   async tag(source: string, tags: string[]): Promise<void> {
-    return this.changing((await this.engine.remote()).tag(text(source, "source"), tags));
+    return this.changing(
+      (await this.engine.remote()).tag(checkString(source, "source"), checkStrings(tags, "tags")),
+    );
   }
 
   /** The documents, by path. */
-  async list(filter: Filter = {}): Promise<DocumentInfo[]> {
-    return (await this.engine.remote()).list(filter);
+  async list(filter?: Filter): Promise<DocumentInfo[]> {
+    return (await this.engine.remote()).list(checkFilter(filter));
   }
 
   /** A document's cleaned text: all of its blocks, or those that overlap `range`. */
@@ -187,22 +162,22 @@ export class Library {
       Math.max(range?.start ?? 0, 0),
       Math.min(range?.end ?? END_OF_TEXT, END_OF_TEXT),
     ];
-    return (await this.engine.remote()).text(text(source, "source"), start, end);
+    return (await this.engine.remote()).text(checkString(source, "source"), start, end);
   }
 
   /** The file as it was added; `undefined` for a record. */
   async original(source: string): Promise<Blob | undefined> {
-    return (await this.engine.remote()).original(text(source, "source"));
+    return (await this.engine.remote()).original(checkString(source, "source"));
   }
 
   /** With `also`, further libraries are searched as one with this. */
   async search(
     query: string,
-    options: SearchOptions & { also?: Library[] } = {},
+    options?: SearchOptions & { also?: Library[] },
   ): Promise<SearchResult> {
-    const { also, onFirstHits, ...settings } = options;
+    const { also, onFirstHits, ...settings } = checkSearch(options);
     return this.withInterim(onFirstHits, (engine, call) =>
-      engine.search(text(query, "query"), settings, this.reach(also), onFirstHits && call),
+      engine.search(checkString(query, "query"), settings, this.reach(also), onFirstHits && call),
     );
   }
 
@@ -214,20 +189,21 @@ export class Library {
     onProgress: (done: number) => void,
   ): Promise<Report> {
     return this.withInterim(onProgress, (engine, call) =>
-      engine.evaluate(questions, options, budget, this.reach(), call),
+      engine.evaluate(questions, checkSearch(options), budget, this.reach(), call),
     );
   }
 
   /** Answers with citations, and ends with a `done` event. With no endpoint, it quotes. */
-  ask(question: string, options: AskOptions<Library> = {}): AsyncIterable<AskEvent> {
-    const { also, endpoint, approve, signal, ...settings } = options;
-    return answerEvents({ endpoint, approve, signal }, async (job) =>
-      (await this.engine.remote()).ask(text(question, "question"), settings, this.reach(also), job),
-    );
+  ask(question: string, options?: AskOptions<Library>): AsyncIterable<AskEvent> {
+    // The options are read now, but a fault in them is thrown from the loop, like any other.
+    const checking = (async () => checkAsk(options))();
+    checking.catch(() => {});
+    return this.answer(question, checking);
   }
 
   /** What `writeNotes` would send. This sends no text itself. */
-  async estimateNotes(options: NotesOptions): Promise<NotesEstimate> {
+  async estimateNotes(given: NotesOptions): Promise<NotesEstimate> {
+    const options = checkNotes(given);
     const engine = await this.engine.remote();
     return startJob(
       options,
@@ -237,10 +213,9 @@ export class Library {
   }
 
   /** Has a model write a note for each chunk that has none. This sends the documents out. */
-  async writeNotes(options: NotesOptions): Promise<NotesResult> {
-    const engine = await this.engine.remote();
-    if (this.engine.address.readOnly)
-      throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
+  async writeNotes(given: NotesOptions): Promise<NotesResult> {
+    const options = checkNotes(given);
+    const engine = await this.writer();
     const onEvent = (event: JobEvent) => {
       if (event.type !== "noted") return;
       const { source, done, total } = event;
@@ -253,25 +228,20 @@ export class Library {
 
   /** Stops embedding. What is done is kept. */
   pause(): void {
-    this.upkeep.pause();
-    this.notify();
+    this.monitor.isPaused = true;
+    this.monitor.wake();
+    this.models.cancelPassages();
   }
 
   /** Goes on after `pause`, or tries again after a failure. */
   resume(): void {
-    this.upkeep.isPaused = false;
-    this.upkeep.error = undefined;
-    this.wake();
+    this.monitor.isPaused = false;
+    this.monitor.wake(true);
   }
 
   /** Resolves when no background work is running: embedding, purging, merging and graphs. */
   async idle(): Promise<void> {
-    do {
-      await this.upkeep.running;
-      await this.refreshing.running;
-    } while (this.upkeep.running);
-    await this.engine.remote();
-    if (this.upkeep.error) throw toError(this.upkeep.error);
+    return this.monitor.idle();
   }
 
   /** The whole library as a zip, original files included. */
@@ -291,8 +261,8 @@ export class Library {
 
   /** Ends the workers. Unfinished background work resumes when the library is next opened. */
   async close(): Promise<void> {
-    this.isReady = false;
-    this.listeners.clear();
+    this.monitor.doesUpkeep = false;
+    this.monitor.listeners.clear();
     this.reader.close();
     this.models.close();
     await this.engine.close();
@@ -305,13 +275,31 @@ export class Library {
       if (!this.options.keywordOnly && !this.engine.address.readOnly) {
         await engine.useModel(await this.models.choose((await engine.status()).targetModel));
       }
-      this.isReady = true;
-      await this.refreshing.request();
+      this.monitor.doesUpkeep = !this.engine.address.readOnly;
+      await this.monitor.refresh();
       return this;
     } catch (error) {
       await this.close();
       throw toError(error);
     }
+  }
+
+  private async *answer(question: string, options: Promise<AskOptions<Library>>) {
+    const { also, endpoint, approve, signal, ...settings } = await options;
+    yield* answerEvents({ endpoint, approve, signal }, async (job) =>
+      (await this.engine.remote()).ask(
+        checkString(question, "question"),
+        settings,
+        this.reach(also),
+        job,
+      ),
+    );
+  }
+
+  private async writer(): Promise<Remote<Engine>> {
+    const engine = await this.engine.remote();
+    if (!this.engine.address.readOnly) return engine;
+    throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
   }
 
   private async withInterim<T>(
@@ -328,37 +316,20 @@ export class Library {
   }
 
   private reach(also: Library[] = []): Reach {
-    if (!Array.isArray(also) || !also.every((library) => library instanceof Library)) {
-      throw new CiteletError("invalid-option", "also must be a list of open libraries.");
-    }
-    return { also: also.map(({ engine }) => engine.address), useModels: !this.options.keywordOnly };
+    const addresses = also.map(({ engine }) => engine.address);
+    return { also: addresses, calibration: this.options.keywordOnly ? undefined : calibration() };
   }
 
   private async embed(model: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
     // A batch may have been on its way when the pause came.
-    if (purpose === "passage" && this.upkeep.isPaused)
+    if (purpose === "passage" && this.monitor.isPaused)
       throw new CiteletError("cancelled", "Paused.");
+    if (purpose === "passage") this.models.prefetchReranker();
     return this.models.embed(model, purpose, texts);
   }
 
   /** The status is up to date by the time that a change resolves. */
   private changing<T>(change: Promise<T>): Promise<T> {
-    return change.finally(() => this.refreshing.request().catch(() => {}));
-  }
-
-  private async refresh(): Promise<void> {
-    this.counts = await (await this.engine.remote()).status();
-    this.wake();
-  }
-
-  private wake(): void {
-    if (this.isReady && !this.engine.address.readOnly) this.upkeep.wake(this.counts);
-    this.notify();
-  }
-
-  private notify(): void {
-    const { status } = this;
-    // In a microtask of its own, a listener that throws is reported and stops nothing.
-    for (const listener of this.listeners) queueMicrotask(() => listener(status));
+    return change.finally(() => this.monitor.refresh().catch(() => {}));
   }
 }

@@ -2,7 +2,8 @@
 // small file is saved at once, and thousands take few commits.
 
 import type { EngineClient } from "../engine/client.ts";
-import type { Addition, Outcome } from "../engine/protocol.ts";
+import type { Addition } from "../engine/protocol.ts";
+import type { AddOutcome } from "../generated/core.ts";
 import { toFailure } from "../runtime/errors.ts";
 
 /** About a full segment of text. */
@@ -15,7 +16,7 @@ const MAYBE_ONE_DOCUMENT = ["worker-crashed", "invalid-input", "storage-full", "
 /** One call of `add`. Once its signal has fired, what it has waiting is dropped. */
 export interface Caller {
   readonly signal?: AbortSignal;
-  settle(source: string, outcome: Outcome): void;
+  settle(source: string, outcome: AddOutcome): void;
 }
 
 interface Waiting {
@@ -73,7 +74,7 @@ export class Saver {
   }
 
   private async commit(batch: Waiting[]): Promise<void> {
-    let outcomes: Outcome[];
+    let outcomes: AddOutcome[];
     try {
       outcomes = await (await this.engine.remote()).add(batch.map(({ addition }) => addition));
     } catch (cause) {

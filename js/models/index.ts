@@ -3,7 +3,7 @@ import { CiteletError, toError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { sharedPool, type Lease } from "../runtime/pool.ts";
 import { move, type Remote } from "../runtime/rpc.ts";
-import type { Download, ModelIdentity, ModelOptions } from "../types/library.ts";
+import type { Download, ModelOptions } from "../types/library.ts";
 import { Catalog, type LocalModel } from "./catalog.ts";
 import { customId, embedWith } from "./custom.ts";
 import { nameOf } from "./manifest.ts";
@@ -12,6 +12,7 @@ import type { ModelFiles, NeuralWorker } from "./protocol.ts";
 import { defaultWorkers, slices } from "./sizing.ts";
 import { Spawner, type Spawned } from "./spawner.ts";
 import type { Models } from "./types.ts";
+import type { ModelIdentity } from "../generated/core.ts";
 
 interface Options extends ModelOptions {
   assets: Assets;
@@ -42,23 +43,6 @@ export function createModels(options: Options): Models {
   return new PooledModels(options);
 }
 
-function check({ model, embedder, runtime, workers }: ModelOptions): void {
-  const refuse = (message: string) => {
-    throw new CiteletError("invalid-option", message);
-  };
-  if (model !== undefined && (typeof model !== "string" || !model))
-    refuse("model must be a name, a folder or a URL.");
-  if (model && embedder) refuse("Give either a model or an embedder, not both.");
-  if (embedder && (!embedder.id || typeof embedder.embed !== "function")) {
-    refuse("An embedder needs an id and an embed function.");
-  }
-  if (![undefined, "auto", "fused", "tract"].includes(runtime))
-    refuse("runtime must be auto, fused or tract.");
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= 64)) {
-    refuse("workers must be a whole number from 1 to 64.");
-  }
-}
-
 function join(arrays: Float32Array[]): Float32Array {
   const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
   arrays.reduce((offset, array) => (joined.set(array, offset), offset + array.length), 0);
@@ -71,6 +55,7 @@ class PooledModels implements Models {
   /** The jobs that are waiting for a download. */
   private readonly waiting = new Set<{ id: string; priority: Priority }>();
   private readonly life = new AbortController();
+  private hasPrefetched = false;
   private passages = new AbortController();
 
   constructor(private readonly options: Options) {
@@ -79,7 +64,6 @@ class PooledModels implements Models {
   }
 
   async choose(stored: ModelIdentity | undefined): Promise<ModelIdentity> {
-    check(this.options);
     const { model, embedder } = this.options;
     if (embedder) return { id: customId(embedder), englishOnly: false };
     if (model === undefined && stored) return stored;
@@ -110,7 +94,8 @@ class PooledModels implements Models {
 
   prefetchReranker(): void {
     // Whoever brings their own embedder expects no download until they ask for reranking.
-    if (this.options.embedder) return;
+    if (this.options.embedder || this.hasPrefetched) return;
+    this.hasPrefetched = true;
     const { id } = findPreset(RERANKER)!;
     const prefetch = async () => {
       if (await this.catalog.find(id)) return;

@@ -1,4 +1,5 @@
 import { host } from "#model-host";
+import type { Calibration, Thresholds } from "../generated/core.ts";
 import { modelId, ROLES, type Role, type Settings } from "./manifest.ts";
 import type { Checkpoint } from "./source.ts";
 
@@ -8,6 +9,8 @@ interface Preset {
   repository: string;
   revision: string;
   settings: Partial<Settings>;
+  /** Of its cosines or logits. They are no part of its id, so they can be changed. */
+  thresholds: Thresholds;
   files: Record<Role, Pinned>;
 }
 
@@ -23,6 +26,9 @@ const USUAL: Settings = {
   englishOnly: true,
 };
 
+/** Set on XQuAD with the default embedder (see docs/retrieval.md). The others still borrow them. */
+const MINILM_COSINES = { weak: 0.25, strong: 0.5 };
+
 const BERT_UNCASED: Pinned = [
   "tokenizer.json",
   711396,
@@ -35,6 +41,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "Xenova/all-MiniLM-L6-v2",
     revision: "751bff37182d3f1213fa05d7196b954e230abad9",
     settings: { format: "onnx", window: 256 },
+    thresholds: MINILM_COSINES,
     files: {
       config: [
         "config.json",
@@ -57,6 +64,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "intfloat/e5-small-v2",
     revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     settings: { prefixes: { query: "query: ", passage: "passage: " } },
+    thresholds: MINILM_COSINES,
     files: {
       config: [
         "config.json",
@@ -75,6 +83,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     settings: { window: 128, englishOnly: false },
+    thresholds: MINILM_COSINES,
     files: {
       config: [
         "config.json",
@@ -97,6 +106,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
     revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     settings: { kind: "reranker", pooling: "cls" },
+    thresholds: { weak: -3, strong: 2 },
     files: {
       config: [
         "config.json",
@@ -138,4 +148,16 @@ export function findPreset(wanted: string): Checkpoint | undefined {
     };
   }
   return undefined;
+}
+
+let calibrated: Calibration | undefined;
+
+export function calibration(): Calibration {
+  return (calibrated ??= {
+    embedders: Object.fromEntries(
+      PRESET_NAMES.map((name) => [findPreset(name)!.id, PRESETS[name]!.thresholds]),
+    ),
+    reranker: PRESETS[RERANKER]!.thresholds,
+    rerankerIsEnglishOnly: findPreset(RERANKER)!.settings.englishOnly,
+  });
 }

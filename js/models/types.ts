@@ -1,4 +1,4 @@
-import type { ModelIdentity } from "../types/library.ts";
+import type { ModelIdentity } from "../generated/core.ts";
 
 /** Runs the models for one open library, in workers that it shares with the others. */
 export interface Models {

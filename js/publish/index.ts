@@ -2,4 +2,4 @@
 
 export { publishApp } from "./app/build.ts";
 export { buildSite } from "./site/build.ts";
-export type * from "./types.ts";
+export type * from "../types/publish.ts";

@@ -2,7 +2,7 @@
 
 import { Library } from "../library/library.ts";
 import type { Download, OpenOptions } from "../types/library.ts";
-import type { BuildProgress } from "./types.ts";
+import type { BuildProgress } from "../types/publish.ts";
 
 export type OnProgress = (progress: BuildProgress) => void;
 

@@ -1,4 +1,4 @@
-import type { Failure } from "../types/failure.ts";
+import type { Failure } from "../generated/core.ts";
 
 export type { Failure };
 

@@ -37,6 +37,4 @@ export const storage: Storage = {
         reject(new CiteletError("storage-failed", String(request.error?.message))),
       );
     }),
-
-  exclusively: async (key, work) => await navigator.locks.request(key, work),
 };

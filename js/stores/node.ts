@@ -16,5 +16,4 @@ export const storage: Storage = {
   announce() {},
   delete: async (location) =>
     void (location.kind === "folder" && (await deleteFolder(location.path))),
-  exclusively: (_, work) => work(),
 };

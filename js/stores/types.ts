@@ -28,6 +28,4 @@ export interface Storage {
   /** Tells the libraries that are open at `location`, where they do not look for themselves. */
   announce(location: Location): void;
   delete(location: Location): Promise<void>;
-  /** Runs `work` while no other tab runs work under this key, where the platform can tell. */
-  exclusively<T>(key: string, work: () => Promise<T>): Promise<T>;
 }

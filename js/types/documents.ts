@@ -1,21 +1,9 @@
-import type { Failure } from "./failure.ts";
+import type { Failure } from "../generated/core.ts";
 
-/** Where a passage is. Numbers count from 1; ranges are inclusive. */
-export interface Place {
-  page?: number;
-  slide?: number;
-  sheet?: string;
-  rows?: [number, number];
-  chapter?: string;
-  anchor?: string;
-  lines?: [number, number];
-}
-
-export interface Warning {
-  code: string;
-  message: string;
-  page?: number;
-}
+// prettier-ignore
+export type {
+  Block, BlockKind, DocumentInfo, DocumentText, Place, TextBox, Warning,
+} from "../generated/core.ts";
 
 /** A file with its path in the library. A bare `File` goes by its relative path or its name. */
 export interface FileInput {
@@ -77,61 +65,4 @@ export interface AddResult {
   updated: string[];
   unchanged: string[];
   failed: { source: string; error: Failure }[];
-}
-
-export interface DocumentInfo {
-  library: string;
-  /** The path in the library, which is the document's identity. */
-  source: string;
-  title: string;
-  format: string;
-  /** For a file, the SHA-256 of its bytes, in hex. */
-  hash: string;
-  bytes: number;
-  language: string;
-  date?: string;
-  url?: string;
-  tags: string[];
-  metadata: Record<string, string>;
-  pageCount?: number;
-  warnings: Warning[];
-  textBytes: number;
-  chunks: number;
-  /** How many of the chunks have a vector. */
-  embedded: number;
-  keywordOnly: boolean;
-}
-
-export type BlockKind =
-  "paragraph" | "heading" | "list-item" | "code" | "table-header" | "table-row" | "note";
-
-/** A range of a block's text, and its rectangle in fractions of the page from the top left. */
-export interface TextBox {
-  start: number;
-  end: number;
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export interface Block extends Place {
-  kind: BlockKind;
-  /** A heading's rank or a list item's depth, from 1. */
-  level: number;
-  /** In a table, the cells are joined by ` | `. */
-  text: string;
-  /** Where the block starts in the document's text, which a hit's `start` and `end` index too. */
-  start: number;
-  boxes: TextBox[];
-}
-
-/** Offsets count UTF-16 units. */
-export interface DocumentText {
-  title: string;
-  format: string;
-  blocks: Block[];
-  /** How many blocks of the document come before and after those given. */
-  before: number;
-  after: number;
 }

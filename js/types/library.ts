@@ -1,4 +1,6 @@
-import type { Failure } from "./failure.ts";
+import type { Failure } from "../generated/core.ts";
+
+export type { RepairResult } from "../generated/core.ts";
 
 /** The caller's own embedding model. */
 export interface CustomEmbedder {
@@ -29,15 +31,6 @@ export interface OpenOptions extends ModelOptions {
   readOnly?: boolean;
 }
 
-export interface RepairResult {
-  /** What was missing or damaged; each message names a part. Empty if the library was whole. */
-  damaged: Failure[];
-  /** The sources of documents kept without their file or some of their text. Add them again. */
-  incomplete: string[];
-  /** The sources of documents of which nothing was left. */
-  lost: string[];
-}
-
 export interface Download {
   model: string;
   loaded: number;
@@ -59,11 +52,4 @@ export interface Status {
   download?: Download;
   /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */
   error?: Failure;
-}
-
-/** @internal */
-export interface ModelIdentity {
-  /** Covers checkpoint, pooling and prefixes, and is enough to find the model again. */
-  id: string;
-  englishOnly: boolean;
 }

@@ -1,7 +1,7 @@
 // The search module, with the stemmers that it borrows when a site or a query is not English.
 
 import { platform } from "#platform";
-import initSearch, { Index, lendStemmers } from "../generated/search.js";
+import initSearch, { Index } from "../generated/search.js";
 import initStemmers, { stem } from "../generated/stemmers.js";
 
 let stemmers: "unneeded" | "needed" | "ready" = "unneeded";
@@ -35,14 +35,13 @@ function once(
 
 export async function openIndex(index: URL, assets: string): Promise<Index> {
   await once(assets, "search", initSearch);
-  lendStemmers({
+  const opened = await Index.open(index.href, {
     stem(word: string, language: number) {
       if (stemmers === "ready") return stem(word, language);
       stemmers = "needed";
       return word;
     },
   });
-  const opened = await Index.open(index.href);
   await withStemmers(assets, async () => {});
   return opened;
 }

@@ -34,7 +34,8 @@ async function describe(index: URL): Promise<Descriptor> {
   );
 }
 
-export async function openSite(options: SiteOptions = {}): Promise<SiteSearch> {
+export async function openSite(given?: SiteOptions): Promise<SiteSearch> {
+  const options = given ?? {};
   const index = folder(options.index ?? ownFolder(), location.href);
   const root = options.baseUrl ? folder(options.baseUrl, location.href) : new URL("../", index);
   const descriptor = await describe(index);

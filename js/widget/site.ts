@@ -2,6 +2,8 @@
 // the model or for answers.
 
 import { CiteletError, toError } from "../runtime/errors.ts";
+import { checkString } from "../options/check.ts";
+import { checkFilters, checkSiteSearch } from "../options/site.ts";
 import type { Index } from "../generated/search.js";
 import type { Library } from "../library/library.ts";
 import type { AskEvent, Source } from "../types/answers.ts";
@@ -18,7 +20,6 @@ import { openIndex, withStemmers } from "./keyword.ts";
 import { sectionUrl, toPages } from "./results.ts";
 
 const RANKING = { perDocument: 3, titleWeight: 0.5 };
-const MAX_PAGES = 1000;
 
 interface Setting {
   index: URL;
@@ -52,16 +53,9 @@ class Site implements SiteSearch {
     this.modelBytes = setting.descriptor.modelBytes;
   }
 
-  async search(query: string, options: SiteSearchOptions = {}): Promise<SiteResults> {
-    const { limit = 10, prefix = true, filters, keywordOnly, meta } = options;
-    if (typeof query !== "string")
-      throw new CiteletError("invalid-input", "The query must be a string.");
-    if (!Number.isInteger(limit) || limit < 0 || limit > MAX_PAGES) {
-      throw new CiteletError(
-        "invalid-option",
-        `limit must be a whole number from 0 to ${MAX_PAGES}.`,
-      );
-    }
+  async search(query: string, options?: SiteSearchOptions): Promise<SiteResults> {
+    const { limit = 10, prefix = true, filters, keywordOnly, meta } = checkSiteSearch(options);
+    checkString(query, "query");
     const filter = this.filterOf(filters);
     const hybrid =
       this.hasModel && !keywordOnly
@@ -92,17 +86,15 @@ class Site implements SiteSearch {
     this.hasModel = true;
   }
 
-  async *ask(
-    question: string,
-    { filters, ...options }: SiteAskOptions = {},
-  ): AsyncIterable<AskEvent> {
+  async *ask(question: string, given?: SiteAskOptions): AsyncIterable<AskEvent> {
+    const { filters, ...options } = given ?? {};
     const library = await this.library(this.hasModel);
     const linked = <T extends Source>(sources: T[]) =>
       sources.map((source) => ({ ...source, url: sectionUrl(source, this.setting.root) }));
     // The reranker would be a second download, and other strategies many more requests.
     const settings = {
       ...options,
-      filter: this.filterOf(filters),
+      filter: this.filterOf(checkFilters(filters ?? {})),
       rerank: false,
       strategy: "retrieve",
     } as const;

@@ -1,5 +1,5 @@
 //! Answers a question from a [`Corpus`](crate::retrieve::Corpus), in one of several ways that share
-//! their stages and their trace. js/types/answers.ts documents the options and the results.
+//! their stages and their trace.
 
 mod caller;
 mod error;
@@ -54,19 +54,29 @@ pub trait Observer {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "CoreAskOptions", optional_fields))]
 pub struct AskOptions {
     /// Its `limit` and `rerank` are not read.
     #[serde(flatten)]
+    #[cfg_attr(feature = "ts", ts(skip))]
     pub search: SearchOptions,
+    /// On unless set to false.
     pub rerank: bool,
+    /// By default `auto`, which goes by the question, the scope and the window.
     pub strategy: Strategy,
+    /// Answer even if the evidence is `none`.
     pub force: bool,
-    /// The most tokens of retrieved passages in a prompt.
+    /// The most tokens of passages in a retrieved answer's prompt. By default 4,000, if they fit.
     pub budget: usize,
+    /// Have the model make a follow-up stand alone before it is searched. On by default.
     pub rewrite: bool,
+    /// Search other wordings of the question too.
     pub multi_query: bool,
+    /// Search with a hypothetical answer too.
     pub hyde: bool,
+    /// The most searches and readings in `research`. By default 5.
     pub max_steps: usize,
+    /// An earlier table for this question. Its finished rows of unchanged documents are kept.
     pub resume: Option<Table>,
 }
 

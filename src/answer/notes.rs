@@ -23,7 +23,9 @@ const NOTE_TOKENS: usize = 100;
 /// Saving indexes the document again, so it is done in batches.
 const SAVE_EVERY_MILLISECONDS: f64 = 20_000.0;
 
+/// What is still to do. Tokens are estimates, on the high side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct NotesEstimate {
     pub documents: usize,
     pub chunks: usize,
@@ -32,10 +34,12 @@ pub struct NotesEstimate {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct NotesResult {
     pub status: Status,
     pub error: Option<Error>,
     pub written: usize,
+    /// Chunks in scope that still have no note.
     pub remaining: usize,
     pub usage: Usage,
 }

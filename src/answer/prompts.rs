@@ -1,6 +1,6 @@
 //! All that is said to a model, and how it is laid out.
 
-use super::{error::AnswerError, history};
+use super::{TokenBudget, error::AnswerError, history};
 use crate::{
     Result,
     context::{Source, inert, strongest_at_both_ends},
@@ -97,15 +97,15 @@ impl Frame {
 
     /// Adds the token budget to a `context` stage.
     pub fn account(&self, stage: Stage, passages: usize, limit: usize) -> Stage {
-        let budget = json!({
-            "window": self.limits.window,
-            "instructions": self.instructions.tokens(),
-            "history": Message::total_tokens(&self.history),
-            "question": self.question.tokens(),
-            "passages": passages,
-            "answer": self.limits.answer,
-            "limit": limit,
-        });
+        let budget = TokenBudget {
+            window: self.limits.window,
+            instructions: self.instructions.tokens(),
+            history: Message::total_tokens(&self.history),
+            question: self.question.tokens(),
+            passages,
+            answer: self.limits.answer,
+            limit,
+        };
         Stage { detail: json!({ "budget": budget }), ..stage }
     }
 }

@@ -13,9 +13,11 @@ pub use markers::retain_markers;
 use crate::context::Source;
 use serde::{Deserialize, Serialize};
 
-/// Ranges count UTF-16 units.
+/// Plain data, like all of an answer, so it can be stored as JSON. Ranges count UTF-16 units.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct CitedText {
+    /// Markdown; but plain text in `quotations`, where only `markers` tell what is a citation.
     pub text: String,
     /// The sources that are cited and exist, by id.
     pub citations: Vec<Citation>,
@@ -24,40 +26,51 @@ pub struct CitedText {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Citation {
     #[serde(flatten)]
     pub source: Source,
+    /// For the best supported of the claims that cite it. A marker has that of its own claim.
     pub support: Option<Support>,
 }
 
-/// A sentence, with its range in the document's text.
+/// The sentence of a passage that best supports a claim, with its range in the document's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Support {
     pub text: String,
     pub start: u32,
     pub end: u32,
 }
 
+/// One cited number, with the range of its brackets in the answer's text. `[1, 3]` gives two
+/// markers with the same range. Code holds no markers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Marker {
     pub id: u32,
     pub start: u32,
     pub end: u32,
+    /// False if no source has this id.
     pub known: bool,
     pub support: Option<Support>,
 }
 
+/// A hint that a range of the answer's text deserves a look. It is no proof of a mistake.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Check {
     pub kind: CheckKind,
     pub message: String,
     pub start: u32,
     pub end: u32,
+    /// The ids that the claim cites.
     pub ids: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum CheckKind {
     UnknownSource,
     Uncited,

@@ -13,9 +13,11 @@ const BLOCK_GAP: u32 = 2;
 /// A passage under the number by which it is cited. Offsets count UTF-16 units.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Source {
+    /// The n of `[n]`.
     pub id: u32,
-    /// The ids of the hits in it, in reading order.
+    /// The ids of the hits in it, in reading order: neighbouring chunks are joined.
     pub chunks: Vec<String>,
     pub library: String,
     pub source: String,
@@ -25,7 +27,8 @@ pub struct Source {
     pub headings: Vec<String>,
     #[serde(flatten)]
     pub place: Place,
-    /// From `lead` on, the document's text from `start` to `end`.
+    /// From `lead` on, the document's text from `start` to `end`. Where chunks were joined, a space
+    /// may stand for a line break, or the reverse.
     pub text: String,
     pub lead: u32,
     pub start: u32,

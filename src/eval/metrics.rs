@@ -7,6 +7,7 @@ const CUTOFF: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Metrics {
     pub ndcg10: f64,
     /// Whether a relevant document is among the first five.

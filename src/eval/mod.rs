@@ -19,6 +19,7 @@ const DEPTH: usize = 100;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Question {
     pub id: String,
     pub text: String,
@@ -47,6 +48,7 @@ impl Question {
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Report {
     /// In the order of the pipeline, without those that never ran. The last is `prompt`.
     pub stages: Vec<StageReport>,
@@ -59,6 +61,7 @@ pub struct Report {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct StageReport {
     pub name: String,
     #[serde(flatten)]
@@ -70,6 +73,7 @@ pub struct StageReport {
 }
 
 #[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Verdicts {
     pub strong: u32,
     pub weak: u32,

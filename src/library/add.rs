@@ -15,6 +15,7 @@ use std::mem;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case", tag = "state")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum AddOutcome {
     Added,
     Updated,

@@ -15,6 +15,7 @@ pub mod repair;
 mod searcher;
 mod transaction;
 pub mod transfer;
+mod upkeep;
 mod vectors;
 mod warm;
 
@@ -22,6 +23,7 @@ pub use add::AddOutcome;
 pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};
 pub use searcher::Searcher;
+pub use upkeep::Upkeep;
 
 use crate::{
     Result,
@@ -126,6 +128,10 @@ impl Library {
 
     pub async fn has_moved_past(&self, snapshot: &Snapshot) -> Result<bool> {
         Ok(self.refresh().await?.stored != snapshot.stored)
+    }
+
+    fn writable(&self) -> Result<&dyn Store> {
+        Ok(self.store.as_deref().ok_or(StorageError::ReadOnly { name: &self.name })?)
     }
 
     async fn read<T>(&self, reader: impl AsyncFn(&Snapshot) -> Result<T>) -> Result<T> {

@@ -17,6 +17,7 @@ const MAX_SOURCE_BYTES: usize = 2048;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct NewDocument {
     pub source: String,
     /// Of the bytes that were parsed. An equal one means that there is nothing to do, unless `force`.

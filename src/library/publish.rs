@@ -19,6 +19,7 @@ const SPREAD_BITS: u32 = 3;
 
 /// What is published beside the documents' text and details.
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Extras {
     pub originals: bool,
     pub vectors: bool,

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "EngineStatus", optional_fields))]
 pub struct Status {
     pub generation: u64,
     pub documents: u32,
@@ -25,6 +26,7 @@ pub struct Status {
 
 /// Offsets count UTF-16 units.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct DocumentText {
     pub title: String,
     pub format: String,
@@ -35,12 +37,16 @@ pub struct DocumentText {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "Block"))]
 pub struct PlacedBlock {
     pub kind: BlockKind,
+    /// A heading's rank or a list item's depth, from 1.
     pub level: u8,
+    /// In a table, the cells are joined by ` | `.
     pub text: String,
     #[serde(flatten)]
     pub place: Place,
+    /// Where it starts in the document's text, which a hit's `start` and `end` index too.
     pub start: u32,
     pub boxes: Vec<TextBox>,
 }

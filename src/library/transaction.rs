@@ -30,7 +30,7 @@ pub struct Transaction<'a> {
 impl Library {
     /// Waits for the writer's lock. Dropping the transaction changes nothing.
     pub(super) async fn begin(&self) -> Result<Transaction<'_>> {
-        let store = self.store.as_deref().ok_or(StorageError::ReadOnly { name: &self.name })?;
+        let store = self.writable()?;
         let lock = store.lock().await?;
         let before = self.refresh().await?;
         Ok(Transaction::new(self, store, before, lock))

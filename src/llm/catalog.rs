@@ -17,6 +17,7 @@ const MAX_PAGES: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "EndpointModel", optional_fields))]
 pub struct ModelInfo {
     pub id: String,
     pub context_length: Option<usize>,

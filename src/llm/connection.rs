@@ -10,12 +10,17 @@ use serde::Serialize;
 /// The least that every provider accepts.
 const TEST_ANSWER_TOKENS: usize = 16;
 
+/// What was found by listing the models and asking the chosen one for a word.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct ConnectionReport {
     pub ok: bool,
+    /// Empty if the server lists none.
     pub models: Vec<ModelInfo>,
+    /// The window that answers will be packed for, where the server or the endpoint tells it.
     pub context_length: Option<usize>,
+    /// The message names the cause and what to do about it. docs/endpoints.md lists the codes.
     pub error: Option<Error>,
 }
 

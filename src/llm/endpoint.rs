@@ -4,35 +4,52 @@ use super::{Request, error::LlmError};
 use crate::Result;
 use serde::Deserialize;
 
-/// Not `Debug` or `Serialize`, so that the key cannot reach a log or a trace.
+// Not `Debug` or `Serialize`, so that the key cannot reach a log or a trace.
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Endpoint {
+    /// By default `openai-compatible`.
+    #[cfg_attr(feature = "ts", ts(as = "Option<Provider>"))]
     pub provider: Option<String>,
+    /// The base URL, such as `http://localhost:1234/v1`. By default the provider's.
     pub url: Option<String>,
+    /// Needed except for listing the models. For Azure, the deployment's name.
     pub model: Option<String>,
+    /// Sent to `url` alone. Citelet never stores it, nor puts it in a trace or an error.
     pub api_key: Option<String>,
+    /// The model's window, in tokens. By default it is asked of the server, else assumed.
     pub context_length: Option<usize>,
+    /// The longest answer, hidden reasoning included.
     pub max_answer_tokens: Option<usize>,
+    /// Not sent unless given, since many models refuse it.
     pub temperature: Option<f64>,
+    /// Milliseconds to wait for the first byte. By default 300,000: a local model loads first.
     pub timeout: Option<f64>,
+    /// Milliseconds that a stream may then stay silent. By default 120,000.
     pub idle_timeout: Option<f64>,
+    /// How often a request that fails for a passing reason is sent again. By default 3.
     pub retries: Option<u32>,
 }
 
-/// An entry of `providers.json`, which the JavaScript API exports too.
+/// An entry of `providers.json`, with what a form for it needs.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "Provider"))]
 pub struct Preset {
     pub id: Provider,
     pub name: String,
     pub protocol: Protocol,
+    /// The usual base URL. Empty where the user must give one.
     pub url: String,
     pub needs_key: bool,
+    /// Usually runs on the user's own machine.
+    pub local: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ProviderId"))]
 pub enum Provider {
     #[serde(rename = "openai-compatible")]
     Compatible,
@@ -51,6 +68,7 @@ pub enum Provider {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Protocol {
     OpenAi,
     Anthropic,

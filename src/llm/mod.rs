@@ -19,7 +19,7 @@ mod transport;
 pub use catalog::ModelInfo;
 pub use client::{Client, Generator, Limits};
 pub use connection::{ConnectionReport, list_models, test_connection};
-pub use endpoint::Endpoint;
+pub use endpoint::{Endpoint, Preset};
 pub use error::OVERFLOW;
 pub use prompt::{Message, Prompt, Purpose, Speaker};
 pub use reply::{Piece, Reply};

@@ -7,19 +7,23 @@ const TOKENS_PER_MESSAGE: usize = 6;
 /// One request to a model, exactly as worded.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Prompt {
     pub purpose: Purpose,
+    /// The URL that it goes to. Absent for a custom generator.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
     pub messages: Vec<Message>,
+    /// An estimate of the messages' size, on the high side.
     pub tokens: usize,
     pub max_answer_tokens: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Purpose {
     Answer,
     Rewrite,
@@ -32,6 +36,7 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Message {
     pub role: Speaker,
     pub content: String,
@@ -42,6 +47,7 @@ pub struct Message {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Speaker {
     System,
     User,

@@ -39,6 +39,7 @@ impl Response {
 /// Why a request got no reply, as far as the host can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Fault {
     Unreachable,
     /// The server is there, but the browser may not read its reply.

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 /// A document's details, as callers see them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct DocumentInfo {
     pub library: String,
     /// The path in the library, which is the document's identity.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// A document passes when it meets every condition given; a list is met by any of its entries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "CoreFilter", optional_fields))]
 pub struct Filter {
     pub sources: Option<Vec<String>>,
     pub folders: Option<Vec<String>>,

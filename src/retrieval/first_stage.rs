@@ -133,3 +133,6 @@ async fn mix_in_documents(
     log.skipped("document", reason);
     Ok(ranking)
 }
+
+#[cfg(test)]
+mod tests;

@@ -24,7 +24,7 @@ pub use corpus::Corpus;
 pub use document::DocumentInfo;
 pub use filter::{Filter, is_date};
 pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
-pub use results::{Correction, Evidence, Hit, Notice, Retrieval, Verdict};
+pub use results::{Correction, Evidence, Hit, Notice, Retrieval, SearchResult, Verdict};
 pub use scope::{Scope, Scored};
 
 pub use stage::OnHits;

@@ -11,6 +11,7 @@ const MAX_LIMIT: usize = 10_000;
 /// docs/retrieval.md explains each setting, and what was measured to choose its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "CoreSearchOptions", optional_fields))]
 pub struct SearchOptions {
     pub limit: usize,
     /// If set, `limit` counts documents, and each gives up to this many hits, in a row.
@@ -18,21 +19,26 @@ pub struct SearchOptions {
     /// Unset: hybrid where there are vectors, else keyword.
     pub mode: Option<Mode>,
     pub filter: Filter,
-    /// Let an unfinished last word match as a prefix.
+    /// Let the last word match as a prefix, for search as you type.
     pub prefix: bool,
     pub typos: bool,
     /// Scan all vectors even where there is a graph.
     pub exact: bool,
     pub fusion: Fusion,
+    /// The keyword search's share in fusion, from 0 to 1.
     pub keyword_weight: f32,
     pub rrf_constant: f32,
+    /// How far the best passages pull the query's vector; 0 switches feedback off.
     pub feedback: f32,
+    /// The share of a passage's score that comes from its whole document; 0 switches it off.
     pub document_weight: f32,
+    /// How much more a word counts in a document's title. By default 0; site search uses 0.5.
     pub title_weight: f32,
     pub rerank: bool,
     pub rerank_depth: usize,
+    /// The reranker's share in the final score, from 0 to 1.
     pub rerank_weight: f32,
-    /// In milliseconds.
+    /// Milliseconds after which no further passages are reranked.
     pub rerank_budget: Option<f64>,
     /// How many passages the trace lists for each stage, if more than `limit`.
     pub trace_depth: usize,
@@ -93,6 +99,7 @@ impl SearchOptions {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Fusion {
     /// A weighted sum of scores, each scaled over its own list.
     Blend,
@@ -102,6 +109,7 @@ pub enum Fusion {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Mode {
     Keyword,
     Semantic,
@@ -109,6 +117,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Turn {
     pub role: Role,
     pub content: String,
@@ -116,6 +125,7 @@ pub struct Turn {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Role {
     User,
     Assistant,

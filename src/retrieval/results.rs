@@ -1,12 +1,14 @@
 use crate::{
     Error, Place,
     index::{StoredChunk, in_context},
+    trace::Trace,
 };
 use serde::{Deserialize, Serialize};
 
 /// A chunk with all that a citation of it needs. Offsets count UTF-16 units, as in JavaScript.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Hit {
     /// Derived from the document's path, the chunk's content and its occurrence.
     pub id: String,
@@ -66,6 +68,7 @@ impl Hit {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Retrieval {
     pub hits: Vec<Hit>,
     pub evidence: Evidence,
@@ -73,17 +76,27 @@ pub struct Retrieval {
     pub notices: Vec<Notice>,
 }
 
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct SearchResult {
+    #[serde(flatten)]
+    pub retrieval: Retrieval,
+    pub trace: Trace,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Evidence {
     pub verdict: Verdict,
-    /// The signal behind the verdict: `reranker`, `similarity` or `keywords`.
+    /// The signal behind the verdict.
+    #[cfg_attr(feature = "ts", ts(type = "'reranker' | 'similarity' | 'keywords'"))]
     pub basis: String,
     pub score: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Verdict {
     #[default]
     None,
@@ -93,6 +106,7 @@ pub enum Verdict {
 
 /// A query word that no document has, and the word searched in its place.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Correction {
     pub typed: String,
     pub searched: String,
@@ -100,6 +114,7 @@ pub struct Correction {
 
 /// Something the user should know about a result, such as that only keywords were searched.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Notice {
     pub code: String,
     pub message: String,

@@ -22,6 +22,12 @@ pub trait Store: BlobSource {
     /// Waits until no other caller, in any tab or process, holds the lock. A holder's death frees it.
     async fn lock(&self) -> Result<Lock>;
 
+    /// Like `lock`, for one kind of slow work, which two tabs should not both do. Commits stay
+    /// correct without it.
+    async fn claim(&self, _job: &str) -> Result<Lock> {
+        Ok(Box::new(()))
+    }
+
     /// On return the blobs are durable. After a failure, any of them may exist, but none in part.
     async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()>;
 

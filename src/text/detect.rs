@@ -109,7 +109,7 @@ fn by_words(text: &str) -> Language {
 
 #[cfg(test)]
 mod tests {
-    use super::Language;
+    use super::*;
 
     #[test]
     fn one_sentence_is_enough() {
@@ -126,5 +126,12 @@ mod tests {
         ] {
             assert_eq!(Language::detect(text).code(), code, "{text}");
         }
+    }
+
+    #[test]
+    fn every_language_has_its_name_in_whatlang() {
+        let names: Vec<&str> = WHATLANG_CODES.split(' ').collect();
+        assert_eq!(names.len(), CODES.len());
+        assert!(names[1..].iter().all(|name| whatlang::Lang::from_code(*name).is_some()));
     }
 }

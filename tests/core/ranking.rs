@@ -311,3 +311,27 @@ fn per_document_counts_documents_and_caps_their_hits() {
     let options = SearchOptions { limit: 2, per_document: Some(2), ..keyword() };
     assert_eq!(sources(&fixture.search("cider", &options).hits), ["long", "long", "short"]);
 }
+
+#[test]
+fn a_model_says_what_its_scores_mean() {
+    struct Strict(MarkReranker);
+
+    #[async_trait::async_trait(?Send)]
+    impl citelet::host::Reranker for Strict {
+        async fn score(&self, query: &str, passages: &[String]) -> citelet::Result<Vec<f32>> {
+            self.0.score(query, passages).await
+        }
+
+        fn thresholds(&self) -> citelet::host::Thresholds {
+            citelet::host::Thresholds { weak: 3.0, strong: 8.0 }
+        }
+    }
+
+    let fixture = Fixture::with(&[("lease", "The rent is due. logit=4")]);
+    let options = SearchOptions { rerank: true, ..keyword() };
+    assert_eq!(fixture.search("rent", &options).evidence.verdict, Verdict::Strong);
+    let mut searcher = fixture.searcher();
+    searcher.reranker = Some(std::rc::Rc::new(Strict(MarkReranker::default())));
+    let found = wait(searcher.search("rent", &options, &mut Default::default())).unwrap();
+    assert_eq!(found.evidence.verdict, Verdict::Weak);
+}

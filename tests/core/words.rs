@@ -1,7 +1,7 @@
 //! What a query matches.
 
 use crate::support::*;
-use citelet::retrieve::SearchOptions;
+use citelet::retrieve::{Filter, SearchOptions};
 
 fn highlighted(fixture: &Fixture, query: &str) -> Vec<String> {
     let hit = &fixture.search(query, &keyword()).hits[0];
@@ -239,4 +239,43 @@ fn a_stop_word_counts_in_a_query_of_two_words() {
     ]);
     assert_eq!(fixture.find("if let")[0], "pair");
     assert_eq!(fixture.find("if only let")[0], "plain");
+}
+
+#[test]
+fn languages_that_share_a_script_are_told_apart() {
+    let documents = [
+        (
+            "bg",
+            "Наемателят трябва да уведоми наемодателя три месеца преди края на договора. Наемът се плаща всеки месец по банков път, а сметките за ток и вода са за сметка на наемателя.",
+        ),
+        (
+            "fa",
+            "مستأجر باید سه ماه پیش از پایان قرارداد به صاحبخانه اطلاع دهد. اجاره هر ماه پرداخت می‌شود و هزینه‌های آب و برق بر عهده مستأجر است.",
+        ),
+        (
+            "ru",
+            "Арендатор должен уведомить арендодателя за три месяца до окончания договора. Арендная плата вносится каждый месяц, а счета за воду и электричество оплачивает арендатор.",
+        ),
+        (
+            "uk",
+            "Орендар повинен повідомити орендодавця за три місяці до закінчення договору. Орендна плата сплачується щомісяця, а рахунки за воду й електроенергію оплачує орендар.",
+        ),
+    ];
+    let fixture = Fixture::with(&documents);
+    let listed = wait(fixture.library.list(&Filter::default())).unwrap();
+    let languages: Vec<&str> = listed.iter().map(|info| &*info.language).collect();
+    assert_eq!(languages, ["bg", "fa", "ru", "uk"]);
+
+    let filter = Filter { languages: Some(vec!["uk-UA".into()]), ..Filter::default() };
+    let found =
+        fixture.search("Коли оплачують рахунки за воду?", &SearchOptions { filter, ..keyword() });
+    assert_eq!(sources(&found.hits), ["uk"]);
+    let unrelated = fixture.search(
+        "Хто виграв чемпіонат світу з футболу у три?",
+        &SearchOptions {
+            filter: Filter { sources: Some(vec!["uk".into()]), ..Filter::default() },
+            ..keyword()
+        },
+    );
+    assert_eq!(unrelated.evidence.verdict, citelet::retrieve::Verdict::None);
 }

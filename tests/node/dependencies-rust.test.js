@@ -15,7 +15,7 @@ const CORE_FLOORS = [
   ["library"],
   ["answer"],
   ["context", "cite", "llm"],
-  ["retrieval", "retrieve"],
+  ["retrieval"],
   ["index"],
   ["chunk", "storage", "text", "trace", "host", "join"],
 ];

@@ -35,6 +35,7 @@ pub struct Block {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum BlockKind {
     #[default]
     Paragraph,
@@ -52,6 +53,7 @@ pub enum BlockKind {
 /// What a citation says about where a passage is. Numbers count from 1; ranges are inclusive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Place {
     pub page: Option<u32>,
     pub slide: Option<u32>,
@@ -64,9 +66,10 @@ pub struct Place {
     pub lines: Option<(u32, u32)>,
 }
 
-/// Ties a byte range of a block's text to a rectangle, given in fractions of the page as it is
-/// shown (rotation applied), from its top left corner.
+/// A range of a block's text, and its rectangle in fractions of the page as it is shown, from the
+/// top left. The range counts bytes in a `Document`, and UTF-16 units in a `DocumentText`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct TextBox {
     pub start: u32,
     pub end: u32,
@@ -78,6 +81,7 @@ pub struct TextBox {
 
 /// Something that was not read, in a file that was otherwise read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Warning {
     pub code: String,
     pub message: String,

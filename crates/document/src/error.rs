@@ -5,6 +5,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure as plain data, which survives `postMessage` and JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "Failure"))]
 pub struct Error {
     /// Stable, and in kebab case. It is text, since hosts raise codes of their own.
     pub code: Cow<'static, str>,

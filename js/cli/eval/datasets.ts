@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import type { Question } from "../../engine/evaluation.ts";
 import { CiteletError, toFailure } from "../../runtime/errors.ts";
 import { readFailure } from "../../stores/file-errors.ts";
 import type { RecordInput } from "../../types/documents.ts";
 import type { Turn } from "../../types/search.ts";
+import type { Question } from "../../generated/core.ts";
 
 type Row = Record<string, unknown>;
 

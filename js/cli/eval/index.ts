@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Question, Report, Verdicts } from "../../engine/evaluation.ts";
 import { CiteletError } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
@@ -15,6 +14,7 @@ import { boolean, defineCommand, number, string, type Values } from "../command.
 import { retrievalOptions, runtimeOptions, tuningFlags } from "../options.ts";
 import { report } from "../terminal.ts";
 import { readBeir, readQuestions } from "./datasets.ts";
+import type { Question, Report, Verdicts } from "../../generated/core.ts";
 
 /** Tokens. A choice, not a measurement: the figures in docs/retrieval.md are for this size. */
 const DEFAULT_BUDGET = 2000;

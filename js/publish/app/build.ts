@@ -2,12 +2,13 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Library } from "../../library/library.ts";
+import { checkApp } from "../../options/publish.ts";
 import { CiteletError, toError } from "../../runtime/errors.ts";
 import { withStorageErrors } from "../../stores/file-errors.ts";
 import { warningsOf } from "../mirror.ts";
 import { writeOutput } from "../output.ts";
 import { expectFolder, pathWithin } from "../paths.ts";
-import type { AppContents, PublishAppOptions, PublishAppResult } from "../types.ts";
+import type { AppContents, PublishAppOptions, PublishAppResult } from "../../types/publish.ts";
 import { appFiles } from "./contents.ts";
 import { withSource } from "./source.ts";
 
@@ -24,9 +25,10 @@ async function write(library: Library, copy: string, name: string, options: Publ
   });
 }
 
-async function publish(folder: string, options: PublishAppOptions): Promise<PublishAppResult> {
+async function publish(folder: string, given: PublishAppOptions): Promise<PublishAppResult> {
+  const options = checkApp(given);
   expectFolder(folder, "usage");
-  if (typeof options?.out !== "string" || !options.out)
+  if (!options.out)
     throw new CiteletError("invalid-option", "out must be the path of the folder to write.");
   const out = resolve(options.out);
   if (pathWithin(out, folder) !== undefined) {

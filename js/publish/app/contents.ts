@@ -6,7 +6,7 @@ import { RERANKER } from "../../models/presets.ts";
 import { CiteletError, toError } from "../../runtime/errors.ts";
 import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
 import { readIfThere, type OutputFile } from "../output.ts";
-import type { PublishAppOptions } from "../types.ts";
+import type { PublishAppOptions } from "../../types/publish.ts";
 
 export const LIBRARY = "library/";
 const ASSETS = "citelet";

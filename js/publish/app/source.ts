@@ -12,7 +12,7 @@ import { mirror } from "../mirror.ts";
 import { pathWithin } from "../paths.ts";
 import { withLibrary } from "../progress.ts";
 import { asInput, readSite } from "../site/pages.ts";
-import type { AppContents, PublishAppOptions } from "../types.ts";
+import type { AppContents, PublishAppOptions } from "../../types/publish.ts";
 import { LIBRARY } from "./contents.ts";
 
 type Source = Pick<AppContents, "kind" | "skipped" | "failures">;

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { cacheFolder } from "../../models/host/node.ts";
 import { partsOf, sizeOf } from "../../models/manifest.ts";
 import { DEFAULT_EMBEDDER, findPreset } from "../../models/presets.ts";
+import { checkSite } from "../../options/publish.ts";
 import { CiteletError, toError } from "../../runtime/errors.ts";
 import { DESCRIPTOR, type Descriptor } from "../../stores/descriptor.ts";
 import { writeFailure } from "../../stores/file-errors.ts";
@@ -11,7 +12,7 @@ import { MANIFEST } from "../../stores/layout.ts";
 import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
 import { writeOutput } from "../output.ts";
 import { expectFolder, pathWithin } from "../paths.ts";
-import type { BuildSiteOptions, BuildSiteResult } from "../types.ts";
+import type { BuildSiteOptions, BuildSiteResult } from "../../types/publish.ts";
 import { filtersOf, languageFilters, tagLanguages } from "./facets.ts";
 import { indexPages, type Embedding } from "./indexing.ts";
 import { INDEX_FOLDER, readSite } from "./pages.ts";
@@ -46,7 +47,8 @@ function assetsFor(model: string | undefined) {
   return { folder, files: copies(PACKAGE, paths, `${folder}/`) };
 }
 
-async function build(folder: string, options: BuildSiteOptions): Promise<BuildSiteResult> {
+async function build(folder: string, given: BuildSiteOptions): Promise<BuildSiteResult> {
+  const options = checkSite(given);
   expectFolder(folder, "not-found");
   const site = resolve(folder);
   const out = join(site, INDEX_FOLDER);

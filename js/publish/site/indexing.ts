@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { platform } from "#platform";
 import { compiled } from "../../engine/client.ts";
-import type { Addition, EngineHost, EngineStatus, Outcome } from "../../engine/protocol.ts";
+import type { Addition, EngineHost } from "../../engine/protocol.ts";
 import init, { buildGraph, Library, Place } from "../../generated/engine.js";
 import { createModels } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
@@ -15,10 +15,9 @@ import { folderStore } from "../../stores/folder.ts";
 import { blobPath, MANIFEST } from "../../stores/layout.ts";
 import { noStore } from "../../stores/none.ts";
 import type { Store } from "../../stores/types.ts";
-import type { DocumentInfo } from "../../types/documents.ts";
 import type { OutputFile } from "../output.ts";
 import { forDownloads } from "../progress.ts";
-import type { BuildOptions } from "../types.ts";
+import type { BuildOptions } from "../../types/publish.ts";
 
 export interface Embedding extends BuildOptions {
   model: string;
@@ -34,16 +33,10 @@ async function withLibrary<T>(place: Place, work: (library: Library) => Promise<
 }
 
 async function rebuild(library: Library, pages: Addition[]) {
-  const outcomes: Outcome[] = await library.rebuild(pages);
+  const outcomes = await library.rebuild(pages);
   return outcomes.flatMap((outcome, index) =>
     outcome.state === "failed" ? [{ source: pages[index]!.source, error: outcome.error }] : [],
   );
-}
-
-async function finishUpkeep(library: Library, host: Host): Promise<void> {
-  await library.embedPending(host, () => false);
-  await library.tidy();
-  while (await library.buildGraph(host));
 }
 
 /** The blobs come before the manifest that names them. */
@@ -55,7 +48,7 @@ async function contentsOf(library: Library) {
     writeBlobs: async (blobs) => blobs.forEach(([id, bytes]) => add(blobPath(id), bytes)),
     writeManifest: async () => add(MANIFEST, library.timelessManifest()),
   } satisfies Store);
-  return { files, documents: (await library.list({})) as DocumentInfo[] };
+  return { files, documents: await library.list({}) };
 }
 
 async function indexWithVectors(pages: Addition[], { cache, onProgress, ...options }: Embedding) {
@@ -82,8 +75,9 @@ async function indexWithVectors(pages: Addition[], { cache, onProgress, ...optio
       withLibrary(Place.custom(folderStore(folder, randomUUID()), true), async (library) => {
         await library.useModel(model);
         const failed = await rebuild(library, pages);
-        total = ((await library.status()) as EngineStatus).pending;
-        await finishUpkeep(library, host);
+        total = (await library.status()).pending;
+        const upkeep = library.upkeep(host, true);
+        await upkeep.run().finally(() => upkeep.free());
         return { ...(await contentsOf(library)), failed, embedded };
       }),
     );

@@ -15,12 +15,13 @@ use serde::Serialize;
 use std::{mem, rc::Rc};
 
 #[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "RepairResult"))]
 pub struct Repair {
-    /// An error for each blob that was missing or damaged, and for the manifest.
+    /// What was missing or damaged; each message names a part. Empty if the library was whole.
     pub damaged: Vec<Error>,
-    /// The documents that were kept without their file or some of their text.
+    /// The sources of documents kept without their file or some of their text. Add them again.
     pub incomplete: Vec<String>,
-    /// The documents of which nothing was left.
+    /// The sources of documents of which nothing was left.
     pub lost: Vec<String>,
 }
 

@@ -3,7 +3,9 @@
 use async_trait::async_trait;
 use citelet::{
     Document, Result,
-    host::{Clock, Embedder, GraphBuilder, Model, Parser, Purpose, Reranker},
+    host::{
+        Calibration, Clock, Embedder, GraphBuilder, Model, Parser, Purpose, Reranker, Thresholds,
+    },
 };
 use citelet_web_host::{bytes_of, settle, to_js};
 use js_sys::{Array, Float32Array, Function, Promise};
@@ -64,11 +66,35 @@ impl Embedder for Host {
     }
 }
 
+pub struct QueryModels {
+    pub host: Host,
+    pub calibration: Calibration,
+}
+
 #[async_trait(?Send)]
-impl Reranker for Host {
+impl Embedder for QueryModels {
+    async fn embed(&self, model: &Model, to: Purpose, texts: &[String]) -> Result<Vec<Vec<f32>>> {
+        self.host.embed(model, to, texts).await
+    }
+
+    fn thresholds(&self, model: &Model) -> Thresholds {
+        self.calibration.embedders.get(&model.id).copied().unwrap_or(Thresholds::COSINE)
+    }
+}
+
+#[async_trait(?Send)]
+impl Reranker for QueryModels {
     async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>> {
-        Ok(Float32Array::from(settle(self.rerank(query, strings(passages)), "model-failed").await?)
-            .to_vec())
+        let logits = settle(self.host.rerank(query, strings(passages)), "model-failed").await?;
+        Ok(Float32Array::from(logits).to_vec())
+    }
+
+    fn thresholds(&self) -> Thresholds {
+        self.calibration.reranker
+    }
+
+    fn is_english_only(&self) -> bool {
+        self.calibration.reranker_is_english_only
     }
 }
 

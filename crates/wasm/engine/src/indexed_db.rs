@@ -163,23 +163,31 @@ impl Drop for Release {
     }
 }
 
+async fn web_lock(name: &str) -> Result<Lock> {
+    let mut release = None;
+    let released = Promise::new(&mut |resolve, _| release = Some(Release(resolve)));
+    let granted = Promise::new(&mut |resolve, reject| {
+        let released = released.clone();
+        let hold =
+            Closure::once_into_js(move || resolve.call0(&JsValue::UNDEFINED).map(|_| released));
+        let _ = match request_lock(name, &hold) {
+            Ok(request) => Reflect::get(&request, &"catch".into())
+                .and_then(|catch| Function::from(catch).call1(&request, &reject)),
+            Err(error) => reject.call1(&JsValue::UNDEFINED, &error),
+        };
+    });
+    JsFuture::from(granted).await.map_err(failure)?;
+    Ok(Box::new(release))
+}
+
 #[async_trait(?Send)]
 impl Store for IndexedDb {
     async fn lock(&self) -> Result<Lock> {
-        let mut release = None;
-        let released = Promise::new(&mut |resolve, _| release = Some(Release(resolve)));
-        let granted = Promise::new(&mut |resolve, reject| {
-            let released = released.clone();
-            let hold =
-                Closure::once_into_js(move || resolve.call0(&JsValue::UNDEFINED).map(|_| released));
-            let _ = match request_lock(&self.database.name(), &hold) {
-                Ok(request) => Reflect::get(&request, &"catch".into())
-                    .and_then(|catch| Function::from(catch).call1(&request, &reject)),
-                Err(error) => reject.call1(&JsValue::UNDEFINED, &error),
-            };
-        });
-        JsFuture::from(granted).await.map_err(failure)?;
-        Ok(Box::new(release))
+        web_lock(&self.database.name()).await
+    }
+
+    async fn claim(&self, job: &str) -> Result<Lock> {
+        web_lock(&format!("{job} {}", self.database.name())).await
     }
 
     async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()> {

@@ -1,17 +1,19 @@
 //! The engine module: the core's workflows, bound to JavaScript. It runs in a worker.
 
 mod ask;
-mod eval;
 mod host;
 mod indexed_db;
 mod js_store;
 mod library;
 mod place;
-mod publish;
-mod site;
+mod searcher;
 
 use citelet_web_host::Failure;
 use wasm_bindgen::prelude::*;
+
+/// Lets the bindings name the types that `citelet-typescript` generates.
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"import type * as T from "./core.ts";"#;
 
 #[wasm_bindgen(start)]
 fn start() {

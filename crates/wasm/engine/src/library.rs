@@ -1,4 +1,4 @@
-//! One open library, and searches over several.
+//! One open library, and its background work.
 
 use crate::{
     host::{Host, JsClock},
@@ -7,18 +7,14 @@ use crate::{
 };
 use citelet::{
     Document,
-    host::{Embedder, Reranker},
+    host::Embedder,
     library::{self, NewDocument},
-    retrieve::{self, Corpus, Retrieval},
-    trace::Trace,
 };
-use citelet_web_host::{Failure, bytes_of, from_js, to_js};
+use citelet_web_host::{Failure, Reply, bytes_of, from_js, to_js};
 use js_sys::{Array, Function, Uint8Array};
-use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use serde::Deserialize;
+use std::{collections::BTreeSet, rc::Rc};
 use wasm_bindgen::prelude::*;
-
-type Reply = Result<JsValue, Failure>;
 
 /// The content of `Addition` in js/engine/protocol.ts: a parsed file, or a record's text.
 #[derive(Deserialize)]
@@ -31,7 +27,7 @@ struct Content {
     text: Option<String>,
 }
 
-pub(crate) fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
+fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     let new: NewDocument = from_js(addition.clone(), "invalid-input")?;
     let content: Content = from_js(addition, "invalid-input")?;
     Ok(match bytes_of(&content.document) {
@@ -64,10 +60,12 @@ impl Library {
         Ok(self.0.refresh().await.map(drop)?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.EngineStatus")]
     pub async fn status(&self) -> Reply {
         to_js(&self.0.status().await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.AddOutcome[]")]
     pub async fn add(&self, additions: Array) -> Reply {
         let documents = additions.iter().map(new_document).collect::<citelet::Result<_>>()?;
         to_js(&self.0.add(documents).await?)
@@ -78,6 +76,7 @@ impl Library {
         Ok(self.0.hash_of(&source).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "string[]")]
     pub async fn remove(&self, sources: JsValue) -> Reply {
         to_js(&self.0.remove(&from_js::<Vec<String>>(sources, "invalid-input")?).await?)
     }
@@ -86,10 +85,12 @@ impl Library {
         Ok(self.0.tag(&source, from_js(tags, "invalid-input")?).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.DocumentInfo[]")]
     pub async fn list(&self, filter: JsValue) -> Reply {
         to_js(&self.0.list(&from_js(filter, "invalid-filter")?).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.DocumentText")]
     pub async fn text(&self, source: String, start: u32, end: u32) -> Reply {
         to_js(&self.0.text(&source, start..end).await?)
     }
@@ -107,66 +108,48 @@ impl Library {
         Ok(self.0.use_model(from_js(model, "invalid-option")?).await?)
     }
 
-    #[wasm_bindgen(js_name = embedPending)]
-    pub async fn embed_pending(&self, host: Host, should_stop: Function) -> Result<(), Failure> {
-        let should_stop =
-            || should_stop.call0(&JsValue::UNDEFINED).is_ok_and(|answer| answer.is_truthy());
-        Ok(self.0.embed_pending(&host, &should_stop).await?)
-    }
-
-    #[wasm_bindgen(js_name = buildGraph)]
-    pub async fn build_graph(&self, host: Host) -> Result<bool, Failure> {
-        Ok(self.0.build_graph(&host).await?)
+    pub fn upkeep(&self, host: Host, embeds: bool) -> Upkeep {
+        let embedder = embeds.then(|| Rc::new(host.clone()) as Rc<dyn Embedder>);
+        Upkeep(library::Upkeep::new(self.0.clone(), embedder, Rc::new(host)))
     }
 
     pub async fn warm(&self) -> Result<(), Failure> {
         Ok(self.0.warm().await?)
     }
 
-    pub async fn tidy(&self) -> Result<(), Failure> {
-        Ok(self.0.tidy().await?)
+    pub async fn publish(&self, to: JsStore, extras: JsValue) -> Result<(), Failure> {
+        Ok(self.0.publish(Rc::new(to), from_js(extras, "invalid-option")?).await?)
+    }
+
+    #[wasm_bindgen(js_name = blobIds)]
+    pub fn blob_ids(&self) -> Vec<String> {
+        let ids: BTreeSet<_> = self.0.snapshot().blob_ids().collect();
+        ids.iter().map(ToString::to_string).collect()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.AddOutcome[]")]
+    pub async fn rebuild(&self, additions: Array) -> Reply {
+        let documents = additions.iter().map(new_document).collect::<citelet::Result<_>>()?;
+        to_js(&self.0.rebuild(documents).await?)
+    }
+
+    #[wasm_bindgen(js_name = timelessManifest)]
+    pub fn timeless_manifest(&self) -> Vec<u8> {
+        self.0.timeless_manifest()
     }
 }
 
-/// The libraries and models of one query.
 #[wasm_bindgen]
-pub struct Searcher(pub(crate) retrieve::Searcher);
-
-#[derive(Serialize)]
-struct Found {
-    #[serde(flatten)]
-    retrieval: Retrieval,
-    trace: Trace,
-}
+pub struct Upkeep(library::Upkeep);
 
 #[wasm_bindgen]
-impl Searcher {
-    /// Without `models`, only keywords are searched.
-    #[wasm_bindgen(constructor)]
-    pub fn new(models: Option<Host>, on_first_hits: Option<Function>) -> Searcher {
-        let models = models.map(Rc::new);
-        let show = |callback: Function| -> retrieve::OnHits {
-            Box::new(move |hits| {
-                drop(callback.call1(&JsValue::UNDEFINED, &to_js(hits).unwrap_or_default()))
-            })
-        };
-        Self(retrieve::Searcher {
-            libraries: Vec::new(),
-            embedder: models.clone().map(|models| models as Rc<dyn Embedder>),
-            reranker: models.map(|models| models as Rc<dyn Reranker>),
-            clock: Rc::new(JsClock),
-            on_first_hits: on_first_hits.map(show),
-        })
+impl Upkeep {
+    #[wasm_bindgen(js_name = setPaused)]
+    pub fn set_paused(&self, is_paused: bool) {
+        self.0.set_paused(is_paused);
     }
 
-    pub fn include(&mut self, library: &Library) {
-        self.0.libraries.push(library.0.clone());
-    }
-
-    pub async fn search(&self, query: String, options: JsValue) -> Reply {
-        let mut trace = Trace::default();
-        let retrieval =
-            self.0.search(&query, &from_js(options, "invalid-option")?, &mut trace).await?;
-        to_js(&Found { retrieval, trace })
+    pub async fn run(&self) -> Result<(), Failure> {
+        Ok(self.0.run().await?)
     }
 }

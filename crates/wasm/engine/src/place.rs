@@ -58,6 +58,7 @@ impl Place {
         Ok(transfer::import(Rc::new(from), &*self.writable()?).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.RepairResult")]
     pub async fn repair(self, name: String, host: RepairHost) -> Result<JsValue, Failure> {
         to_js(&repair::repair(&name, self.writable()?, Rc::new(JsClock), &host).await?)
     }

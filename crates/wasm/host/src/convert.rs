@@ -6,6 +6,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
+pub type Reply = Result<JsValue, Failure>;
+
 /// The error type of exported functions.
 pub struct Failure(Error);
 

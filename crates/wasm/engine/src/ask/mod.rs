@@ -3,18 +3,16 @@
 mod fetch;
 mod job;
 
-use crate::{host::JsClock, library::Searcher};
+use crate::{host::JsClock, searcher::Searcher};
 use citelet::{
     answer::{self, Services},
     llm,
 };
-use citelet_web_host::{Failure, from_js, to_js};
+use citelet_web_host::{Reply, from_js, to_js};
 use fetch::Fetch;
 use job::{Job, endpoint_from};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-
-type Reply = Result<JsValue, Failure>;
 
 impl Searcher {
     async fn serve<T: Serialize>(
@@ -37,30 +35,31 @@ impl Searcher {
 
 #[wasm_bindgen]
 impl Searcher {
+    #[wasm_bindgen(unchecked_return_type = "T.Answer")]
     pub async fn ask(&self, question: String, options: JsValue, job: Job) -> Reply {
         let options = from_js(options, "invalid-option")?;
         self.serve(&job, async |services| answer::ask(services, &question, &options).await).await
     }
 
-    #[wasm_bindgen(js_name = estimateNotes)]
+    #[wasm_bindgen(js_name = estimateNotes, unchecked_return_type = "T.NotesEstimate")]
     pub async fn estimate_notes(&self, filter: JsValue, job: Job) -> Reply {
         let filter = from_js(filter, "invalid-filter")?;
         self.serve(&job, async |services| answer::estimate_notes(services, &filter).await).await
     }
 
-    #[wasm_bindgen(js_name = writeNotes)]
+    #[wasm_bindgen(js_name = writeNotes, unchecked_return_type = "T.NotesResult")]
     pub async fn write_notes(&self, filter: JsValue, job: Job) -> Reply {
         let filter = from_js(filter, "invalid-filter")?;
         self.serve(&job, async |services| answer::write_notes(services, &filter).await).await
     }
 }
 
-#[wasm_bindgen(js_name = listModels)]
+#[wasm_bindgen(js_name = listModels, unchecked_return_type = "T.EndpointModel[]")]
 pub async fn list_models(endpoint: JsValue, transport: Fetch) -> Reply {
     to_js(&llm::list_models(&endpoint_from(endpoint)?, &transport, &JsClock).await?)
 }
 
-#[wasm_bindgen(js_name = testConnection)]
+#[wasm_bindgen(js_name = testConnection, unchecked_return_type = "T.ConnectionReport")]
 pub async fn test_connection(endpoint: JsValue, transport: Fetch) -> Reply {
     to_js(&llm::test_connection(&endpoint_from(endpoint)?, &transport, &JsClock).await)
 }

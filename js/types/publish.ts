@@ -1,5 +1,5 @@
-import type { AddResult, ReadOptions, Warning } from "../types/documents.ts";
-import type { ModelOptions } from "../types/library.ts";
+import type { AddResult, ReadOptions, Warning } from "./documents.ts";
+import type { ModelOptions } from "./library.ts";
 
 /** A model's download in bytes, or embedding in chunks. */
 export type BuildProgress =

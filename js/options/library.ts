@@ -1,0 +1,167 @@
+// The type of every option that the library takes. The core checks the ranges of its own.
+
+import { CiteletError } from "../runtime/errors.ts";
+import type * as Answers from "../types/answers.ts";
+import type { AddOptions, RecordInput } from "../types/documents.ts";
+import type { OpenOptions } from "../types/library.ts";
+import type { Filter, SearchOptions } from "../types/search.ts";
+import type { Rule, Rules } from "./check.ts";
+import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
+import { object, oneOf, optionsOf, recordOf, rule, string, whole } from "./check.ts";
+
+const has = (value: unknown, method: string) => typeof Object(value)[method] === "function";
+
+const count = whole();
+const flag = lenient(boolean);
+const strings = listOf("strings", string);
+const address = lenient(
+  rule("a string or a URL", (at) => typeof at === "string" || at instanceof URL),
+);
+const signal = rule("an AbortSignal", (value) => has(value, "addEventListener"));
+const also = listOf(
+  "libraries",
+  rule("an open library", (value) => has(Object(value).engine, "remote")),
+);
+
+const filter = object(
+  {
+    sources: strings,
+    folders: strings,
+    formats: strings,
+    tags: strings,
+    tagGroups: listOf("arrays of strings", strings),
+    languages: strings,
+    from: string,
+    to: string,
+  } satisfies Rules<Filter>,
+  "filter",
+);
+
+const server = object({
+  provider: string,
+  url: string,
+  model: string,
+  apiKey: string,
+  contextLength: count,
+  maxAnswerTokens: count,
+  temperature: number,
+  timeout: number,
+  idleTimeout: number,
+  retries: count,
+} satisfies Rules<Answers.Endpoint>);
+
+const endpoint: Rule = (value, { name }) =>
+  has(value, "generate") ? value : server(value, { name, code: "invalid-endpoint" });
+
+const GENERATION: Rules<Answers.GenerationOptions> = {
+  endpoint,
+  approve: lenient(callback),
+  signal,
+};
+
+const SEARCH: Rules<SearchOptions & { also: never }> = {
+  limit: count,
+  perDocument: count,
+  prefix: boolean,
+  mode: oneOf("keyword", "semantic", "hybrid"),
+  filter,
+  history: listOf("turns", object({ role: oneOf("user", "assistant"), content: string }, "data")),
+  variants: strings,
+  hypothetical: string,
+  typos: boolean,
+  exact: boolean,
+  fusion: oneOf("blend", "rrf"),
+  keywordWeight: number,
+  rrfConstant: number,
+  feedback: number,
+  documentWeight: number,
+  titleWeight: number,
+  rerank: boolean,
+  rerankDepth: count,
+  rerankWeight: number,
+  rerankBudget: number,
+  traceDepth: count,
+  also,
+  onFirstHits: lenient(callback),
+};
+
+const ASK: Rules<Answers.AskOptions> = {
+  ...SEARCH,
+  ...GENERATION,
+  strategy: oneOf(
+    "auto",
+    "retrieve",
+    "whole",
+    "per-document",
+    "per-passage",
+    "research",
+    "quotations",
+  ),
+  force: boolean,
+  budget: count,
+  rewrite: boolean,
+  multiQuery: boolean,
+  hyde: boolean,
+  maxSteps: count,
+  resume: rule("an earlier answer's table", (table) => Array.isArray(Object(table).rows)),
+};
+
+export const MODEL = {
+  model: rule("a name, a folder or a URL", (value) => typeof value === "string" && value !== ""),
+  runtime: oneOf("auto", "fused", "tract"),
+  workers: whole(1, 64),
+};
+
+export const READ = {
+  password: lenient(string),
+  ocr: lenient(
+    rule("true, false or a language", (ocr) => ["boolean", "string"].includes(typeof ocr)),
+  ),
+};
+
+const open = object({
+  ...MODEL,
+  embedder: rule(
+    "an object with an id and an embed function",
+    (it) => Object(it).id && has(it, "embed"),
+  ),
+  modelFolder: address,
+  assets: address,
+  keywordOnly: flag,
+  waitForModels: flag,
+  readOnly: flag,
+} satisfies Rules<OpenOptions>);
+
+export function checkOpen(given: OpenOptions | undefined): OpenOptions {
+  const options = checker<OpenOptions>(open)(given);
+  if (options.model && options.embedder)
+    throw new CiteletError("invalid-option", "Give either a model or an embedder, not both.");
+  return options;
+}
+
+export const checkAdd = optionsOf<AddOptions>({
+  ...READ,
+  signal,
+  onProgress: lenient(callback),
+  embedLargeTables: flag,
+  force: flag,
+});
+export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
+  checker<NonNullable<typeof options>>(object(SEARCH))(options);
+export const checkAsk = <Library>(options?: Answers.AskOptions<Library>) =>
+  checker<NonNullable<typeof options>>(object(ASK))(options);
+export const checkNotes = optionsOf<Answers.NotesOptions>({
+  ...GENERATION,
+  filter: (value, { name }) => filter(value, { name, code: "invalid-filter" }),
+  onProgress: lenient(callback),
+});
+export const checkProbe = optionsOf<Answers.ProbeOptions>({ assets: address, signal });
+export const checkFilter = checker<Filter>(filter, "filter", "invalid-filter");
+export const checkEndpoint = checker<Answers.Endpoint>(server, "endpoint", "invalid-endpoint");
+export const checkDetails = checker<Partial<RecordInput>>(
+  object({ title: string, url: string, date: string, tags: strings, metadata: recordOf(string) }),
+  "",
+  "invalid-input",
+);
+export const checkStrings = (value: string[], name: string) =>
+  checker<string[]>(strings, name, "invalid-input")(value);
