@@ -21,9 +21,7 @@ const cssAsText = {
     }),
 };
 
-await Promise.all(
-  ["pkg/workers", "pkg/node"].map((dir) => rm(dir, { recursive: true, force: true })),
-);
+await rm("pkg/node", { recursive: true, force: true });
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
 await build({ ...browser, entryPoints: ["js/widget/site.ts"], splitting: false, outdir: "pkg" });

@@ -4,20 +4,13 @@
 # Compiling tract is slow, so it is checked for wasm32 alone and tested through its wasm module.
 WITHOUT_TRACT=(--workspace --exclude citelet-tract --exclude citelet-web-tract)
 
-# in_target FOLDER COMMAND…
-in_target() {
-  local folder=$1
-  shift
-  claim_target "$CACHE/target/$folder"
-  CARGO_TARGET_DIR=$CACHE/target/$folder locked "target-$folder" "$@"
-}
-
 lint_rust() {
   say "rustfmt and clippy"
   cargo fmt --all --check
   in_target native cargo clippy --quiet --locked "${WITHOUT_TRACT[@]}" --all-targets -- -D warnings
   RUSTFLAGS=$SIMD in_target lint \
-    cargo clippy --quiet --locked --workspace --all-targets --target "$WASM_TARGET" -- -D warnings
+    cargo clippy --quiet --locked --workspace --exclude citelet-bindgen --exclude citelet-typescript \
+    --all-targets --target "$WASM_TARGET" -- -D warnings
   RUSTFLAGS=$SIMD in_target lint cargo clippy --quiet --locked --package citelet-kernels \
     --features relaxed --all-targets --target "$WASM_TARGET" -- -D warnings
 }
@@ -42,7 +35,7 @@ test_kernels() {
     for compiler in --no-liftoff --liftoff-only; do
       say "kernels: ${features:-simd128}, $compiler"
       CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $flags $compiler ../../scripts/run-wasm-test.js" \
-        RUSTFLAGS=$SIMD in_target neural cargo test --quiet --locked --release --target "$WASM_TARGET" \
+        RUSTFLAGS=$SIMD in_target simd cargo test --quiet --locked --release --target "$WASM_TARGET" \
         --package citelet-kernels --test against_plain --features "$features"
     done
   done

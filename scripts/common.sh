@@ -6,6 +6,17 @@ CACHE=${CITELET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/citelet}
 mkdir -p "$CACHE/locks"
 
 say() { echo "build: $*" >&2; }
+
+# In the order of a first start. A step that is already done prints nothing.
+STEPS=(rust npm bindgen neural neural-relaxed formats engine app search stemmers tokenizer tract types)
+
+# step NAME MESSAGE
+step() {
+  local at
+  for at in "${!STEPS[@]}"; do [[ ${STEPS[at]} == "$1" ]] && break; done
+  say "step $((at + 1)) of ${#STEPS[@]}: $2"
+}
+
 die() { say "$*"; exit 1; }
 
 digest() {
@@ -28,4 +39,12 @@ claim_target() {
   [[ $(cat "$1/.checkout" 2>/dev/null) == "$PWD" ]] && return
   find "$1" -maxdepth 4 -type d -path '*/.fingerprint/citelet*' -prune -exec rm -rf {} +
   echo "$PWD" >"$1/.checkout"
+}
+
+# in_target FOLDER COMMAND…
+in_target() {
+  local folder=$1
+  shift
+  claim_target "$CACHE/target/$folder"
+  CARGO_TARGET_DIR=$CACHE/target/$folder locked "target-$folder" "$@"
 }

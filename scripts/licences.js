@@ -26,7 +26,7 @@ function crates() {
   const packages = new Map(metadata.packages.map((crate) => [crate.id, crate]));
   const nodes = new Map(metadata.resolve.nodes.map((node) => [node.id, node]));
   const isMacro = (id) => packages.get(id).targets.some(({ kind }) => kind.includes("proc-macro"));
-  const linked = new Set(metadata.workspace_members);
+  const linked = new Set(metadata.workspace_members.filter((id) => id.includes("citelet-web-")));
   for (const id of linked) {
     for (const { pkg, dep_kinds } of nodes.get(id).deps) {
       if (dep_kinds.some(({ kind }) => kind === null) && !isMacro(pkg)) linked.add(pkg);

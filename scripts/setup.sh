@@ -11,7 +11,7 @@ has_wasm_target() {
 
 install_rust() {
   [[ -e $1/.installed ]] && return
-  say "installing Rust $RUST_VERSION with the wasm32 target"
+  step rust "installing Rust $RUST_VERSION with the wasm32 target"
   rm -rf "$1"
   micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --prefix "$1" \
     --override-channels --channel conda-forge \
@@ -35,19 +35,6 @@ setup_rust() {
   fi
 }
 
-# The command must be the very version of the crate that Cargo.lock names.
-setup_wasm_bindgen() {
-  local version prefix
-  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  prefix=$CACHE/wasm-bindgen-$version
-  export PATH=$prefix/bin:$PATH
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
-  say "installing wasm-bindgen $version"
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 locked wasm-bindgen \
-    cargo install --quiet wasm-bindgen-cli --version "$version" --bin wasm-bindgen --root "$prefix"
-  hash -r
-}
-
 NPM_STAMP=node_modules/.citelet-lock
 
 stamp_npm() { digest <package-lock.json >"$NPM_STAMP"; }
@@ -55,7 +42,7 @@ stamp_npm() { digest <package-lock.json >"$NPM_STAMP"; }
 setup_npm() {
   command -v npm >/dev/null || die "Node.js 20 or later is missing"
   if [[ $(cat "$NPM_STAMP" 2>/dev/null) != "$(digest <package-lock.json)" ]]; then
-    say "installing npm packages"
+    step npm "installing npm packages"
     # With scripts, this would run `prepare`, and so itself. The other flags undo an outer npm's.
     npm ci --ignore-scripts --include=dev --global=false --dry-run=false --prefix "$PWD" \
       --prefer-offline --loglevel error

@@ -1,64 +1,113 @@
 # shellcheck shell=bash
-# Builds the wasm modules. Sourced by build.sh.
+# Builds the wasm modules, their bindings, and the core's TypeScript types. Sourced by build.sh.
 
 SIMD="-C target-feature=+simd128"
+
+# key_of CRATE SOURCE…: a hash of the crate's resolved dependencies and of the sources.
+key_of() {
+  local crate=$1
+  shift
+  {
+    rustc --version
+    sed -n '/^\[profile/,$p' Cargo.toml
+    cargo tree --quiet --target "$WASM_TARGET" --package "citelet-$crate" --edges no-dev \
+      --prefix none --format '{f} {p}' | sed 's/ (.*//'
+    find "$@" -type f -not -path '*/tests/*' -print0 | LC_ALL=C sort -z | xargs -0 cat
+  } | digest
+}
+
+# cached NAME OUT COMMAND…: unless the folder OUT exists, has COMMAND fill the folder "OUT.part".
+cached() {
+  local name=$1 out=$2
+  shift 2
+  if [[ ! -d $out ]]; then
+    step "$name" "compiling $name"
+    rm -rf "$out.part"
+    mkdir -p "$out.part"
+    "$@" "$out.part"
+    mv "$out.part" "$out"
+  fi
+  touch "$out"
+}
+
+# compile_tool NAME OUT
+compile_tool() {
+  in_target native cargo build --quiet --package "citelet-$1"
+  cp "$CACHE/target/native/debug/citelet-$1" "$2/$1"
+}
+
+setup_bindgen() {
+  local out
+  out=$CACHE/wasm/bindgen-$(key_of bindgen crates/bindgen)
+  BINDGEN=$out/bindgen
+  locked bindgen cached bindgen "$out" compile_tool bindgen
+}
+
+build_types() {
+  local out
+  out=$CACHE/wasm/types-$(key_of typescript src crates/{document,typescript})
+  locked types cached types "$out" compile_tool typescript
+  "$out/typescript" >js/generated/core.ts
+}
 
 # compile_module NAME CRATE PROFILE TARGET_FOLDER RUSTFLAGS OUT
 # The crate's features, if any, are named by FEATURES.
 compile_module() {
   local name=$1 crate=$2 profile=$3 target=$CACHE/target/$4 flags=$5 out=$6
-  [[ -d $out ]] && return
-  say "compiling $name.wasm"
   claim_target "$target"
   RUSTFLAGS=$flags CARGO_TARGET_DIR=$target \
     cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-web-$crate" \
     --features "${FEATURES:-}"
-  rm -rf "$out.part"
-  wasm-bindgen --target web --omit-default-module-path --remove-name-section \
-    --remove-producers-section --out-name "$name" --out-dir "$out.part" \
-    "$target/$WASM_TARGET/$profile/citelet_web_$crate.wasm"
-  mv "$out.part" "$out"
+  "$BINDGEN" "$target/$WASM_TARGET/$profile/citelet_web_$crate.wasm" "$name" "$out"
+}
+
+# placeholder NAME: lets the bundles be built without the module, and tells whoever needs it why it
+# is not there. A site cannot be written meanwhile, since its modules are missing.
+placeholder() {
+  local message="$1 is still being compiled. Reload when the terminal says that the build is complete."
+  echo "export const Index = 0, stem = 0, AnyTokenizer = 0, TractEncoder = 0;
+    export default async () => { throw { code: 'asset-missing', message: '$message' }; };" \
+    >"js/generated/$1.js"
+  rm -f "pkg/wasm/$1.wasm"
+  [[ $1 == search || $1 == stemmers ]] || printf '\0asm\1\0\0\0' >"pkg/wasm/$1.wasm"
+  DEFERRED=yes
 }
 
 # module NAME CRATE PROFILE TARGET_FOLDER RUSTFLAGS SOURCE…
-# The output is cached under a hash of its sources and resolved dependencies, so a module that an
-# edit does not touch costs nothing, even in a fresh clone. Each set of flags has its own target
-# folder, since a change of flags makes cargo rebuild everything.
+# The output is cached under a hash of its sources, so a module that an edit does not touch costs
+# nothing, even in a fresh clone. Each set of flags has its own target folder, since a change of
+# flags makes cargo rebuild everything.
 module() {
-  local name=$1 crate=$2 profile=$3 folder=$4 flags=$5 key out
+  local name=$1 crate=$2 profile=$3 folder=$4 flags=$5 out
   shift 5
   [[ ${#MODULES[@]} == 0 || " ${MODULES[*]} " == *" $name "* ]] || return 0
-  key=$({
+  out=$CACHE/wasm/$name-$({
     echo "$profile $flags"
-    rustc --version
     declare -f compile_module
-    sed -n '/^\[profile/,$p' Cargo.toml
-    cargo tree --quiet --target "$WASM_TARGET" --package "citelet-web-$crate" --edges no-dev \
-      --prefix none --format '{f} {p}' | sed 's/ (.*//'
-    find "crates/wasm/$crate" "$@" -type f -not -path '*/tests/*' -print0 | LC_ALL=C sort -z | xargs -0 cat
+    key_of "web-$crate" "crates/wasm/$crate" crates/bindgen "$@"
   } | digest)
-  out=$CACHE/wasm/$name-$key
-  [[ -d $out ]] || locked "target-$folder" compile_module "$name" "$crate" "$profile" "$folder" "$flags" "$out"
-  touch "$out"
+  if [[ ! -d $out && " ${DEFERRABLE:-} " == *" $name "* ]]; then placeholder "$name"; return; fi
+  locked "target-$folder" cached "$name" "$out" compile_module "$name" "$crate" "$profile" "$folder" "$flags"
   cp "$out/${name}_bg.wasm" "pkg/wasm/$name.wasm"
   cp "$out/$name.js" "$out/$name.d.ts" js/generated/
 }
 
-# build_wasm [NAME…]: the modules named, or all.
+# build_wasm [NAME…]: the modules named, or all. Those in DEFERRABLE are taken only from the cache.
 build_wasm() {
   MODULES=("$@")
   mkdir -p pkg/wasm js/generated "$CACHE/wasm"
-  module tract tract release tract "$SIMD" crates/tract
-  local neural=(release neural "$SIMD" crates/{neural,kernels,document/src/error.rs})
-  module tokenizer tokenizer "${neural[@]}"
+  setup_bindgen
+  local neural=(release simd "$SIMD" crates/{neural,kernels,document/src/error.rs})
   module neural neural "${neural[@]}"
   FEATURES=relaxed module neural-relaxed neural "${neural[@]}"
   module formats formats release simd "$SIMD" crates/formats crates/document
   # An edit to the core rebuilds these two, and the search module's link uses only one core.
-  module search search small small "" src crates/{document,wasm/host} &
-  local search=$!
-  module engine engine release simd "$SIMD" src crates/{document,wasm/host}
-  wait "$search"
+  module engine engine release simd "$SIMD" src crates/{document,wasm/host} &
+  local engine=$!
+  module search search small small "" src crates/{document,wasm/host}
+  wait "$engine"
   module stemmers stemmers small small "" src/text/{stem,language}.rs
+  module tokenizer tokenizer "${neural[@]}"
+  module tract tract release tract "$SIMD" crates/tract
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }
