@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { tableToCsv } from "../library/csv.ts";
 import { describePlace } from "../library/places.ts";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { saveFile } from "../stores/file-errors.ts";
 import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
 import { withLibrary } from "../publish/progress.ts";
@@ -22,7 +22,7 @@ function endpointOf(flags: Values<typeof endpointFlags>): Endpoint | undefined {
   const { endpoint: url, provider, model, timeout: seconds } = flags;
   if (url === undefined && provider === undefined && model === undefined) return undefined;
   if (model === undefined || (url ?? provider) === undefined) {
-    throw new CiteletError("usage", "Give --model together with --endpoint or --provider.");
+    throw newError("usage", "Give --model together with --endpoint or --provider.");
   }
   return {
     url,
@@ -88,7 +88,7 @@ async function earlierTable(path: string | undefined): Promise<Table | undefined
     if (!table) throw new Error("it holds no table");
     return table;
   } catch (error) {
-    throw new CiteletError("usage", `Could not resume from ${path}: ${toFailure(error).message}`);
+    throw newError("usage", `Could not resume from ${path}: ${toFailure(error).message}`);
   }
 }
 
@@ -135,7 +135,7 @@ export const command = defineCommand({
         reportProgress(event);
         if (isLive) printLive(event);
       }
-      throw new CiteletError("internal", "The answer did not end.");
+      throw newError("internal", "The answer did not end.");
     });
     if (flags.table) await saveTable(flags.table, answer);
 

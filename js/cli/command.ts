@@ -1,7 +1,7 @@
 // What a subcommand is, and how its arguments are read.
 
 import { parseArgs } from "node:util";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 
 /** A kind of flag, whose value is a `T`. All but `read` is for `parseArgs`. */
 export interface Flag<T> {
@@ -74,6 +74,6 @@ export function parseArguments(name: string, command: Command, args: string[]) {
     return { positionals, flags: Object.fromEntries(given) };
   } catch (error) {
     const usage = `Usage: citelet ${name} ${command.usage}`;
-    throw new CiteletError("usage", `${toFailure(error).message}\n${usage}`);
+    throw newError("usage", `${toFailure(error).message}\n${usage}`);
   }
 }

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { platform } from "#platform";
-import { CiteletError, toError } from "../runtime/errors.ts";
+import { toError } from "../runtime/errors.ts";
 import { checkFileSize, createReader } from "../formats/index.ts";
 import { loadFormats } from "../formats/module.ts";
 import { toJson } from "../generated/formats.js";
@@ -73,7 +73,8 @@ export const command = defineCommand({
       reader.close();
     }
     const [first] = result.warnings;
-    if (result.blocks.length === 0 && first) throw new CiteletError(first.code, withSource(first));
+    if (result.blocks.length === 0 && first)
+      throw toError({ ...first, message: withSource(first) });
     if (wantsJson) return { json: result, text: "" };
     result.warnings.forEach(reportWarning);
     return { json: result, text: asText(result) };

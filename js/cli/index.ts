@@ -6,7 +6,7 @@ import { findFiles } from "../publish/files.ts";
 import { mirror, warningsOf } from "../publish/mirror.ts";
 import { pathWithin } from "../publish/paths.ts";
 import { withLibrary } from "../publish/progress.ts";
-import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
+import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import { readFailure } from "../stores/file-errors.ts";
 import { inTurn } from "../stores/folder.ts";
 import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
@@ -25,11 +25,11 @@ async function namedRoots(paths: string[], out: string): Promise<[string, string
   for (const root of roots) {
     const info = await stat(root).catch((error) => Promise.reject(readFailure(root, error)));
     if (info.isDirectory() && pathWithin(root, out) === "")
-      throw new CiteletError("usage", "--out must be another folder than the one that is indexed.");
+      throw newError("usage", "--out must be another folder than the one that is indexed.");
     const twin = roots.find((other) => other !== root && basename(other) === basename(root));
     if (twin) {
       const message = `${root} and ${twin} have the same name. Index a folder that holds both.`;
-      throw new CiteletError("duplicate-source", message);
+      throw newError("duplicate-source", message);
     }
     named.push([root, roots.length > 1 || !info.isDirectory() ? basename(root) : ""]);
   }
@@ -83,10 +83,9 @@ export const command = defineCommand({
   flags: { ...indexingFlags, out: string, embedLargeTables: boolean },
 
   async run(paths, { out, keywordOnly, model, embedLargeTables, ...flags }) {
-    if (!out) throw new CiteletError("usage", "Say where the library goes, with --out DIR.");
+    if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
     await namedRoots(paths, out);
-    if (isWebAddress(out))
-      throw new CiteletError("read-only", `The library "${out}" is read-only.`);
+    if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added.
     return inTurn(out, onWait, async () => {

@@ -1,4 +1,4 @@
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { parseArguments, type Command, type Outcome } from "./command.ts";
 import { printable } from "./terminal.ts";
 
@@ -30,7 +30,7 @@ async function run([name, ...args]: string[], wantsJson: boolean): Promise<Outco
     return help(Object.keys(commands));
   }
   if (!Object.hasOwn(commands, name)) {
-    throw new CiteletError("usage", `There is no command "${name}". Try citelet --help.`);
+    throw newError("usage", `There is no command "${name}". Try citelet --help.`);
   }
   const { command } = await commands[name]!();
   const given = parseArguments(name, command, args);

@@ -1,6 +1,6 @@
 import { publishApp, type AppContents, type PublishAppOptions } from "../publish/index.ts";
 import { countReasons } from "../publish/site/pages.ts";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { boolean, defineCommand, string } from "./command.ts";
 import { indexingFlags } from "./options.ts";
 import { megabytes, progressReporter, report, reportFailure, reportWarning } from "./terminal.ts";
@@ -51,7 +51,7 @@ export const command = defineCommand({
   },
 
   async run([folder], { out, ocrLanguage, ...flags }) {
-    if (!out) throw new CiteletError("usage", "Say where the app goes, with --out APP_DIR.");
+    if (!out) throw newError("usage", "Say where the app goes, with --out APP_DIR.");
     const options: PublishAppOptions = {
       ...flags,
       out,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { cacheFolder } from "../models/host/node.ts";
 import { prepareModels } from "../models/prepare.ts";
 import { PACKAGE } from "../publish/hosting.ts";
@@ -25,7 +25,7 @@ export const command = defineCommand({
 
   async run([library], { port = DEFAULT_PORT }) {
     if (!Number.isInteger(port) || port > 65_535)
-      throw new CiteletError("usage", "--port takes a number from 0 to 65535.");
+      throw newError("usage", "--port takes a number from 0 to 65535.");
     if (library && existsSync(join(library, RECORD))) {
       return served(await listen(port, async (path) => ({ folder: library, path })));
     }

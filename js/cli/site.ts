@@ -1,6 +1,6 @@
 import { buildSite } from "../publish/site/build.ts";
 import { countReasons, INDEX_FOLDER } from "../publish/site/pages.ts";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { boolean, defineCommand, string } from "./command.ts";
 import { runtimeFlags, runtimeOptions } from "./options.ts";
 import { reportFailure } from "./terminal.ts";
@@ -12,8 +12,7 @@ export const command = defineCommand({
   flags: { ...runtimeFlags, embed: boolean, cache: string, model: string },
 
   async run([folder], { embed, cache, model, ...flags }) {
-    if (!embed && (cache || model))
-      throw new CiteletError("usage", "--cache and --model need --embed.");
+    if (!embed && (cache || model)) throw newError("usage", "--cache and --model need --embed.");
     const result = await buildSite(folder!, { ...runtimeOptions(flags), embed, cache, model });
     const { out, pages, chunks, embedded, skipped, failures } = result;
     failures.forEach(reportFailure);

@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
@@ -67,7 +67,7 @@ export function listen(port: number, route: Router): Promise<string> {
     server.once("error", (error: NodeJS.ErrnoException) => {
       const cause = error.code === "EADDRINUSE" ? "it is in use" : error.message;
       reject(
-        new CiteletError(
+        newError(
           "port-unavailable",
           `Could not listen on port ${port}: ${cause}. Pick another with --port.`,
         ),

@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import { storage } from "#storage";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { connect, move, type Bytes, type Connection, type Remote } from "../runtime/rpc.ts";
 import type { Address, Engine, EngineHost } from "./protocol.ts";
@@ -32,7 +32,7 @@ export async function inOwnWorker<T>(
   work: (engine: Remote<Engine>) => Promise<T>,
 ): Promise<T> {
   const connection = connect<Engine>(platform.spawn(assets, "engine"), host);
-  const cancel = () => void connection.close(new CiteletError("cancelled", "Cancelled."));
+  const cancel = () => void connection.close(newError("cancelled", "Cancelled."));
   signal?.addEventListener("abort", cancel);
   if (signal?.aborted) cancel();
   try {
@@ -97,7 +97,7 @@ export class EngineClient {
   }
 
   async close(): Promise<void> {
-    this.life.abort(new CiteletError("closed", "The library was closed."));
+    this.life.abort(newError("closed", "The library was closed."));
     await this.worker?.connection.close(this.life.signal.reason);
     if (this.worker) storage.abandon(this.address.location, this.worker.owner);
   }

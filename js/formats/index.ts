@@ -1,4 +1,4 @@
-import { CiteletError, toFailure, type Failure } from "../runtime/errors.ts";
+import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import * as limits from "./limits.ts";
 import type { Entry } from "./protocol.ts";
@@ -12,13 +12,13 @@ interface Allowance {
   entries: number;
 }
 
-const cancelled = () => new CiteletError("cancelled", "Cancelled.");
+const cancelled = () => newError("cancelled", "Cancelled.");
 const megabytes = (bytes: number) => `${bytes / limits.MEGABYTE} MB`;
 
 export function checkFileSize(bytes: number): void {
   if (bytes <= limits.FILE_BYTES) return;
   const message = `The file exceeds the limit of ${megabytes(limits.FILE_BYTES)}. Split the file.`;
-  throw new CiteletError("too-large", message);
+  throw newError("too-large", message);
 }
 
 /** A worker that could not even start is the host's fault, and its message says so already. */
@@ -35,14 +35,14 @@ function explained({ code, message }: Failure): Failure {
 }
 
 function admit(entries: Entry[], depth: number, allowance: Allowance): void {
-  if (entries.length === 0) throw new CiteletError("empty-file", "The zip holds no files.");
+  if (entries.length === 0) throw newError("empty-file", "The zip holds no files.");
   if (depth >= limits.ARCHIVE_DEPTH) {
     const message = `Zips are nested more than ${limits.ARCHIVE_DEPTH} deep. Unpack this one first.`;
-    throw new CiteletError("too-deep", message);
+    throw newError("too-deep", message);
   }
   const bytes = entries.reduce((sum, entry) => sum + entry.size, 0);
   if (bytes > allowance.bytes || entries.length > allowance.entries) {
-    throw new CiteletError(
+    throw newError(
       "too-large",
       `Unpacked, the zip exceeds the limit of ${megabytes(limits.UNPACKED_BYTES)} or ${limits.ARCHIVE_ENTRIES} files. Split it.`,
     );

@@ -1,5 +1,5 @@
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { locate, type Assets } from "../runtime/platform/locate.ts";
 import init from "../generated/formats.js";
 
@@ -17,7 +17,7 @@ export async function importAsset<T>(assets: Assets, path: string): Promise<T> {
   try {
     return (await import(/* @vite-ignore */ url)) as T;
   } catch (error) {
-    throw new CiteletError("asset-missing", `Could not load ${url}: ${toFailure(error).message}`);
+    throw newError("asset-missing", `Could not load ${url}: ${toFailure(error).message}`);
   }
 }
 

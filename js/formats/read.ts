@@ -1,6 +1,6 @@
 // Reads one file, inside the worker.
 
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { Pages, Reading } from "../generated/formats.js";
 import { toWire } from "./module.ts";
 import { loadRecogniser } from "./ocr/tesseract.ts";
@@ -11,7 +11,7 @@ import type { Bytes } from "../runtime/rpc.ts";
 
 async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
   if (!job.ocr) {
-    throw new CiteletError("no-text-layer", "This is a picture. OCR can read the text in it.");
+    throw newError("no-text-layer", "This is a picture. OCR can read the text in it.");
   }
   const recognise = await loadRecogniser(job);
   const pictures = tiffPages(bytes);

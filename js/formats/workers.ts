@@ -1,7 +1,7 @@
 // Gives each task a worker to itself, and watches it, so that a crash or a hang costs that task alone.
 
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { sharedPool, type Lease } from "../runtime/pool.ts";
 import { connect, type Connection, type Remote } from "../runtime/rpc.ts";
 import { MEGABYTE } from "./limits.ts";
@@ -46,7 +46,7 @@ export async function runTask<T>(lease: Lease<Worker>, task: Task<T>): Promise<T
 async function watched<T>(worker: Worker, task: Task<T>): Promise<T> {
   const message = `Reading made no progress for ${task.seconds} seconds and was stopped. The file may be damaged.`;
   const watch = () =>
-    setTimeout(() => worker.close(new CiteletError("timeout", message)), task.seconds * 1000);
+    setTimeout(() => worker.close(newError("timeout", message)), task.seconds * 1000);
   let timer = watch();
   worker.host.progress = (done, total) => {
     clearTimeout(timer);

@@ -5,7 +5,7 @@ import type { Addition } from "../engine/protocol.ts";
 import type { AddOutcome } from "../generated/core.ts";
 import { checkDetails } from "../options/library.ts";
 import { unlessAborted } from "../runtime/abort.ts";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import type { Reader } from "../formats/types.ts";
 import type {
   AddOptions,
@@ -56,7 +56,7 @@ class AddCall implements Caller {
 
   async run(given: Iterable<Input>): Promise<AddResult> {
     if (typeof given !== "object" || typeof given?.[Symbol.iterator] !== "function") {
-      throw new CiteletError("invalid-input", "add takes a list of files or records.");
+      throw newError("invalid-input", "add takes a list of files or records.");
     }
     const inputs = Array.from(given, normalize);
     for (const input of inputs) this.report({ source: sourceOf(input), state: "queued" });
@@ -71,7 +71,7 @@ class AddCall implements Caller {
     await Promise.all(Array.from({ length: FILES_AT_ONCE }, feed));
     await this.lastSaved;
     if (this.signal?.aborted) {
-      throw new CiteletError("cancelled", "Cancelled. What was reported as saved is kept.");
+      throw newError("cancelled", "Cancelled. What was reported as saved is kept.");
     }
     if (this.listenerError) throw this.listenerError.error;
     return this.result;
@@ -135,8 +135,7 @@ class AddCall implements Caller {
   private async isKnown(path: string, hash: string, force: boolean): Promise<boolean> {
     const earlier = this.hashes.get(path);
     if (earlier === hash) return true;
-    if (earlier)
-      throw new CiteletError("duplicate-source", `Another file has the same path, "${path}".`);
+    if (earlier) throw newError("duplicate-source", `Another file has the same path, "${path}".`);
     this.hashes.set(path, hash);
     return !force && (await (await this.queue.engine.remote()).hashOf(path)) === hash;
   }

@@ -1,6 +1,6 @@
 // The kinds of input that `add` takes.
 
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
 import { checkFileSize } from "../formats/index.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 import type { FileInput, Input, RecordInput } from "../types/documents.ts";
@@ -20,7 +20,7 @@ export function normalize(input: Input): FileInput | RecordInput {
     if ("id" in input && typeof input.id === "string" && typeof input.text === "string")
       return input;
   }
-  throw new CiteletError(
+  throw newError(
     "invalid-input",
     "Each input must be a File, { path, data }, or { id, text } with strings for both.",
   );
@@ -37,10 +37,7 @@ export async function bytesOf({ data }: FileInput): Promise<Bytes> {
     return new Uint8Array(await data.arrayBuffer());
   } catch (error) {
     if (error instanceof CiteletError) throw error;
-    throw new CiteletError(
-      "unreadable-file",
-      `The file could not be read: ${toFailure(error).message}`,
-    );
+    throw newError("unreadable-file", `The file could not be read: ${toFailure(error).message}`);
   }
 }
 

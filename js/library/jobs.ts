@@ -1,7 +1,7 @@
 // The caller's side of answering. The work runs in the engine worker, which reaches the caller's
 // hooks, signal and generator through the methods of `JobHooks`.
 
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toError, toFailure } from "../runtime/errors.ts";
 import type { CustomGenerator, GenerationOptions, Prompt } from "../types/answers.ts";
 import type { Job, JobHooks } from "../engine/protocol.ts";
 import type { JobEvent } from "../generated/core.ts";
@@ -28,7 +28,7 @@ async function* piecesOf(
   const isStream = typeof reply === "object" && reply !== null && Symbol.asyncIterator in reply;
   for await (const piece of isStream ? reply : [reply]) {
     if (typeof piece !== "string") {
-      throw new CiteletError("invalid-endpoint", "A generator must give strings.");
+      throw newError("invalid-endpoint", "A generator must give strings.");
     }
     yield piece;
   }
@@ -57,7 +57,7 @@ export const jobHooks: JobHooks = {
       return (await open.get(id)?.generation?.pieces.next())?.value;
     } catch (error) {
       const { code, message } = toFailure(error);
-      throw new CiteletError(code === "internal" ? "generator-failed" : code, message);
+      throw code === "internal" ? newError("generator-failed", message) : toError(error);
     }
   },
 

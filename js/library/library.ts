@@ -4,7 +4,7 @@ import { jobHooks, startJob } from "./jobs.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { EngineClient } from "../engine/client.ts";
 import type { Address, Engine, Reach } from "../engine/protocol.ts";
-import { CiteletError, toError } from "../runtime/errors.ts";
+import { newError, toError } from "../runtime/errors.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
 import { createModels } from "../models/index.ts";
@@ -39,7 +39,7 @@ const END_OF_TEXT = 2 ** 32 - 1;
 
 function addressOf(name: string | URL, readOnly = false): Address {
   if (!(name instanceof URL) && (typeof name !== "string" || name === "")) {
-    throw new CiteletError("invalid-option", "A library needs a name, a folder or a URL.");
+    throw newError("invalid-option", "A library needs a name, a folder or a URL.");
   }
   const location = storage.locate(name);
   return { name: String(name), location, readOnly: readOnly || location.kind === "url" };
@@ -99,8 +99,7 @@ export class Library {
 
   /** Makes a new library from what `export` gave. */
   static async import(name: string, zip: Blob, options?: OpenOptions): Promise<Library> {
-    if (!(zip instanceof Blob))
-      throw new CiteletError("invalid-input", "import takes a Blob or a File.");
+    if (!(zip instanceof Blob)) throw newError("invalid-input", "import takes a Blob or a File.");
     return new Library(addressOf(name), checkOpen(options)).start(zip);
   }
 
@@ -299,7 +298,7 @@ export class Library {
   private async writer(): Promise<Remote<Engine>> {
     const engine = await this.engine.remote();
     if (!this.engine.address.readOnly) return engine;
-    throw new CiteletError("read-only", `The library "${this.name}" is read-only.`);
+    throw newError("read-only", `The library "${this.name}" is read-only.`);
   }
 
   private async withInterim<T>(
@@ -322,8 +321,7 @@ export class Library {
 
   private async embed(model: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
     // A batch may have been on its way when the pause came.
-    if (purpose === "passage" && this.monitor.isPaused)
-      throw new CiteletError("cancelled", "Paused.");
+    if (purpose === "passage" && this.monitor.isPaused) throw newError("cancelled", "Paused.");
     if (purpose === "passage") this.models.prefetchReranker();
     return this.models.embed(model, purpose, texts);
   }

@@ -2,7 +2,7 @@
 
 import { host } from "#model-host";
 import { platform } from "#platform";
-import { CiteletError, toError } from "../runtime/errors.ts";
+import { newError, toError, type CiteletError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import type { Download } from "../types/library.ts";
 import { fetchIfPresent, shown } from "./download.ts";
@@ -144,10 +144,10 @@ export class Catalog {
     const url = folder && new URL(fileOf(part), folder);
     const bytes = await (url ? fetchIfPresent(url) : host.cache.get(folderOf(id) + fileOf(part)));
     if (await isIntact(part, bytes)) return bytes!;
-    if (url) throw new CiteletError("model-corrupt", `${shown(url)} is missing or damaged.`);
+    if (url) throw newError("model-corrupt", `${shown(url)} is missing or damaged.`);
     this.local.delete(id);
     await host.cache.delete(folderOf(id) + MANIFEST);
-    throw new CiteletError("model-damaged", `The stored copy of ${nameOf(id)} is damaged.`);
+    throw newError("model-damaged", `The stored copy of ${nameOf(id)} is damaged.`);
   }
 
   async read(model: LocalModel): Promise<Record<Role, Bytes>> {
@@ -185,7 +185,7 @@ export class Catalog {
       const hosted = folder && (await findHosted(folder, signal));
       const source = hosted?.id === id ? hosted : (this.sources.get(id) ?? findPreset(id));
       if (!source) {
-        throw new CiteletError(
+        throw newError(
           "model-not-found",
           `The library was embedded with ${id}, which is not here. Open it with that model or embedder, or name another.`,
         );
@@ -200,11 +200,9 @@ export class Catalog {
       }
       return { manifest };
     } catch (cause) {
-      const { code, message } = toError(cause);
-      const error = new CiteletError(
-        code,
-        code === "model-download-failed" ? message + note : message,
-      );
+      let error = toError(cause);
+      if (error.code === "model-download-failed")
+        error = newError(error.code, error.message + note);
       for (const catalog of catalogs) catalog.failures.set(id, error);
       throw error;
     }

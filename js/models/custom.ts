@@ -1,6 +1,6 @@
 // The caller's own embedder, held to what the index expects of vectors.
 
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import type { CustomEmbedder } from "../types/library.ts";
 
 export const customId = (embedder: CustomEmbedder) => `custom:${embedder.id}`;
@@ -12,7 +12,7 @@ export async function embedWith(
   texts: string[],
 ): Promise<Float32Array> {
   const failure = (what: string) =>
-    new CiteletError("embedder-failed", `The embedder ${embedder.id} ${what}`);
+    newError("embedder-failed", `The embedder ${embedder.id} ${what}`);
   let vectors;
   try {
     vectors = await embedder.embed(texts, purpose);

@@ -1,7 +1,7 @@
 // Fetching files so that a dropped connection costs little and nothing bad is kept.
 
 import { host } from "#model-host";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 import { fingerprint, PART_SIZE, sha256 } from "./manifest.ts";
 
@@ -28,7 +28,7 @@ export const shown = (url: URL) =>
   url.protocol === "file:" ? decodeURIComponent(url.pathname) : url.origin + url.pathname;
 
 const failure = (url: URL, cause: string) =>
-  new CiteletError("model-download-failed", `Could not download ${shown(url)}: ${cause}.`);
+  newError("model-download-failed", `Could not download ${shown(url)}: ${cause}.`);
 
 const isPage = (response: Response) =>
   /^text\/html/i.test(response.headers.get("content-type") ?? "");
@@ -127,7 +127,7 @@ export class FileDownload {
   private async rejection(): Promise<CiteletError> {
     await this.forget();
     const message = `${shown(this.file.url)} is not the file expected: its size or hash differs.`;
-    return new CiteletError("model-corrupt", message);
+    return newError("model-corrupt", message);
   }
 
   private reserve(capacity: number): void {

@@ -1,5 +1,5 @@
 import { unlessAborted } from "../runtime/abort.ts";
-import { CiteletError, toError } from "../runtime/errors.ts";
+import { newError, toError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { sharedPool, type Lease } from "../runtime/pool.ts";
 import { move, type Remote } from "../runtime/rpc.ts";
@@ -69,10 +69,7 @@ class PooledModels implements Models {
     if (model === undefined && stored) return stored;
     const { id, settings } = await this.catalog.resolve(model ?? DEFAULT_EMBEDDER);
     if (settings.kind !== "embedder") {
-      throw new CiteletError(
-        "model-unsupported",
-        `${nameOf(id)} is a reranker, not an embedding model.`,
-      );
+      throw newError("model-unsupported", `${nameOf(id)} is a reranker, not an embedding model.`);
     }
     return { id, englishOnly: settings.englishOnly };
   }
@@ -109,7 +106,7 @@ class PooledModels implements Models {
 
   cancelPassages(): void {
     const waiting = [...this.waiting];
-    this.passages.abort(new CiteletError("cancelled", "Embedding was cancelled."));
+    this.passages.abort(newError("cancelled", "Embedding was cancelled."));
     this.passages = new AbortController();
     for (const { id } of waiting) {
       if (waiting.every((job) => job.id !== id || job.priority === "passage"))
@@ -118,7 +115,7 @@ class PooledModels implements Models {
   }
 
   close(): void {
-    const reason = new CiteletError("closed", "The library was closed.");
+    const reason = newError("closed", "The library was closed.");
     this.life.abort(reason);
     this.passages.abort(reason);
     this.lease.close(reason);
@@ -170,7 +167,7 @@ class PooledModels implements Models {
       const state = failure
         ? `is not on this device. ${failure.message}`
         : "is still being downloaded.";
-      throw new CiteletError("model-not-ready", `The model ${nameOf(id)} ${state}`);
+      throw newError("model-not-ready", `The model ${nameOf(id)} ${state}`);
     }
     const job = { id, priority };
     this.waiting.add(job);
@@ -179,7 +176,7 @@ class PooledModels implements Models {
 
   private async files(id: string): Promise<ModelFiles> {
     const model = await this.catalog.find(id);
-    if (!model) throw new CiteletError("model-damaged", `${nameOf(id)} is no longer stored.`);
+    if (!model) throw newError("model-damaged", `${nameOf(id)} is no longer stored.`);
     const { weights, ...others } = await this.catalog.read(model);
     return { ...others, weights: move(weights), settings: model.manifest };
   }

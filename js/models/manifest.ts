@@ -1,6 +1,6 @@
 // A prepared model is a folder: `model.json`, and the parts that it lists, each named by its hash.
 
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 
 export const MANIFEST = "model.json";
@@ -59,7 +59,7 @@ export function modelId(name: string, checkpoint: string[], settings: Settings):
 
 export async function sha256(bytes: Bytes): Promise<string> {
   if (!globalThis.crypto?.subtle) {
-    throw new CiteletError(
+    throw newError(
       "insecure-context",
       "Models can be checked only on a secure page. Serve this one over https, or from localhost.",
     );

@@ -1,7 +1,7 @@
 // Where a model comes from, and what a folder or URL that the user names turns out to hold.
 
 import { platform } from "#platform";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { fetchIfPresent, probe, shown, type RemoteFile } from "./download.ts";
 import { HUB } from "./host/types.ts";
 import type { Bytes } from "../runtime/rpc.ts";
@@ -50,10 +50,7 @@ export async function findHosted(folder: URL, signal?: AbortSignal): Promise<Hos
   if (!parseObject(bytes)) return undefined;
   const settings = parseManifest(bytes);
   if (settings) return { id: settings.id, settings, folder };
-  throw new CiteletError(
-    "model-invalid",
-    `${shown(url)} is not a manifest that this version reads.`,
-  );
+  throw newError("model-invalid", `${shown(url)} is not a manifest that this version reads.`);
 }
 
 async function findWeights(folder: URL): Promise<RemoteFile | undefined> {
@@ -91,7 +88,7 @@ async function readSettings(folder: URL, config: Bytes, weights: URL): Promise<S
   const extra = steps.find((step) => !/(Transformer|Pooling|Normalize)$/.test(step));
   const known = /^(?:pooling_mode_)?(mean|cls)(?:_tokens?)?$/.exec(mode)?.[1];
   if (extra || !known) {
-    throw new CiteletError(
+    throw newError(
       "model-unsupported",
       `The model in ${shown(folder)} needs ${extra ?? mode}; only mean and CLS pooling are supported.`,
     );
@@ -133,7 +130,7 @@ export async function inspect(location: string, presetNames: string[]): Promise<
   if (hosted) return hosted;
 
   const missing = (file: string) =>
-    new CiteletError(
+    newError(
       "model-not-found",
       `There is no model at ${shown(folder)}: ${file} is missing. ` +
         `Give one of ${presetNames.join(", ")}, a folder, or a URL such as ${HUB}OWNER/NAME/resolve/REVISION/.`,

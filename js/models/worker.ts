@@ -1,7 +1,7 @@
 // Embeds and reranks. It asks whoever started it for code and models, as it first needs them.
 
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import * as relaxedGlue from "../generated/neural-relaxed.js";
 import * as simdGlue from "../generated/neural.js";
 import { nameOf } from "./manifest.ts";
@@ -41,7 +41,7 @@ async function tokenizer(files: ModelFiles) {
   try {
     return Tokenizer.foreign(new library.AnyTokenizer(json));
   } catch (error) {
-    throw new CiteletError("model-invalid", toFailure(error).message);
+    throw newError("model-invalid", toFailure(error).message);
   }
 }
 
@@ -54,22 +54,19 @@ async function backbone({ settings, config, weights }: ModelFiles, runtime: Runt
       const { code, message } = toFailure(error);
       if (code !== "model-unsupported") throw error;
       if (runtime === "fused" || settings.format !== "onnx") {
-        throw new CiteletError(code, `${message}. tract may run it, from an ONNX file`);
+        throw newError(code, `${message}. tract may run it, from an ONNX file`);
       }
     }
   }
   if (settings.format !== "onnx") {
-    throw new CiteletError(
-      "model-unsupported",
-      "tract reads ONNX files only, and it is safetensors",
-    );
+    throw newError("model-unsupported", "tract reads ONNX files only, and it is safetensors");
   }
   const tract = await import("../generated/tract.js");
   await tract.default({ module_or_path: (await parent.compile("tract")).module });
   try {
     return Backbone.foreign(new tract.TractEncoder(weights));
   } catch (error) {
-    throw new CiteletError("model-unsupported", toFailure(error).message);
+    throw newError("model-unsupported", toFailure(error).message);
   }
 }
 
@@ -105,7 +102,7 @@ async function naming<T extends ArrayBufferView>(
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code !== "model-invalid" && code !== "model-unsupported") throw error;
-    throw new CiteletError(code, `Cannot use ${model}: ${message}.`);
+    throw newError(code, `Cannot use ${model}: ${message}.`);
   }
 }
 

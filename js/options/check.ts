@@ -1,7 +1,7 @@
 // How a value from a caller is checked, and refused in JavaScript's words.
 
 import { closestMatch } from "leven";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 
 export interface Place {
   /** Such as `filter.sources[2]`. Empty for the options themselves. */
@@ -30,7 +30,7 @@ function describe(value: unknown, { code }: Place): string {
 
 function refuse(value: unknown, at: Place, wanted: string): never {
   const message = `${at.name || "The options"} must be ${wanted}, but got ${describe(value, at)}.`;
-  throw new CiteletError(at.code, message);
+  throw newError(at.code, message);
 }
 
 const warned = new Set<string>();
@@ -102,7 +102,7 @@ export function object(rules: Record<string, Rule>, kind?: "filter" | "data"): R
       const unknown = `There is no option ${JSON.stringify(nameOf(key))}`;
       const hint = nearest ? ` Did you mean "${nearest}"?` : "";
       // A filter that is ignored would search, and send to an endpoint, what was to be left out.
-      if (kind === "filter") throw new CiteletError("invalid-filter", `${unknown}.${hint}`);
+      if (kind === "filter") throw newError("invalid-filter", `${unknown}.${hint}`);
       warnOnce(`${unknown}, so it is ignored.${hint}`);
     }
     const present = known.filter((key) => kind === "data" || (given[key] ?? null) !== null);

@@ -1,6 +1,6 @@
 // The type of every option that the library takes. The core checks the ranges of its own.
 
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, RecordInput } from "../types/documents.ts";
 import type { OpenOptions } from "../types/library.ts";
@@ -135,7 +135,7 @@ const open = object({
 export function checkOpen(given: OpenOptions | undefined): OpenOptions {
   const options = checker<OpenOptions>(open)(given);
   if (options.model && options.embedder)
-    throw new CiteletError("invalid-option", "Give either a model or an embedder, not both.");
+    throw newError("invalid-option", "Give either a model or an embedder, not both.");
   return options;
 }
 

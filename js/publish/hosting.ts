@@ -7,7 +7,7 @@ import { platform } from "#platform";
 import { cacheFolder } from "../models/host/node.ts";
 import { fileOf, folderOf, MANIFEST, partsOf, type Manifest } from "../models/manifest.ts";
 import { prepareModels } from "../models/prepare.ts";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import type { OutputFile } from "./output.ts";
 import { pathsIn } from "./paths.ts";
 import { forDownloads, type OnProgress } from "./progress.ts";
@@ -23,7 +23,7 @@ export const copies = (from: string, paths: string[], prefix = ""): OutputFile[]
 export function visiblePaths(root: string, folder = ""): string[] {
   const paths = pathsIn(join(root, folder)).filter((path) => !basename(path).startsWith("."));
   if (paths.length > 0) return paths.map((path) => folder + path);
-  throw new CiteletError("asset-missing", `There are no files in ${join(root, folder)}.`);
+  throw newError("asset-missing", `There are no files in ${join(root, folder)}.`);
 }
 
 /** Downloads those that the cache lacks. The files go in `models/`, beside the code at `assets`. */

@@ -4,7 +4,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { pathsIn } from "./paths.ts";
 
 /** Lists what was written, so that a later run can tell it from the files of others. */
@@ -49,7 +49,7 @@ function readRecord(folder: string): Written {
   } catch {
     // Reported below.
   }
-  throw new CiteletError("output-conflict", `${file} is damaged. Publish into an empty folder.`);
+  throw newError("output-conflict", `${file} is damaged. Publish into an empty folder.`);
 }
 
 function writeRecord(folder: string, written: Written): void {
@@ -96,7 +96,7 @@ export function writeOutput(folder: string, files: OutputFile[], ownNames?: RegE
     after.set(path, [hashOf(wanted)]);
   }
   if (inTheWay.length > 0) {
-    throw new CiteletError(
+    throw newError(
       "output-conflict",
       `${folder} holds files that publish did not write, or that were edited since: ` +
         `${inTheWay.slice(0, 5).join(", ")}${inTheWay.length > 5 ? " and more" : ""}. ` +

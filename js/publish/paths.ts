@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError, type ErrorCode } from "../runtime/errors.ts";
 
 /** With links resolved, as far as the path exists. */
 export function realPathOf(path: string): string {
@@ -25,11 +25,9 @@ export function pathsIn(folder: string): string[] {
 }
 
 /** `codeForFile` is the error if something else is there. */
-export function expectFolder(path: string, codeForFile: string): void {
+export function expectFolder(path: string, codeForFile: ErrorCode): void {
   if (typeof path !== "string")
-    throw new CiteletError("invalid-input", "The folder must be a path, as a string.");
-  if (!existsSync(path))
-    throw new CiteletError("not-found", `There is no folder ${resolve(path)}.`);
-  if (!statSync(path).isDirectory())
-    throw new CiteletError(codeForFile, `${path} is not a folder.`);
+    throw newError("invalid-input", "The folder must be a path, as a string.");
+  if (!existsSync(path)) throw newError("not-found", `There is no folder ${resolve(path)}.`);
+  if (!statSync(path).isDirectory()) throw newError(codeForFile, `${path} is not a folder.`);
 }

@@ -14,6 +14,24 @@ export class CiteletError extends Error {
   }
 }
 
+/** The codes that TypeScript raises. Rust's are in its `errors!` enums. The manual has them all. */
+// prettier-ignore
+export type ErrorCode =
+  | "asset-invalid" | "asset-missing" | "cancelled" | "closed" | "damaged-file"
+  | "duplicate-source" | "embedder-failed" | "empty-file" | "encrypted-file" | "generator-failed"
+  | "insecure-context" | "internal" | "invalid-dataset" | "invalid-endpoint" | "invalid-filter"
+  | "invalid-input" | "invalid-option" | "library-exists" | "library-not-found"
+  | "library-unreachable" | "model-corrupt" | "model-damaged" | "model-download-failed"
+  | "model-invalid" | "model-not-found" | "model-not-ready" | "model-unsupported"
+  | "needs-password" | "no-documents" | "no-pages" | "no-text-layer" | "no-vectors"
+  | "not-a-library" | "not-found" | "ocr-language-missing" | "output-conflict"
+  | "port-unavailable" | "quota-exceeded" | "read-only" | "reader-crashed" | "storage-failed"
+  | "storage-full" | "timeout" | "too-deep" | "too-large" | "unreadable-file"
+  | "unsupported-format" | "usage" | "wasm-blocked" | "unwritable-file" | "worker-crashed"
+  | "write-conflict" | "write-failed";
+
+export const newError = (code: ErrorCode, message: string) => new CiteletError(code, message);
+
 export function toFailure(error: unknown): Failure {
   const { code, message, name } = Object(error) as Record<string, unknown>;
   const text = typeof message === "string" ? message : String(error);

@@ -1,7 +1,7 @@
 // Calls across a worker boundary, in both directions. Unlike Comlink, it fails every open call
 // when the worker dies, keeps error codes, and holds no port that would keep Node running.
 
-import { CiteletError, toError, toFailure, type Failure } from "./errors.ts";
+import { newError, toError, toFailure, type CiteletError, type Failure } from "./errors.ts";
 import type { Port } from "./platform/types.ts";
 
 type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
@@ -54,7 +54,7 @@ export function connect<Theirs extends Methods<Theirs>>(
   let closedBy: CiteletError | undefined;
   let ending: unknown;
 
-  function close(reason = new CiteletError("closed", "The worker was closed.")): unknown {
+  function close(reason = newError("closed", "The worker was closed.")): unknown {
     if (closedBy) return ending;
     closedBy = reason;
     ending = port.close();
@@ -65,7 +65,7 @@ export function connect<Theirs extends Methods<Theirs>>(
 
   function crash(cause: string): void {
     if (closedBy) return;
-    close(new CiteletError("worker-crashed", `A worker stopped unexpectedly: ${cause}`));
+    close(newError("worker-crashed", `A worker stopped unexpectedly: ${cause}`));
     if (onCrash) void Promise.resolve(ending).then(onCrash);
   }
 

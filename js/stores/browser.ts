@@ -1,4 +1,4 @@
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { isWebAddress, urlLocation } from "./layout.ts";
 import type { Storage } from "./types.ts";
 
@@ -6,7 +6,7 @@ export const storage: Storage = {
   locate(name) {
     if (isWebAddress(name)) return urlLocation(new URL(name));
     if (!isSecureContext) {
-      throw new CiteletError(
+      throw newError(
         "insecure-context",
         "Browsers allow a stored library only on https or localhost.",
       );
@@ -15,7 +15,7 @@ export const storage: Storage = {
   },
 
   openFolder() {
-    throw new CiteletError("invalid-option", "A library in a folder needs Node.");
+    throw newError("invalid-option", "A library in a folder needs Node.");
   },
 
   // The browser frees a worker's locks when it ends.
@@ -34,7 +34,7 @@ export const storage: Storage = {
       const request = indexedDB.deleteDatabase(location.database);
       request.addEventListener("success", () => resolve());
       request.addEventListener("error", () =>
-        reject(new CiteletError("storage-failed", String(request.error?.message))),
+        reject(newError("storage-failed", String(request.error?.message))),
       );
     }),
 };

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import { CiteletError } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { withStorageErrors } from "./file-errors.ts";
 import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
 import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
@@ -67,7 +67,7 @@ export function folderStore(folder: string, owner: string): Store {
   function expectLock(): void {
     if (holdsLock(folder, owner)) return;
     const message = `Another writer took over ${folder} while this one was suspended. Try again.`;
-    throw new CiteletError("write-conflict", message);
+    throw newError("write-conflict", message);
   }
   return {
     readManifest: () => withStorageErrors(folder, () => readIfThere(join(folder, MANIFEST))),

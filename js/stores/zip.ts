@@ -1,7 +1,7 @@
 // An export is a library's folder in a zip.
 
 import { unzipSync, Zip, ZipDeflate } from "fflate";
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
 import { blobId, blobPath, MANIFEST } from "./layout.ts";
 import { noStore } from "./none.ts";
 import type { Store } from "./types.ts";
@@ -18,7 +18,7 @@ function limiter(): (bytes: number) => void {
   return (bytes) => {
     if (++files <= MAX_FILES && (total += bytes) <= MAX_BYTES) return;
     const limits = `${MAX_BYTES / 2 ** 20} MB and ${MAX_FILES} files`;
-    throw new CiteletError("too-large", `An exported library is limited to ${limits}.`);
+    throw newError("too-large", `An exported library is limited to ${limits}.`);
   };
 }
 
@@ -73,7 +73,7 @@ export async function zipReader(zip: Blob): Promise<Store> {
   } catch (error) {
     if (error instanceof CiteletError) throw error;
     const cause = toFailure(error).message;
-    throw new CiteletError("not-a-library", `That is not a whole, exported library (${cause}).`);
+    throw newError("not-a-library", `That is not a whole, exported library (${cause}).`);
   }
   const files = new Map(Object.entries(entries).map(([path, bytes]) => [nameOf(path), bytes]));
   return {

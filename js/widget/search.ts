@@ -1,7 +1,7 @@
 // The headless API: `search.js` on a site, and `citelet/search` in the package. It loads the code
 // that was published with the index, so the two always match.
 
-import { CiteletError, toFailure } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import type { SiteOptions, SiteSearch } from "../types/site.ts";
 import { DESCRIPTOR, type Descriptor } from "../stores/descriptor.ts";
 
@@ -21,17 +21,11 @@ function ownFolder(): string {
 async function describe(index: URL): Promise<Descriptor> {
   const url = new URL(DESCRIPTOR, index);
   const response = await fetch(url, { cache: "no-cache" }).catch((error: unknown) => {
-    throw new CiteletError(
-      "library-unreachable",
-      `Could not load ${url}: ${toFailure(error).message}`,
-    );
+    throw newError("library-unreachable", `Could not load ${url}: ${toFailure(error).message}`);
   });
   const descriptor: Descriptor | undefined = await response.json().catch(() => undefined);
   if (/^assets-\w+$/.test(descriptor?.assets ?? "")) return descriptor!;
-  throw new CiteletError(
-    "library-not-found",
-    `${url} is missing. Run "citelet site" on the built site.`,
-  );
+  throw newError("library-not-found", `${url} is missing. Run "citelet site" on the built site.`);
 }
 
 export async function openSite(given?: SiteOptions): Promise<SiteSearch> {
@@ -43,7 +37,7 @@ export async function openSite(given?: SiteOptions): Promise<SiteSearch> {
   const { connect }: typeof import("./site.ts") = await import(
     /* @vite-ignore */ /* webpackIgnore: true */ code
   ).catch(() => {
-    throw new CiteletError("asset-missing", `Could not load ${code}.`);
+    throw newError("asset-missing", `Could not load ${code}.`);
   });
   const language = options.language ?? globalThis.document?.documentElement.lang ?? "";
   return connect({ index, root, descriptor, language });

@@ -1,7 +1,7 @@
 // A site's search, in its tiers: the small search module first, and the whole engine only for
 // the model or for answers.
 
-import { CiteletError, toError } from "../runtime/errors.ts";
+import { newError, toError } from "../runtime/errors.ts";
 import { checkString } from "../options/check.ts";
 import { checkFilters, checkSiteSearch } from "../options/site.ts";
 import type { Index } from "../generated/search.js";
@@ -76,8 +76,7 @@ class Site implements SiteSearch {
   }
 
   async loadModel(onProgress?: (loaded: number, total: number) => void): Promise<void> {
-    if (!this.modelBytes)
-      throw new CiteletError("no-vectors", "This site was indexed without --embed.");
+    if (!this.modelBytes) throw newError("no-vectors", "This site was indexed without --embed.");
     const library = await this.library(true);
     const stop = library.subscribe(
       ({ download }) => download && onProgress?.(download.loaded, download.total),
@@ -144,7 +143,7 @@ class Site implements SiteSearch {
     const open = async () => {
       const url = `${this.assets}index.js`;
       const { Library }: typeof import("../library/library.ts") = await import(url).catch(() => {
-        throw new CiteletError("asset-missing", `Could not load ${url}.`);
+        throw newError("asset-missing", `Could not load ${url}.`);
       });
       return Library.open(this.setting.index, {
         assets: this.assets,

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure } from "../../runtime/errors.ts";
 import { readFailure } from "../../stores/file-errors.ts";
 import type { RecordInput } from "../../types/documents.ts";
 import type { Turn } from "../../types/search.ts";
@@ -12,8 +12,7 @@ import type { Question } from "../../generated/core.ts";
 
 type Row = Record<string, unknown>;
 
-const invalid = (place: string, cause: string) =>
-  new CiteletError("invalid-dataset", `${place}: ${cause}`);
+const invalid = (place: string, cause: string) => newError("invalid-dataset", `${place}: ${cause}`);
 
 async function textOf(file: string): Promise<string> {
   try {
@@ -70,7 +69,7 @@ function historyOf({ history = [] }: Row, place: string): Turn[] {
 function firstOf(folder: string, names: string[]): string {
   const file = names.map((name) => join(folder, name)).find(existsSync);
   if (file) return file;
-  throw new CiteletError("not-found", `${folder} has no ${names.join(" or ")}.`);
+  throw newError("not-found", `${folder} has no ${names.join(" or ")}.`);
 }
 
 async function readGrades(file: string): Promise<Map<string, Record<string, number>>> {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { CiteletError } from "../../runtime/errors.ts";
+import { newError, toError } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
@@ -40,7 +40,7 @@ function cachedLibrary(folder: string, model: string | undefined): string {
 async function fill(library: Library, records: RecordInput[]): Promise<void> {
   const { failed } = await mirror(library, records);
   const fault = failed.find(({ error }) => error.code !== "no-text");
-  if (fault) throw new CiteletError(fault.error.code, fault.error.message);
+  if (fault) throw toError(fault.error);
   if (failed.length > 0) report(`${failed.length} documents have no text, and cannot be found.`);
   await library.idle();
 }
@@ -81,7 +81,7 @@ function trecRun({ run }: Report): string {
 
 async function evaluate(library: Library, all: Question[], flags: Values<typeof evalFlags>) {
   const { noHistory, rerank, run, budget = DEFAULT_BUDGET } = flags;
-  if (all.length === 0) throw new CiteletError("invalid-dataset", "There are no questions to ask.");
+  if (all.length === 0) throw newError("invalid-dataset", "There are no questions to ask.");
   const questions = noHistory ? all.map((question) => ({ ...question, history: [] })) : all;
   const options = { ...retrievalOptions(flags), rerank };
   const result = await library.evaluate(questions, options, budget, (done) => {

@@ -2,7 +2,7 @@
 // and falls back on a CDN.
 
 import { platform } from "#platform";
-import { CiteletError } from "../../runtime/errors.ts";
+import { newError, type CiteletError } from "../../runtime/errors.ts";
 import { locate, type Assets } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Job, Page, Run } from "../protocol.ts";
@@ -71,7 +71,7 @@ async function loadLanguage(assets: Assets, code: string): Promise<Uint8Array> {
 function unknownLanguage(code: string, assets: Assets): CiteletError {
   const place = typeof assets === "string" ? `at ${assets}ocr/` : "in this bundle";
   const shipped = OCR_LANGUAGES.map((language) => language.code).join(", ");
-  return new CiteletError(
+  return newError(
     "ocr-language-missing",
     `There is no OCR data for "${code}" ${place}. These are included: ${shipped}.`,
   );

@@ -1,6 +1,6 @@
 import type * as Pdfjs from "pdfjs-dist";
 import { platform } from "#platform";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure, type CiteletError } from "../../runtime/errors.ts";
 import { locate } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Job } from "../protocol.ts";
@@ -49,14 +49,14 @@ function refusal(error: unknown, password?: string): CiteletError {
   if ((error as Error | undefined)?.name !== "PasswordException") {
     const { message } = toFailure(error);
     return /encrypt/i.test(message)
-      ? new CiteletError(
+      ? newError(
           "encrypted-file",
           "The PDF is protected by a certificate or DRM. Add an unprotected copy.",
         )
-      : new CiteletError("damaged-file", `The PDF is damaged or incomplete: ${message}`);
+      : newError("damaged-file", `The PDF is damaged or incomplete: ${message}`);
   }
   const message = password ? "That password does not open this PDF." : "This PDF needs a password.";
-  return new CiteletError("needs-password", message);
+  return newError("needs-password", message);
 }
 
 /** Runs both halves of pdf.js in this thread, which is a worker already. */

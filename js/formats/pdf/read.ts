@@ -1,5 +1,5 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure } from "../../runtime/errors.ts";
 import { Pages } from "../../generated/formats.js";
 import { PAGES } from "../limits.ts";
 import { toWire } from "../module.ts";
@@ -29,7 +29,7 @@ async function propertiesOf(pdf: PDFDocumentProxy) {
   const info = (described?.info ?? {}) as Record<string, unknown>;
   const text = (value: unknown) => (typeof value === "string" ? value : "");
   if (info.IsXFAPresent && !info.IsAcroFormPresent && pdf.numPages === 1) {
-    throw new CiteletError(
+    throw newError(
       "unsupported-format",
       "This is a dynamic XFA form, which cannot be read. Print it to PDF from Adobe Reader.",
     );
@@ -89,7 +89,7 @@ export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Byt
   const pages = new Pages();
   try {
     if (pdf.numPages > PAGES) {
-      throw new CiteletError("too-large", `The PDF has more than ${PAGES} pages. Split the file.`);
+      throw newError("too-large", `The PDF has more than ${PAGES} pages. Split the file.`);
     }
     const properties = await propertiesOf(pdf);
     for (let number = 1; number <= pdf.numPages; number++) {

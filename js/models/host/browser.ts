@@ -1,4 +1,4 @@
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure } from "../../runtime/errors.ts";
 import { HUB, type ModelCache, type ModelHost } from "./types.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 
@@ -36,15 +36,12 @@ const cache: ModelCache = {
       await store.put(keyOf(path), new Response(bytes));
     } catch (error) {
       if ((error as Error).name === "QuotaExceededError") {
-        throw new CiteletError(
+        throw newError(
           "quota-exceeded",
           "The browser has no room left to store the model. Free some space, then try again.",
         );
       }
-      throw new CiteletError(
-        "storage-failed",
-        `Could not store the model: ${toFailure(error).message}`,
-      );
+      throw newError("storage-failed", `Could not store the model: ${toFailure(error).message}`);
     }
   },
 

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure } from "../../runtime/errors.ts";
 import { HUB, type ModelCache, type ModelHost } from "./types.ts";
 
 export function cacheFolder(): string {
@@ -32,7 +32,7 @@ export function folderCache(folder: () => string): ModelCache {
       } catch (error) {
         await rm(draft, { force: true }).catch(() => {});
         const full = ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "");
-        throw new CiteletError(
+        throw newError(
           full ? "quota-exceeded" : "storage-failed",
           `Could not store the model in ${folder()}: ${toFailure(error).message}`,
         );

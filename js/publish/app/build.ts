@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Library } from "../../library/library.ts";
 import { checkApp } from "../../options/publish.ts";
-import { CiteletError, toError } from "../../runtime/errors.ts";
+import { newError, toError, type CiteletError } from "../../runtime/errors.ts";
 import { withStorageErrors } from "../../stores/file-errors.ts";
 import { warningsOf } from "../mirror.ts";
 import { writeOutput } from "../output.ts";
@@ -29,11 +29,11 @@ async function publish(folder: string, given: PublishAppOptions): Promise<Publis
   const options = checkApp(given);
   expectFolder(folder, "usage");
   if (!options.out)
-    throw new CiteletError("invalid-option", "out must be the path of the folder to write.");
+    throw newError("invalid-option", "out must be the path of the folder to write.");
   const out = resolve(options.out);
   if (pathWithin(out, folder) !== undefined) {
     const message = `${folder} lies in ${out}, so all of it would be public. Pick another folder.`;
-    throw new CiteletError("usage", message);
+    throw newError("usage", message);
   }
   // Outside `out`, which must never hold the originals or a draft, even for a moment.
   const scratch = await mkdtemp(join(tmpdir(), "citelet-publish-"));
@@ -48,7 +48,7 @@ async function publish(folder: string, given: PublishAppOptions): Promise<Publis
     };
     await options.onContents?.(contents);
     if (documents.length === 0)
-      throw new CiteletError("no-documents", `${folder} has no document to publish.`);
+      throw newError("no-documents", `${folder} has no document to publish.`);
     const changes = options.dryRun
       ? { written: 0, unchanged: 0, deleted: 0, bytes: 0, kept: [], pending: 0 }
       : await write(library, join(scratch, "copy"), basename(resolve(folder)), options);

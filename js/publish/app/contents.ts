@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { isModelId, parseObject } from "../../models/manifest.ts";
 import { RERANKER } from "../../models/presets.ts";
-import { CiteletError, toError } from "../../runtime/errors.ts";
+import { newError, toError } from "../../runtime/errors.ts";
 import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
 import { readIfThere, type OutputFile } from "../output.ts";
 import type { PublishAppOptions } from "../../types/publish.ts";
@@ -22,7 +22,7 @@ const json = (path: string, value: object): OutputFile => ({
 
 /** The embedder with this id, and the reranker. `model` says where one is that is not a preset. */
 async function modelFiles(id: string, { model, onProgress }: PublishAppOptions) {
-  const notHere = new CiteletError(
+  const notHere = newError(
     "model-not-found",
     `The library was embedded with ${id}. Give that model's folder or URL as the model, or publish it keyword-only.`,
   );

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Library } from "../../library/library.ts";
-import { CiteletError } from "../../runtime/errors.ts";
+import { newError } from "../../runtime/errors.ts";
 import { MANIFEST } from "../../stores/layout.ts";
 import type { Input } from "../../types/documents.ts";
 import { findFiles } from "../files.ts";
@@ -38,7 +38,7 @@ async function documentsIn(folder: string, { out }: PublishAppOptions): Promise<
 
 async function pagesIn(folder: string, { out, baseUrl }: PublishAppOptions): Promise<Found> {
   if (baseUrl !== undefined && !/^(https?:\/\/|\.{0,2}\/)/i.test(baseUrl))
-    throw new CiteletError("usage", "The base URL must start with https://, http://, / or ../.");
+    throw newError("usage", "The base URL must start with https://, http://, / or ../.");
   const inside = pathWithin(folder, out);
   baseUrl ??= inside?.replace(/[^/]+/g, "..");
   const { pages, skipped, failed } = await readSite(folder, { baseUrl });

@@ -5,7 +5,7 @@ import { cacheFolder } from "../../models/host/node.ts";
 import { partsOf, sizeOf } from "../../models/manifest.ts";
 import { DEFAULT_EMBEDDER, findPreset } from "../../models/presets.ts";
 import { checkSite } from "../../options/publish.ts";
-import { CiteletError, toError } from "../../runtime/errors.ts";
+import { newError, toError, type CiteletError } from "../../runtime/errors.ts";
 import { DESCRIPTOR, type Descriptor } from "../../stores/descriptor.ts";
 import { writeFailure } from "../../stores/file-errors.ts";
 import { MANIFEST } from "../../stores/layout.ts";
@@ -27,10 +27,7 @@ function embeddingOf(site: string, options: BuildSiteOptions): Embedding {
   const own = createHash("sha256").update(site).digest("hex").slice(0, 12);
   const cache = resolve(options.cache ?? join(dirname(cacheFolder()), "sites", own));
   if (pathWithin(site, cache) !== undefined)
-    throw new CiteletError(
-      "usage",
-      "The cache must be outside the site, or it would be published.",
-    );
+    throw newError("usage", "The cache must be outside the site, or it would be published.");
   return { cache, model, runtime, workers, onProgress };
 }
 
@@ -55,7 +52,7 @@ async function build(folder: string, given: BuildSiteOptions): Promise<BuildSite
   const has = (name: string) => existsSync(join(out, name));
   if (has(MANIFEST) && !has(DESCRIPTOR) && !has("widget.js")) {
     const message = `${out} holds a library that is not a site's index. Move it first.`;
-    throw new CiteletError("library-exists", message);
+    throw newError("library-exists", message);
   }
   const embedding = options.embed ? embeddingOf(site, options) : undefined;
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { platform } from "#platform";
 import { findFiles } from "../files.ts";
 import type { Addition } from "../../engine/protocol.ts";
-import { CiteletError, toFailure } from "../../runtime/errors.ts";
+import { newError, toFailure } from "../../runtime/errors.ts";
 import { loadFormats } from "../../formats/module.ts";
 import { createReader } from "../../formats/index.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
@@ -91,7 +91,7 @@ export async function readSite(
         language: page.language ?? undefined,
       });
     }
-    if (result.pages.length === 0) throw new CiteletError("no-pages", whyNone(folder, result));
+    if (result.pages.length === 0) throw newError("no-pages", whyNone(folder, result));
     return result;
   } finally {
     site.free();

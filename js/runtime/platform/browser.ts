@@ -1,4 +1,4 @@
-import { CiteletError, toFailure } from "../errors.ts";
+import { newError, toFailure } from "../errors.ts";
 import { locate } from "./locate.ts";
 import { shipped } from "./shipped.ts";
 import type { Platform, Port } from "./types.ts";
@@ -21,7 +21,7 @@ async function download(url: URL): Promise<Response> {
   if (response?.ok) return response;
   const silence = url.origin === location.origin ? "no connection" : "no connection, or no CORS";
   const cause = response ? `status ${response.status}` : silence;
-  throw new CiteletError("asset-missing", `Could not load ${url.href} (${cause}).`);
+  throw newError("asset-missing", `Could not load ${url.href} (${cause}).`);
 }
 
 export const platform: Platform = {
@@ -64,12 +64,12 @@ export const platform: Platform = {
     } catch (error) {
       const { message } = toFailure(error);
       if (/content.security|CSP|unsafe-eval/i.test(message)) {
-        throw new CiteletError(
+        throw newError(
           "wasm-blocked",
           "The page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to script-src.",
         );
       }
-      throw new CiteletError("asset-invalid", `${url.href} is not usable WebAssembly: ${message}`);
+      throw newError("asset-invalid", `${url.href} is not usable WebAssembly: ${message}`);
     }
   },
 

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { availableParallelism, totalmem } from "node:os";
 import { pathToFileURL } from "node:url";
 import { parentPort, Worker } from "node:worker_threads";
-import { CiteletError, toFailure } from "../errors.ts";
+import { newError, toFailure } from "../errors.ts";
 import { locate } from "./locate.ts";
 import type { Platform } from "./types.ts";
 
@@ -14,10 +14,7 @@ async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
     // Copied, since a Buffer may share its memory with others.
     return new Uint8Array(await readFile(url));
   } catch (error) {
-    throw new CiteletError(
-      "asset-missing",
-      `Could not load ${url.href}: ${toFailure(error).message}`,
-    );
+    throw newError("asset-missing", `Could not load ${url.href}: ${toFailure(error).message}`);
   }
 }
 
@@ -48,7 +45,7 @@ export const platform: Platform = {
 
   parent() {
     const port = parentPort;
-    if (!port) throw new CiteletError("internal", "This script runs only as a worker.");
+    if (!port) throw newError("internal", "This script runs only as a worker.");
     return {
       post: (message, transfer) => port.postMessage(message, transfer),
       listen: (onMessage) => void port.on("message", onMessage),
