@@ -58,16 +58,7 @@ test("the caller's own embedder is normalised, checked and cancellable", async (
   await assert.rejects(hanging, { code: "cancelled" });
 });
 
-test("options that make no sense are refused", async (t) => {
-  for (const options of [
-    { workers: 0 },
-    { workers: 1.5 },
-    { runtime: "gpu" },
-    { model: "" },
-    { embedder: {} },
-  ]) {
-    await assert.rejects(openModels(t, options), { code: "invalid-option" });
-  }
+test("a reranker is refused as an embedder", async (t) => {
   await assert.rejects(openModels(t, { model: "ms-marco-MiniLM-L6-v2" }), {
     code: "model-unsupported",
   });

@@ -115,6 +115,13 @@ test("a wrong type names the option, what was wanted and what came", async (t) =
   ]);
 });
 
+test("model options that make no sense are refused", async (t) => {
+  const embedder = { id: "own", embed() {} };
+  const senseless = [{ workers: 0 }, { workers: 1.5 }, { runtime: "gpu" }, { model: "" }];
+  for (const options of [...senseless, { embedder: {} }, { embedder, model: "e5-small-v2" }])
+    await assert.rejects(Library.open(await scratchFolder(t), options), { code: "invalid-option" });
+});
+
 test("a wrong type in an endpoint never shows the value", async () => {
   await assert.rejects(listModels({ url: "http://localhost:1", timeout: "sk-secret" }), {
     code: "invalid-endpoint",
