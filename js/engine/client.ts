@@ -5,7 +5,8 @@ import { storage } from "#storage";
 import { newError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { connect, move, type Bytes, type Connection, type Remote } from "../runtime/rpc.ts";
-import type { Address, Engine, EngineHost } from "./protocol.ts";
+import type { Address, EngineHost } from "./protocol.ts";
+import type { Engine } from "./worker.ts";
 
 /** After these, a crashed worker is replaced only when it is next called. */
 const MAX_UNASKED_RESTARTS = 3;

@@ -37,8 +37,8 @@ export class OpenLibraries {
   /** Runs `work` on a searcher over the engine's library and those of `reach`. */
   async withSearcher<T>(
     { also, calibration }: Reach,
-    onFirstHits: ((hits: Hit[]) => void) | undefined,
     work: (searcher: Searcher) => Promise<T>,
+    onFirstHits?: (hits: Hit[]) => void,
   ): Promise<T> {
     const libraries = new Set(
       await Promise.all([this.address, ...also].map((address) => this.get(address))),

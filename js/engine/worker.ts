@@ -1,80 +1,93 @@
+// The engine's worker. Its results take their types from the bindings, and so from Rust.
+
 import { platform } from "#platform";
 import { storage } from "#storage";
-import { answering } from "./answering.ts";
-import { OpenLibraries, placeOf } from "./libraries.ts";
-import type { Engine, EngineHost, RepairHost } from "./protocol.ts";
-import init, { buildGraph, type Upkeep } from "../generated/engine.js";
+import type { Endpoint, Extras, Hit, ModelIdentity, Question } from "../generated/core.ts";
+import init, * as wasm from "../generated/engine.js";
 import { toFailure } from "../runtime/errors.ts";
-import { connect, move, type Bytes } from "../runtime/rpc.ts";
+import { connect, move, type Bytes, type Remote } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
-import type { Hit } from "../types/search.ts";
+import type { Filter, SearchOptions } from "../types/search.ts";
+import { bindJob, transport } from "./job.ts";
+import { OpenLibraries, placeOf } from "./libraries.ts";
+import type { Addition, Address, EngineHost, Job, Reach, RepairHost } from "./protocol.ts";
 
 let libraries: OpenLibraries;
-let upkeep: Upkeep;
+let upkeep: wasm.Upkeep;
 
-const engine: Engine = {
-  ...answering(() => ({ libraries, host })),
-  start: async (module) => void (await init({ module_or_path: module })),
-  buildGraph: (values) => move(buildGraph(values) as Bytes),
+const own = () => libraries.own();
 
-  async import(address, owner, zip) {
-    const { zipReader } = await import("../stores/zip.ts");
-    const source = await zipReader(zip);
+const withoutLibrary = {
+  start: async (module: WebAssembly.Module) => void (await init({ module_or_path: module })),
+  buildGraph: (values: Bytes) => move(wasm.buildGraph(values) as Bytes),
+  listModels: (endpoint: Endpoint) => wasm.listModels(endpoint, transport),
+  testConnection: (endpoint: Endpoint) => wasm.testConnection(endpoint, transport),
+  repair: async (address: Address, owner: string) =>
+    (await placeOf(address, owner)).repair(address.name, host),
+
+  async import(address: Address, owner: string, zip: Blob) {
+    const source = await (await import("../stores/zip.ts")).zipReader(zip);
     await (await placeOf(address, owner)).import(source);
   },
 
-  repair: async (address, owner) => (await placeOf(address, owner)).repair(address.name, host),
-
-  async open(address, owner, embeds) {
+  async open(address: Address, owner: string, embeds: boolean) {
     libraries = new OpenLibraries(address, owner, host);
-    upkeep = (await libraries.own()).upkeep(host, embeds);
+    upkeep = (await own()).upkeep(host, embeds);
   },
+};
 
-  status: async () => (await libraries.own()).status(),
-  hashOf: async (source) => (await libraries.own()).hashOf(source),
-  add: async (additions) => (await libraries.own()).add(additions),
-  remove: async (sources) => (await libraries.own()).remove(sources),
-  tag: async (source, tags) => (await libraries.own()).tag(source, tags),
-  list: async (filter) => (await libraries.own()).list(filter),
-  text: async (source, start, end) => (await libraries.own()).text(source, start, end),
+const engine = {
+  ...withoutLibrary,
+  status: async () => (await own()).status(),
+  hashOf: async (source: string) => (await own()).hashOf(source),
+  add: async (additions: Addition[]) => (await own()).add(additions),
+  remove: async (sources: string[]) => (await own()).remove(sources),
+  tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),
+  list: async (filter: Filter) => (await own()).list(filter),
+  text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
+  useModel: async (model: ModelIdentity) => (await own()).useModel(model),
+  files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
+  publish: async (folder: string, extras: Extras) =>
+    (await own()).publish(storage.openFolder(folder, "publish"), extras),
 
-  async original(source) {
-    const parts: Bytes[] = await (await libraries.own()).original(source);
+  async original(source: string) {
+    const parts: Bytes[] = await (await own()).original(source);
     return parts.length > 0 ? new Blob(parts) : undefined;
   },
 
   async export() {
     const zip = (await import("../stores/zip.ts")).zipWriter();
-    await (await libraries.own()).export(zip);
+    await (await own()).export(zip);
     return zip.finish();
   },
 
-  files: async () => [MANIFEST, ...(await libraries.own()).blobIds().map(blobPath)],
-  publish: async (folder, extras) =>
-    (await libraries.own()).publish(storage.openFolder(folder, "publish"), extras),
-
-  search(query, options, reach, search) {
-    const show =
-      search === undefined ? undefined : (hits: Hit[]) => void host.interim(search, hits);
-    return libraries.withSearcher(reach, show, (searcher) => searcher.search(query, options));
-  },
-
-  evaluate: (questions, options, budget, reach, call) =>
-    libraries.withSearcher(reach, undefined, (searcher) =>
-      searcher.evaluate(
-        questions,
-        options,
-        budget,
-        (done: number) => void host.interim(call, done),
-      ),
-    ),
-
-  useModel: async (model) => (await libraries.own()).useModel(model),
-
-  upkeep(isPaused) {
+  /** Does the background work that there is, and gives the failure that paused it, if any. */
+  upkeep(isPaused?: boolean) {
     if (isPaused !== undefined) upkeep.setPaused(isPaused);
     return upkeep.run().then(() => undefined, toFailure);
   },
+
+  /** With a number for the call, its first-stage hits go to `interim`. */
+  search(query: string, options: SearchOptions, reach: Reach, call?: number) {
+    const show = call === undefined ? undefined : (hits: Hit[]) => void host.interim(call, hits);
+    return libraries.withSearcher(reach, (all) => all.search(query, options), show);
+  },
+
+  /** The count of questions done goes to `interim`. */
+  evaluate(asked: Question[], options: SearchOptions, budget: number, reach: Reach, call: number) {
+    const show = (done: number) => void host.interim(call, done);
+    return libraries.withSearcher(reach, (all) => all.evaluate(asked, options, budget, show));
+  },
+
+  ask: (question: string, options: object, reach: Reach, job: Job) =>
+    libraries.withSearcher(reach, (all) => all.ask(question, options, bindJob(job, host))),
+  estimateNotes: (filter: Filter, job: Job) =>
+    libraries.withSearcher({ also: [] }, (one) => one.estimateNotes(filter, bindJob(job, host))),
+  writeNotes: (filter: Filter, job: Job) =>
+    libraries.withSearcher({ also: [] }, (one) => one.writeNotes(filter, bindJob(job, host))),
 };
 
-const host = connect<EngineHost & RepairHost>(platform.parent(), engine).remote;
+export type Engine = typeof engine;
+
+type Host = EngineHost & RepairHost;
+const host: Remote<Host> = connect<Host>(platform.parent(), engine).remote;

@@ -1,39 +1,28 @@
 import { storage } from "#storage";
-import { answerEvents } from "./events.ts";
-import { jobHooks, startJob } from "./jobs.ts";
-import { findAssets } from "../runtime/assets.ts";
 import { EngineClient } from "../engine/client.ts";
-import type { Address, Engine, Reach } from "../engine/protocol.ts";
-import { newError, toError } from "../runtime/errors.ts";
+import type { Address, Reach } from "../engine/protocol.ts";
+import type { Engine } from "../engine/worker.ts";
 import { createReader } from "../formats/index.ts";
 import type { Reader } from "../formats/types.ts";
+import type * as Core from "../generated/core.ts";
 import { createModels } from "../models/index.ts";
-import type { Models } from "../models/types.ts";
-import type { Remote } from "../runtime/rpc.ts";
-import type {
-  AskEvent,
-  AskOptions,
-  NotesEstimate,
-  NotesOptions,
-  NotesResult,
-} from "../types/answers.ts";
-import type {
-  AddOptions,
-  AddResult,
-  DocumentInfo,
-  DocumentText,
-  Input,
-} from "../types/documents.ts";
-import type { OpenOptions, RepairResult, Status } from "../types/library.ts";
-import type { Filter, SearchOptions, SearchResult } from "../types/search.ts";
-import { AddQueue } from "./adding.ts";
-import { repair } from "./repair.ts";
-import { Monitor } from "./monitor.ts";
-import { checkAdd, checkAsk, checkFilter, checkNotes, checkOpen } from "../options/library.ts";
-import { checkSearch, checkStrings } from "../options/library.ts";
-import { checkString } from "../options/check.ts";
 import { calibration } from "../models/presets.ts";
-import type { Extras, JobEvent, ModelIdentity, Question, Report } from "../generated/core.ts";
+import type { Models } from "../models/types.ts";
+import { checkString } from "../options/check.ts";
+import { checkAdd, checkAsk, checkFilter, checkNotes } from "../options/library.ts";
+import { checkOpen, checkSearch, checkStrings } from "../options/library.ts";
+import { findAssets } from "../runtime/assets.ts";
+import { newError, toError } from "../runtime/errors.ts";
+import type { Remote } from "../runtime/rpc.ts";
+import type { AskEvent, AskOptions, NotesOptions } from "../types/answers.ts";
+import type { AddOptions, AddResult, Input } from "../types/documents.ts";
+import type { OpenOptions, Status } from "../types/library.ts";
+import type { Filter, SearchOptions } from "../types/search.ts";
+import { AddQueue } from "./adding.ts";
+import { answerEvents } from "./events.ts";
+import { jobHooks, startJob } from "./jobs.ts";
+import { Monitor } from "./monitor.ts";
+import { repair } from "./repair.ts";
 
 const END_OF_TEXT = 2 ** 32 - 1;
 
@@ -107,7 +96,10 @@ export class Library {
    * Checks every stored part of a library, even one that does not open, and rebuilds what is
    * damaged from what is left. A whole library is not changed.
    */
-  static async repair(name: string, options?: Pick<OpenOptions, "assets">): Promise<RepairResult> {
+  static async repair(
+    name: string,
+    options?: Pick<OpenOptions, "assets">,
+  ): Promise<Core.RepairResult> {
     return repair(findAssets(checkOpen(options).assets), addressOf(name));
   }
 
@@ -151,12 +143,12 @@ export class Library {
   }
 
   /** The documents, by path. */
-  async list(filter?: Filter): Promise<DocumentInfo[]> {
+  async list(filter?: Filter): Promise<Core.DocumentInfo[]> {
     return (await this.engine.remote()).list(checkFilter(filter));
   }
 
   /** A document's cleaned text: all of its blocks, or those that overlap `range`. */
-  async read(source: string, range?: { start: number; end: number }): Promise<DocumentText> {
+  async read(source: string, range?: { start: number; end: number }): Promise<Core.DocumentText> {
     const [start, end] = [
       Math.max(range?.start ?? 0, 0),
       Math.min(range?.end ?? END_OF_TEXT, END_OF_TEXT),
@@ -173,7 +165,7 @@ export class Library {
   async search(
     query: string,
     options?: SearchOptions & { also?: Library[] },
-  ): Promise<SearchResult> {
+  ): Promise<Core.SearchResult> {
     const { also, onFirstHits, ...settings } = checkSearch(options);
     return this.withInterim(onFirstHits, (engine, call) =>
       engine.search(checkString(query, "query"), settings, this.reach(also), onFirstHits && call),
@@ -182,11 +174,11 @@ export class Library {
 
   /** @internal The evaluator behind `citelet eval`. */
   evaluate(
-    questions: Question[],
+    questions: Core.Question[],
     options: SearchOptions,
     budget: number,
     onProgress: (done: number) => void,
-  ): Promise<Report> {
+  ): Promise<Core.Report> {
     return this.withInterim(onProgress, (engine, call) =>
       engine.evaluate(questions, checkSearch(options), budget, this.reach(), call),
     );
@@ -201,7 +193,7 @@ export class Library {
   }
 
   /** What `writeNotes` would send. This sends no text itself. */
-  async estimateNotes(given: NotesOptions): Promise<NotesEstimate> {
+  async estimateNotes(given: NotesOptions): Promise<Core.NotesEstimate> {
     const options = checkNotes(given);
     const engine = await this.engine.remote();
     return startJob(
@@ -212,10 +204,10 @@ export class Library {
   }
 
   /** Has a model write a note for each chunk that has none. This sends the documents out. */
-  async writeNotes(given: NotesOptions): Promise<NotesResult> {
+  async writeNotes(given: NotesOptions): Promise<Core.NotesResult> {
     const options = checkNotes(given);
     const engine = await this.writer();
-    const onEvent = (event: JobEvent) => {
+    const onEvent = (event: Core.JobEvent) => {
       if (event.type !== "noted") return;
       const { source, done, total } = event;
       queueMicrotask(() => options.onProgress?.({ source, done, total }));
@@ -254,7 +246,7 @@ export class Library {
   }
 
   /** @internal Writes the copy that `citelet publish` hosts into an empty folder. */
-  async publish(folder: string, extras: Extras): Promise<void> {
+  async publish(folder: string, extras: Core.Extras): Promise<void> {
     return (await this.engine.remote()).publish(folder, extras);
   }
 
@@ -319,7 +311,7 @@ export class Library {
     return { also: addresses, calibration: this.options.keywordOnly ? undefined : calibration() };
   }
 
-  private async embed(model: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
+  private async embed(model: Core.ModelIdentity, purpose: "query" | "passage", texts: string[]) {
     // A batch may have been on its way when the pause came.
     if (purpose === "passage" && this.monitor.isPaused) throw newError("cancelled", "Paused.");
     if (purpose === "passage") this.models.prefetchReranker();

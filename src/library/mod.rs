@@ -41,6 +41,17 @@ pub const MAX_SEGMENT_CHUNKS: u32 = 16_384;
 /// Long work lets searches in this often.
 const YIELD_MILLISECONDS: f64 = 40.0;
 
+/// Documents and their indexes, in one store. Each change is one commit.
+///
+/// ```
+/// # mod hosts { include!("../../tests/core/doctest.rs"); } use hosts::*; block_on(async {
+/// let (store, clock) = (Rc::new(MemoryStore::default()), Rc::new(StoppedClock));
+/// let library = Library::open("contracts", store, clock, Box::new(|| ())).await?;
+/// let lease = NewDocument { source: "lease".into(), ..Default::default() };
+/// library.add(vec![lease.with_text("Lease", "Give sixty days' notice.")]).await?;
+/// assert_eq!(library.list(&Filter::default()).await?[0].title, "Lease");
+/// # citelet::Result::<()>::Ok(()) }).unwrap();
+/// ```
 pub struct Library {
     pub name: String,
     /// `None` if the library is read-only.

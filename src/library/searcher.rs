@@ -3,9 +3,11 @@
 use super::{Library, error::DocumentError};
 use crate::{
     Result,
+    answer::{Observer, Services},
     host::{Clock, Embedder, Reranker},
     index::Snapshot,
     join,
+    llm::Client,
     retrieval::{
         self, Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Retrieval, Scope, SearchOptions,
     },
@@ -15,6 +17,17 @@ use crate::{
 use async_trait::async_trait;
 use std::{collections::BTreeMap, rc::Rc};
 
+/// Runs queries, through [`Corpus`], on whatever the libraries hold at that moment.
+///
+/// ```
+/// # mod hosts { include!("../../tests/core/doctest.rs"); } use hosts::*; block_on(async {
+/// # let (library, clock) = (with_lease().await?, Rc::new(StoppedClock));
+/// let libraries = vec![library];
+/// let searcher = Searcher { libraries, clock, embedder: None, reranker: None, on_first_hits: None };
+/// let found = searcher.search("notise", &SearchOptions::default(), &mut Trace::default()).await?;
+/// assert_eq!((&*found.hits[0].source, &*found.corrections[0].searched), ("lease", "notice"));
+/// # citelet::Result::<()>::Ok(()) }).unwrap();
+/// ```
 pub struct Searcher {
     pub libraries: Vec<Rc<Library>>,
     /// Without one, only keywords are searched.
@@ -26,6 +39,16 @@ pub struct Searcher {
 }
 
 impl Searcher {
+    /// What [`crate::answer::ask`] needs to answer from these libraries. With no client, it quotes.
+    pub fn services<'a>(
+        &'a self,
+        client: Option<&'a Client<'a>>,
+        observer: &'a dyn Observer,
+    ) -> Services<'a> {
+        let (clock, reranker) = (&*self.clock, self.reranker.as_deref());
+        Services { corpus: self, clock, reranker, client, observer }
+    }
+
     fn library_of(&self, document: &DocumentInfo) -> Result<&Library> {
         let library = self.libraries.iter().find(|library| library.name == document.library);
         Ok(library.ok_or(DocumentError::LibraryNotSearched { name: &document.library })?)

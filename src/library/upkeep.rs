@@ -13,6 +13,15 @@ use std::{cell::Cell, rc::Rc};
 const ATTEMPTS: usize = 3;
 
 /// Purges, merges, embeds, and builds graphs. The host calls [`Self::run`] after every change.
+///
+/// ```
+/// # mod hosts { include!("../../tests/core/doctest.rs"); } use hosts::*; block_on(async {
+/// # let library = with_lease().await?;
+/// library.use_model(Model { id: "lengths".into(), english_only: false }).await?;
+/// Upkeep::new(library.clone(), Some(Rc::new(MyEmbedder)), Rc::new(InThisThread)).run().await?;
+/// assert_eq!(library.status().await?.pending, 0);
+/// # citelet::Result::<()>::Ok(()) }).unwrap();
+/// ```
 pub struct Upkeep {
     library: Rc<Library>,
     embedder: Option<Rc<dyn Embedder>>,

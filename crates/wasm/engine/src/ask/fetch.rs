@@ -14,7 +14,7 @@ use web_sys::{
 
 #[wasm_bindgen]
 extern "C" {
-    /// `transport` in js/engine/answering.ts: what differs between browsers and Node.
+    /// `transport` in js/engine/job.ts: what differs between browsers and Node.
     pub type Fetch;
     #[wasm_bindgen(method, getter, js_name = origin)]
     fn page_origin(this: &Fetch) -> Option<String>;

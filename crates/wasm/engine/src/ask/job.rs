@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// What `bindJob` in js/engine/answering.ts makes.
+    /// What `bindJob` in js/engine/job.ts makes.
     pub type Job;
     #[wasm_bindgen(method, getter)]
     fn endpoint(this: &Job) -> JsValue;

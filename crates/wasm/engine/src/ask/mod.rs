@@ -22,14 +22,7 @@ impl Searcher {
     ) -> Reply {
         let transport = job.transport();
         let client = job.client(&transport)?;
-        let services = Services {
-            corpus: &self.0,
-            clock: &JsClock,
-            reranker: self.0.reranker.as_deref(),
-            client: client.as_ref(),
-            observer: job,
-        };
-        to_js(&work(services).await?)
+        to_js(&work(self.0.services(client.as_ref(), job)).await?)
     }
 }
 
