@@ -7,6 +7,9 @@ use super::{
 };
 
 const SAMPLE_BYTES: usize = 6000;
+/// Text with this share of English stop words is not put to whatlang, which would double the time
+/// that indexing SciFact's abstracts by keyword takes.
+const PLAINLY_ENGLISH: f32 = 0.2;
 
 /// ISO 639-3, as whatlang names languages, for each of `CODES`.
 const WHATLANG_CODES: &str = " eng deu fra spa ita por nld swe dan nob fin pol ces hun ron tur ind vie rus \
@@ -16,17 +19,23 @@ const WHATLANG_CODES: &str = " eng deu fra spa ita por nld swe dan nob fin pol c
 impl Language {
     /// A document's language: by whatlang's trigrams where they are sure, else by [`Self::guess`].
     pub fn detect(text: &str) -> Self {
+        let script = by_script(sample(text));
+        let (guess, share) = script.map_or_else(|| by_words(sample(text)), |script| (script, 0.0));
+        if guess == Self::ENGLISH && share >= PLAINLY_ENGLISH {
+            return guess;
+        }
         let sure = whatlang::detect(sample(text)).filter(whatlang::Info::is_reliable);
-        let number = sure
-            .and_then(|info| WHATLANG_CODES.split(' ').position(|code| code == info.lang().code()));
-        number.map_or_else(|| Self::guess(text), |number| Self::from(number as u8))
+        let number = |code| WHATLANG_CODES.split(' ').position(|known| known == code);
+        let found = sure.and_then(|info| Some(Self::from(number(info.lang().code())? as u8)));
+        // whatlang goes by the commonest letters, so quoted names can outvote Chinese or Thai.
+        found.filter(|found| script.is_none_or(|script| found.kin() == script)).unwrap_or(guess)
     }
 
     /// The [`Self::kin`] of a text's language, by its script and stop words. That works on a few
     /// words, where trigrams do not, and needs no table that the search module lacks. Unknown when
     /// the text gives no hint, as with keywords or a table of numbers.
     pub fn guess(text: &str) -> Self {
-        by_script(sample(text)).unwrap_or_else(|| by_words(sample(text)))
+        by_script(sample(text)).unwrap_or_else(|| by_words(sample(text)).0)
     }
 }
 
@@ -72,7 +81,8 @@ fn by_script(text: &str) -> Option<Language> {
     (count > latin).then_some(language)
 }
 
-fn by_words(text: &str) -> Language {
+/// Also gives about what share of the words are that language's stop words.
+fn by_words(text: &str) -> (Language, f32) {
     let mut votes = [0; CODES.len()];
     let mut words = 0;
     tokenize(text, |token| {
@@ -104,7 +114,8 @@ fn by_words(text: &str) -> Language {
     }
     let (language, count) = most_voted(votes);
     // In prose, far more than one word in twenty is a stop word.
-    if count > 0 && count * 10 >= words { language } else { Language::UNKNOWN }
+    let is_prose = count > 0 && count * 10 >= words;
+    (if is_prose { language } else { Language::UNKNOWN }, count as f32 / (2 * words).max(1) as f32)
 }
 
 #[cfg(test)]
@@ -121,6 +132,14 @@ mod tests {
             ("nl", "De opzegtermijn van het contract is drie maanden."),
             ("ru", "Срок уведомления по договору SaaS"),
             ("ja", "新幹線は東京駅発"),
+            (
+                "zh",
+                "条约名为 Traité sur le fonctionnement de l'Union européenne，于一九五七年在罗马签订，后经多次修订",
+            ),
+            (
+                "hr",
+                "Najmoprimac je dužan obavijestiti najmodavca tri mjeseca prije isteka ugovora, a to vrijedi i za podstanare koji žive u stanu.",
+            ),
             ("zh", "合同的通知期是多久"),
             ("", "invoice 2024 totals"),
         ] {
