@@ -17,14 +17,11 @@ fn is_presentation_form(c: char) -> bool {
 
 /// Logs keep the escape sequences that coloured them in a terminal.
 fn without_colour_codes(text: &str) -> impl Iterator<Item = &str> {
-    text.split("\x1b[").enumerate().map(|(index, piece)| {
+    let mut pieces = text.split("\x1b[");
+    pieces.next().into_iter().chain(pieces.map(|piece| {
         let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || ";?".contains(c));
-        if index == 0 {
-            piece
-        } else {
-            rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest)
-        }
-    })
+        rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest)
+    }))
 }
 
 /// Mends the characters and leaves the white space.

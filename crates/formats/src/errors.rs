@@ -1,7 +1,7 @@
 //! Why a file, or a part of it, is not read. docs/formats.md lists the codes.
 
 use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, NESTING};
-use citelet_document::{Error, Result, Warning};
+use citelet_document::{Error, Result};
 use std::fmt::Display;
 
 citelet_document::errors! {
@@ -70,9 +70,4 @@ pub fn unsupported(what: &str, advice: &str) -> Error {
 pub fn check_size(what: &str, bytes: u64, limit: u64) -> Result<()> {
     let too_large = ReadError::TooLarge { what, megabytes: limit / MEGABYTE };
     if bytes > limit { Err(too_large.into()) } else { Ok(()) }
-}
-
-pub fn warning(cause: impl Into<Error>) -> Warning {
-    let Error { code, message } = cause.into();
-    Warning { code: code.into(), message, page: None }
 }

@@ -4,12 +4,12 @@ use crate::{
     clean,
     content::Mail,
     encoding,
-    errors::{ReadError, ReadWarning, damaged, warning},
+    errors::{ReadError, ReadWarning, damaged},
     html::{self, Scope},
     text,
     writer::Writer,
 };
-use citelet_document::{Place, Result};
+use citelet_document::{Place, Result, Warning};
 use mail_parser::{
     Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType,
     decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode},
@@ -41,7 +41,7 @@ pub fn read(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
             }
             Err(error) => {
                 let unread = ReadWarning::UnreadMessage { cause: &error.message };
-                mailbox.document.warnings.push(warning(unread));
+                mailbox.document.warnings.push(Warning::of(unread));
             }
         }
     }

@@ -4,12 +4,12 @@ use crate::{
     content::{Content, Mail, non_empty},
     detect::{self, Container, TextKind},
     encoding,
-    errors::{ReadWarning, warning},
+    errors::ReadWarning,
     html, json, mail, markdown, rtf, table, text,
     writer::Writer,
     xml,
 };
-use citelet_document::{Document, Result};
+use citelet_document::{Document, Result, Warning};
 
 /// Reads text, RTF or a web page that another file holds, without opening its attachments.
 pub fn read_embedded(path: &str, bytes: &[u8]) -> Option<Document> {
@@ -49,7 +49,7 @@ pub fn read(path: &str, bytes: &[u8], attach: mail::Attach) -> Result<Content> {
     };
     if decoded.lossy {
         let invalid = ReadWarning::InvalidCharacters { encoding: decoded.encoding };
-        document.warnings.push(warning(invalid));
+        document.warnings.push(Warning::of(invalid));
     }
     non_empty(document)
 }

@@ -75,13 +75,13 @@ impl<'a> Element<'a> {
 
     /// The attribute of that name, with or without a prefix.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        let exact = self.node().attributes.iter().find(|(key, _)| &**key == name);
-        exact.map(|(_, value)| value.as_str()).or_else(|| self.prefixed_attribute(name))
+        let exact = self.attributes().find(|&(key, _)| key == name);
+        exact.map(|(_, value)| value).or_else(|| self.prefixed_attribute(name))
     }
 
     pub fn prefixed_attribute(self, name: &str) -> Option<&'a str> {
         let matches = |key: &str| key.strip_suffix(name).is_some_and(|rest| rest.ends_with(':'));
-        self.node().attributes.iter().find(|(key, _)| matches(key)).map(|(_, value)| value.as_str())
+        self.attributes().find(|(key, _)| matches(key)).map(|(_, value)| value)
     }
 
     pub fn number<T: std::str::FromStr>(self, attribute: &str) -> Option<T> {

@@ -1,10 +1,10 @@
 use crate::{
     clean,
-    errors::{ReadError, warning},
+    errors::ReadError,
     limits,
     tree::{Element, Tree},
 };
-use citelet_document::{Block, BlockKind, Document, Error, Place, Result};
+use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
 
 /// Collects a document's blocks, cleaning each and stamping it with the current place.
 #[derive(Default)]
@@ -111,13 +111,15 @@ impl Writer {
     }
 
     pub fn warn(&mut self, cause: impl Into<Error>) {
-        self.document.warnings.push(warning(cause));
+        self.document.warnings.push(Warning::of(cause));
     }
 
-    /// The text of all blocks on one line, as in a table's cell.
-    pub fn into_line(self) -> String {
-        let texts: Vec<_> = self.document.blocks.into_iter().map(|block| block.text).collect();
-        texts.join(" ")
+    /// The text of the blocks that `write` writes, on one line, as in a table's cell.
+    pub fn line_of(write: impl FnOnce(&mut Self) -> Result<()>) -> Result<String> {
+        let mut out = Self::default();
+        write(&mut out)?;
+        let texts: Vec<_> = out.document.blocks.into_iter().map(|block| block.text).collect();
+        Ok(texts.join(" "))
     }
 
     /// The document, titled by its opening heading or else by `name` if it states no title.

@@ -58,9 +58,7 @@ pub fn write(
                 column += 1;
             }
             let Some(cell) = cells.next() else { break };
-            let mut content = Writer::default();
-            write_blocks(cell, &mut content)?;
-            let text = content.into_line();
+            let text = Writer::line_of(|out| write_blocks(cell, out))?;
             grid.set(number, column, &text)?;
             let span = |name| cell.number(name).unwrap_or(1u32).clamp(1, 1000);
             if span("rowspan") > 1 {

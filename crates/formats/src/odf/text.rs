@@ -179,10 +179,9 @@ impl<'a> Reader<'a> {
 impl<'a> CellReader<'a> for Reader<'a> {
     fn line_of(&mut self, element: Element<'a>) -> Result<String> {
         let was_in_note = std::mem::replace(&mut self.in_note, true);
-        let mut content = Writer::default();
-        self.blocks(element, &mut content)?;
+        let line = Writer::line_of(|out| self.blocks(element, out));
         self.in_note = was_in_note;
-        Ok(content.into_line())
+        line
     }
 
     fn turn_page(&mut self) {

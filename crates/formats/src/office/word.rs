@@ -101,10 +101,9 @@ impl<'a> Reader<'a> {
 
     fn line_of(&mut self, element: Element<'a>) -> Result<String> {
         let was_in_note = std::mem::replace(&mut self.in_note, true);
-        let mut content = Writer::default();
-        self.blocks(element, &mut content)?;
+        let line = Writer::line_of(|out| self.blocks(element, out));
         self.in_note = was_in_note;
-        Ok(content.into_line())
+        line
     }
 
     fn write_notes(&mut self, out: &mut Writer) -> Result<()> {

@@ -102,20 +102,12 @@ fn unescaped(text: String) -> String {
     }
     let mut plain = String::new();
     let mut rest = text.as_str();
-    while let Some((before, after)) = rest.split_once("_x") {
-        let code =
-            after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
+    while let Some((before, after)) = rest.split_once('_') {
+        let digits = after.get(..6).and_then(|escape| escape.strip_prefix('x')?.strip_suffix('_'));
+        let escaped = digits.and_then(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
         plain.push_str(before);
-        rest = match code.and_then(char::from_u32) {
-            Some(c) => {
-                plain.push(c);
-                &after[5..]
-            }
-            None => {
-                plain.push_str("_x");
-                after
-            }
-        };
+        plain.push(escaped.unwrap_or('_'));
+        rest = if escaped.is_some() { &after[6..] } else { after };
     }
     plain + rest
 }
@@ -158,9 +150,8 @@ impl Workbook {
             cell_text.feed(&token);
             match token {
                 Token::Open(tag) if xml::tag_name(tag) == "row" => {
-                    let stated = xml::attributes(tag)
-                        .find(|(key, _)| *key == "r")
-                        .and_then(|(_, value)| value.parse().ok());
+                    let stated = xml::attributes(tag).find(|(key, _)| *key == "r");
+                    let stated = stated.and_then(|(_, value)| value.parse().ok());
                     (row, column) = (stated.unwrap_or(row.saturating_add(1)), 0);
                 }
                 Token::Open(tag) if xml::tag_name(tag) == "c" => {

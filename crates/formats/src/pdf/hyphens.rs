@@ -18,9 +18,7 @@ pub enum Joint {
     DropHyphen,
 }
 
-pub struct Vocabulary {
-    words: HashSet<String>,
-}
+pub struct Vocabulary(HashSet<String>);
 
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || HYPHENS.contains(&c)
@@ -59,11 +57,11 @@ impl Vocabulary {
                 }
             }
         }
-        Self { words }
+        Self(words)
     }
 
     fn has(&self, word: &str) -> bool {
-        self.words.contains(&word.to_lowercase())
+        self.0.contains(&word.to_lowercase())
     }
 
     pub fn joint(&self, before: &str, after: &str) -> Joint {

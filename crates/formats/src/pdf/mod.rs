@@ -23,7 +23,7 @@ mod tables;
 
 use crate::{
     clean,
-    errors::{ReadError, ReadWarning, damaged, warning},
+    errors::{ReadError, ReadWarning, damaged},
     writer::{self, Writer},
 };
 use body::Body;
@@ -159,11 +159,7 @@ impl Pages {
             drafts.is_empty() || matches!(origin, Origin::StampedScan)
         };
         if pages.iter().zip(&self.origins).all(is_unread) {
-            return Err(if properties.is_cut_short {
-                damaged("it breaks off")
-            } else {
-                no_text(&self.origins)
-            });
+            return Err(no_text(&self.origins, properties));
         }
         if properties.is_cut_short {
             out.warn(ReadWarning::TruncatedPdf);
@@ -194,11 +190,12 @@ fn page_warning(page: u32, origin: &Origin, is_empty: bool) -> Option<Warning> {
         }
         _ => return None,
     };
-    Some(Warning { page: Some(page), ..warning(cause) })
+    Some(Warning { page: Some(page), ..Warning::of(cause) })
 }
 
-fn no_text(origins: &[Origin]) -> Error {
+fn no_text(origins: &[Origin], properties: &Properties) -> Error {
     match origins.first() {
+        _ if properties.is_cut_short => damaged("it breaks off"),
         None => damaged("it has no pages"),
         Some(Origin::Failed(cause)) => damaged(cause),
         Some(Origin::Ocr { .. }) => ReadError::NoTextFound.into(),

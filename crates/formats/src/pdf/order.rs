@@ -94,10 +94,9 @@ pub fn reading_order(regions: Vec<Region>) -> Vec<Region> {
     if regions.len() > MOST_REGIONS {
         return regions;
     }
-    let mut waiting: Vec<(usize, Region)> = Vec::new();
     let blockers: Vec<_> =
         regions.iter().map(|b| regions.iter().filter(|a| precedes(a, b)).count()).collect();
-    waiting.extend(blockers.into_iter().zip(regions));
+    let mut waiting: Vec<(usize, Region)> = blockers.into_iter().zip(regions).collect();
     let mut ordered: Vec<Region> = Vec::new();
     while !waiting.is_empty() {
         let follows = |(blockers, region): &(usize, Region)| {

@@ -112,11 +112,7 @@ impl Span {
 
     pub fn is_line_above(&self, below: &Self) -> bool {
         let step = (below.baseline - self.baseline) / self.size.max(below.size);
-        LINE_STEP.contains(&step) && self.has_size_of(below)
-    }
-
-    pub fn has_size_of(&self, other: &Self) -> bool {
-        is_same_size(self.size, other.size)
+        LINE_STEP.contains(&step) && is_same_size(self.size, below.size)
     }
 
     pub fn words(&self) -> usize {

@@ -41,13 +41,12 @@ pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
             || (is_line(above) && is_row(at.wrapping_sub(2)))
             || (is_line(below) && is_row(at + 2))
     };
-    let in_table: Vec<bool> = (0..regions.len())
-        .map(|at| {
-            let cells = &regions[at].cells;
-            cells.len() > 2
-                || (is_row(at) && has_neighbour(at) && !prose::is_caption(&cells[0][0].text))
-        })
-        .collect();
+    let is_table_row = |at: usize| {
+        let cells = &regions[at].cells;
+        cells.len() > 2
+            || (is_row(at) && has_neighbour(at) && !prose::is_caption(&cells[0][0].text))
+    };
+    let in_table: Vec<bool> = (0..regions.len()).map(is_table_row).collect();
     let mut drafts = Vec::new();
     for (Region { mut cells, rect }, in_table) in regions.into_iter().zip(in_table) {
         if in_table {
@@ -184,11 +183,12 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
         let mut following = (at + 1..drafts.len()).take(MOST_BLOCKS_BETWEEN);
         let next = following.find(|&later| could_follow(draft, &drafts[later]));
         // Within a column, a formula or table between the two stays between them.
+        let is_display = |between: &Draft| {
+            !between.is_prose() && is_same_size(between.first().size, draft.last().size)
+        };
         let interrupts = |next: usize| {
             drafts[next].first().baseline > draft.last().baseline
-                && drafts[at + 1..next]
-                    .iter()
-                    .any(|between| !between.is_prose() && between.first().has_size_of(draft.last()))
+                && drafts[at + 1..next].iter().any(is_display)
         };
         match next
             .filter(|&next| draft.is_prose() && goes_on(draft, &drafts[next]) && !interrupts(next))

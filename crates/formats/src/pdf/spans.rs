@@ -187,11 +187,9 @@ fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
         }
         let neighbours =
             [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at));
-        let near: Vec<_> = neighbours
-            .filter(|other| {
-                (other[0].baseline - after.baseline).abs() < NEIGHBOUR_STEP * after.size
-            })
-            .collect();
+        let reach = NEIGHBOUR_STEP * after.size;
+        let near: Vec<_> =
+            neighbours.filter(|other| (other[0].baseline - after.baseline).abs() < reach).collect();
         let covers =
             |span: &Span| span.rect.left < before.rect.right && span.rect.right > after.rect.left;
         let lines_up = |pair: &[Span]| {
@@ -204,15 +202,13 @@ fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
             && near.iter().any(|other| other.iter().any(covers))
             && !near.iter().any(|other| other.windows(2).any(lines_up))
     };
-    let closed: Vec<Vec<bool>> = (0..lines.len())
-        .map(|index| {
-            (0..lines[index].len())
-                .map(|gap| gap > 0 && lines[index].len() < MOST_SPANS && is_space(index, gap))
-                .collect()
-        })
-        .collect();
+    let mut closed = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let is_closed = |gap| gap > 0 && line.len() < MOST_SPANS && is_space(index, gap);
+        closed.extend((0..line.len()).map(is_closed));
+    }
     let mut spans: Vec<Span> = Vec::new();
-    for (span, is_closed) in lines.into_iter().flatten().zip(closed.into_iter().flatten()) {
+    for (span, is_closed) in lines.into_iter().flatten().zip(closed) {
         match spans.last_mut() {
             Some(last) if is_closed => last.absorb(span),
             _ => spans.push(span),

@@ -126,11 +126,8 @@ fn columns_of(row: &Draft, columns: &[Rect]) -> Option<Vec<usize>> {
     let nearest = |cell: &Stack| {
         let rect = bounds(cell);
         let touched = columns.iter().position(|column| column.shared_width(rect) > 0.0);
-        touched.or_else(|| {
-            (0..columns.len()).max_by(|&a, &b| {
-                columns[a].shared_width(rect).total_cmp(&columns[b].shared_width(rect))
-            })
-        })
+        let overlap = |at: &usize| columns[*at].shared_width(rect);
+        touched.or_else(|| (0..columns.len()).max_by(|a, b| overlap(a).total_cmp(&overlap(b))))
     };
     let found: Vec<usize> = row.cells.iter().map(nearest).collect::<Option<_>>()?;
     found.is_sorted_by(|a, b| a < b).then_some(found)

@@ -9,10 +9,8 @@ pub fn start_sheet(name: &str, out: &mut Writer) {
         "sheet tabelle feuil feuille hoja foglio planilha blad ark arkusz лист シート 工作表";
     out.place = Default::default();
     out.place.sheet = Some(clean::line(name));
-    if !is_one_of(
-        name.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '),
-        DEFAULTS,
-    ) {
+    let lower = name.to_lowercase();
+    if !is_one_of(lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '), DEFAULTS) {
         out.heading(1, name);
     }
 }
