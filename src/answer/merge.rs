@@ -62,7 +62,7 @@ impl Run<'_> {
             let mut frame = Frame::new(prompts::READ, &[], question, limits)?;
             // Ids here can have more digits than packing allows for.
             frame.room -= frame.room / 50;
-            let mut sources = self.pack_for(&frame, hits, limits)?.sources;
+            let mut sources = self.pack_for(&frame, hits, limits)?;
             ids.extend((ids.len()..sources.len()).map(|_| self.next_id()));
             sources.iter_mut().zip(&ids).for_each(|(source, &id)| source.id = id);
             Ok((frame.around(&prompts::by_strength(&sources)), sources))
@@ -93,12 +93,8 @@ impl Run<'_> {
         loop {
             let mut fits = true;
             let outcome = self.write(Purpose::Merge, |limits| {
-                let frame = Frame::new(
-                    prompts::MERGE,
-                    &self.options.search.history,
-                    self.question,
-                    limits,
-                )?;
+                let history = &self.options.search.history;
+                let frame = Frame::new(prompts::MERGE, history, self.question, limits)?;
                 let material = match &findings[..] {
                     [only] => self.fitted(only, frame.room),
                     all => all.iter().map(Finding::render).collect(),
@@ -119,17 +115,11 @@ impl Run<'_> {
         while findings.len() > 1 {
             let build = |limits| {
                 let frame = Frame::new(prompts::MERGE, &[], self.question, limits)?;
-                let mut material = String::new();
-                let mut taken = 0;
-                for finding in findings {
-                    let next = if taken < 2 {
-                        self.fitted(finding, frame.room / 2)
-                    } else {
-                        finding.render()
-                    };
-                    if taken >= 2
-                        && estimate_tokens(&material) + estimate_tokens(&next) > frame.room
-                    {
+                let halved = |finding| self.fitted(finding, frame.room / 2);
+                let mut material: String = findings[..2].iter().map(halved).collect();
+                let mut taken = 2;
+                for next in findings[2..].iter().map(Finding::render) {
+                    if estimate_tokens(&material) + estimate_tokens(&next) > frame.room {
                         break;
                     }
                     material += &next;
@@ -149,10 +139,10 @@ impl Run<'_> {
 
     fn fitted(&self, finding: &Finding, room: usize) -> String {
         let whole = finding.render();
-        let Some(excess) = estimate_tokens(&whole).checked_sub(room).filter(|&excess| excess > 0)
-        else {
+        let excess = estimate_tokens(&whole).saturating_sub(room);
+        if excess == 0 {
             return whole;
-        };
+        }
         self.notice(Notice::of(AnswerError::NotesCut));
         let text = clip(&finding.text, estimate_tokens(&finding.text).saturating_sub(excess + 1));
         Finding { text, ..finding.clone() }.render()

@@ -1,5 +1,7 @@
 //! Answers a question from a [`Corpus`](crate::retrieve::Corpus), in one of several ways that share
 //! their stages and their trace.
+//!
+//! The counts, sizes and shares in this folder are judgements, not fits to data.
 
 mod caller;
 mod error;

@@ -69,13 +69,8 @@ pub async fn write_notes(services: Services<'_>, filter: &Filter) -> Result<Note
     let documents = services.corpus.documents(filter).await?;
     let mut result = NotesResult::default();
     for document in &documents {
-        result.remaining += services
-            .corpus
-            .passages(document)
-            .await?
-            .iter()
-            .filter(|hit| hit.note.is_none())
-            .count();
+        let passages = services.corpus.passages(document).await?;
+        result.remaining += passages.iter().filter(|hit| hit.note.is_none()).count();
     }
     for document in &documents {
         let Err(error) = note_document(&caller, document, &mut result).await else { continue };
@@ -152,10 +147,8 @@ impl Passages {
     fn context(&self, index: usize, limits: Limits) -> Result<impl Iterator<Item = usize>> {
         let longest = self.costs.iter().copied().max().unwrap_or(0);
         let fixed = Message::total_tokens(&note_messages("", "")) + longest + self.costs[0];
-        let room = limits
-            .prompt
-            .checked_sub(fixed)
-            .ok_or(AnswerError::NoRoom { window: limits.window })?;
+        let no_room = AnswerError::NoRoom { window: limits.window };
+        let room = limits.prompt.checked_sub(fixed).ok_or(no_room)?;
         Ok(std::iter::once(0).chain(self.part(index, room.min(CONTEXT_TOKENS))))
     }
 

@@ -23,25 +23,23 @@ const MAX_FAILURES_IN_A_ROW: usize = 3;
 impl Run<'_> {
     pub async fn ask_each_document(&self, documents: &[&DocumentInfo]) -> Result<()> {
         // Chosen unasked, it sends documents out only if they bear on the question.
-        let rewritten = if self.options.strategy == Strategy::Auto && self.options.resume.is_none()
-        {
-            let (retrieval, rewritten) = self.retrieve().await?;
+        let question = if self.options.strategy == Strategy::Auto && self.options.resume.is_none() {
+            let (retrieval, question) = self.retrieve().await?;
             if !self.has_evidence(&retrieval) {
                 return self.not_covered();
             }
-            rewritten
+            question
         } else {
-            self.rewrite().await?
+            self.rewrite().await?.unwrap_or(self.question.into())
         };
-        let question = rewritten.as_deref().unwrap_or(self.question);
         let pending = self.start_table(documents)?;
         let mut done = documents.len() - pending.len();
         self.report_reading(done, documents.len());
 
         let client = self.caller.client()?;
-        let room = Frame::new(prompts::READ, &[], question, client.limits().await)?.room;
+        let room = Frame::new(prompts::READ, &[], &question, client.limits().await)?.room;
         let read = async |index: usize| {
-            (index, self.read_document(documents[index], question, room).await)
+            (index, self.read_document(documents[index], &question, room).await)
         };
         let mut readings = stream::iter(pending).map(read).buffer_unordered(client.concurrency());
         let mut failures_in_a_row = 0;
@@ -73,12 +71,9 @@ impl Run<'_> {
             .collect();
         let mut table = Table { question: self.question.into(), rows: Vec::new() };
         let mut pending = Vec::new();
-        for (index, DocumentInfo { library, source, title, hash, .. }) in
-            documents.iter().enumerate()
-        {
-            let Some(&row) = finished.get(&(library, source, hash)) else {
-                let (library, source, title, hash) =
-                    (library.clone(), source.clone(), title.clone(), hash.clone());
+        for (index, &document) in documents.iter().enumerate() {
+            let DocumentInfo { library, source, title, hash, .. } = document.clone();
+            let Some(&row) = finished.get(&(&library, &source, &hash)) else {
                 table.rows.push(Row { library, source, title, hash, ..Row::default() });
                 pending.push(index);
                 continue;

@@ -97,36 +97,19 @@ pub fn choose<'a>(
             plan(Strategy::Whole, "The question asks for a summary.", subject)
         }
         (Strategy::Auto, Some(subject)) => {
+            let reason = "There is too much to summarise unasked.";
             let offer = Some(whole_offer(&subject, options.budget));
-            Plan {
-                offer,
-                ..plan(Strategy::Retrieve, "There is too much to summarise unasked.", all)
-            }
+            Plan { offer, ..plan(Strategy::Retrieve, reason, all) }
         }
         (Strategy::Auto, None)
             if scope.len() > 1 && named.is_empty() && surveys_documents(&words, scope) =>
         {
-            let each = scope
-                .iter()
-                .map(|document| tokens(&[document]).min(options.budget) + TOKENS_PER_REQUEST);
-            let (documents, tokens) = (scope.len(), each.fold(0, usize::saturating_add));
-            let offer = Some(Offer {
-                strategy: Strategy::PerDocument,
-                documents,
-                requests: documents + 1,
-                tokens,
-            });
-            if documents <= MAX_UNASKED_DOCUMENTS {
+            if scope.len() <= MAX_UNASKED_DOCUMENTS {
                 plan(Strategy::PerDocument, "The question is about each document.", all)
             } else {
-                Plan {
-                    offer,
-                    ..plan(
-                        Strategy::Retrieve,
-                        "There are too many documents to ask each unasked.",
-                        all,
-                    )
-                }
+                let reason = "There are too many documents to ask each unasked.";
+                let offer = Some(per_document_offer(scope, options.budget));
+                Plan { offer, ..plan(Strategy::Retrieve, reason, all) }
             }
         }
         (Strategy::Auto, None) => {
@@ -153,6 +136,12 @@ pub fn whole_offer(documents: &[&DocumentInfo], room: usize) -> Offer {
     let requests = parts + usize::from(parts > 1);
     let tokens = tokens.saturating_add(requests.saturating_mul(TOKENS_PER_REQUEST));
     Offer { strategy: Strategy::Whole, documents: documents.len(), requests, tokens }
+}
+
+fn per_document_offer(scope: &[DocumentInfo], budget: usize) -> Offer {
+    let each = scope.iter().map(|document| tokens(&[document]).min(budget) + TOKENS_PER_REQUEST);
+    let (documents, tokens) = (scope.len(), each.fold(0, usize::saturating_add));
+    Offer { strategy: Strategy::PerDocument, documents, requests: documents + 1, tokens }
 }
 
 fn file_name(document: &DocumentInfo) -> &str {

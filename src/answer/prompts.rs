@@ -82,10 +82,8 @@ impl Frame {
 
     /// The material stands just before the question.
     pub fn around(&self, material: &str) -> Vec<Message> {
-        let last = Message::new(
-            Speaker::User,
-            format!("{material}\n{}", self.question.content).trim_start(),
-        );
+        let content = format!("{material}\n{}", self.question.content);
+        let last = Message::new(Speaker::User, content.trim_start());
         [vec![self.instructions.clone()], self.history.clone(), vec![last]].concat()
     }
 

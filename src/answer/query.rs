@@ -26,14 +26,11 @@ const HYPOTHETICAL_TOKENS: usize = 200;
 impl Run<'_> {
     /// The options of a search that is to fill the budget.
     pub fn search_options(&self) -> SearchOptions {
-        let limit = hits_wanted(self.options.budget);
-        let rerank_budget = self.options.search.rerank_budget.or(Some(RERANK_MILLISECONDS));
-        SearchOptions {
-            limit,
-            rerank: self.options.rerank,
-            rerank_budget,
-            ..self.options.search.clone()
-        }
+        let mut options = self.options.search.clone();
+        options.limit = hits_wanted(self.options.budget);
+        options.rerank = self.options.rerank;
+        options.rerank_budget.get_or_insert(RERANK_MILLISECONDS);
+        options
     }
 
     pub async fn search(&self, query: &str, options: &SearchOptions) -> Result<Retrieval> {
@@ -44,10 +41,10 @@ impl Run<'_> {
         Ok(retrieval)
     }
 
-    /// Searches for the question, and returns it too as it stands alone, if it was rewritten.
-    pub async fn retrieve(&self) -> Result<(Retrieval, Option<String>)> {
-        let mut rewritten = self.rewrite().await?;
-        let query = rewritten.as_deref().unwrap_or(self.question);
+    /// Searches for the question, and returns it too, in the wording that was searched.
+    pub async fn retrieve(&self) -> Result<(Retrieval, String)> {
+        let rewritten = self.rewrite().await?;
+        let mut query = rewritten.as_deref().unwrap_or(self.question);
         let mut options = self.search_options();
         if rewritten.is_some() {
             options.history.clear();
@@ -71,13 +68,13 @@ impl Run<'_> {
         let mut retrieval = self.search(query, &options).await?;
         // A poor rewrite must not cause a false "none".
         if retrieval.evidence.verdict == Verdict::None && query != self.question {
-            retrieval = self.search(self.question, &self.search_options()).await?;
-            rewritten = None;
+            query = self.question;
+            retrieval = self.search(query, &self.search_options()).await?;
         }
         let Retrieval { hits, evidence, .. } = retrieval.clone();
         self.answer.borrow_mut().evidence = Some(evidence.clone());
         self.caller.emit(Event::Hits { hits, evidence });
-        Ok((retrieval, rewritten))
+        Ok((retrieval, query.into()))
     }
 
     /// Whether to go on after a search. If not, the answer says that nothing was found.
@@ -158,10 +155,10 @@ pub fn queries(reply: &str) -> impl Iterator<Item = String> {
         let is_label = |label: &str| {
             ["query", "question"].iter().any(|word| label.to_lowercase().ends_with(word))
         };
-        let line = line
-            .split_once(':')
-            .filter(|(label, _)| is_label(label))
-            .map_or(line, |(_, query)| query);
+        let line = match line.split_once(':') {
+            Some((label, query)) if is_label(label) => query,
+            _ => line,
+        };
         let query = line.trim_matches(|c: char| c.is_whitespace() || "\"“”*`".contains(c));
         let is_query = query.contains(char::is_alphanumeric) && !query.ends_with(':');
         (is_query && query.chars().count() <= MAX_QUERY_CHARACTERS).then(|| query.to_owned())

@@ -184,13 +184,8 @@ impl Run<'_> {
                 &format!("{gap}{header}“{}” ", clip(sentence.text(), MAX_SENTENCE_TOKENS));
             let start = utf16_len(&cited.text);
             cited.text += &format!("[{id}]");
-            cited.markers.push(Marker {
-                id,
-                start,
-                end: utf16_len(&cited.text),
-                known: true,
-                support,
-            });
+            let end = utf16_len(&cited.text);
+            cited.markers.push(Marker { id, start, end, known: true, support });
         }
         let detail = json!({ "sentences": sentences.len() });
         self.caller.record(Stage { detail, ..Stage::named("quote") }, started);
@@ -204,8 +199,9 @@ impl Run<'_> {
 /// By the share of the question's words that a sentence has, rare ones first, and its passage's rank.
 fn score_by_words(sentences: &mut [Sentence], wanted: &[String]) {
     let (frequencies, count) = (frequencies(sentences), sentences.len() as f32);
-    let idf =
-        |term: &String| frequencies.get(term).map_or(0.0, |holders| (1.0 + count / holders).ln());
+    let idf = |term: &String| {
+        frequencies.get(term).map_or(0.0, |frequency| (1.0 + count / frequency).ln())
+    };
     let total = wanted.iter().map(idf).sum::<f32>().max(f32::EPSILON);
     for sentence in sentences.iter_mut() {
         let matched: f32 =

@@ -18,7 +18,7 @@ use crate::{
 const MAX_STEPS: usize = 20;
 const HITS_PER_SEARCH: usize = 5;
 /// How many passages on either side a reading opens.
-const REACH: u32 = 2;
+const NEIGHBOURS: u32 = 2;
 
 #[derive(PartialEq)]
 enum Action {
@@ -50,14 +50,13 @@ impl Gathered {
 
 impl Run<'_> {
     pub async fn research(&self, scope: &[&DocumentInfo]) -> Result<()> {
-        let (first, rewritten) = self.retrieve().await?;
-        let question = rewritten.as_deref().unwrap_or(self.question);
+        let (first, question) = self.retrieve().await?;
         let mut gathered = Gathered::default();
-        let mut taken = vec![Action::Search(question.into())];
-        self.gather(&mut gathered, "search", question, &self.relevant_hits(first));
+        let mut taken = vec![Action::Search(question.clone())];
+        self.gather(&mut gathered, "search", &question, &self.relevant_hits(first));
 
         while taken.len() < self.options.max_steps.min(MAX_STEPS) {
-            let action = self.next_action(&gathered, question).await?;
+            let action = self.next_action(&gathered, &question).await?;
             let Some(action) = action.filter(|action| !taken.contains(action)) else { break };
             match &action {
                 Action::Search(query) => {
@@ -93,8 +92,8 @@ impl Run<'_> {
 
     /// The answer's evidence is that of its best search.
     fn relevant_hits(&self, Retrieval { mut hits, evidence, .. }: Retrieval) -> Vec<Hit> {
-        let is_worthless = evidence.verdict == Verdict::None && !self.options.force;
-        hits.truncate(if is_worthless { 0 } else { HITS_PER_SEARCH });
+        let is_irrelevant = evidence.verdict == Verdict::None && !self.options.force;
+        hits.truncate(if is_irrelevant { 0 } else { HITS_PER_SEARCH });
         let mut answer = self.answer.borrow_mut();
         if answer.evidence.as_ref().is_none_or(|best| best.verdict <= evidence.verdict) {
             answer.found = evidence.verdict != Verdict::None;
@@ -111,11 +110,8 @@ impl Run<'_> {
         };
         let new: Vec<_> =
             hits.iter().filter(is_new).map(|hit| Source::new(self.next_id(), hit)).collect();
-        let step = ResearchStep {
-            action,
-            input: input.into(),
-            found: new.iter().map(|source| source.id).collect(),
-        };
+        let found = new.iter().map(|source| source.id).collect();
+        let step = ResearchStep { action, input: input.into(), found };
         gathered.steps.push(new);
         self.answer.borrow_mut().steps.push(step.clone());
         self.caller.emit(Event::Step { step });
@@ -139,13 +135,8 @@ impl Run<'_> {
     /// None if the model is done. If the call fails, the answer is written from what there is.
     async fn next_action(&self, gathered: &Gathered, question: &str) -> Result<Option<Action>> {
         self.report(Activity::Reading);
-        let describe = |step: &ResearchStep| {
-            format!(
-                "\nAlready done: {} {} (new sources: {})",
-                step.action,
-                inert(&step.input),
-                step.found.len()
-            )
+        let describe = |ResearchStep { action, input, found }: &ResearchStep| {
+            format!("\nAlready done: {action} {} (new sources: {})", inert(input), found.len())
         };
         let log: String = self.answer.borrow().steps.iter().map(describe).collect();
         let build = |limits| {
@@ -173,7 +164,7 @@ impl Run<'_> {
         let mut passages = self.caller.services.corpus.passages(document).await?;
         let centre =
             passages.iter().find(|hit| hit.id == source.chunks[0]).map_or(0, |hit| hit.position);
-        passages.retain(|hit| hit.position.abs_diff(centre) <= REACH);
+        passages.retain(|hit| hit.position.abs_diff(centre) <= NEIGHBOURS);
         passages.sort_by_key(|hit| hit.position.abs_diff(centre));
         Ok(passages)
     }

@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     Result,
-    context::{Packed, pack},
+    context::{Source, pack},
     llm::{Limits, Purpose},
     retrieval::Hit,
+    trace::Dropped,
 };
 
 const MAX_PASSAGES_ASKED: usize = 8;
@@ -21,39 +22,27 @@ const ENOUGH_WEIGHT: f32 = 0.95;
 
 impl Run<'_> {
     pub async fn answer_from_search(&self, plan: &Plan<'_>) -> Result<()> {
-        let (retrieval, rewritten) = self.retrieve().await?;
+        let (retrieval, question) = self.retrieve().await?;
         if !self.has_evidence(&retrieval) {
             return self.not_covered();
         }
         let hits = &retrieval.hits;
         let frame = self.answer_frame(self.caller.client()?.limits().await)?;
-        let mut ask_each = plan.strategy == Strategy::PerPassage;
-        if self.options.strategy == Strategy::Auto
+        let is_window_too_small = self.options.strategy == Strategy::Auto
             && frame.room < self.options.budget
-            && hits.len() > 1
-        {
-            ask_each = hits[0].weight < 0.5 && fits_only_one(hits, frame.room);
-            if ask_each {
-                self.adopt(
-                    Strategy::PerPassage,
-                    "The window holds one passage, and none stands out.",
-                );
-            }
+            && hits[0].weight < 0.5
+            && fits_only_one(hits, frame.room);
+        if is_window_too_small {
+            self.adopt(Strategy::PerPassage, "The window holds one passage, and none stands out.");
         }
-        if ask_each {
-            return self
-                .ask_each_passage(hits, rewritten.as_deref().unwrap_or(self.question))
-                .await;
+        if is_window_too_small || plan.strategy == Strategy::PerPassage {
+            return self.ask_each_passage(hits, &question).await;
         }
         self.write(Purpose::Answer, |limits| {
             let frame = self.answer_frame(limits)?;
-            let sources = self.pack_for(&frame, hits, limits)?.sources;
+            let sources = self.pack_for(&frame, hits, limits)?;
             let material = prompts::by_strength(&sources);
-            self.offer_whole(
-                plan,
-                frame.room,
-                sources.iter().map(|source| source.chunks.len()).sum(),
-            );
+            self.offer_whole(plan, frame.room, &sources);
             self.show_sources(sources);
             Ok(frame.around(&material))
         })
@@ -65,24 +54,25 @@ impl Run<'_> {
     }
 
     /// Packs for a frame and records the stage. Fails if not even a sentence fits.
-    pub fn pack_for(&self, frame: &Frame, hits: &[Hit], limits: Limits) -> Result<Packed> {
+    pub fn pack_for(&self, frame: &Frame, hits: &[Hit], limits: Limits) -> Result<Vec<Source>> {
         let (started, budget) = (self.caller.now(), frame.room.min(self.options.budget));
         let packed = pack(hits, budget);
-        self.caller.record(frame.account(packed.stage.clone(), packed.tokens, budget), started);
+        self.caller.record(frame.account(packed.stage, packed.tokens, budget), started);
         match packed.sources.is_empty() {
             true if budget < frame.room => Err(AnswerError::SmallBudget { tokens: budget }.into()),
             true => Err(AnswerError::NoRoom { window: limits.window }.into()),
-            false => Ok(packed),
+            false => Ok(packed.sources),
         }
     }
 
-    fn offer_whole(&self, plan: &Plan, room: usize, chunks_shown: usize) {
+    fn offer_whole(&self, plan: &Plan, room: usize, shown: &[Source]) {
         let offer = whole_offer(&plan.documents, room);
         let chunks: usize = plan.documents.iter().map(|document| document.chunks as usize).sum();
-        let is_open = plan.offer.is_some_and(|planned| planned.strategy == Strategy::Whole);
+        let chunks_shown: usize = shown.iter().map(|source| source.chunks.len()).sum();
+        let is_planned = plan.offer.is_some_and(|planned| planned.strategy == Strategy::Whole);
         let offers = &mut self.answer.borrow_mut().offers;
         offers.retain(|offer| offer.strategy != Strategy::Whole);
-        if is_open || (offer.requests == 1 && chunks > chunks_shown) {
+        if is_planned || (offer.requests == 1 && chunks > chunks_shown) {
             offers.push(offer);
         }
     }
@@ -99,7 +89,7 @@ impl Run<'_> {
                 chosen.push(hit);
             } else {
                 let reason = "Enough likelier passages are asked.".into();
-                stage.dropped.push(crate::trace::Dropped {
+                stage.dropped.push(Dropped {
                     id: hit.id.clone(),
                     source: hit.source.clone(),
                     reason,

@@ -12,6 +12,7 @@ pub fn separator(before: &Block, after: &Block) -> &'static str {
     }
 }
 
+#[derive(Default)]
 pub struct Layout {
     pub text: String,
     ranges: Vec<Range<usize>>,

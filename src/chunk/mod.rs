@@ -1,4 +1,6 @@
 //! Cuts a document into passages along its headings, paragraphs and sentences.
+//!
+//! The sizes in this folder are judgements, not fits to data.
 
 mod layout;
 mod outline;
@@ -35,13 +37,7 @@ pub struct Chunk {
 
 /// Every block's text ends up in a chunk's text or in its headings.
 pub fn chunk(blocks: &[Block]) -> Vec<Chunk> {
-    let mut chunker = Chunker {
-        layout: Layout::new(blocks),
-        outline: Outline::default(),
-        table: None,
-        open: None,
-        chunks: Vec::new(),
-    };
+    let mut chunker = Chunker { layout: Layout::new(blocks), ..Chunker::default() };
     for index in 0..blocks.len() {
         chunker.take(blocks, index);
     }
@@ -57,6 +53,7 @@ struct Open {
     place: Place,
 }
 
+#[derive(Default)]
 struct Chunker<'a> {
     layout: Layout,
     outline: Outline,
@@ -72,7 +69,7 @@ impl<'a> Chunker<'a> {
         if block.text.trim().is_empty() {
             return;
         }
-        if let Some(open) = self.open.as_mut().filter(|open| !same_leaf(&open.place, &block.place))
+        if let Some(open) = self.open.as_mut().filter(|open| !same_page(&open.place, &block.place))
         {
             if block.kind == BlockKind::Paragraph && block.place.page.is_some() {
                 open.range.end =
@@ -113,7 +110,7 @@ impl<'a> Chunker<'a> {
         }
         if size + lead_size > LIMIT {
             for piece in split::split(&block.text, TARGET - lead_size) {
-                let place = narrowed(block, &piece);
+                let place = place_of_piece(block, &piece);
                 self.extend(range.start + piece.start..range.start + piece.end, 0, lead, &place);
                 self.close();
             }
@@ -137,9 +134,7 @@ impl<'a> Chunker<'a> {
         });
         open.range.end = range.end;
         open.size += size;
-        let join = |a: Option<(u32, u32)>, b: Option<(u32, u32)>| Some((a.or(b)?.0, b.or(a)?.1));
-        open.place.rows = join(open.place.rows, place.rows);
-        open.place.lines = join(open.place.lines, place.lines);
+        extend_place(&mut open.place, place);
         open.size
     }
 
@@ -163,13 +158,20 @@ impl<'a> Chunker<'a> {
     }
 }
 
+/// Makes the rows and lines of `place` reach to the end of those of `next`.
+pub(crate) fn extend_place(place: &mut Place, next: &Place) {
+    let join = |a: Option<(u32, u32)>, b: Option<(u32, u32)>| Some((a.or(b)?.0, b.or(a)?.1));
+    place.rows = join(place.rows, next.rows);
+    place.lines = join(place.lines, next.lines);
+}
+
 /// Headings hold within a slide, a sheet or a chapter.
 fn same_part(a: &Place, b: &Place) -> bool {
     (a.slide, &a.sheet, &a.chapter) == (b.slide, &b.sheet, &b.chapter)
 }
 
 /// A chunk stays on one page, so that its citation is exact.
-fn same_leaf(a: &Place, b: &Place) -> bool {
+pub(crate) fn same_page(a: &Place, b: &Place) -> bool {
     a.page == b.page && same_part(a, b)
 }
 
@@ -184,16 +186,10 @@ fn is_cut_point(block: &Block, size: usize) -> bool {
 }
 
 /// The lines of a piece of a block, where the block has kept its line breaks.
-fn narrowed(block: &Block, piece: &Range<usize>) -> Place {
+fn place_of_piece(block: &Block, piece: &Range<usize>) -> Place {
     let mut place = block.place.clone();
     if let (BlockKind::Code, Some((first, last))) = (block.kind, place.lines) {
-        let line_at = |offset| {
-            last.min(
-                first
-                    + block.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
-                        as u32,
-            )
-        };
+        let line_at = |offset| last.min(first + block.text[..offset].matches('\n').count() as u32);
         place.lines = Some((line_at(piece.start), line_at(piece.end)));
     }
     place

@@ -33,12 +33,13 @@ pub fn check(answer: &str, sources: &[Source]) -> CitedText {
         |source: &&Source| scan.groups.iter().any(|group| group.ids.contains(&source.id));
     let passages =
         sources.iter().filter(is_cited).map(|source| (source.id, Passage::new(source, language)));
+    let passages = passages.collect();
     let mut checker = Checker {
         answer,
         prose: &prose,
         language,
         framing: term_set(FRAMING, Language::ENGLISH),
-        passages: passages.collect(),
+        passages: &passages,
         checks: Vec::new(),
     };
 
@@ -80,7 +81,7 @@ struct Checker<'a> {
     prose: &'a Prose,
     language: Language,
     framing: Terms,
-    passages: BTreeMap<u32, Passage<'a>>,
+    passages: &'a BTreeMap<u32, Passage<'a>>,
     checks: Vec<Check>,
 }
 
@@ -112,7 +113,7 @@ impl<'a> Checker<'a> {
         part.unwrap_or(self.text(&claim.range))
     }
 
-    fn cited_by(&self, claim: &Claim) -> Vec<&Passage<'a>> {
+    fn cited_by(&self, claim: &Claim) -> Vec<&'a Passage<'a>> {
         let cites = |id: &u32| claim.groups.iter().any(|group| group.ids.contains(id));
         self.passages.iter().filter(|(id, _)| cites(id)).map(|(_, passage)| passage).collect()
     }
@@ -165,7 +166,7 @@ impl<'a> Checker<'a> {
         if cited.is_empty() {
             return;
         }
-        let mut flags = Vec::new();
+        let ids: Vec<u32> = cited.iter().map(|passage| passage.source.id).collect();
         for range in self.prose.quotations(claim) {
             let quotation = self.text(&range);
             // One word in quotation marks is as often a term or an irony.
@@ -173,12 +174,12 @@ impl<'a> Checker<'a> {
                 quotation.trim().contains(' ') || (!quotation.is_ascii() && quotation.len() > 11);
             if is_phrase && !cited.iter().any(|passage| passage.has_quotation(quotation)) {
                 let message = "These words were not found in the cited passage.".into();
-                flags.push((CheckKind::Quotation, range, message));
+                self.flag(CheckKind::Quotation, &range, &ids, message);
             }
         }
         for range in self.missing_numbers(claim, &cited) {
             let message = format!("{} was not found in the cited passage.", self.text(&range));
-            flags.push((CheckKind::Number, range, message));
+            self.flag(CheckKind::Number, &range, &ids, message);
         }
         let doubt = match self.coverage(claim, &cited).filter(|_| !claim.is_aside) {
             Some(share) if share < SUPPORTED => Some("does not appear to support this"),
@@ -186,15 +187,8 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(doubt) = doubt {
-            flags.push((
-                CheckKind::Unsupported,
-                claim.range.clone(),
-                format!("The cited passage {doubt}."),
-            ));
-        }
-        let ids: Vec<u32> = cited.iter().map(|passage| passage.source.id).collect();
-        for (kind, range, message) in flags {
-            self.flag(kind, &range, &ids, message);
+            let message = format!("The cited passage {doubt}.");
+            self.flag(CheckKind::Unsupported, &claim.range, &ids, message);
         }
     }
 

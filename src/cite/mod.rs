@@ -1,5 +1,7 @@
 //! Resolves an answer's `[n]` markers and checks each claim against what it cites. It goes by
 //! wording alone, so what it finds are hints; docs/answers.md gives their error rates.
+//!
+//! The share that flags a claim was set on the data there. The other limits are judgements.
 
 mod checks;
 mod claims;

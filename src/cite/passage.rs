@@ -65,8 +65,8 @@ impl<'a> Passage<'a> {
         let wanted = term_set(claim, self.language);
         // A term that every sentence has tells none of them apart.
         let idf = |term: &String| {
-            let holders = self.sentences.iter().filter(|(_, terms)| terms.contains(term)).count();
-            1000 + 1000 / holders.max(1)
+            let frequency = self.sentences.iter().filter(|(_, terms)| terms.contains(term)).count();
+            1000 + 1000 / frequency.max(1)
         };
         let shared = |terms: &Terms| wanted.intersection(terms).map(idf).sum::<usize>();
         let (range, terms) = self.sentences.iter().rev().max_by_key(|(_, terms)| shared(terms))?;

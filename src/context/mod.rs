@@ -1,5 +1,7 @@
 //! From ranked hits to the passages of a prompt: repeats dropped, neighbours joined, all within a
 //! token budget, and each wrapped so that its text stays data.
+//!
+//! The thresholds here are judgements, not fits to data; `tokens` says how its rates were checked.
 
 mod markup;
 mod pack;
@@ -10,8 +12,7 @@ mod tokens;
 pub use markup::{Element, inert};
 pub use pack::{Packed, hits_wanted, pack, strongest_at_both_ends};
 pub use source::Source;
-pub use tokens::estimate_tokens;
-pub use tokens::{clip, reads_as_english};
+pub use tokens::{clip, estimate_tokens, reads_as_english};
 
 #[cfg(test)]
 mod tests;

@@ -118,10 +118,11 @@ impl Packed {
             source = excerpt.flatten().ok_or_else(|| {
                 format!("It is over the budget: it needs {needed} tokens, and {left} were left.")
             })?;
+            let reason = format!("Only some of its sentences fit: it needs {needed} tokens.");
             self.stage.dropped.push(Dropped {
                 id: hit.id.clone(),
                 source: hit.source.clone(),
-                reason: format!("Only some of its sentences fit: it needs {needed} tokens."),
+                reason,
             });
         }
         self.tokens = others + source.tokens();

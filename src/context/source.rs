@@ -1,6 +1,7 @@
 use super::{Element, estimate_tokens};
 use crate::{
     Place,
+    chunk::{extend_place, same_page},
     retrieval::Hit,
     text::{skip_utf16, utf16_len},
 };
@@ -39,26 +40,23 @@ pub struct Source {
 
 impl Source {
     pub fn new(id: u32, hit: &Hit) -> Self {
-        let Hit { id: chunk, library, source, title, url, date, headings, place, text, .. } =
-            hit.clone();
-        let &Hit { lead, start, end, score, weight, .. } = hit;
-        let chunks = vec![chunk];
+        let hit = hit.clone();
         Self {
             id,
-            chunks,
-            library,
-            source,
-            title,
-            url,
-            date,
-            headings,
-            place,
-            text,
-            lead,
-            start,
-            end,
-            score,
-            weight,
+            chunks: vec![hit.id],
+            library: hit.library,
+            source: hit.source,
+            title: hit.title,
+            url: hit.url,
+            date: hit.date,
+            headings: hit.headings,
+            place: hit.place,
+            text: hit.text,
+            lead: hit.lead,
+            start: hit.start,
+            end: hit.end,
+            score: hit.score,
+            weight: hit.weight,
         }
     }
 
@@ -83,11 +81,9 @@ impl Source {
 
     /// Whether `next` goes on where this ends, in a place that one citation can name.
     pub(super) fn runs_into(&self, next: &Self) -> bool {
-        let (here, there) = (&self.place, &next.place);
         (&self.library, &self.source, &self.headings)
             == (&next.library, &next.source, &next.headings)
-            && (here.page, here.slide, &here.sheet, &here.chapter)
-                == (there.page, there.slide, &there.sheet, &there.chapter)
+            && same_page(&self.place, &next.place)
             && self.start < next.start
             && self.end < next.end
             && next.start <= self.end + BLOCK_GAP
@@ -105,11 +101,7 @@ impl Source {
         self.text.push_str(skip_utf16(next.body(), self.end.saturating_sub(next.start)));
         self.end = next.end;
         self.chunks.extend_from_slice(&next.chunks);
-        let span = |a: Option<(u32, u32)>, b: Option<(u32, u32)>| {
-            a.zip(b).map(|(a, b)| (a.0, b.1)).or(a).or(b)
-        };
-        self.place.rows = span(self.place.rows, next.place.rows);
-        self.place.lines = span(self.place.lines, next.place.lines);
+        extend_place(&mut self.place, &next.place);
         self.score = self.score.max(next.score);
         self.weight += next.weight;
         self
@@ -129,12 +121,12 @@ impl Source {
         let place = &self.place;
         let range = |(first, last): (u32, u32)| format!("{first}-{last}");
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let is_news = !letters(&self.source).contains(&letters(&self.title));
+        let adds_to_path = !letters(&self.source).contains(&letters(&self.title));
         let section = self.headings.iter().filter(|heading| **heading != self.title);
         Element::new("source")
             .with("id", self.id)
             .with("file", &self.source)
-            .with_some("title", is_news.then_some(&self.title))
+            .with_some("title", adds_to_path.then_some(&self.title))
             .with("section", section.map(String::as_str).collect::<Vec<_>>().join(" / "))
             .with_some("chapter", place.chapter.as_ref())
             .with_some("page", place.page)

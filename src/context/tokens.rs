@@ -41,7 +41,7 @@ fn line_cost(line: &str) -> f32 {
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
         if c.is_ascii_alphabetic() {
-            length = letters_before_hump(rest.as_bytes());
+            length = letters_before_case_change(rest.as_bytes());
             cost += letters_cost(&rest[..length], previous, letters_per_token);
         } else if c == ' ' {
             length = rest.bytes().take_while(|&byte| byte == b' ').count();
@@ -58,7 +58,7 @@ fn line_cost(line: &str) -> f32 {
 }
 
 /// The length of the leading run of letters, which ends where lower case turns to upper.
-fn letters_before_hump(bytes: &[u8]) -> usize {
+fn letters_before_case_change(bytes: &[u8]) -> usize {
     let goes_on = |pair: &&[u8]| {
         pair[1].is_ascii_lowercase()
             || (pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase())

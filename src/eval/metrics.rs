@@ -30,16 +30,13 @@ impl Metrics {
         let mut ideal: Vec<u32> = grades.values().copied().collect();
         ideal.sort_unstable_by(|a, b| b.cmp(a));
         let found = |depth| gains.iter().take(depth).filter(|&&gain| gain > 0).count() as f64;
+        let first_found = gains.iter().take(CUTOFF).position(|&gain| gain > 0);
         Self {
             ndcg10: discounted(gains.iter().copied()) / discounted(ideal.into_iter()),
             success5: found(5).min(1.0),
             recall10: found(CUTOFF) / grades.len() as f64,
             recall: found(usize::MAX) / grades.len() as f64,
-            mrr10: gains
-                .iter()
-                .take(CUTOFF)
-                .position(|&gain| gain > 0)
-                .map_or(0.0, |rank| 1.0 / (rank + 1) as f64),
+            mrr10: first_found.map_or(0.0, |rank| 1.0 / (rank + 1) as f64),
         }
     }
 

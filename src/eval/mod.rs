@@ -9,7 +9,7 @@ use crate::{
     Result,
     context::{hits_wanted, pack},
     retrieval::{Corpus, Hit, SearchOptions, Turn, Verdict},
-    trace::{Ranked, Trace},
+    trace::{Ranked, Stage, Trace},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -142,11 +142,8 @@ impl Evaluation {
     fn measure(&mut self, question: &Question, trace: &Trace, hits: &[Hit], budget: usize) {
         // A stage that is skipped for this question leaves the ranking as it was.
         let mut ranking: &[Ranked] = &[];
-        for stage in trace
-            .stages
-            .iter()
-            .filter(|stage| !["follow-up", "evidence"].contains(&stage.name.as_str()))
-        {
+        let ranks = |stage: &&Stage| !["follow-up", "evidence"].contains(&stage.name.as_str());
+        for stage in trace.stages.iter().filter(ranks) {
             if stage.skipped.is_none() {
                 ranking = &stage.ranking;
             }
@@ -155,18 +152,11 @@ impl Evaluation {
             let answered = first.is_some_and(|hit| {
                 question.is_answered_by(&hit.source, &hit.text, hit.start, hit.end)
             });
-            self.count(
-                &stage.name,
-                question,
-                ranking,
-                answered,
-                stage.skipped.is_none().then_some(stage.milliseconds),
-            );
+            let milliseconds = stage.skipped.is_none().then_some(stage.milliseconds);
+            self.count(&stage.name, question, ranking, answered, milliseconds);
         }
-        self.report.run.push((
-            question.id.clone(),
-            documents(ranking).into_iter().map(str::to_owned).collect(),
-        ));
+        let sources = documents(ranking).into_iter().map(str::to_owned).collect();
+        self.report.run.push((question.id.clone(), sources));
 
         let packed = pack(&hits[..hits.len().min(hits_wanted(budget))], budget);
         let answered = packed

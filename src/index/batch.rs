@@ -37,11 +37,8 @@ impl Batch {
         let id = self.entry.values;
         let load = async {
             let vectors = Vectors::decode(id, self.blobs.read(id).await?)?;
-            if vectors.count() == self.entry.count as usize {
-                Ok(vectors)
-            } else {
-                Err(id.damaged())
-            }
+            let fits = vectors.count() == self.entry.count as usize;
+            if fits { Ok(vectors) } else { Err(id.damaged()) }
         };
         lazily(&self.vectors, load).await
     }

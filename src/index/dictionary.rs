@@ -51,12 +51,8 @@ impl Dictionary {
         visit: &mut dyn FnMut(&str, &[u8]),
     ) -> Result<()> {
         let start = self.position(prefix);
-        let more = self
-            .0
-            .iter()
-            .skip(start + 1)
-            .take_while(|(first, _)| first.starts_with(prefix))
-            .count();
+        let later = self.0.iter().skip(start + 1);
+        let more = later.take_while(|(first, _)| first.starts_with(prefix)).count();
         let shards = || self.blobs().skip(start).take(more + 1);
         blobs.prefetch(shards()).await?;
         for id in shards() {

@@ -89,9 +89,7 @@ impl Graph {
         let graph: &Hnsw<Node> = &self.0;
         let mut search = Search::default();
         let found = graph.search(&Node { row: 0, known: Some((query, vectors)) }, &mut search);
-        found
-            .map(|item| item.point.row as usize)
-            .map(|row| (row, query.cosine(vectors.get(row))))
-            .collect()
+        let rows = found.map(|item| item.point.row as usize);
+        rows.map(|row| (row, query.cosine(vectors.get(row)))).collect()
     }
 }

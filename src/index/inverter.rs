@@ -38,12 +38,6 @@ pub struct Inverter {
     chunk_ends: Vec<usize>,
 }
 
-pub struct Inverted {
-    pub postings: Dictionary,
-    pub positions: Dictionary,
-    pub words: Dictionary,
-}
-
 impl Inverter {
     /// Returns the chunk's length in primary tokens.
     pub fn add_chunk<'a>(
@@ -95,7 +89,8 @@ impl Inverter {
         word.term
     }
 
-    pub fn finish(self, out: &mut NewBlobs) -> Inverted {
+    /// Returns the dictionaries of postings, of positions and of words.
+    pub fn finish(self, out: &mut NewBlobs) -> [Dictionary; 3] {
         let (starts, by_term) = self.sort_by_term();
         let (mut postings, mut positions) =
             (DictionaryWriter::default(), DictionaryWriter::default());
@@ -104,11 +99,8 @@ impl Inverter {
         for &(term, number) in &terms {
             posting_bytes.clear();
             position_bytes.clear();
-            postings::encode(
-                &by_term[starts[number]..starts[number + 1]],
-                &mut posting_bytes,
-                &mut position_bytes,
-            );
+            let occurrences = &by_term[starts[number]..starts[number + 1]];
+            postings::encode(occurrences, &mut posting_bytes, &mut position_bytes);
             postings.push(term, &posting_bytes, out);
             positions.push(term, &position_bytes, out);
         }
@@ -118,7 +110,7 @@ impl Inverter {
         let compounds =
             terms.iter().filter(|(_, number)| self.may_be_compound[*number]).map(|(term, _)| *term);
         let words = words::write(written.filter(|&(_, count)| count > 0), compounds, out);
-        Inverted { postings: postings.finish(out), positions: positions.finish(out), words }
+        [postings.finish(out), positions.finish(out), words]
     }
 
     /// A counting sort: where each term's run starts, and the (chunk, position) pairs.

@@ -24,6 +24,11 @@ struct Fixed {
     starts: Vec<u32>,
     document_of: Vec<u32>,
     document_lengths: Vec<u32>,
+    on_demand: OnDemand,
+}
+
+#[derive(Default)]
+struct OnDemand {
     names: OnceCell<Names>,
     documents_by_key: OnceCell<Vec<(u64, u32)>>,
     chunks_by_text: OnceCell<Vec<(u64, u32)>>,
@@ -44,16 +49,7 @@ impl Fixed {
         if document_of.len() != header.lengths.len() || !starts.is_sorted_by(|a, b| a < b) {
             return Err(id.damaged());
         }
-        let (names, documents_by_key, chunks_by_text) = Default::default();
-        Ok(Self {
-            header,
-            starts,
-            document_of,
-            document_lengths,
-            names,
-            documents_by_key,
-            chunks_by_text,
-        })
+        Ok(Self { header, starts, document_of, document_lengths, on_demand: OnDemand::default() })
     }
 
     /// Whether the manifest speaks only of documents and chunks that are there.
@@ -99,9 +95,8 @@ impl Segment {
         if !fixed.fits(&entry) {
             return Err(entry.header.damaged());
         }
-        let catalog = earlier
-            .filter(|earlier| earlier.entry.catalog == entry.catalog)
-            .map(|earlier| earlier.catalog.clone());
+        let same_catalog = earlier.filter(|earlier| earlier.entry.catalog == entry.catalog);
+        let catalog = same_catalog.map(|earlier| earlier.catalog.clone()).unwrap_or_default();
         let batch = |entry: &BatchEntry| {
             let known = earlier
                 .and_then(|earlier| earlier.batches.iter().find(|batch| batch.entry == *entry));
@@ -110,14 +105,7 @@ impl Segment {
             })
         };
         let batches = entry.vectors.iter().map(batch).collect();
-        let mut segment = Self {
-            entry,
-            live: Live::default(),
-            blobs,
-            batches,
-            fixed,
-            catalog: catalog.unwrap_or_default(),
-        };
+        let mut segment = Self { entry, live: Live::default(), blobs, batches, fixed, catalog };
         segment.live = segment.count_live();
         Ok(segment)
     }
@@ -132,9 +120,8 @@ impl Segment {
             live.languages.insert(document.language);
         }
         if !self.entry.deleted.is_empty() {
-            live.mask = Some(Rc::new(
-                self.fixed.document_of.iter().map(|&number| !self.is_deleted(number)).collect(),
-            ));
+            let mask = self.fixed.document_of.iter().map(|&number| !self.is_deleted(number));
+            live.mask = Some(Rc::new(mask.collect()));
         }
         live
     }
@@ -151,7 +138,7 @@ impl Segment {
     pub fn find(&self, key: u64) -> Option<u32> {
         let keys =
             || sorted_with_numbers(self.fixed.header.documents.iter().map(|document| document.key));
-        with_key(self.fixed.documents_by_key.get_or_init(keys), key)
+        with_key(self.fixed.on_demand.documents_by_key.get_or_init(keys), key)
             .find(|&number| !self.is_deleted(number))
     }
 
@@ -225,10 +212,8 @@ impl Segment {
     /// The page that holds the chunk, with the number of its first chunk.
     pub fn page_of(&self, chunk: u32) -> Result<(u32, BlobId)> {
         let pages = &self.fixed.header.pages;
-        let page = pages[..pages.partition_point(|&(first, _)| first <= chunk)].last();
-        page.copied()
-            .filter(|&(first, _)| first <= chunk)
-            .ok_or_else(|| self.entry.header.damaged())
+        let page = pages[..pages.partition_point(|&(first, _)| first <= chunk)].last().copied();
+        page.filter(|&(first, _)| first <= chunk).ok_or_else(|| self.entry.header.damaged())
     }
 
     pub async fn chunk(&self, chunk: u32) -> Result<StoredChunk> {
@@ -262,13 +247,10 @@ impl Segment {
     }
 
     pub async fn catalog(&self) -> Result<&[Record]> {
+        let id = self.entry.catalog;
         let load = async {
-            let catalog = Catalog::read(&self.blobs, self.entry.catalog).await?;
-            if self.matches(&catalog) {
-                Ok(catalog.records)
-            } else {
-                Err(self.entry.catalog.damaged())
-            }
+            let catalog = Catalog::read(&self.blobs, id).await?;
+            if self.matches(&catalog) { Ok(catalog.records) } else { Err(id.damaged()) }
         };
         Ok(lazily(&self.catalog, load).await?)
     }
@@ -279,27 +261,21 @@ impl Segment {
             let names: Names = self.blobs.read_as(id).await?;
             let counts = [names.sources.len(), names.ids.len(), names.text_keys.len()]
                 .map(|count| count as u32);
-            if counts == [self.documents(), self.chunks(), self.chunks()] {
-                Ok(names)
-            } else {
-                Err(id.damaged())
-            }
+            let fits = counts == [self.documents(), self.chunks(), self.chunks()];
+            if fits { Ok(names) } else { Err(id.damaged()) }
         };
-        lazily(&self.fixed.names, load).await
+        lazily(&self.fixed.on_demand.names, load).await
     }
 
     /// The chunks, deleted ones too, whose text for embedding has this key.
     pub async fn chunks_with_text(&self, key: u64) -> Result<impl Iterator<Item = u32>> {
         let load = async { Ok(sorted_with_numbers(self.names().await?.text_keys.iter().copied())) };
-        Ok(with_key(lazily(&self.fixed.chunks_by_text, load).await?, key))
+        Ok(with_key(lazily(&self.fixed.on_demand.chunks_by_text, load).await?, key))
     }
 
     pub fn attachments(&self) -> AttachmentReader<'_> {
-        AttachmentReader {
-            ids: &self.fixed.header.attachments,
-            blobs: &self.blobs,
-            catalog: self.entry.catalog,
-        }
+        let ids = &self.fixed.header.attachments;
+        AttachmentReader { ids, blobs: &self.blobs, catalog: self.entry.catalog }
     }
 
     pub fn batches<'a>(&'a self, model: &'a str) -> impl Iterator<Item = &'a Batch> {
@@ -335,25 +311,19 @@ impl Segment {
 
     /// The chunks that wait for a vector.
     pub async fn pending(&self, model: &str) -> Result<Vec<u32>> {
-        if self.batches(model).map(|batch| u64::from(batch.entry.count)).sum::<u64>()
-            == u64::from(self.chunks())
-        {
+        let vectors: u64 = self.batches(model).map(|batch| u64::from(batch.entry.count)).sum();
+        if vectors == u64::from(self.chunks()) {
             return Ok(Vec::new());
         }
         let embedded = self.embedded(model).await?;
-        Ok((0..self.chunks())
-            .filter(|&chunk| !embedded[chunk as usize] && self.wants_vector(chunk))
-            .collect())
+        let waits = |&chunk: &u32| !embedded[chunk as usize] && self.wants_vector(chunk);
+        Ok((0..self.chunks()).filter(waits).collect())
     }
 
     /// Every blob that the segment needs.
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
-        let vectors = self
-            .entry
-            .vectors
-            .iter()
-            .flat_map(|batch| [Some(batch.chunks), Some(batch.values), batch.graph]);
-        self.text_blob_ids().chain(vectors.flatten())
+        let of_batch = |batch: &BatchEntry| [Some(batch.chunks), Some(batch.values), batch.graph];
+        self.text_blob_ids().chain(self.entry.vectors.iter().flat_map(of_batch).flatten())
     }
 
     /// All but those of vectors and graphs.
@@ -370,8 +340,6 @@ fn sorted_with_numbers(keys: impl Iterator<Item = u64>) -> Vec<(u64, u32)> {
 }
 
 fn with_key(pairs: &[(u64, u32)], key: u64) -> impl Iterator<Item = u32> {
-    pairs[pairs.partition_point(|pair| pair.0 < key)..]
-        .iter()
-        .take_while(move |pair| pair.0 == key)
-        .map(|pair| pair.1)
+    let first = pairs.partition_point(|pair| pair.0 < key);
+    pairs[first..].iter().take_while(move |pair| pair.0 == key).map(|pair| pair.1)
 }

@@ -3,7 +3,7 @@
 use super::{Segment, document_key};
 use crate::{
     Result,
-    storage::{BlobId, BlobSource, Blobs, Manifest, retry_on_missing_blob},
+    storage::{BlobId, BlobSource, Blobs, Manifest, SegmentEntry, retry_on_missing_blob},
 };
 use std::rc::Rc;
 
@@ -46,19 +46,16 @@ impl Snapshot {
     pub async fn advance(&self, stored: Option<Vec<u8>>) -> Result<Rc<Self>> {
         let manifest =
             stored.as_deref().map_or_else(|| Ok(Manifest::default()), Manifest::from_bytes)?;
-        let segments = crate::join::all(manifest.segments.iter().map(async |entry| {
-            match self.segments.iter().find(|segment| segment.entry.header == entry.header) {
-                Some(same) if same.entry == *entry => Ok(same.clone()),
-                earlier => Segment::open(
-                    entry.clone(),
-                    self.blobs.clone(),
-                    earlier.map(|segment| &**segment),
-                )
-                .await
-                .map(Rc::new),
+        let open = async |entry: &SegmentEntry| {
+            let earlier = self.segments.iter().find(|segment| segment.entry.header == entry.header);
+            if let Some(same) = earlier.filter(|segment| segment.entry == *entry) {
+                return Ok(same.clone());
             }
-        }))
-        .await?;
+            Segment::open(entry.clone(), self.blobs.clone(), earlier.map(Rc::as_ref))
+                .await
+                .map(Rc::new)
+        };
+        let segments = crate::join::all(manifest.segments.iter().map(&open)).await?;
         Ok(Rc::new(Self { manifest, stored, segments, blobs: self.blobs.clone() }))
     }
 
@@ -70,10 +67,7 @@ impl Snapshot {
     /// The numbers of the live document's segment, and of the document in it.
     pub fn find(&self, source: &str) -> Option<(usize, u32)> {
         let key = document_key(source);
-        self.segments
-            .iter()
-            .enumerate()
-            .find_map(|(number, segment)| Some((number, segment.find(key)?)))
+        (0..).zip(&self.segments).find_map(|(number, segment)| Some((number, segment.find(key)?)))
     }
 
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {

@@ -28,11 +28,8 @@ pub fn quantize(values: &[f32]) -> Result<Vec<u8>> {
     }
     let step = values.iter().fold(0_f32, |most, value| most.max(value.abs())) / 127.0;
     let scale = if length > 0.0 { step / length } else { 0.0 };
-    Ok(scale
-        .to_le_bytes()
-        .into_iter()
-        .chain(values.iter().map(|value| (value / step).round() as i8 as u8))
-        .collect())
+    let steps = values.iter().map(|value| (value / step).round() as i8 as u8);
+    Ok(scale.to_le_bytes().into_iter().chain(steps).collect())
 }
 
 impl Vector<'_> {
@@ -90,15 +87,9 @@ impl Vectors {
         let stride = u32::from_le_bytes(*stride) as usize;
         let has_sound_stride = (NUMBER_BYTES + 1..=NUMBER_BYTES + MAX_DIMENSIONS).contains(&stride);
         let has_sound_scale = |vector| (0.0..=1.0).contains(&Vector(vector).scale());
-        if has_sound_stride
-            && !rest.is_empty()
-            && rest.len() % stride == 0
-            && rest.chunks(stride).all(has_sound_scale)
-        {
-            Ok(Self { bytes, stride })
-        } else {
-            Err(id.damaged())
-        }
+        let is_whole = has_sound_stride && !rest.is_empty() && rest.len() % stride == 0;
+        let is_sound = is_whole && rest.chunks(stride).all(has_sound_scale);
+        if is_sound { Ok(Self { bytes, stride }) } else { Err(id.damaged()) }
     }
 
     pub fn count(&self) -> usize {

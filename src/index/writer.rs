@@ -90,13 +90,13 @@ impl SegmentWriter {
     }
 
     pub fn finish(self, out: &mut NewBlobs) -> SegmentEntry {
-        let inverted = self.inverter.finish(out);
+        let [postings, positions, words] = self.inverter.finish(out);
         let header = Header {
             documents: self.documents,
             lengths: self.lengths,
-            postings: inverted.postings,
-            positions: inverted.positions,
-            words: inverted.words,
+            postings,
+            positions,
+            words,
             pages: self.pages.finish(out),
             names: out.add(encode(&self.names)),
             attachments: self.attachments.finish(out),

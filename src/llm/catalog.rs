@@ -6,6 +6,7 @@ use super::{
     failure::Failure,
     http::Http,
 };
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,6 +15,9 @@ pub const ASSUMED_WINDOW: usize = 8192;
 /// For the hosted providers that do not tell: what their current models have at least.
 const HOSTED_WINDOW: usize = 128_000;
 const MAX_PAGES: usize = 20;
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+const WINDOW_FIELDS: [&str; 5] =
+    ["context_length", "context_window", "max_context_length", "max_model_len", "max_input_tokens"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,15 +45,9 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 
 fn describe(entry: &Value) -> Option<ModelInfo> {
     let id = entry["id"].as_str().or(entry["name"].as_str())?;
-    let fields = [
-        "context_length",
-        "context_window",
-        "max_context_length",
-        "max_model_len",
-        "max_input_tokens",
-    ];
+
     let mut lengths =
-        [&entry["meta"]["n_ctx"]].into_iter().chain(fields.map(|field| &entry[field]));
+        [&entry["meta"]["n_ctx"]].into_iter().chain(WINDOW_FIELDS.map(|field| &entry[field]));
     let caps = [
         &entry["max_tokens"],
         &entry["max_completion_tokens"],
@@ -80,7 +78,7 @@ impl Http<'_> {
             let Some(last) = page["last_id"].as_str().filter(|_| page["has_more"] == true) else {
                 break;
             };
-            url = format!("{first}?after_id={}", percent_encoded(last));
+            url = format!("{first}?after_id={}", utf8_percent_encode(last, ESCAPED));
         }
         match self.target.preset.id {
             Provider::Gemini => {
@@ -171,14 +169,4 @@ impl Http<'_> {
         let wanted = self.target.settings.context_length.or(loaded).or(own);
         Some(wanted.unwrap_or(ASSUMED_WINDOW).min(ceiling))
     }
-}
-
-fn percent_encoded(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
 }

@@ -24,6 +24,8 @@ const QUOTA_WORDINGS: &[&str] = &[
     "credit balance",
     "insufficient credits",
 ];
+const MISSING_WORDINGS: &[&str] =
+    &["not found", "not_found", "notfound", "not exist", "invalid model", "not a valid"];
 const MAX_DETAIL_CHARACTERS: usize = 300;
 
 #[derive(Debug)]
@@ -61,13 +63,8 @@ impl Failure {
         let is_invalid = value["error"]["type"] == "invalid_request_error";
         let code = value["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok());
         let status = code.filter(|code| (400..600).contains(code));
-        Self::classify(
-            target,
-            status.unwrap_or(if is_invalid { 400 } else { 500 }),
-            "",
-            value,
-            None,
-        )
+        let status = status.unwrap_or(if is_invalid { 400 } else { 500 });
+        Self::classify(target, status, "", value, None)
     }
 
     pub fn of_reply(target: &Target, status: u16, body: &str, origin: Option<&str>) -> Self {
@@ -87,15 +84,7 @@ impl Failure {
         let complaint = target.redact(&body.to_string());
         let wording = complaint.to_lowercase();
         let says = |fragments: &[&str]| fragments.iter().any(|fragment| wording.contains(fragment));
-        let names_model = says(&["model", "deployment"])
-            && says(&[
-                "not found",
-                "not_found",
-                "notfound",
-                "not exist",
-                "invalid model",
-                "not a valid",
-            ]);
+        let names_model = says(&["model", "deployment"]) && says(MISSING_WORDINGS);
         let name = &advice::name(target);
         let bad_key = if target.has_key() {
             LlmError::WrongKey { name, http }

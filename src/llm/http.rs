@@ -178,11 +178,10 @@ fn requested_wait(response: &Response, now: f64) -> Option<f64> {
     let header =
         |wanted| response.headers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value);
     let number = |name| header(name)?.trim().parse::<f64>().ok().filter(|wait| wait.is_finite());
-    let wait = number("retry-after-ms").or_else(|| Some(number("retry-after")? * 1000.0)).or_else(
-        || {
-            let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
-            Some(date.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as f64 - now)
-        },
-    )?;
-    Some(wait.max(0.0))
+    let until_date = || {
+        let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
+        Some(date.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as f64 - now)
+    };
+    let stated = number("retry-after-ms").or_else(|| Some(number("retry-after")? * 1000.0));
+    Some(stated.or_else(until_date)?.max(0.0))
 }

@@ -133,8 +133,8 @@ fn parts(word: &str) -> Vec<Range<usize>> {
             |offset: usize| chars.get(index + offset).is_some_and(|(_, c)| c.is_lowercase());
         // `HTMLParser` splits before `Parser`; `PDFs` does not split.
         let ends_acronym = before.is_uppercase() && lower_at(2) && lower_at(3);
-        let is_hump = c.is_uppercase() && (before.is_lowercase() || ends_acronym);
-        if c == '_' || is_hump || (splits_at_digits && meets_digit(before, c)) {
+        let is_case_change = c.is_uppercase() && (before.is_lowercase() || ends_acronym);
+        if c == '_' || is_case_change || (splits_at_digits && meets_digit(before, c)) {
             found.extend((start < at).then_some(start..at));
             start = if c == '_' { at + 1 } else { at };
         }
