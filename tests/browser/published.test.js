@@ -75,6 +75,11 @@ test("a published knowledge base works offline, and an update fetches only what 
     await page.context().setOffline(false);
     await page.reload();
     await page.getByText("This library cannot be opened").waitFor();
+    // The update in the background fails too, which must be a message and no uncaught error.
+    await page
+      .getByRole("region", { name: "Messages" })
+      .getByText(/blobs\//)
+      .waitFor();
     await reopen(false);
     assert.match((await app.search("dishwasher"))[0], /kitchen\.html/);
   });

@@ -33,7 +33,8 @@ async function start(root: Element): Promise<void> {
   // Last, so that saving the app does not slow its first start.
   await startOffline();
   const published = libraries.value.find((library) => library.published);
-  if (published && offlineState.value === "ready") await refreshSaved(published);
+  // The connection may drop at any point of this, and the saved version then stays as it was.
+  if (published && offlineState.value === "ready") await refreshSaved(published).catch(report);
 }
 
 void start(document.getElementById("app") ?? document.body);
