@@ -13,14 +13,12 @@ export const command = defineCommand({
   arity: [0, Infinity],
   flags: { out: string },
   async run(names, flags) {
-    const models: { id: string; name: string; kind: string; folder: string; bytes: number }[] = [];
-    const out = await prepareModels(names.length > 0 ? names : undefined, flags.out, {
-      onDownload: forDownloads(progressReporter()),
-      onPrepared(manifest) {
-        const { id, kind } = manifest;
-        const bytes = sizeOf(partsOf(manifest));
-        models.push({ id, name: nameOf(id), kind, folder: folderOf(id), bytes });
-      },
+    const wanted = names.length > 0 ? names : undefined;
+    const onDownload = forDownloads(progressReporter());
+    const { out, manifests } = await prepareModels(wanted, flags.out, onDownload);
+    const models = manifests.map((manifest) => {
+      const { id, kind } = manifest;
+      return { id, name: nameOf(id), kind, folder: folderOf(id), bytes: sizeOf(partsOf(manifest)) };
     });
     const lines = models.map(
       ({ folder, kind, bytes }) => `  ${folder}  ${kind}, ${megabytes(bytes)}`,

@@ -1,8 +1,9 @@
 // Serves folders to this machine alone.
 
+import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -57,24 +58,16 @@ async function respond(
 }
 
 /** Resolves to the server's URL. */
-export function listen(port: number, route: Router): Promise<string> {
-  const server: Server = createServer((request, response) => {
+export async function listen(port: number, route: Router): Promise<string> {
+  const server = createServer((request, response) => {
     respond(route, request, response).catch(() =>
       response.headersSent ? response.destroy() : response.writeHead(404).end(),
     );
   });
-  return new Promise((resolve, reject) => {
-    server.once("error", (error: NodeJS.ErrnoException) => {
-      const cause = error.code === "EADDRINUSE" ? "it is in use" : error.message;
-      reject(
-        newError(
-          "port-unavailable",
-          `Could not listen on port ${port}: ${cause}. Pick another with --port.`,
-        ),
-      );
-    });
-    server.listen(port, "127.0.0.1", () =>
-      resolve(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`),
-    );
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
+    const cause = error.code === "EADDRINUSE" ? "it is in use" : error.message;
+    const message = `Could not listen on port ${port}: ${cause}. Pick another with --port.`;
+    throw newError("port-unavailable", message);
   });
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }

@@ -3,8 +3,24 @@ import type { Assets } from "../runtime/platform/locate.ts";
 import * as limits from "./limits.ts";
 import type { Entry } from "./protocol.ts";
 import type { Bytes } from "../runtime/rpc.ts";
-import type { Parsed, ParseOptions, Reader } from "./types.ts";
+import type { ReadOptions } from "../types/documents.ts";
 import { leaseWorkers, runTask } from "./workers.ts";
+
+interface ParseOptions extends ReadOptions {
+  signal?: AbortSignal;
+  onPage?(done: number, total: number): void;
+}
+
+/** One document, or one failure, that came of a file. */
+type Parsed =
+  | {
+      /** The file's own path, or for a file in a zip `<zip's path>/<its path>`. */
+      path: string;
+      original: Bytes;
+      /** `Document::to_bytes`, for the engine. */
+      document: Bytes;
+    }
+  | { path: string; error: Failure };
 
 /** What may still be unpacked from a zip. Those nested in it share it. */
 interface Allowance {
@@ -51,7 +67,10 @@ function admit(entries: Entry[], depth: number, allowance: Allowance): void {
   allowance.entries -= entries.length;
 }
 
-export function createReader(assets: Assets): Reader {
+export type Reader = ReturnType<typeof createReader>;
+
+/** Parses files in workers, which it shares with the other readers that have the same assets. */
+export function createReader(assets: Assets) {
   const lease = leaseWorkers(assets);
 
   function read(path: string, bytes: Bytes, { password, ocr, signal, onPage }: ParseOptions) {
@@ -106,16 +125,19 @@ export function createReader(assets: Assets): Reader {
   }
 
   return {
-    parse(path, bytes, options) {
+    /** Yields once for most files, and once for each file in a zip. Throws only `cancelled`. */
+    parse(path: string, bytes: Bytes, options: ParseOptions) {
       const allowance = { bytes: limits.UNPACKED_BYTES, entries: limits.ARCHIVE_ENTRIES };
       return parse(path, () => bytes, options, 0, allowance);
     },
-    readPages: (pages) =>
+    /** A site's pages, each given with its path, as `Site.add` takes them. One bad page fails all. */
+    readPages: (pages: [string, Bytes][]) =>
       runTask(lease, {
         bytes: 0,
         seconds: limits.SITE_BATCH_SECONDS,
         run: (worker) => worker.readPages(assets, pages),
       }),
+    /** Cancels this reader's work. */
     close: () => lease.close(cancelled()),
   };
 }

@@ -6,7 +6,7 @@ import type { AddOutcome } from "../generated/core.ts";
 import { checkDetails } from "../options/library.ts";
 import { unlessAborted } from "../runtime/abort.ts";
 import { newError, toFailure } from "../runtime/errors.ts";
-import type { Reader } from "../formats/types.ts";
+import type { Reader } from "../formats/index.ts";
 import type {
   AddOptions,
   AddProgress,

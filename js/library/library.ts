@@ -2,12 +2,10 @@ import { storage } from "#storage";
 import { EngineClient } from "../engine/client.ts";
 import type { Address, Reach } from "../engine/protocol.ts";
 import type { Engine } from "../engine/worker.ts";
-import { createReader } from "../formats/index.ts";
-import type { Reader } from "../formats/types.ts";
+import { createReader, type Reader } from "../formats/index.ts";
 import type * as Core from "../generated/core.ts";
-import { createModels } from "../models/index.ts";
+import { Models } from "../models/index.ts";
 import { calibration } from "../models/presets.ts";
-import type { Models } from "../models/types.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkFilter, checkNotes } from "../options/library.ts";
 import { checkOpen, checkSearch, checkStrings } from "../options/library.ts";
@@ -52,7 +50,7 @@ export class Library {
     const assets = findAssets(options.assets);
     this.name = address.name;
     this.reader = createReader(assets);
-    this.models = createModels({
+    this.models = new Models({
       ...options,
       assets,
       waitForDownloads: options.waitForModels ?? typeof location === "undefined",

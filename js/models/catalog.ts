@@ -55,6 +55,13 @@ const REPORT_MILLISECONDS = 100;
 /** The downloads under way, which libraries share if they would look in the same place. */
 const downloads = new Map<string, Fetching>();
 
+/** The browser may evict a cached model at any time. A second attempt downloads it again. */
+export const retryIfDamaged = <T>(attempt: () => Promise<T>) =>
+  attempt().catch((error: unknown) => {
+    if (toError(error).code === "model-damaged") return attempt();
+    throw error;
+  });
+
 export class Catalog {
   private readonly sources = new Map<string, Source>();
   private readonly local = new Map<string, LocalModel>();

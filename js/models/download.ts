@@ -86,7 +86,7 @@ function watchdog(outer: AbortSignal | undefined) {
 
 /** One file's download. With a `folder`, each whole part is kept in the cache there until `forget`. */
 export class FileDownload {
-  private bytes: Bytes;
+  private bytes: Bytes = new Uint8Array(0);
   private length = 0;
   private savedParts = 0;
   private readonly stem: string | undefined;
@@ -95,7 +95,6 @@ export class FileDownload {
     private readonly file: RemoteFile,
     folder?: string,
   ) {
-    this.bytes = new Uint8Array(0);
     const isLocal = file.url.protocol === "file:";
     if (folder && !isLocal) this.stem = `${folder}partial-${fingerprint(file.sha256 ?? file.url)}-`;
   }

@@ -1,24 +1,18 @@
 import { unlessAborted } from "../runtime/abort.ts";
-import { newError, toError } from "../runtime/errors.ts";
-import type { Assets } from "../runtime/platform/locate.ts";
+import { newError } from "../runtime/errors.ts";
 import { sharedPool, type Lease } from "../runtime/pool.ts";
 import { move, type Remote } from "../runtime/rpc.ts";
-import type { Download, ModelOptions } from "../types/library.ts";
-import { Catalog, type LocalModel } from "./catalog.ts";
+import type { ModelOptions } from "../types/library.ts";
+import { Catalog, retryIfDamaged, type CatalogOptions, type LocalModel } from "./catalog.ts";
 import { customId, embedWith } from "./custom.ts";
 import { nameOf } from "./manifest.ts";
 import { DEFAULT_EMBEDDER, findPreset, RERANKER } from "./presets.ts";
 import type { ModelFiles, NeuralWorker } from "./protocol.ts";
 import { defaultWorkers, slices } from "./sizing.ts";
-import { Spawner, type Spawned } from "./spawner.ts";
-import type { Models } from "./types.ts";
+import { createSpawner, type Spawned } from "./spawner.ts";
 import type { ModelIdentity } from "../generated/core.ts";
 
-interface Options extends ModelOptions {
-  assets: Assets;
-  waitForDownloads: boolean;
-  onDownload(download: Download | undefined): void;
-}
+type Options = ModelOptions & CatalogOptions & { waitForDownloads: boolean };
 
 type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
 
@@ -34,14 +28,10 @@ const FAILURE_MILLISECONDS = 100;
 const sleep = (milliseconds: number) =>
   new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
 
-const leaseWorkers = sharedPool((assets) => {
-  const spawner = new Spawner(assets);
-  return { spawn: () => spawner.spawn(), lingerMilliseconds: LINGER_MILLISECONDS };
-});
-
-export function createModels(options: Options): Models {
-  return new PooledModels(options);
-}
+const leaseWorkers = sharedPool((assets) => ({
+  spawn: createSpawner(assets),
+  lingerMilliseconds: LINGER_MILLISECONDS,
+}));
 
 function join(arrays: Float32Array[]): Float32Array {
   const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
@@ -49,7 +39,8 @@ function join(arrays: Float32Array[]): Float32Array {
   return joined;
 }
 
-class PooledModels implements Models {
+/** Runs the models for one open library, in workers that it shares with the others. */
+export class Models {
   private readonly catalog: Catalog;
   private readonly lease: Lease<Spawned>;
   /** The jobs that are waiting for a download. */
@@ -63,6 +54,7 @@ class PooledModels implements Models {
     this.lease = leaseWorkers(options.assets);
   }
 
+  /** The model that the options ask for; with none asked for, `stored`, else the default. */
   async choose(stored: ModelIdentity | undefined): Promise<ModelIdentity> {
     const { model, embedder } = this.options;
     if (embedder) return { id: customId(embedder), englishOnly: false };
@@ -74,6 +66,11 @@ class PooledModels implements Models {
     return { id, englishOnly: settings.englishOnly };
   }
 
+  /**
+   * The texts' vectors, end to end in one array. A text beyond the model's window is embedded in
+   * several windows and averaged. A query jumps the queue, and fails with `model-not-ready`
+   * (having started the download) rather than wait for one, unless `waitForDownloads` is set.
+   */
   async embed({ id }: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
     const { embedder, runtime = "auto" } = this.options;
     if (embedder && id === customId(embedder) && texts.length > 0) {
@@ -84,11 +81,13 @@ class PooledModels implements Models {
     );
   }
 
+  /** The cross-encoder's logit for each passage. Queues and fails as a query does. */
   rerank(query: string, passages: string[]): Promise<Float32Array> {
     const { id } = findPreset(RERANKER)!;
     return this.run(id, "rerank", passages, (worker, slice) => worker.rerank(id, query, slice));
   }
 
+  /** Starts fetching the reranker, so that it is there for the first question. */
   prefetchReranker(): void {
     // Whoever brings their own embedder expects no download until they ask for reranking.
     if (this.options.embedder || this.hasPrefetched) return;
@@ -104,6 +103,7 @@ class PooledModels implements Models {
     prefetch().catch(() => {});
   }
 
+  /** Fails the passage jobs that have not finished with `cancelled`, and leaves their download. */
   cancelPassages(): void {
     const waiting = [...this.waiting];
     this.passages.abort(newError("cancelled", "Embedding was cancelled."));
@@ -129,7 +129,7 @@ class PooledModels implements Models {
   private async run(id: string, priority: Priority, texts: string[], call: Call) {
     if (texts.length === 0) return new Float32Array();
     const signal = this.signalFor(priority);
-    const attempt = async () => {
+    return retryIfDamaged(async () => {
       const { manifest } = await this.obtain(id, priority, signal);
       const runtime = (priority !== "rerank" && this.options.runtime) || "auto";
       const results = await this.lease.run({
@@ -143,11 +143,6 @@ class PooledModels implements Models {
         signal,
       });
       return join(results);
-    };
-    return attempt().catch((error: unknown) => {
-      // The browser may evict a cached model at any time. It is then downloaded again.
-      if (toError(error).code === "model-damaged") return attempt();
-      throw error;
     });
   }
 

@@ -2,9 +2,7 @@
 
 import { resolve } from "node:path";
 import { platform } from "#platform";
-import { toError } from "../runtime/errors.ts";
-import type { Download } from "../types/library.ts";
-import { Catalog } from "./catalog.ts";
+import { Catalog, retryIfDamaged, type CatalogOptions } from "./catalog.ts";
 import { cacheFolder, folderCache } from "./host/node.ts";
 import {
   encodeObject,
@@ -17,11 +15,6 @@ import {
   type Manifest,
 } from "./manifest.ts";
 import { DEFAULT_EMBEDDER, RERANKER } from "./presets.ts";
-
-export interface Observer {
-  onDownload?(download: Download | undefined): void;
-  onPrepared?(manifest: Manifest): void;
-}
 
 async function copy(catalog: Catalog, id: string, out: string): Promise<Manifest> {
   const model = (await catalog.find(id)) ?? (await catalog.fetch(id));
@@ -37,22 +30,17 @@ async function copy(catalog: Catalog, id: string, out: string): Promise<Manifest
   return model.manifest;
 }
 
-/** Downloads what is missing, and returns the folder: `out`, or by default the cache's own. */
+/** Downloads what is missing, and puts the models in `out`, by default the cache's own folder. */
 export async function prepareModels(
   names: string[] = [DEFAULT_EMBEDDER, RERANKER],
   out: string = cacheFolder(),
-  { onDownload = () => {}, onPrepared }: Observer = {},
-): Promise<string> {
+  onDownload: CatalogOptions["onDownload"] = () => {},
+): Promise<{ out: string; manifests: Manifest[] }> {
   const catalog = new Catalog({ assets: platform.resolveAssets(), onDownload });
   const models = await Promise.all(
     names.map(async (name) => (isModelId(name) ? { id: name } : catalog.resolve(name))),
   );
-  for (const { id } of models) {
-    const manifest = await copy(catalog, id, out).catch((error: unknown) => {
-      if (toError(error).code === "model-damaged") return copy(catalog, id, out);
-      throw error;
-    });
-    onPrepared?.(manifest);
-  }
-  return resolve(out);
+  const manifests = [];
+  for (const { id } of models) manifests.push(await retryIfDamaged(() => copy(catalog, id, out)));
+  return { out: resolve(out), manifests };
 }

@@ -2,6 +2,7 @@
 
 import { host } from "#model-host";
 import { platform } from "#platform";
+import { memoize } from "../runtime/memoize.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { connect, move, type Bytes, type Connection } from "../runtime/rpc.ts";
 import type { NeuralParent, NeuralWorker } from "./protocol.ts";
@@ -19,37 +20,25 @@ function hasRelaxedSimd(): boolean {
   );
 }
 
-/** Starts neural workers. They share each compiled module, and so its optimised code. */
-export class Spawner {
-  private readonly modules = new Map<string, ReturnType<NeuralParent["compile"]>>();
-
-  constructor(private readonly assets: Assets) {}
-
-  spawn(): Spawned {
+/** Gives what starts neural workers. They share each compiled module, and so its optimised code. */
+export function createSpawner(assets: Assets): () => Spawned {
+  const compiled = memoize((file: string) => platform.compile(assets, file));
+  return () => {
     // Before the worker exists: under Node, it may have to set a flag that the worker reads.
     const relaxed = hasRelaxedSimd();
-    const compile: NeuralParent["compile"] = (name) => {
-      const file = name === "neural" && relaxed ? "neural-relaxed" : name;
-      let compiled = this.modules.get(file);
-      if (!compiled) {
-        compiled = platform.compile(this.assets, file).then((module) => ({ module, relaxed }));
-        compiled.catch(() => this.modules.delete(file));
-        this.modules.set(file, compiled);
-      }
-      return compiled;
+    const compile: NeuralParent["compile"] = async (name) => {
+      const module = await compiled(name === "neural" && relaxed ? "neural-relaxed" : name);
+      return { module, relaxed };
     };
     const parent = { compile };
-    const port = platform.spawn(this.assets, "neural");
+    const port = platform.spawn(assets, "neural");
     return Object.assign(connect<NeuralWorker>(port, parent), { parent });
-  }
+  };
 }
 
 /** Turns a safetensors checkpoint into int8, in a worker that takes its memory with it when it ends. */
 export async function quantize(assets: Assets, checkpoint: Bytes): Promise<Bytes> {
-  const worker = new Spawner(assets).spawn();
-  try {
-    return await worker.remote.quantize(move(checkpoint));
-  } finally {
-    worker.close();
-  }
+  const spawn = createSpawner(assets);
+  const worker = spawn();
+  return worker.remote.quantize(move(checkpoint)).finally(() => void worker.close());
 }

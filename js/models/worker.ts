@@ -2,34 +2,22 @@
 
 import { platform } from "#platform";
 import { newError, toFailure } from "../runtime/errors.ts";
+import { memoize } from "../runtime/memoize.ts";
 import * as relaxedGlue from "../generated/neural-relaxed.js";
 import * as simdGlue from "../generated/neural.js";
 import { nameOf } from "./manifest.ts";
 import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "./protocol.ts";
 import { connect, move, type Bytes } from "../runtime/rpc.ts";
 
-/** Remembers the result for each list of arguments. A failure is forgotten, to be tried again. */
-function memoize<Args extends string[], T>(make: (...args: Args) => Promise<T>) {
-  const made = new Map<string, T>();
-  return async (...args: Args) => {
-    const key = args.join(" ");
-    if (!made.has(key)) made.set(key, await make(...args));
-    return made.get(key)!;
-  };
-}
-
 const text = (bytes: Bytes) => new TextDecoder().decode(bytes);
 
-let glue: typeof simdGlue | undefined;
-
-async function neural(): Promise<typeof simdGlue> {
-  if (glue) return glue;
+const neural = memoize(async () => {
   const { module, relaxed } = await parent.compile("neural");
   // The two builds differ in their kernels alone.
-  const chosen = relaxed ? (relaxedGlue as unknown as typeof simdGlue) : simdGlue;
-  await chosen.default({ module_or_path: module });
-  return (glue = chosen);
-}
+  const glue = relaxed ? (relaxedGlue as unknown as typeof simdGlue) : simdGlue;
+  await glue.default({ module_or_path: module });
+  return glue;
+});
 
 async function tokenizer(files: ModelFiles) {
   const { Tokenizer } = await neural();

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { platform } from "#platform";
 import { cacheFolder } from "../models/host/node.ts";
-import { fileOf, folderOf, MANIFEST, partsOf, type Manifest } from "../models/manifest.ts";
+import { fileOf, folderOf, MANIFEST, partsOf } from "../models/manifest.ts";
 import { prepareModels } from "../models/prepare.ts";
 import { newError } from "../runtime/errors.ts";
 import type { OutputFile } from "./output.ts";
@@ -28,15 +28,11 @@ export function visiblePaths(root: string, folder = ""): string[] {
 
 /** Downloads those that the cache lacks. The files go in `models/`, beside the code at `assets`. */
 export async function hostedModels(names: string[], assets: string, onProgress?: OnProgress) {
-  const manifests: Manifest[] = [];
-  const cache = await prepareModels(names, cacheFolder(), {
-    onDownload: forDownloads(onProgress),
-    onPrepared: (manifest) => manifests.push(manifest),
-  });
+  const { out, manifests } = await prepareModels(names, cacheFolder(), forDownloads(onProgress));
   const paths = manifests.flatMap((manifest) =>
     [...new Set(partsOf(manifest).map(fileOf)), MANIFEST].map(
       (name) => folderOf(manifest.id) + name,
     ),
   );
-  return { manifests, files: copies(cache, paths, `${assets}/models/`) };
+  return { manifests, files: copies(out, paths, `${assets}/models/`) };
 }

@@ -60,8 +60,8 @@ async function openPage(t) {
   const run = (method, options = {}) =>
     page.evaluate(
       async ([method, options, { query, passages }]) => {
-        const { createModels } = await import(`${location.href}layer.js`);
-        const models = createModels({
+        const { Models } = await import(`${location.href}layer.js`);
+        const models = new Models({
           assets: location.href,
           waitForDownloads: true,
           onDownload() {},

@@ -29,8 +29,8 @@ let layer;
 
 /** Models that are closed when the test `t` ends, with `embed` bound to the chosen one. */
 export async function openModels(t, options = {}) {
-  const { createModels } = await (layer ??= importInternal("js/models/index.ts"));
-  const models = createModels({
+  const { Models } = await (layer ??= importInternal("js/models/index.ts"));
+  const models = new Models({
     assets: ASSETS,
     waitForDownloads: true,
     onDownload() {},

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Library } from "../../library/library.ts";
 import { checkApp } from "../../options/publish.ts";
-import { newError, toError, type CiteletError } from "../../runtime/errors.ts";
+import { newError, toError } from "../../runtime/errors.ts";
 import { withStorageErrors } from "../../stores/file-errors.ts";
 import { warningsOf } from "../mirror.ts";
 import { writeOutput } from "../output.ts";

@@ -5,7 +5,7 @@ import { cacheFolder } from "../../models/host/node.ts";
 import { partsOf, sizeOf } from "../../models/manifest.ts";
 import { DEFAULT_EMBEDDER, findPreset } from "../../models/presets.ts";
 import { checkSite } from "../../options/publish.ts";
-import { newError, toError, type CiteletError } from "../../runtime/errors.ts";
+import { newError, toError } from "../../runtime/errors.ts";
 import { DESCRIPTOR, type Descriptor } from "../../stores/descriptor.ts";
 import { writeFailure } from "../../stores/file-errors.ts";
 import { MANIFEST } from "../../stores/layout.ts";

@@ -7,7 +7,7 @@ import { platform } from "#platform";
 import { compiled } from "../../engine/client.ts";
 import type { Addition, EngineHost } from "../../engine/protocol.ts";
 import init, { buildGraph, Library, Place } from "../../generated/engine.js";
-import { createModels } from "../../models/index.ts";
+import { Models } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
@@ -52,7 +52,7 @@ async function contentsOf(library: Library) {
 }
 
 async function indexWithVectors(pages: Addition[], { cache, onProgress, ...options }: Embedding) {
-  const models = createModels({
+  const models = new Models({
     ...options,
     assets: platform.resolveAssets(),
     waitForDownloads: true,
