@@ -48,9 +48,22 @@ impl Limits {
 }
 
 enum Backend<'a> {
-    /// An endpoint, with what has been learned of how to speak to it.
-    Remote(Box<RefCell<Http<'a>>>, Cell<Dialect>),
+    Remote(Box<Remote<'a>>),
     Custom(&'a dyn Generator),
+}
+
+/// An endpoint, with what has been learned of how to speak to it.
+struct Remote<'a> {
+    target: RefCell<Target>,
+    dialect: Cell<Dialect>,
+    transport: &'a dyn Transport,
+    clock: &'a dyn Clock,
+}
+
+impl<'a> Remote<'a> {
+    fn http(&self) -> Http<'a> {
+        Http { target: self.target.borrow().clone(), transport: self.transport, clock: self.clock }
+    }
 }
 
 pub struct Client<'a> {
@@ -69,12 +82,10 @@ impl<'a> Client<'a> {
         clock: &'a dyn Clock,
     ) -> Result<Self> {
         let target = Target::resolve(endpoint)?;
-        if target.model.is_empty() {
-            return Err(LlmError::NoModel.into());
-        }
+        target.require_model()?;
         let dialect = Cell::new(Dialect::of(target.preset.id));
-        let http = Box::new(RefCell::new(Http { target, transport, clock }));
-        Ok(Self::with(Backend::Remote(http, dialect), endpoint.max_answer_tokens, None))
+        let remote = Box::new(Remote { target: RefCell::new(target), dialect, transport, clock });
+        Ok(Self::with(Backend::Remote(remote), endpoint.max_answer_tokens, None))
     }
 
     pub fn custom(
@@ -93,25 +104,29 @@ impl<'a> Client<'a> {
 
     /// The first call asks the server, and sends it nothing but the model's name.
     pub(super) async fn window(&self) -> Window {
-        if let (None, Backend::Remote(http, _)) = (self.window.get(), &self.backend) {
-            let mut learner = http.borrow().clone();
+        if let (None, Backend::Remote(remote)) = (self.window.get(), &self.backend) {
+            let mut learner = remote.http();
             self.window.set(Some(learner.learn_window().await));
-            http.replace(learner);
+            remote.target.replace(learner.target);
         }
         self.window.get().expect("a custom generator has its window from the start")
     }
 
     pub async fn limits(&self) -> Limits {
         let window = self.window().await;
-        let mut initial = Limits::new(window.tokens, self.wanted_answer);
-        initial.answer = initial.answer.min(window.max_answer_tokens.unwrap_or(usize::MAX));
-        self.limits.get().unwrap_or(initial)
+        self.limits.get().unwrap_or_else(|| {
+            let limits = Limits::new(window.tokens, self.wanted_answer);
+            Limits {
+                answer: limits.answer.min(window.max_answer_tokens.unwrap_or(usize::MAX)),
+                ..limits
+            }
+        })
     }
 
     /// How many requests may be open at once. A local server would only queue them.
     pub fn concurrency(&self) -> usize {
         match &self.backend {
-            Backend::Remote(http, _) if http.borrow().target.preset.needs_key => 4,
+            Backend::Remote(remote) if remote.target.borrow().preset.needs_key => 4,
             _ => 1,
         }
     }
@@ -119,8 +134,8 @@ impl<'a> Client<'a> {
     pub async fn prompt(&self, purpose: Purpose, messages: Vec<Message>) -> Prompt {
         let max_answer_tokens = self.limits().await.answer;
         let (url, model) = match &self.backend {
-            Backend::Remote(http, _) => {
-                let target = &http.borrow().target;
+            Backend::Remote(remote) => {
+                let target = remote.target.borrow();
                 (Some(target.chat_url()), Some(target.model.clone()))
             }
             Backend::Custom(_) => (None, None),
@@ -146,16 +161,16 @@ impl<'a> Client<'a> {
             if failure.error.code == OVERFLOW {
                 self.shrink(prompt, failure.window).await;
             }
-            let Backend::Remote(http, dialect) = &self.backend else { return Err(failure.error) };
+            let Backend::Remote(remote) = &self.backend else { return Err(failure.error) };
             if failure.error.code == "endpoint-rejected"
-                && let Some(other) = dialect.get().after_refusal(&failure.complaint)
+                && let Some(other) = remote.dialect.get().after_refusal(&failure.complaint)
                 && dialect_changes < 2
             {
-                dialect.set(other);
+                remote.dialect.set(other);
                 dialect_changes += 1;
                 continue;
             }
-            let Http { target, clock, .. } = http.borrow().clone();
+            let Http { target, clock, .. } = remote.http();
             let allowed = target.settings.retries.unwrap_or(DEFAULT_RETRIES).min(MAX_RETRIES);
             let wait = failure.wait.unwrap_or_else(|| backoff(retries, clock.now()));
             if retries >= allowed.min(failure.retries) || wait > MAX_WAIT {
@@ -169,10 +184,11 @@ impl<'a> Client<'a> {
 
     async fn attempt(&self, prompt: &Prompt, output: &mut Splitter<'_>) -> Result<(), Failure> {
         match &self.backend {
-            Backend::Remote(http, dialect) => {
+            Backend::Remote(remote) => {
                 let window = self.window().await.tokens;
-                let http = http.borrow().clone();
-                http.chat(&chat_body(&http.target, prompt, dialect.get(), window), output).await
+                let http = remote.http();
+                http.chat(&chat_body(&http.target, prompt, remote.dialect.get(), window), output)
+                    .await
             }
             Backend::Custom(generator) => {
                 let mut pieces = generator.generate(prompt);

@@ -115,11 +115,21 @@ impl Target {
         Ok(Self { preset, base, query, key, model, settings: endpoint.clone() })
     }
 
+    pub fn require_model(&self) -> Result<()> {
+        if self.model.is_empty() {
+            return Err(LlmError::NoModel.into());
+        }
+        Ok(())
+    }
+
     /// The same server through Ollama's own API.
     pub fn as_ollama(&self) -> Self {
         let preset = presets().into_iter().find(|preset| preset.id == Provider::Ollama);
-        let preset = preset.expect("Ollama has a preset");
-        Self { preset, base: self.root().into(), ..self.clone() }
+        Self {
+            preset: preset.expect("Ollama has a preset"),
+            base: self.root().into(),
+            ..self.clone()
+        }
     }
 
     /// Where a server's own API is, beside its OpenAI-compatible one.
