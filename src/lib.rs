@@ -11,8 +11,10 @@ pub mod index;
 mod join;
 pub mod library;
 pub mod llm;
+mod question;
 mod retrieval;
 pub mod storage;
+pub mod table;
 pub mod text;
 pub mod trace;
 

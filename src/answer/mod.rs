@@ -4,11 +4,15 @@
 //! The counts, sizes and shares in this folder are judgements, not fits to data.
 
 mod caller;
+mod checking;
+mod compute;
+mod details;
 mod error;
 mod history;
 mod merge;
 mod notes;
 mod per_document;
+mod place;
 mod plan;
 mod prompts;
 mod query;

@@ -149,7 +149,7 @@ fn file_name(document: &DocumentInfo) -> &str {
 }
 
 /// By path, else by file name. `report.pdf` is not named by `old-report.pdf`.
-fn named_by_file<'a>(question: &str, scope: &'a [DocumentInfo]) -> Vec<&'a DocumentInfo> {
+pub fn named_by_file<'a>(question: &str, scope: &'a [DocumentInfo]) -> Vec<&'a DocumentInfo> {
     let is_part = |c: char| c.is_ascii_alphanumeric() || "-_/".contains(c);
     let mention = |name: &str| {
         let name = name.to_lowercase();

@@ -140,11 +140,9 @@ impl Run<'_> {
     /// From each stretch of the documents, the sentence that has most of their recurring words.
     pub async fn quote_summary(&self, documents: &[&DocumentInfo]) -> Result<()> {
         let started = self.caller.now();
-        let mut sources = Vec::new();
-        for document in documents.iter().step_by(documents.len().div_ceil(SUMMARY_SENTENCES)) {
-            let passages = self.caller.services.corpus.passages(document).await?;
-            sources.extend(passages.iter().map(|hit| Source::new(self.next_id(), hit)));
-        }
+        let some = documents.iter().step_by(documents.len().div_ceil(SUMMARY_SENTENCES));
+        let passages = self.passages_to_read(&Vec::from_iter(some.copied())).await?;
+        let sources: Vec<_> = passages.iter().map(|hit| Source::new(self.next_id(), hit)).collect();
         let mut candidates = split(&sources, Language::from_tag(&documents[0].language));
         let frequencies = frequencies(&candidates);
         for sentence in &mut candidates {

@@ -3,6 +3,7 @@ use crate::{
     cite::CitedText,
     context::Source,
     retrieval::{Evidence, Hit, Notice},
+    table::Computation,
     trace::Trace,
 };
 use serde::{Deserialize, Serialize};
@@ -109,6 +110,8 @@ pub struct Answer {
     /// Other strategies that suit this question. To take one up, ask again with it.
     pub offers: Vec<Offer>,
     pub table: Option<Table>,
+    /// The query and its result, where the answer was computed from a table in a document.
+    pub computation: Option<Computation>,
     pub steps: Vec<ResearchStep>,
     pub notices: Vec<Notice>,
     pub usage: Usage,

@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     Result,
-    cite::check,
     context::Source,
     llm::{Limits, Message, Piece, Purpose},
     retrieval::{DocumentInfo, Notice},
@@ -29,6 +28,8 @@ const NOT_COVERED: &str = "The documents do not appear to cover this question.";
 pub(super) struct Run<'a> {
     pub caller: Caller<'a>,
     pub question: &'a str,
+    /// What the wording rules read: the question, or a model's translation of it.
+    pub in_english: String,
     pub options: &'a AskOptions,
     pub answer: RefCell<Answer>,
     /// The last id given to a source, where several prompts share one numbering.
@@ -50,19 +51,33 @@ pub async fn ask<'a>(
     }
     let scope = services.corpus.documents(&options.search.filter).await?;
     let answer = RefCell::new(Answer { found: true, ..Answer::default() });
-    let run =
-        Run { caller: Caller::new(services), question, options, answer, last_id: Cell::new(0) };
+    let run = Run {
+        caller: Caller::new(services),
+        question,
+        in_english: question.into(),
+        options,
+        answer,
+        last_id: Cell::new(0),
+    };
     let plan = plan::choose(question, options, &scope, services.client.is_some())?;
     run.adopt(plan.strategy, plan.reason);
     run.answer.borrow_mut().offers.extend(plan.offer);
-    let outcome = run.caller.unless_stopped(run.follow(&plan)).await;
-    run.finish(outcome, &scope)
+    let outcome = run.caller.unless_stopped(run.follow(&plan, &scope)).await;
+    run.finish(outcome, &scope).await
 }
 
 impl Run<'_> {
-    async fn follow(&self, plan: &Plan<'_>) -> Result<()> {
+    async fn follow(&self, plan: &Plan<'_>, scope: &[DocumentInfo]) -> Result<()> {
         if plan.documents.is_empty() {
             return self.not_covered();
+        }
+        let named = plan::named_by_file(&self.question.to_lowercase(), scope);
+        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Quotations);
+        if is_free
+            && (self.answer_from_details(scope, &named).await?
+                || self.compute(scope, &named).await?)
+        {
+            return Ok(());
         }
         match plan.strategy {
             Strategy::Quotations if plan.is_summary => self.quote_summary(&plan.documents).await,
@@ -154,7 +169,7 @@ impl Run<'_> {
         reply.cut_short.map_or(Ok(()), Err)
     }
 
-    fn finish(self, outcome: Result<()>, scope: &[DocumentInfo]) -> Result<Answer> {
+    async fn finish(self, outcome: Result<()>, scope: &[DocumentInfo]) -> Result<Answer> {
         let mut answer = self.answer.take();
         let mut rows = answer.table.iter().flat_map(|table| &table.rows);
         let has_rows = rows.any(|row| matches!(row.state, RowState::Answered | RowState::Silent));
@@ -176,7 +191,7 @@ impl Run<'_> {
         {
             self.report(Activity::Checking);
             let started = self.caller.now();
-            answer.cited = check(&answer.cited.text, &answer.sources);
+            answer.cited = self.check(&answer.cited.text, &answer.sources).await;
             let detail = json!({ "markers": answer.cited.markers.len(), "checks": answer.cited.checks.len() });
             self.caller.record(Stage { detail, ..Stage::named("check") }, started);
         }

@@ -17,11 +17,8 @@ use std::collections::VecDeque;
 
 impl Run<'_> {
     pub async fn read_whole(&self, documents: &[&DocumentInfo]) -> Result<()> {
-        let mut sources = Vec::new();
-        for document in documents {
-            let passages = self.caller.services.corpus.passages(document).await?;
-            sources.extend(passages.iter().map(|hit| Source::new(self.next_id(), hit)));
-        }
+        let passages = self.passages_to_read(documents).await?;
+        let sources: Vec<_> = passages.iter().map(|hit| Source::new(self.next_id(), hit)).collect();
         if sources.is_empty() {
             return self.not_covered();
         }

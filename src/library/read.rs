@@ -138,15 +138,22 @@ impl Library {
     }
 
     pub async fn passages(&self, source: &str) -> Result<Vec<Hit>> {
+        self.passages_at(source, 0..u32::MAX).await
+    }
+
+    /// Those of a document's chunks that have these positions.
+    pub async fn passages_at(&self, source: &str, at: Range<u32>) -> Result<Vec<Hit>> {
         self.read(async |snapshot| {
             let (number, document) =
                 snapshot.find(source).ok_or(DocumentError::NotFound { source })?;
-            let chunks = stored_chunks(&snapshot.segments[number], document).await?;
-            Ok(chunks
-                .into_iter()
-                .zip(0..)
-                .map(|(chunk, position)| Hit::new(chunk, &self.name, position))
-                .collect())
+            let segment = &snapshot.segments[number];
+            let chunks = segment.chunks_of(document);
+            let mut passages = Vec::new();
+            for position in at.start..at.end.min(chunks.len() as u32) {
+                let chunk = segment.next_chunk(chunks.start + position).await?;
+                passages.push(Hit::new(chunk, &self.name, position));
+            }
+            Ok(passages)
         })
         .await
     }

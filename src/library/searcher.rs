@@ -1,21 +1,22 @@
 //! Searches one library or several as one corpus.
 
-use super::{Library, error::DocumentError};
+use super::{Library, PlacedBlock, error::DocumentError};
 use crate::{
-    Result,
+    Block, Result,
     answer::{Observer, Services},
-    host::{Clock, Embedder, Reranker},
+    host::{Clock, Embedder, Purpose, Reranker},
     index::Snapshot,
     join,
     llm::Client,
     retrieval::{
-        self, Corpus, DocumentInfo, Filter, Hit, Models, OnHits, Retrieval, Scope, SearchOptions,
+        self, Corpus, DocumentInfo, Embedded, Filter, Hit, Models, OnHits, Retrieval, Scope,
+        SearchOptions,
     },
     storage::retry_on_missing_blob,
     trace::Trace,
 };
 use async_trait::async_trait;
-use std::{collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 /// Runs queries, through [`Corpus`], on whatever the libraries hold at that moment.
 ///
@@ -95,6 +96,25 @@ impl Corpus for Searcher {
 
     async fn passages(&self, document: &DocumentInfo) -> Result<Vec<Hit>> {
         self.library_of(document)?.passages(&document.source).await
+    }
+
+    async fn passages_at(&self, document: &DocumentInfo, at: Range<u32>) -> Result<Vec<Hit>> {
+        self.library_of(document)?.passages_at(&document.source, at).await
+    }
+
+    async fn blocks(&self, document: &DocumentInfo, text: Range<u32>) -> Result<Vec<(u32, Block)>> {
+        let placed = self.library_of(document)?.text(&document.source, text).await?.blocks;
+        let plain = |PlacedBlock { kind, level, text, place, start, .. }| {
+            (start, Block { kind, level, text, place, boxes: Vec::new() })
+        };
+        Ok(placed.into_iter().map(plain).collect())
+    }
+
+    async fn embed(&self, texts: &[String]) -> Option<Embedded> {
+        let model = self.libraries.iter().find_map(|one| one.snapshot().manifest.model.clone())?;
+        // As queries, which neither wait for a download nor queue behind indexing.
+        let vectors = self.embedder.as_ref()?.embed(&model, Purpose::Query, texts).await.ok()?;
+        (vectors.len() == texts.len()).then_some(Embedded { model, vectors })
     }
 
     async fn annotate(

@@ -1,7 +1,12 @@
 use super::{DocumentInfo, Filter, Hit, Retrieval, SearchOptions};
-use crate::{Result, trace::Trace};
+use crate::{Block, Result, host::Model, trace::Trace};
 use async_trait::async_trait;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
+
+pub struct Embedded {
+    pub model: Model,
+    pub vectors: Vec<Vec<f32>>,
+}
 
 /// What answering needs of one library or several.
 #[async_trait(?Send)]
@@ -19,6 +24,28 @@ pub trait Corpus {
 
     /// Every chunk of a document, in reading order, with no score.
     async fn passages(&self, document: &DocumentInfo) -> Result<Vec<Hit>>;
+
+    /// Those of a document's chunks that have these positions.
+    async fn passages_at(&self, document: &DocumentInfo, at: Range<u32>) -> Result<Vec<Hit>> {
+        let mut passages = self.passages(document).await?;
+        passages.retain(|hit| at.contains(&hit.position));
+        Ok(passages)
+    }
+
+    /// The blocks that overlap a range of a document's text, each with its start in that text.
+    /// Without them, no table is computed.
+    async fn blocks(
+        &self,
+        _document: &DocumentInfo,
+        _text: Range<u32>,
+    ) -> Result<Vec<(u32, Block)>> {
+        Ok(Vec::new())
+    }
+
+    /// The texts' vectors under the corpus's model, if it has one and that is loaded.
+    async fn embed(&self, _texts: &[String]) -> Option<Embedded> {
+        None
+    }
 
     /// Stores a note for each chunk id. A note is indexed and embedded with its chunk, and stays
     /// with that chunk when the document is replaced.

@@ -11,6 +11,7 @@ mod follow_up;
 mod fusion;
 pub mod keyword;
 mod pipeline;
+pub(crate) mod place;
 mod recorder;
 mod request;
 mod rerankers;
@@ -20,7 +21,7 @@ mod scope;
 mod stage;
 pub(crate) mod vector;
 
-pub use corpus::Corpus;
+pub use corpus::{Corpus, Embedded};
 pub use document::DocumentInfo;
 pub use filter::{Filter, is_date};
 pub use request::{Fusion, Mode, Role, SearchOptions, Turn};

@@ -9,6 +9,7 @@ use super::{
     follow_up::{self, Subject},
     fusion,
     keyword::{Matches, Query, phrases},
+    place,
     recorder::Recorder,
     request::DEPTH,
     rerankers::RERANKERS,
@@ -45,6 +46,10 @@ pub async fn search(
     let request = prepare(question, &subject, scope, options, models).await?;
     let (ranking, found) = first_stage::run(RETRIEVERS, &request, &mut log).await?;
     let mut ranking = with_variants(ranking, &request, &mut log).await?;
+    let outcome = place::favour(question, &[], &ranking, &request).await?;
+    if let Some((favoured, _)) = log.outcome("place", outcome).await? {
+        ranking = favoured;
+    }
     let mut signal = None;
     for reranker in RERANKERS {
         let outcome = reranker.rescore(&request, &ranking).await?;

@@ -16,7 +16,8 @@ const CORE_FLOORS = [
   ["answer"],
   ["context", "cite", "llm"],
   ["retrieval"],
-  ["index"],
+  ["index", "question"],
+  ["table"],
   ["chunk", "storage", "text", "trace", "host", "join"],
 ];
 

@@ -1,0 +1,1 @@
+//! Questions about a document itself, such as who wrote it.

@@ -1,0 +1,1 @@
+//! Plain wordings of a query over a table.
