@@ -3,8 +3,8 @@
 use super::{AskOptions, Offer, Strategy, error::AnswerError};
 use crate::{
     Result,
+    question::{documents, place},
     retrieval::DocumentInfo,
-    text::{Language, terms},
 };
 
 /// Beyond these, reading everything is offered rather than begun: the user pays for it.
@@ -13,37 +13,6 @@ const MAX_UNASKED_TOKENS: usize = 100_000;
 /// Rough sizes of the markup around a source, and of a request's instructions.
 const TOKENS_PER_TAG: usize = 35;
 const TOKENS_PER_REQUEST: usize = 200;
-
-const SUMMARY_WORDS: &[&str] = &[
-    "summarise",
-    "summarize",
-    "summary",
-    "overview",
-    "recap",
-    "synopsis",
-    "tldr",
-    "gist",
-    "takeaways",
-    "zusammenfassung",
-    "zusammenfassen",
-    "fasse",
-    "résume",
-    "résumer",
-    "resumen",
-    "resumir",
-    "riassumi",
-];
-const SUMMARY_PHRASES: &[&str] =
-    &["key points", "main points", "sum up", "tl;dr", "总结", "摘要", "要約"];
-/// What a request for a summary says besides its subject.
-const SUMMARY_FILLERS: &str = "please give write provide make want need like short brief briefly \
-    quick detailed whole entire everything key main points sum tl dr bullet sentences paragraph \
-    words one two three five ten zusammen bitte";
-const DOCUMENT_NOUNS: &str = "document doc file pdf contract agreement lease report invoice \
-    receipt email memo proposal resume cv transcript presentation filing";
-/// "Which books did she write?" is seldom about the library's files, but "summarise the book" is.
-const LOOSE_DOCUMENT_NOUNS: &str =
-    "text paper article study letter mail note policy deck book manual library";
 
 pub struct Plan<'a> {
     pub strategy: Strategy,
@@ -60,16 +29,15 @@ pub fn choose<'a>(
     scope: &'a [DocumentInfo],
     has_model: bool,
 ) -> Result<Plan<'a>> {
-    let lower = question.to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let all: Vec<_> = scope.iter().collect();
-    let named = named_by_file(&lower, scope);
+    let named = named_by_file(question, scope);
+    let file_names: Vec<&str> = named.iter().map(|document| file_name(document)).collect();
+    let paths = || Vec::from_iter(scope.iter().map(|document| &*document.source));
     let is_follow_up = !options.search.history.is_empty();
-    let to_summarise = match asks_for_summary(&lower, &words, &named) {
+    let to_summarise = match documents::asks_for_summary(question, &file_names) {
         false => None,
         true if !named.is_empty() => Some(named.clone()),
-        true => summary_subject(&words, scope, is_follow_up),
+        true => summary_subject(question, scope, is_follow_up),
     };
     let is_summary = to_summarise.is_some();
     let plan =
@@ -102,7 +70,7 @@ pub fn choose<'a>(
             Plan { offer, ..plan(Strategy::Retrieve, reason, all) }
         }
         (Strategy::Auto, None)
-            if scope.len() > 1 && named.is_empty() && surveys_documents(&words, scope) =>
+            if scope.len() > 1 && named.is_empty() && documents::surveys_documents(question, &paths()) =>
         {
             if scope.len() <= MAX_UNASKED_DOCUMENTS {
                 plan(Strategy::PerDocument, "The question is about each document.", all)
@@ -150,6 +118,7 @@ fn file_name(document: &DocumentInfo) -> &str {
 
 /// By path, else by file name. `report.pdf` is not named by `old-report.pdf`.
 pub fn named_by_file<'a>(question: &str, scope: &'a [DocumentInfo]) -> Vec<&'a DocumentInfo> {
+    let question = question.to_lowercase();
     let is_part = |c: char| c.is_ascii_alphanumeric() || "-_/".contains(c);
     let mention = |name: &str| {
         let name = name.to_lowercase();
@@ -172,72 +141,23 @@ pub fn named_by_file<'a>(question: &str, scope: &'a [DocumentInfo]) -> Vec<&'a D
     mentions.iter().filter(|(_, span)| is_longest(span)).map(|&(document, _)| document).collect()
 }
 
-fn asks_for_summary(question: &str, words: &[&str], named: &[&DocumentInfo]) -> bool {
-    // The word in "Who wrote summary.pdf?" asks for nothing.
-    let is_in_name = |word: &str| {
-        let in_names =
-            named.iter().filter(|document| file_name(document).to_lowercase().contains(word));
-        in_names.count() >= question.matches(word).count()
-    };
-    words.iter().any(|word| SUMMARY_WORDS.contains(word) && !is_in_name(word))
-        || SUMMARY_PHRASES.iter().any(|phrase| question.contains(phrase))
-        || (words.first() == Some(&"what") && words.last() == Some(&"about") && words.len() > 3)
-}
-
-fn english_terms(text: &str) -> Vec<String> {
-    terms(&text.replace(['_', '-', '.', '/'], " "), Language::ENGLISH)
-}
-
 /// The documents to summarise, or none if the subject is a topic, which a search serves better.
 fn summary_subject<'a>(
-    words: &[&str],
+    question: &str,
     scope: &'a [DocumentInfo],
     is_follow_up: bool,
 ) -> Option<Vec<&'a DocumentInfo>> {
-    let fillers = english_terms(SUMMARY_FILLERS);
-    let nouns = [DOCUMENT_NOUNS, LOOSE_DOCUMENT_NOUNS].map(english_terms).concat();
-    let rest: Vec<&str> =
-        words.iter().copied().filter(|word| !SUMMARY_WORDS.contains(word)).collect();
-    let mut subject = english_terms(&rest.join(" "));
-    subject.retain(|term| !fillers.contains(term));
-    let specific: Vec<String> =
-        subject.iter().filter(|term| !nouns.contains(term)).cloned().collect();
+    let [subject, specific] = documents::subject_of_summary(question);
     let titled = |wanted: &[String]| {
         let has_all = |document: &&DocumentInfo| {
-            let name = english_terms(&format!("{} {}", document.source, document.title));
+            let name = documents::name_terms(&format!("{} {}", document.source, document.title));
             wanted.iter().all(|term| name.contains(term))
         };
         Some(scope.iter().filter(has_all).collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
     // In a conversation, "summarise that" is about the last answer.
-    if subject.is_empty() && is_follow_up && scope.len() > 1 {
+    if subject.is_empty() && is_follow_up && scope.len() > 1 && place::spans(question).is_empty() {
         return None;
     }
     titled(&subject).or_else(|| titled(&specific))
-}
-
-/// "Which contracts…", "how many of the reports…", "for each file…".
-fn surveys_documents(words: &[&str], scope: &[DocumentInfo]) -> bool {
-    let nouns = english_terms(DOCUMENT_NOUNS);
-    let means_documents = |word: &str| {
-        let stem = word.strip_suffix("ies").unwrap_or(word).trim_end_matches('s');
-        let in_paths =
-            || scope.iter().filter(|document| document.source.to_lowercase().contains(stem));
-        english_terms(word).iter().any(|term| {
-            nouns.contains(term) || (stem.len() > 3 && in_paths().count() * 2 > scope.len())
-        })
-    };
-    let is_filler =
-        |word: &&&str| ["of", "the", "my", "our", "these", "those", "all"].contains(word);
-    words.iter().enumerate().any(|(at, word)| {
-        let needs_plural = match *word {
-            "which" | "what" | "many" | "list" | "any" | "all" | "compare" if at < 3 => true,
-            "each" | "every" => false,
-            _ => return false,
-        };
-        // One word may come between, as in "which supplier contracts".
-        let reach = if matches!(*word, "which" | "many") { 2 } else { 1 };
-        let mut following = words[at + 1..].iter().skip_while(is_filler).take(reach);
-        following.any(|noun| (!needs_plural || noun.ends_with('s')) && means_documents(noun))
-    })
 }

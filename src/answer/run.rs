@@ -71,7 +71,7 @@ impl Run<'_> {
         if plan.documents.is_empty() {
             return self.not_covered();
         }
-        let named = plan::named_by_file(&self.question.to_lowercase(), scope);
+        let named = plan::named_by_file(self.question, scope);
         let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Quotations);
         if is_free
             && (self.answer_from_details(scope, &named).await?

@@ -5,14 +5,15 @@
 
 mod markup;
 mod pack;
-mod repeats;
 mod source;
 mod tokens;
 
 pub use markup::{Element, inert};
 pub use pack::{Packed, hits_wanted, pack, strongest_at_both_ends};
 pub use source::Source;
-pub use tokens::{clip, estimate_tokens, reads_as_english};
+pub use tokens::{clip, estimate_tokens};
+
+pub use crate::text::reads_as_english;
 
 #[cfg(test)]
 mod tests;

@@ -1,13 +1,11 @@
-use super::{Source, repeats::Wording};
+use super::Source;
 use crate::{
-    retrieval::Hit,
+    retrieval::{Hit, repeats::{NEAR_REPEAT, Wording}},
     text::sentences,
     trace::{Dropped, Ranked, Stage},
 };
 
-/// From this much repetition on, a passage adds nothing.
-const NEAR_REPEAT: f32 = 0.8;
-/// Below that, full repetition would cost a passage this many places in the ranking.
+/// Short of a near repeat, full repetition would cost a passage this many places in the ranking.
 const PLACES_LOST_BY_REPETITION: f32 = 6.0;
 
 /// What reaches the prompt.

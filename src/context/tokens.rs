@@ -1,5 +1,7 @@
 //! Token counts without the model's vocabulary. docs/answers.md compares them with real ones.
 
+use crate::text::reads_as_english;
+
 /// How many tokens a chat model makes of `text`, erring on the high side. Lines are costed apart,
 /// so a text costs no more than the sum of its lines.
 pub fn estimate_tokens(text: &str) -> usize {
@@ -20,16 +22,6 @@ pub fn clip(text: &str, tokens: usize) -> String {
         let share = tokens.saturating_sub(2) as f64 / cost.max(1) as f64;
         kept = text.floor_char_boundary(((kept as f64 * share) as usize).min(kept - 1));
     }
-}
-
-/// Whether enough of the words are English function words. Code and lists of names have too few.
-pub fn reads_as_english(text: &str) -> bool {
-    const COMMON: &[&str] = &[
-        "and", "are", "be", "by", "from", "had", "has", "have", "it", "not", "of", "or", "that",
-        "the", "they", "this", "to", "were", "which", "with", "you",
-    ];
-    let is_common = |word: &&str| COMMON.iter().any(|common| common.eq_ignore_ascii_case(word));
-    text.split_whitespace().filter(is_common).count() * 14 > text.split_whitespace().count()
 }
 
 fn line_cost(line: &str) -> f32 {

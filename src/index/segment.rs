@@ -4,6 +4,7 @@ use super::{
     Batch, Catalog, DocumentEntry, Names, Record, StoredChunk,
     attachments::AttachmentReader,
     dictionary::Dictionary,
+    document_key,
     header::Header,
     lazy::lazily,
     links,
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     Result,
     storage::{BatchEntry, BlobId, Blobs, SegmentEntry},
-    text::Languages,
+    text::{Languages, name_keys},
 };
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
@@ -31,6 +32,7 @@ struct Fixed {
 struct OnDemand {
     names: OnceCell<Names>,
     documents_by_key: OnceCell<Vec<(u64, u32)>>,
+    documents_by_name: OnceCell<Vec<(u64, u32)>>,
     chunks_by_text: OnceCell<Vec<(u64, u32)>>,
 }
 
@@ -242,7 +244,7 @@ impl Segment {
     /// Whether the catalog is one of this segment's documents.
     pub fn matches(&self, catalog: &Catalog) -> bool {
         let Header { documents, attachments, .. } = &self.fixed.header;
-        let keys = catalog.records.iter().map(|record| super::document_key(&record.info.source));
+        let keys = catalog.records.iter().map(|record| document_key(&record.info.source));
         *attachments == catalog.attachments && keys.eq(documents.iter().map(|entry| entry.key))
     }
 
@@ -271,6 +273,24 @@ impl Segment {
     pub async fn chunks_with_text(&self, key: u64) -> Result<impl Iterator<Item = u32>> {
         let load = async { Ok(sorted_with_numbers(self.names().await?.text_keys.iter().copied())) };
         Ok(with_key(lazily(&self.fixed.on_demand.chunks_by_text, load).await?, key))
+    }
+
+    /// The files, deleted ones too, whose path has this [key](name_keys), or whose extension it
+    /// is, with its dot. An id with no extension names no file.
+    pub async fn documents_named(&self, key: &str) -> Result<impl Iterator<Item = u32>> {
+        let hash = document_key;
+        let load = async {
+            let mut pairs = Vec::new();
+            for (source, number) in self.names().await?.sources.iter().zip(0..) {
+                let Some((path, extension)) = source.rsplit_once('.') else { continue };
+                pairs.extend(name_keys(path).iter().map(|key| (hash(&key.text), number)));
+                pairs.push((hash(&format!(".{}", extension.to_lowercase())), number));
+            }
+            pairs.sort_unstable();
+            pairs.dedup();
+            Ok(pairs)
+        };
+        Ok(with_key(lazily(&self.fixed.on_demand.documents_by_name, load).await?, hash(key)))
     }
 
     pub fn attachments(&self) -> AttachmentReader<'_> {

@@ -3,5 +3,13 @@
 //! the question first, where there is one.
 
 pub mod details;
+pub mod documents;
+pub mod focus;
+pub mod parts;
 pub mod place;
+pub mod reference;
 pub mod table;
+pub mod turn;
+mod words;
+
+pub use words::{without, without_words};

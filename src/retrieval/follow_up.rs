@@ -7,28 +7,9 @@ use super::{
 };
 use crate::{
     Result,
-    text::{self, Language},
+    question::reference::{content_terms, is_anaphoric},
 };
 
-/// Words that point back at something said before, in English, German, French and Spanish.
-const ANAPHORS: &[&str] = &[
-    "it", "its", "they", "them", "their", "theirs", "he", "him", "his", "she", "her", "these",
-    "those", "this", "else", "same", "former", "latter", "instead", "ones", "seine", "seiner",
-    "ihre", "ihrer", "davon", "dazu", "dafur", "damit", "dessen", "deren", "ses", "leur", "leurs",
-    "cela", "sus", "eso", "ello",
-];
-const OPENERS: &[&str] = &[
-    "and ",
-    "what about ",
-    "how about ",
-    "also ",
-    "but ",
-    "so ",
-    "then ",
-    "i mean",
-    "und ",
-    "et ",
-];
 const MAX_EARLIER_QUESTIONS: usize = 4;
 const MAX_ANSWER_BYTES: usize = 600;
 
@@ -47,39 +28,12 @@ pub struct Subject {
 }
 
 impl Subject {
+    pub const NONE: &Self = &Self { texts: Vec::new(), needed: Vec::new(), reason: "none" };
+
     /// The question as a model that sees no history should read it.
     pub fn completed(&self, question: &str) -> String {
         self.needed.iter().map(String::as_str).chain([question]).collect::<Vec<_>>().join(" ")
     }
-}
-
-fn content_terms(text: &str) -> Vec<String> {
-    text::terms(text, Language::guess(text))
-}
-
-/// Whether the question cannot stand alone: it points back before it has named a subject of its own.
-fn is_anaphoric(question: &str) -> bool {
-    let lower = question.trim_start().to_lowercase();
-    let mut pointer = None;
-    text::tokenize(question, |token| {
-        let is_bare_that =
-            token.folded == "that" && content_terms(&question[token.range.end..]).len() < 2;
-        if pointer.is_none()
-            && (is_bare_that || ANAPHORS.contains(&token.folded))
-            && &question[token.range.clone()] != "IT"
-        {
-            pointer = Some(token.range.start);
-        }
-    });
-    let has_own_subject = |at: usize| {
-        let before = &question[..at];
-        let starts_second_clause =
-            [" and ", ", ", ". ", "? "].iter().any(|joint| before.contains(joint));
-        content_terms(before).len() >= if starts_second_clause { 1 } else { 4 }
-    };
-    OPENERS.iter().any(|opener| lower.starts_with(opener))
-        || content_terms(question).is_empty()
-        || pointer.is_some_and(|at| !has_own_subject(at))
 }
 
 /// Whether a passage about the earlier question is among the best for this one too.

@@ -1,5 +1,6 @@
 //! The query path, from a question to ranked passages and a verdict on them.
 
+mod abbreviations;
 mod by_document;
 mod corpus;
 mod document;
@@ -10,13 +11,17 @@ mod first_stage;
 mod follow_up;
 mod fusion;
 pub mod keyword;
+mod pass;
 mod pipeline;
 pub(crate) mod place;
 mod recorder;
+mod refine;
+pub(crate) mod repeats;
 mod request;
 mod rerankers;
 mod results;
 mod retrievers;
+mod route;
 mod scope;
 mod stage;
 pub(crate) mod vector;

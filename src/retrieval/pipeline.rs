@@ -2,28 +2,28 @@
 
 use super::{
     Evidence, Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
-    by_document::PASSAGES_A_DOCUMENT,
     error::QueryError,
     evidence::{self, Signal, Signals},
-    first_stage::{self, Found},
+    first_stage::Found,
     follow_up::{self, Subject},
-    fusion,
-    keyword::{Matches, Query, phrases},
-    place,
+    keyword::{Query, phrases},
+    pass::{Pass, Setting, Wording},
     recorder::Recorder,
-    request::DEPTH,
+    refine::Refining,
+    repeats,
     rerankers::RERANKERS,
-    retrievers::RETRIEVERS,
+    route,
     stage::{Models, Request},
 };
-use crate::{Result, text::Language, trace::Trace};
+use crate::{Result, question::focus::{Focus, focus}, text::Language, trace::Trace};
 use serde_json::json;
 
 /// How many of the best passages the evidence is read from.
 const EVIDENCE_PASSAGES: usize = 5;
 /// No model reads more of a query than this.
 const MAX_QUERY_BYTES: usize = 4000;
-const MAX_VARIANTS: usize = 8;
+/// The keyword weight of what an instruction says besides how to answer.
+const INSTRUCTION_WEIGHT: f32 = 0.5;
 
 pub async fn search(
     question: &str,
@@ -43,13 +43,22 @@ pub async fn search(
     let mut log = Recorder { trace, notices, scope, clock, depth, stage_start };
 
     let subject = follow_up(question, scope, options, &mut log).await?;
-    let request = prepare(question, &subject, scope, options, models).await?;
-    let (ranking, found) = first_stage::run(RETRIEVERS, &request, &mut log).await?;
-    let mut ranking = with_variants(ranking, &request, &mut log).await?;
-    let outcome = place::favour(question, &[], &ranking, &request).await?;
-    if let Some((favoured, _)) = log.outcome("place", outcome).await? {
-        ranking = favoured;
-    }
+    let (wording, hints) = set_instructions_aside(question, &mut log).await?;
+    let setting = Setting { subject: &subject, scope, options, models, language: Language::guess(question) };
+    let first = setting.search(wording, &mut log).await?;
+    let corrections = first.request.matches.corrections.clone();
+    let route = route::find(&subject.completed(question), scope, &first.request.matches).await?;
+
+    let mut refining = Refining::new(setting, first);
+    refining.route(route.as_ref(), &mut log).await?;
+    refining.expand_abbreviations(&mut log).await?;
+    refining.follow_hints(&hints, &mut log).await?;
+    refining.add_variants(&mut log).await?;
+    let _places = refining.favour_places(question, &mut log).await?;
+    let Pass { request, ranking, found, .. } = refining.pass;
+
+    let outcome = repeats::fold(&request, &ranking).await?;
+    let mut ranking = log.outcome("repeats", outcome).await?.map_or(ranking, |(folded, ())| folded);
     let mut signal = None;
     for reranker in RERANKERS {
         let outcome = reranker.rescore(&request, &ranking).await?;
@@ -60,7 +69,7 @@ pub async fn search(
     let mut hits = request.hits(&ranking).await?;
     evidence::weigh(&mut hits);
     let evidence = judge(&ranking, &found, signal, &request, &mut log).await?;
-    Ok(Retrieval { hits, evidence, corrections: request.matches.corrections, notices: log.notices })
+    Ok(Retrieval { hits, evidence, corrections, notices: log.notices })
 }
 
 async fn follow_up(
@@ -79,46 +88,16 @@ async fn follow_up(
     Ok(subject)
 }
 
-async fn prepare<'a>(
-    text: &'a str,
-    subject: &'a Subject,
-    scope: &'a Scope,
-    options: &'a SearchOptions,
-    models: Models<'a>,
-) -> Result<Request<'a>> {
-    let mut query = Query::parse(text, options.prefix);
-    for earlier in &subject.texts {
-        query.add_context(&earlier.text, earlier.keyword_weight);
+/// The stage `question`. Returns what to search for, and where the instructions say to look.
+async fn set_instructions_aside(question: &str, log: &mut Recorder<'_>) -> Result<(Wording, Vec<String>)> {
+    let Focus { asked, instructions, lesser, places } = focus(question);
+    if instructions.is_empty() {
+        log.skipped("question", "It carries no instructions.");
+    } else {
+        let summary = format!("Searched without its instructions, as: {asked}");
+        log.ran("question", json!({ "summary": summary, "query": asked, "instructions": instructions }), &[]).await?;
     }
-    let mut matches = Matches::find(scope, &query, options.typos).await?;
-    matches.boost_titles(scope, options.title_weight).await?;
-    let wanted = options.limit * options.per_document.map_or(1, |_| PASSAGES_A_DOCUMENT);
-    let (language, depth) = (Language::guess(text), DEPTH.max(wanted).max(options.rerank_depth));
-    Ok(Request { text, language, subject, matches, scope, options, models, depth })
-}
-
-/// The other wordings' stages show in the trace as one.
-async fn with_variants(
-    ranking: Vec<Scored>,
-    request: &Request<'_>,
-    log: &mut Recorder<'_>,
-) -> Result<Vec<Scored>> {
-    let Request { scope, options, models, .. } = *request;
-    let variants = &options.variants[..options.variants.len().min(MAX_VARIANTS)];
-    if variants.is_empty() {
-        return Ok(ranking);
-    }
-    let (own_stages, start) = (log.trace.stages.len(), log.stage_start);
-    let (mut rankings, no_subject) = (vec![ranking], Subject::default());
-    for variant in variants {
-        let request = prepare(variant, &no_subject, scope, options, models).await?;
-        rankings.push(first_stage::run(RETRIEVERS, &request, log).await?.0);
-    }
-    log.trace.stages.truncate(own_stages);
-    log.stage_start = start;
-    let ranking = fusion::mean(scope, &rankings);
-    log.ran("variants", json!({ "queries": variants }), &ranking).await?;
-    Ok(ranking)
+    Ok((Wording { text: asked, lesser: vec![(lesser, crate::tune("HINT", INSTRUCTION_WEIGHT))] }, places))
 }
 
 async fn judge(

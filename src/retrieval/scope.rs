@@ -8,7 +8,7 @@ use crate::{
     text::{Language, Languages, Stemmers},
     trace::Ranked,
 };
-use std::{cmp::Ordering, rc::Rc};
+use std::{cmp::Ordering, ops::Range, rc::Rc};
 
 const HITS_AT_A_TIME: usize = 100;
 
@@ -24,6 +24,7 @@ pub fn relative_to_best(ranking: &[Scored]) -> Vec<Scored> {
     ranking.iter().map(|scored| Scored { score: scored.score / best, ..*scored }).collect()
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub library: String,
     pub segment: Rc<Segment>,
@@ -55,7 +56,7 @@ impl Part {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub parts: Vec<Part>,
     /// Both count deleted ones too.
@@ -110,6 +111,32 @@ impl Scope {
             part.narrow(|chunk| passing[segment.document_of(chunk) as usize]);
         }
         Ok(())
+    }
+
+    /// The same scope, admitting only the chunks that `keep` takes too.
+    pub fn narrowed(&self, keep: impl Fn(u32) -> bool) -> Self {
+        let mut narrowed = self.clone();
+        for part in &mut narrowed.parts {
+            let first = part.first_chunk;
+            part.narrow(|chunk| keep(first + chunk));
+        }
+        narrowed
+    }
+
+    pub fn admits(&self, at: u32) -> bool {
+        let (part, chunk) = self.locate(at);
+        part.admits(chunk)
+    }
+
+    pub fn admitted_chunks(&self) -> usize {
+        self.parts.iter().map(Part::admitted_chunks).sum()
+    }
+
+    /// All chunks of this chunk's document.
+    pub fn chunks_of_document(&self, at: u32) -> Range<u32> {
+        let (part, chunk) = self.locate(at);
+        let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
+        part.first_chunk + chunks.start..part.first_chunk + chunks.end
     }
 
     pub fn languages(&self) -> Languages {

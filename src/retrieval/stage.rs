@@ -29,7 +29,7 @@ pub struct Models<'a> {
 
 /// One wording of the question, ready to be searched.
 pub struct Request<'a> {
-    pub text: &'a str,
+    pub text: String,
     pub language: Language,
     pub subject: &'a Subject,
     /// Its words in the index. Highlights and the verdict need them in every mode.

@@ -1,20 +1,24 @@
 //! Turns text into words, terms and sentences. One analyser serves both index and query.
 
+mod abbreviations;
 mod detect;
 mod fold;
 mod language;
+mod name_keys;
 mod sentences;
 mod size;
 mod stem;
 mod stop_words;
 mod tokens;
 
+pub use abbreviations::{Abbreviation, abbreviations, is_short_form};
 pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};
+pub use name_keys::{NameKey, name_keys};
 pub use sentences::sentences;
 pub use size::{skip_utf16, utf16_len, word_pieces};
 pub use stem::{Stemmers, stem};
-pub use stop_words::is_stop_word;
+pub use stop_words::{is_stop_word, reads_as_english};
 pub use tokens::{Kind, Token, tokenize};
 
 /// Rises whenever the same text would give other terms, since stored postings then need rebuilding.

@@ -67,6 +67,16 @@ pub fn is_stop_word(folded: &str, language: Language) -> bool {
     languages_of(folded).contains(language)
 }
 
+/// Whether enough of the words are English function words. Code and lists of names have too few.
+pub fn reads_as_english(text: &str) -> bool {
+    const COMMON: &[&str] = &[
+        "and", "are", "be", "by", "from", "had", "has", "have", "it", "not", "of", "or", "that",
+        "the", "they", "this", "to", "were", "which", "with", "you",
+    ];
+    let is_common = |word: &&str| COMMON.iter().any(|common| common.eq_ignore_ascii_case(word));
+    text.split_whitespace().filter(is_common).count() * 14 > text.split_whitespace().count()
+}
+
 #[test]
 fn every_stop_word_is_in_its_folded_form() {
     for word in LANGUAGES.keys() {

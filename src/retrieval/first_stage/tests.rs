@@ -69,7 +69,7 @@ fn three_retrievers_are_fused_by_their_weights() {
 
     let (scope, clock, mut trace) = (&scope, &Stopped, Trace::default());
     let request = Request {
-        text: "",
+        text: String::new(),
         language: Language::UNKNOWN,
         subject: &Subject::default(),
         matches: Default::default(),

@@ -96,6 +96,23 @@ impl Matches {
         best.into_ranking()
     }
 
+    /// Weighs each word by its IDF among the chunks that may be results. A company's name is rare
+    /// in a library, but within the company's own report it tells no passage from another.
+    pub fn weigh_within(&mut self, scope: &Scope) {
+        let whole = Statistics::of_chunks(scope);
+        let within = Statistics { count: scope.admitted_chunks() as f32, ..whole };
+        if within.count == whole.count {
+            return;
+        }
+        for word in &mut self.words {
+            let mut frequency = 0;
+            for group in [&mut word.exact, &mut word.expansions] {
+                frequency += group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
+                group.weight *= (within.idf(frequency) / whole.idf(group.document_frequency)).powf(crate::tune("LOCAL", 1.0));
+            }
+        }
+    }
+
     /// A score for every document, as if it had not been cut into chunks.
     fn document_scores(&self, scope: &Scope) -> Vec<f32> {
         let statistics = Statistics::of(scope, |part| part.segment.live.documents);

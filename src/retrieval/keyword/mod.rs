@@ -11,6 +11,7 @@ mod titles;
 
 pub use matching::Matches;
 pub use query::Query;
+pub(super) use titles::in_titles;
 
 use super::{
     Correction, Hit, Scope, Scored,

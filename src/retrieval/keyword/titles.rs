@@ -1,21 +1,25 @@
 //! Favours documents whose title has the query's words. Whoever types a name wants the page of
 //! that name, not the one that repeats it most.
 
-use super::matching::{Matches, Term, load};
+use super::matching::{Group, Matches, Term, load};
 use crate::{Result, index::title_term, retrieval::Scope, text::Languages};
 
 /// The opening of such a document gets this much more, as it best shows what the page is about.
 const OPENING: f32 = 1.5;
+
+/// The first chunks of the documents whose titles have the group's terms.
+pub async fn in_titles(scope: &Scope, group: &Group) -> Result<Group> {
+    let in_title = |term: &Term| Term { text: title_term(&term.text), ..*term };
+    load(scope, group.terms.iter().map(in_title).collect(), 0.0, Languages::default()).await
+}
 
 impl Matches {
     /// `weight` is in units of a word's IDF, of which a passage can earn up to 2.2.
     pub async fn boost_titles(&mut self, scope: &Scope, weight: f32) -> Result<()> {
         let mut boosts = Vec::new();
         for group in self.groups().filter(|_| weight > 0.0) {
-            let in_title = |term: &Term| Term { text: title_term(&term.text), ..*term };
-            let terms = group.terms.iter().map(in_title).collect();
             let boost = weight * group.weighted_idf(scope);
-            for opening in load(scope, terms, 0.0, Languages::default()).await?.postings {
+            for opening in in_titles(scope, group).await?.postings {
                 let (part, chunk) = scope.locate(opening.chunk);
                 let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
                 boosts.push((opening.chunk..opening.chunk + 1, boost * (OPENING - 1.0)));

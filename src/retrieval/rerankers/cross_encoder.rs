@@ -29,7 +29,7 @@ impl Rescorer for CrossEncoder {
     async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Signal>> {
         let Request { scope, options, models, .. } = request;
         let shortlist = &ranking[..ranking.len().min(options.rerank_depth)];
-        let query = request.subject.completed(request.text);
+        let query = request.subject.completed(&request.text);
         let reranker = match models.reranker {
             _ if !options.rerank => return Outcome::skipped("It is switched off."),
             _ if shortlist.is_empty() => return Outcome::skipped("There is nothing to rerank."),

@@ -1,8 +1,9 @@
 //! How far one passage repeats another. Two that differ in a number, a name or a negation never
 //! do, however alike they are: that difference is often the answer.
 
-use super::reads_as_english;
-use crate::retrieval::Hit;
+use super::{Hit, Scored, stage::{Outcome, Request}};
+use crate::{Result, text::reads_as_english};
+use serde_json::json;
 use std::collections::HashSet;
 
 /// English words that state a quantity, a period, a negation or a duty.
@@ -14,6 +15,39 @@ const DECISIVE: &str = "zero one two three four five six seven eight nine ten el
     no not never none nor neither nothing nobody nowhere cannot t non without unless except only \
     must shall may before after more less least most above below minimum maximum true false";
 const NEGATING_PREFIXES: &[&str] = &["un", "non", "in", "im", "il", "ir", "dis"];
+
+/// From this much repetition on, a passage adds nothing.
+pub const NEAR_REPEAT: f32 = 0.8;
+
+/// Moves near-duplicates behind the reranker's short list, which they would otherwise fill.
+pub(super) async fn fold(request: &Request<'_>, ranking: &[Scored]) -> Result<Outcome<()>> {
+    let depth = request.options.rerank_depth;
+    if !request.options.rerank {
+        return Outcome::skipped("Nothing is reranked.");
+    }
+    let (mut distinct, mut repeats, mut wordings) = (Vec::new(), Vec::new(), Vec::<Wording>::new());
+    let mut rest = ranking;
+    while distinct.len() < depth && !rest.is_empty() {
+        let next;
+        (next, rest) = rest.split_at(rest.len().min(depth - distinct.len()));
+        for (hit, &scored) in request.scope.hits(next).await?.iter().zip(next) {
+            let wording = Wording::of(hit);
+            if wordings.iter().any(|kept| wording.repetition(kept) >= NEAR_REPEAT) {
+                repeats.push(scored);
+            } else {
+                distinct.push(scored);
+                wordings.push(wording);
+            }
+        }
+    }
+    let Some(last) = distinct.last().filter(|_| !repeats.is_empty()) else {
+        return Outcome::skipped("None of the best passages repeats another.");
+    };
+    repeats.iter_mut().for_each(|repeat| repeat.score = repeat.score.min(last.score));
+    let summary = format!("Passages that repeat a better one, and were moved back: {}.", repeats.len());
+    let detail = json!({ "summary": summary, "folded": repeats.len() });
+    Ok(Outcome::Ran { ranking: [&distinct, &repeats, rest].concat(), detail, state: () })
+}
 
 pub struct Wording {
     words: HashSet<String>,

@@ -1,0 +1,68 @@
+//! One pass of the first stage over one wording. The stages that understand the question better
+//! each make another.
+
+use super::{
+    Scope, Scored, SearchOptions,
+    by_document::PASSAGES_A_DOCUMENT,
+    first_stage::{self, Found},
+    follow_up::Subject,
+    keyword::{Matches, Query},
+    recorder::Recorder,
+    request::DEPTH,
+    retrievers::RETRIEVERS,
+    stage::{Models, Request},
+};
+use crate::{Result, text::Language};
+
+#[derive(Clone, Default)]
+pub struct Wording {
+    /// What the models read, and whose words count in full.
+    pub text: String,
+    /// Further words for the keyword search, with their weights.
+    pub lesser: Vec<(String, f32)>,
+}
+
+pub struct Pass<'a> {
+    pub wording: Wording,
+    pub request: Request<'a>,
+    pub ranking: Vec<Scored>,
+    pub found: Vec<Found>,
+}
+
+/// What all passes of a query share.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub subject: &'a Subject,
+    pub scope: &'a Scope,
+    pub options: &'a SearchOptions,
+    pub models: Models<'a>,
+    pub language: Language,
+}
+
+impl<'a> Setting<'a> {
+    pub async fn search(self, wording: Wording, log: &mut Recorder<'_>) -> Result<Pass<'a>> {
+        let Self { subject, scope, options, models, language } = self;
+        let mut query = Query::parse(&wording.text, options.prefix);
+        let earlier = subject.texts.iter().map(|earlier| (&earlier.text, earlier.keyword_weight));
+        for (text, weight) in wording.lesser.iter().map(|(text, weight)| (text, *weight)).chain(earlier) {
+            query.add_context(text, weight);
+        }
+        let mut matches = Matches::find(scope, &query, options.typos).await?;
+        matches.weigh_within(scope);
+        matches.boost_titles(scope, options.title_weight).await?;
+        let wanted = options.limit * options.per_document.map_or(1, |_| PASSAGES_A_DOCUMENT);
+        let (text, depth) = (wording.text.clone(), DEPTH.max(wanted).max(options.rerank_depth));
+        let request = Request { text, language, subject, matches, scope, options, models, depth };
+        let (ranking, found) = first_stage::run(RETRIEVERS, &request, log).await?;
+        Ok(Pass { wording, request, ranking, found })
+    }
+
+    /// Leaves no stages in the trace. Its time counts for the stage that is recorded next.
+    pub async fn search_again(self, wording: Wording, log: &mut Recorder<'_>) -> Result<Pass<'a>> {
+        let (stages, start) = (log.trace.stages.len(), log.stage_start);
+        let pass = self.search(wording, log).await?;
+        log.trace.stages.truncate(stages);
+        log.stage_start = start;
+        Ok(pass)
+    }
+}

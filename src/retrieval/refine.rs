@@ -1,0 +1,151 @@
+//! The stages between the first search and the reranker. Each learns something from the question's
+//! wording or the library, and searches again with it.
+
+use super::{
+    Scope, Scored, abbreviations,
+    follow_up::Subject,
+    fusion,
+    pass::{Pass, Setting, Wording},
+    place,
+    recorder::Recorder,
+    route::Route,
+};
+use crate::{
+    Result,
+    question::{self, reference::content_terms},
+    tune,
+};
+use serde_json::json;
+use std::ops::Range;
+
+/// The keyword weight of the words that chose the documents. Leaving them out altogether gains on
+/// some questions and loses on others.
+const LABEL_WEIGHT: f32 = 0.4;
+const MAX_VARIANTS: usize = 8;
+/// How many of the documents named the trace lists.
+const NAMED_LISTED: usize = 10;
+
+pub struct Refining<'a> {
+    setting: Setting<'a>,
+    /// The documents named, and what the first pass found anywhere.
+    routed: Option<(&'a Route, Vec<Scored>)>,
+    pub pass: Pass<'a>,
+}
+
+impl<'a> Refining<'a> {
+    pub fn new(setting: Setting<'a>, pass: Pass<'a>) -> Self {
+        Self { setting, routed: None, pass }
+    }
+
+    async fn search(&self, setting: Setting<'a>, wording: Wording, log: &mut Recorder<'_>) -> Result<Pass<'a>> {
+        let mut pass = setting.search_again(wording, log).await?;
+        if let Some((route, anywhere)) = &self.routed {
+            pass.ranking = route.merge(setting.scope, &pass.ranking, anywhere);
+        }
+        Ok(pass)
+    }
+
+    pub async fn route(&mut self, route: Option<&'a Route>, log: &mut Recorder<'_>) -> Result<()> {
+        let Some(route) = route else {
+            log.skipped("route", "The question names no document.");
+            return Ok(());
+        };
+        self.setting.scope = &route.scope;
+        self.routed = Some((route, std::mem::take(&mut self.pass.ranking)));
+        let mut wording = self.pass.wording.clone();
+        let rest = question::without_words(&wording.text, &route.labels);
+        if !content_terms(&rest).is_empty() && !wording.text.contains(['"', '“']) {
+            wording.text = rest;
+            wording.lesser.push((route.labels.join(" "), tune("LABEL", LABEL_WEIGHT)));
+        }
+        self.pass = self.search(self.setting, wording, log).await?;
+        let firsts = route.documents.iter().take(NAMED_LISTED);
+        let firsts: Vec<_> = firsts.map(|one| Scored { at: one.chunks.start, score: one.affinity }).collect();
+        let named = route.scope.named(&firsts).await?;
+        let summary = match route.documents.len() - 1 {
+            0 => format!("The question names {}.", named[0].source),
+            more => format!("The question names {}, or one of {more} others.", named[0].source),
+        };
+        let documents = named.iter().map(|one| json!({ "source": one.source, "affinity": one.score }));
+        let detail = json!({
+            "summary": summary,
+            "documents": documents.collect::<Vec<_>>(),
+            "strength": route.strength,
+            "query": self.pass.wording.text,
+        });
+        log.ran("route", detail, &self.pass.ranking).await
+    }
+
+    pub async fn expand_abbreviations(&mut self, log: &mut Recorder<'_>) -> Result<()> {
+        let found = abbreviations::find(&self.pass.request, &self.pass.ranking).await?;
+        if found.is_empty() || tune("ABBR", 1.0) == 0.0 {
+            log.skipped("abbreviations", "The documents define none that the question uses.");
+            return Ok(());
+        }
+        let mut wording = self.pass.wording.clone();
+        found.iter().for_each(|one| abbreviations::expand(&mut wording.text, one));
+        self.pass = self.search(self.setting, wording, log).await?;
+        let said: Vec<_> = found.iter().map(|one| format!("{} stands for {}.", one.short, one.long)).collect();
+        let detail = json!({ "summary": said.join(" "), "query": self.pass.wording.text });
+        log.ran("abbreviations", detail, &self.pass.ranking).await
+    }
+
+    /// Looks up each part of a document that the instructions say to use.
+    pub async fn follow_hints(&mut self, hints: &[String], log: &mut Recorder<'_>) -> Result<()> {
+        if hints.is_empty() || tune("HINTS", 1.0) == 0.0 {
+            log.skipped("hints", "No instruction says where to look.");
+            return Ok(());
+        }
+        let mut rankings = Vec::new();
+        for hint in hints {
+            let wording = Wording { text: hint.clone(), lesser: vec![(self.pass.wording.text.clone(), tune("HQ", 0.3))] };
+            let pass = self.search(self.setting, wording, log).await?;
+            rankings.push(under_heading(self.setting.scope, hint, pass.ranking).await?);
+        }
+        self.pass.ranking = fusion::with_best_of(self.setting.scope, &self.pass.ranking, &rankings, tune("HW", 0.6));
+        let summary = format!("The instructions say to look in: {}.", hints.join("; "));
+        log.ran("hints", json!({ "summary": summary, "queries": hints }), &self.pass.ranking).await
+    }
+
+    /// The other wordings' stages show in the trace as one.
+    pub async fn add_variants(&mut self, log: &mut Recorder<'_>) -> Result<()> {
+        let variants = &self.setting.options.variants;
+        let variants = &variants[..variants.len().min(MAX_VARIANTS)];
+        if variants.is_empty() {
+            return Ok(());
+        }
+        let mut rankings = vec![std::mem::take(&mut self.pass.ranking)];
+        for variant in variants {
+            let setting = Setting { subject: Subject::NONE, ..self.setting };
+            let wording = Wording { text: variant.clone(), ..Wording::default() };
+            rankings.push(self.search(setting, wording, log).await?.ranking);
+        }
+        self.pass.ranking = fusion::mean(self.setting.scope, &rankings);
+        log.ran("variants", json!({ "queries": variants }), &self.pass.ranking).await
+    }
+
+    /// Returns the chunks of the places that the question names.
+    pub async fn favour_places(&mut self, question: &str, log: &mut Recorder<'_>) -> Result<Vec<Range<u32>>> {
+        let named = self.routed.iter().flat_map(|(route, _)| &route.documents);
+        let named: Vec<_> = named.map(|one| one.chunks.clone()).collect();
+        let outcome = place::favour(question, &named, &self.pass.ranking, &self.pass.request).await?;
+        let Some((ranking, places)) = log.outcome("place", outcome).await? else { return Ok(Vec::new()) };
+        self.pass.ranking = ranking;
+        Ok(places)
+    }
+}
+
+/// A passage that mentions a part of the document is seldom that part. One under its heading is.
+async fn under_heading(scope: &Scope, name: &str, ranking: Vec<Scored>) -> Result<Vec<Scored>> {
+    let ranking = &ranking[..ranking.len().min(tune("HD", 30.0) as usize)];
+    let wanted = content_terms(name);
+    let rescored = scope.hits(ranking).await?.into_iter().zip(ranking).map(|(hit, scored)| {
+        let opening = hit.text.lines().next().filter(|line| line.len() < 120 && !line.ends_with('.'));
+        let labels = hit.headings.last().map(String::as_str).into_iter().chain(opening);
+        let terms: Vec<String> = labels.flat_map(|label| crate::text::terms(label, scope.language_of(scored.at))).collect();
+        let share = wanted.iter().filter(|term| terms.contains(term)).count() as f32 / wanted.len().max(1) as f32;
+        let w = tune("HH", 0.5);
+        Scored { score: scored.score * (1.0 - w + w * share), ..*scored }
+    });
+    Ok(scope.best(rescored, ranking.len()))
+}
