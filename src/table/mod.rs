@@ -1,7 +1,26 @@
-//! A small, safe query over a stored table.
+//! A small, safe query over a stored table. It knows nothing of questions or libraries.
+//!
+//! The sizes and shares in this folder are judgements, not fits to data.
 
-use serde::Serialize;
+mod computation;
+mod date;
+mod describe;
+mod evaluate;
+mod filter;
+mod model;
+mod number;
+mod query;
+mod read;
+mod totals;
+mod words;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Computation {}
+pub use computation::{Computation, Figure, QueryAuthor, TableResult};
+pub use query::{Condition, Interval, Operation, Order, Query, Test};
+pub(crate) use {
+    date::When,
+    evaluate::{Outcome, evaluate},
+    model::{Kind, Row, Table},
+    number::Quantity,
+    read::tables,
+    words::{has_words, key},
+};
