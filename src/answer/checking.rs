@@ -1,13 +1,113 @@
-//! The `check` stage.
+//! The `check` stage, and `support` within it: the models' view of claims that words cannot settle.
 
 use super::run::Run;
 use crate::{
-    cite::{CitedText, check},
+    Result,
+    cite::{CitedText, FITTED_EMBEDDER, Reworded, review},
     context::Source,
+    host::Thresholds,
+    retrieval::Embedded,
+    trace::Stage,
 };
+use futures::future::{Either, select};
+use serde_json::json;
+use std::pin::pin;
+
+const STAGE: &str = "support";
+/// Bounds the cost of a long answer. Its other claims are judged by their words.
+const MOST_CLAIMS: usize = 16;
+/// A model that is still being downloaded must not hold the answer back.
+const PATIENCE_MILLISECONDS: f64 = 3000.0;
 
 impl Run<'_> {
     pub async fn check(&self, text: &str, sources: &[Source]) -> CitedText {
-        check(text, sources)
+        let mut review = review(text, sources);
+        if !review.reworded.is_empty() {
+            let started = self.caller.now();
+            let is_cut_short = self.was_cut_short() || !self.consult(&mut review.reworded).await;
+            self.caller.record(stage(&review.reworded, is_cut_short), started);
+        }
+        review.settle()
     }
+
+    /// Each row of a table is checked, and should not wait for the same model again.
+    fn was_cut_short(&self) -> bool {
+        let trace = self.caller.trace.borrow();
+        let last = trace.stages.iter().rfind(|stage| stage.name == STAGE);
+        last.is_some_and(|stage| stage.detail["cutShort"] == true)
+    }
+
+    /// False if the user stopped it or the time ran out. What has arrived by then is kept.
+    async fn consult(&self, claims: &mut [Reworded]) -> bool {
+        let mut claims: Vec<_> = claims.iter_mut().filter(|one| one.is_english).collect();
+        // The closest calls first.
+        claims.sort_by(|a, b| a.signals.doubt().abs().total_cmp(&b.signals.doubt().abs()));
+        claims.truncate(MOST_CLAIMS);
+        let work = pin!(self.caller.unless_stopped(async {
+            self.add_cosines(&mut claims).await;
+            self.add_logits(&mut claims).await;
+            Result::Ok(())
+        }));
+        let patience = self.caller.services.clock.sleep(PATIENCE_MILLISECONDS);
+        matches!(select(work, patience).await, Either::Left((Ok(()), _)))
+    }
+
+    async fn add_cosines(&self, claims: &mut [&mut Reworded]) {
+        // One claim at a time, since only a reply tells which model the corpus has.
+        for one in claims {
+            let texts = [one.claim.clone(), one.excerpt.clone()];
+            let embedded = self.caller.services.corpus.embed(&texts).await;
+            let Some(Embedded { model, vectors }) = embedded else { return };
+            let (Some(FITTED_EMBEDDER), [claim, excerpt]) = (model.id.split('@').next(), &*vectors)
+            else {
+                return;
+            };
+            one.signals.cosine = Some(cosine(claim, excerpt)).filter(|cosine| cosine.is_finite());
+        }
+    }
+
+    /// For where the embedder is missing, or is one whose cosines have no known meaning.
+    async fn add_logits(&self, claims: &mut [&mut Reworded]) {
+        let Some(reranker) = self.caller.services.reranker.filter(|_| self.options.rerank) else {
+            return;
+        };
+        for one in claims.iter_mut().filter(|one| one.signals.cosine.is_none()) {
+            let logits = reranker.score(&one.claim, std::slice::from_ref(&one.excerpt)).await;
+            let Ok(&[logit]) = logits.as_deref() else { return };
+            let logit = on_usual_scale(logit, reranker.thresholds());
+            one.signals.logit = Some(logit).filter(|logit| logit.is_finite());
+        }
+    }
+}
+
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
+    dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
+}
+
+/// A host's own reranker states its scale through its thresholds.
+fn on_usual_scale(logit: f32, own: Thresholds) -> f32 {
+    let usual = Thresholds::LOGIT;
+    usual.weak + (logit - own.weak) * (usual.strong - usual.weak) / (own.strong - own.weak)
+}
+
+fn stage(claims: &[Reworded], is_cut_short: bool) -> Stage {
+    let count = |test: fn(&Reworded) -> bool| claims.iter().filter(|one| test(one)).count();
+    let embedded = count(|one| one.signals.cosine.is_some());
+    let judges = match (embedded, count(|one| one.signals.logit.is_some())) {
+        (0, 0) => "words alone",
+        (_, 0) => "words and the embedder",
+        (0, _) => "words and the reranker",
+        _ => "words, the embedder and the reranker",
+    };
+    let (flagged, all) = (count(Reworded::is_flagged), claims.len());
+    let noun = if all == 1 { "claim" } else { "claims" };
+    let summary = format!("Flagged {flagged} of {all} reworded {noun}, going by {judges}.");
+    let describe = |Reworded { claim, signals, .. }: &Reworded| {
+        let doubt = signals.doubt();
+        json!({ "claim": claim, "signals": signals, "doubt": doubt })
+    };
+    let claims: Vec<_> = claims.iter().map(describe).collect();
+    let detail = json!({ "summary": summary, "claims": claims, "cutShort": is_cut_short });
+    Stage { detail, ..Stage::named(STAGE) }
 }

@@ -15,7 +15,7 @@ use crate::{
     trace::Trace,
 };
 use futures::{StreamExt, stream};
-use std::collections::HashMap;
+use std::{cell::RefMut, collections::HashMap};
 
 /// So many failures in a row are the endpoint's, not the documents'.
 const MAX_FAILURES_IN_A_ROW: usize = 3;
@@ -48,7 +48,7 @@ impl Run<'_> {
             if let Some(refusal) = error.clone().filter(|error| error.code == REFUSED) {
                 return Err(refusal);
             }
-            self.fill_row(index, outcome);
+            self.fill_row(index, outcome).await;
             done += 1;
             self.report_reading(done, documents.len());
             failures_in_a_row = if error.is_some() { failures_in_a_row + 1 } else { 0 };
@@ -116,19 +116,27 @@ impl Run<'_> {
         self.read_hits(&hits, question).await
     }
 
-    fn fill_row(&self, index: usize, outcome: Result<Reading>) {
-        let mut answer = self.answer.borrow_mut();
-        let row = &mut answer.table.as_mut().expect("the table is laid out first").rows[index];
+    async fn fill_row(&self, index: usize, outcome: Result<Reading>) {
+        let row = || {
+            RefMut::map(self.answer.borrow_mut(), |answer| {
+                &mut answer.table.as_mut().expect("the table is laid out first").rows[index]
+            })
+        };
         match outcome {
-            Ok(reading) if prompts::is_silent(&reading.text) => row.state = RowState::Silent,
-            Ok(reading) => {
-                (row.state, row.cited) =
-                    (RowState::Answered, check(&reading.text, &reading.sources))
+            Ok(reading) if prompts::is_silent(&reading.text) => row().state = RowState::Silent,
+            Ok(Reading { text, sources }) => {
+                // By words first, so that a stop while the models work does not lose the reply.
+                row().state = RowState::Answered;
+                row().cited = check(&text, &sources);
+                let cited = self.check(&text, &sources).await;
+                row().cited = cited;
             }
-            Err(error) => (row.state, row.error) = (RowState::Failed, Some(error)),
+            Err(error) => {
+                row().state = RowState::Failed;
+                row().error = Some(error);
+            }
         }
-        let row = Box::new(row.clone());
-        drop(answer);
+        let row = Box::new(row().clone());
         self.caller.emit(Event::Row { row });
     }
 

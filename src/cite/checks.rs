@@ -2,8 +2,12 @@ use super::{
     Check, CheckKind, Citation, CitedText, Marker,
     claims::{Claim, Prose},
     markers::{Group, scan},
-    numbers::numbers,
+    numbers::{Code, Number, numbers},
+    overlap::{excerpt, overlap, start_of},
     passage::{Passage, Terms, term_set},
+    review::{Review, Reworded},
+    support::Signals,
+    swaps::{swapped_name, swapped_numbers},
 };
 use crate::{
     context::Source,
@@ -11,9 +15,10 @@ use crate::{
 };
 use std::{collections::BTreeMap, ops::Range};
 
-/// A claim of which the cited passages have a smaller share of the terms is flagged.
-/// docs/answers.md has the false alarms and catches that these shares give.
-const SUPPORTED: f32 = 0.5;
+/// A claim of which the cited passages have a smaller share of the terms is weighed as reworded.
+const IN_THEIR_WORDS: f32 = 0.75;
+/// No model reads more of a claim.
+const CLAIM_BYTES: usize = 500;
 /// The share from which a sentence with no marker is covered by the next marker on its line.
 const COVERED: f32 = 0.6;
 /// The share from which a claim restates a sentence, so that their negations should agree.
@@ -24,8 +29,12 @@ const LEAST_TERMS: usize = 3;
 const FRAMING: &str = "according source document passage states says mentions notes indicates \
     based provided however additionally also yes example";
 
-/// Resolves the markers in `answer`, and flags what deserves a second look.
+/// Resolves the markers in `answer`, and flags what deserves a second look. It needs no model.
 pub fn check(answer: &str, sources: &[Source]) -> CitedText {
+    review(answer, sources).settle()
+}
+
+pub fn review(answer: &str, sources: &[Source]) -> Review {
     let scan = scan(answer, sources);
     let prose = Prose::new(answer, &scan);
     let language = Language::guess(&prose.text);
@@ -41,6 +50,7 @@ pub fn check(answer: &str, sources: &[Source]) -> CitedText {
         framing: term_set(FRAMING, Language::ENGLISH),
         passages: &passages,
         checks: Vec::new(),
+        reworded: Vec::new(),
     };
 
     let mut markers = Vec::new();
@@ -72,8 +82,8 @@ pub fn check(answer: &str, sources: &[Source]) -> CitedText {
     let cite =
         |(id, (_, support))| Citation { source: checker.passages[&id].source.clone(), support };
     let citations = best.into_iter().map(cite).collect();
-    checker.checks.sort_by_key(|check| check.start);
-    CitedText { text: answer.into(), citations, markers, checks: checker.checks }
+    let cited = CitedText { text: answer.into(), citations, markers, checks: checker.checks };
+    Review { cited, reworded: checker.reworded }
 }
 
 struct Checker<'a> {
@@ -83,6 +93,7 @@ struct Checker<'a> {
     framing: Terms,
     passages: &'a BTreeMap<u32, Passage<'a>>,
     checks: Vec<Check>,
+    reworded: Vec<Reworded>,
 }
 
 impl<'a> Checker<'a> {
@@ -138,12 +149,18 @@ impl<'a> Checker<'a> {
 
     fn missing_numbers(&self, claim: &Claim, cited: &[&Passage]) -> Vec<Range<usize>> {
         let start = claim.range.start;
-        let mut stated = numbers(self.text(&claim.range));
+        let text = self.text(&claim.range);
+        let mut stated = numbers(text);
+        // A reworded claim may bring in "CO2" or "3D" as it would any other word.
+        let is_reworded = self.coverage(claim, cited).is_some_and(|share| share < IN_THEIR_WORDS);
+        let is_word = |number: &Number| {
+            let has_sibling = |code: &Code| cited.iter().any(|passage| passage.has_code_like(code));
+            is_reworded && number.code(text).is_some_and(|code| !has_sibling(&code))
+        };
         stated.retain(|number| {
-            let names_source =
-                self.prose.text[..start + number.range.start].to_lowercase().ends_with("source ");
             !number.is_small_word
-                && !names_source
+                && !is_word(number)
+                && !names_source(&text[..number.range.start])
                 && !cited.iter().any(|passage| passage.has_number(number))
         });
         stated.iter().map(|number| start + number.range.start..start + number.range.end).collect()
@@ -177,18 +194,52 @@ impl<'a> Checker<'a> {
                 self.flag(CheckKind::Quotation, &range, &ids, message);
             }
         }
-        for range in self.missing_numbers(claim, &cited) {
-            let message = format!("{} was not found in the cited passage.", self.text(&range));
-            self.flag(CheckKind::Number, &range, &ids, message);
+        let missing = self.missing_numbers(claim, &cited);
+        for range in &missing {
+            let message = format!("{} was not found in the cited passage.", self.text(range));
+            self.flag(CheckKind::Number, range, &ids, message);
         }
-        let doubt = match self.coverage(claim, &cited).filter(|_| !claim.is_aside) {
-            Some(share) if share < SUPPORTED => Some("does not appear to support this"),
-            Some(_) if self.is_negated(claim, &cited) => Some("may say the opposite"),
-            _ => None,
-        };
-        if let Some(doubt) = doubt {
-            let message = format!("The cited passage {doubt}.");
+        if claim.is_aside {
+            return;
+        }
+        let text = self.text(&claim.range);
+        let in_answer = |at: Range<usize>| claim.range.start + at.start..claim.range.start + at.end;
+        let language = cited[0].language;
+        let wanted = self.terms(text, language);
+        for (range, other) in swapped_numbers(text, &wanted, &cited, language) {
+            let is_id = names_source(&text[..range.start]);
+            let range = in_answer(range);
+            if !is_id && !missing.contains(&range) {
+                let message =
+                    format!("The cited passage has {other} here, not {}.", self.text(&range));
+                self.flag(CheckKind::Number, &range, &ids, message);
+            }
+        }
+        let Some(share) = self.coverage(claim, &cited) else { return };
+        if let Some(name) = swapped_name(text, &wanted, &cited, language) {
+            let message = format!("{name} was not found in the cited passage.");
             self.flag(CheckKind::Unsupported, &claim.range, &ids, message);
+        } else if self.is_negated(claim, &cited) {
+            let message = "The cited passage may say the opposite.".into();
+            self.flag(CheckKind::Unsupported, &claim.range, &ids, message);
+        } else if share < IN_THEIR_WORDS {
+            self.reworded.push(self.weigh(claim, &cited, ids));
+        }
+    }
+
+    fn weigh(&self, claim: &Claim, cited: &[&Passage], ids: Vec<u32>) -> Reworded {
+        let (text, language) = (self.text(&claim.range), cited[0].language);
+        // With its numbers, since a figure that is there speaks for a claim.
+        let wanted = &term_set(text, language) - &self.framing;
+        let overlap = overlap(text, &wanted, cited, language);
+        let Range { start, end } = self.in_utf16(&claim.range);
+        let message = "The cited passage does not appear to support this.".into();
+        Reworded {
+            claim: start_of(text, CLAIM_BYTES).split_whitespace().collect::<Vec<_>>().join(" "),
+            excerpt: excerpt(&wanted, cited, language),
+            is_english: cited.iter().all(|passage| passage.language.may_be_english()),
+            signals: Signals { overlap, cosine: None, logit: None },
+            check: Check { kind: CheckKind::Unsupported, message, start, end, ids },
         }
     }
 
@@ -206,6 +257,13 @@ impl<'a> Checker<'a> {
         restated.peek().is_some()
             && restated.all(|(support, _)| without_negation(&support.text).1 != is_negative)
     }
+}
+
+/// Whether a number after this text is a source's id, as in "source 2" or "passage ID 2".
+fn names_source(before: &str) -> bool {
+    let mut words = before.split_whitespace().rev().map(str::to_lowercase);
+    let noun = words.find(|word| word != "id").unwrap_or_default();
+    ["source", "passage"].contains(&noun.trim_start_matches(|c: char| !c.is_alphabetic()))
 }
 
 /// The words that are no negation, and whether there were any that are.

@@ -1,16 +1,21 @@
-//! Resolves an answer's `[n]` markers and checks each claim against what it cites. It goes by
-//! wording alone, so what it finds are hints; docs/answers.md gives their error rates.
+//! Resolves an answer's `[n]` markers and checks each claim against what it cites. What it finds
+//! are hints; docs/citations.md gives their error rates.
 //!
-//! The share that flags a claim was set on the data there. The other limits are judgements.
+//! The weights in `support` were fitted on the data there. The other limits are judgements.
 
 mod checks;
 mod claims;
 mod markers;
 mod numbers;
+mod overlap;
 mod passage;
+mod review;
+mod support;
+mod swaps;
 
 pub use checks::check;
 pub use markers::retain_markers;
+pub(crate) use {checks::review, review::Reworded, support::FITTED_EMBEDDER};
 
 use crate::context::Source;
 use serde::{Deserialize, Serialize};

@@ -37,10 +37,46 @@ pub struct Number {
     pub range: Range<usize>,
     /// Each value that it can be read as.
     pub readings: Vec<String>,
+    /// For `2.5 million`, the readings of `2.5`: a table may have "millions" in its heading.
+    pub unscaled: Vec<String>,
     /// What a date or a list holds besides, as in `24.12.2020`.
     pub parts: Vec<String>,
     /// As in "one of the two": too often no quantity that a source would state.
     pub is_small_word: bool,
+}
+
+/// The letters around a digit that is a part of a name, as in `CO2`, `Q3` or `3D`.
+pub struct Code<'a> {
+    before: &'a str,
+    after: &'a str,
+}
+
+impl Code<'_> {
+    /// Whether `number` has these letters around it in `text`: `Q3` is like `Q4`.
+    pub fn is_like(&self, number: &Number, text: &str) -> bool {
+        let (before, after) = (&text[..number.range.start], &text[number.range.end..]);
+        before.trim_end_matches([' ', '-']).ends_with(self.before)
+            && after.trim_start_matches([' ', '-']).starts_with(self.after)
+    }
+}
+
+impl Number {
+    pub fn code<'a>(&self, text: &'a str) -> Option<Code<'a>> {
+        let mut before = text[..self.range.start].rsplit(|c: char| !c.is_ascii_alphabetic());
+        let (before, after) = (before.next()?, word_at(text, self.range.end));
+        // `$5M` and `5V` are quantities.
+        let is_named = before.starts_with(char::is_uppercase) || after == "D";
+        (self.range.len() == 1 && is_named).then_some(Code { before, after })
+    }
+
+    /// `2.5 million` may be `2.5` or `2,500,000`, but not `2.5 billion`.
+    pub fn may_equal(&self, other: &Self) -> bool {
+        let meet = |own: &[String], others: &[String]| own.iter().any(|one| others.contains(one));
+        meet(&self.readings, &other.readings)
+            || meet(&self.readings, &other.parts)
+            || meet(&self.readings, &other.unscaled)
+            || meet(&self.unscaled, &other.readings)
+    }
 }
 
 pub fn numbers(text: &str) -> Vec<Number> {
@@ -106,19 +142,22 @@ fn in_digits(text: &str, start: usize) -> Number {
             .ok()
             .filter(|_| is_grouped)
     };
-    let mut values: Vec<f64> = read(',', '.').into_iter().chain(read('.', ',')).collect();
+    let values: Vec<f64> = read(',', '.').into_iter().chain(read('.', ',')).collect();
     let mut parts: Vec<f64> = Vec::new();
     if values.is_empty() {
         parts.extend(written.split(['.', ',']).filter_map(|part| part.parse::<f64>().ok()));
     }
-    if let Some((scale, scale_end)) = scale_after(text, end) {
-        // A table gives "2.5" under the heading "millions", so the bare value stands too.
-        values.extend(values.clone().iter().map(|value| value * scale));
+    let mut readings: Vec<_> = values.iter().copied().map(reading).chain([written]).collect();
+    let mut unscaled = Vec::new();
+    if let Some((scale, scale_end)) = scale_after(text, end).filter(|_| !values.is_empty()) {
+        unscaled = readings;
+        readings = values.iter().map(|value| reading(value * scale)).collect();
         end = scale_end;
     }
     Number {
         range: start..end,
-        readings: values.into_iter().map(reading).chain([written]).collect(),
+        readings,
+        unscaled,
         parts: parts.into_iter().map(reading).collect(),
         is_small_word: false,
     }
@@ -142,5 +181,6 @@ fn in_words(text: &str, start: usize) -> Option<Number> {
         (value, end) = (value * scale, scale_end);
     }
     let readings = vec![reading(value)];
-    Some(Number { range: start..end, readings, parts: Vec::new(), is_small_word: value < 10.0 })
+    let (unscaled, parts) = (Vec::new(), Vec::new());
+    Some(Number { range: start..end, readings, unscaled, parts, is_small_word: value < 10.0 })
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Support,
-    numbers::{Number, numbers},
+    numbers::{Code, Number, numbers},
 };
 use crate::{
     context::Source,
@@ -15,10 +15,17 @@ pub type Terms = HashSet<String>;
 pub struct Passage<'a> {
     pub source: &'a Source,
     pub language: Language,
+    /// What every sentence is read under: the title, the headings and a table's column names.
+    pub label: String,
+    /// The numbers that may go with any sentence: those of the label, file name, place and date.
+    pub general_numbers: Vec<Number>,
+    label_terms: Terms,
     /// Of all that the model was shown: the text, and its file name, title, place and date.
     terms: Terms,
-    numbers: HashSet<String>,
+    pairs: HashSet<Vec<String>>,
+    numbers: Vec<Number>,
     letters: String,
+    shown: String,
     sentences: Vec<(Range<usize>, Terms)>,
 }
 
@@ -31,16 +38,25 @@ impl<'a> Passage<'a> {
         let labels =
             [date, &place.sheet, &place.chapter].into_iter().flatten().chain(headings).cloned();
         let labels = labels.chain(place.page.or(place.slide).map(|number| number.to_string()));
-        let shown = format!("{file}\n{title}\n{}\n{text}", labels.collect::<Vec<_>>().join("\n"));
-        let values = numbers(&shown).into_iter().flat_map(|number| [number.readings, number.parts]);
+        let attributes = format!("{file}\n{title}\n{}", labels.collect::<Vec<_>>().join("\n"));
+        let shown = format!("{attributes}\n{text}");
+        let columns = text.lines().find(|line| line.contains(" | "));
+        let label = [title].into_iter().chain(headings.iter().filter(|heading| *heading != title));
+        let label = label.map(String::as_str).chain(columns).collect::<Vec<_>>().join("\n");
+        let in_order = terms(&shown, language);
         let with_terms =
             |range: Range<usize>| (range.clone(), term_set(&source.body()[range], language));
         Self {
             source,
             language,
-            terms: term_set(&shown, language),
-            numbers: values.flatten().collect(),
+            label_terms: term_set(&label, language),
+            general_numbers: numbers(&format!("{attributes}\n{label}")),
+            label,
+            pairs: in_order.windows(2).map(Vec::from).collect(),
+            terms: in_order.into_iter().collect(),
+            numbers: numbers(&shown),
             letters: letters(&shown),
+            shown,
             sentences: sentences(source.body()).into_iter().map(with_terms).collect(),
         }
     }
@@ -50,7 +66,31 @@ impl<'a> Passage<'a> {
     }
 
     pub fn has_number(&self, number: &Number) -> bool {
-        number.readings.iter().any(|reading| self.numbers.contains(reading))
+        self.numbers.iter().any(|own| number.may_equal(own))
+    }
+
+    pub fn has_code_like(&self, code: &Code) -> bool {
+        self.numbers.iter().any(|number| code.is_like(number, &self.shown))
+    }
+
+    pub fn has_pair(&self, pair: &[String]) -> bool {
+        self.pairs.contains(pair)
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = (&'a str, &Terms)> {
+        let body = self.source.body();
+        self.sentences.iter().map(move |(range, terms)| (&body[range.clone()], terms))
+    }
+
+    /// The most of these terms that two neighbouring sentences have, with the label.
+    pub fn most_together(&self, wanted: &Terms) -> usize {
+        let count = |run: &[(Range<usize>, Terms)]| {
+            let has = |term: &&String| {
+                self.label_terms.contains(*term) || run.iter().any(|(_, own)| own.contains(*term))
+            };
+            wanted.iter().filter(has).count()
+        };
+        self.sentences.windows(self.sentences.len().clamp(1, 2)).map(count).max().unwrap_or(0)
     }
 
     /// Ignores case, spacing and punctuation, and allows gaps marked by an ellipsis or brackets.
