@@ -55,14 +55,17 @@ impl Run<'_> {
     async fn add_cosines(&self, claims: &mut [&mut Reworded]) {
         // One claim at a time, since only a reply tells which model the corpus has.
         for one in claims {
-            let texts = [one.claim.clone(), one.excerpt.clone()];
+            // Sentence by sentence: in one vector, a passage's other subjects drown a paraphrase.
+            let texts = [std::slice::from_ref(&one.claim), &one.excerpt.sentences].concat();
             let embedded = self.caller.services.corpus.embed(&texts).await;
             let Some(Embedded { model, vectors }) = embedded else { return };
-            let (Some(FITTED_EMBEDDER), [claim, excerpt]) = (model.id.split('@').next(), &*vectors)
+            let (Some(FITTED_EMBEDDER), [claim, sentences @ ..]) =
+                (model.id.split('@').next(), &*vectors)
             else {
                 return;
             };
-            one.signals.cosine = Some(cosine(claim, excerpt)).filter(|cosine| cosine.is_finite());
+            let cosines = sentences.iter().map(|sentence| cosine(claim, sentence));
+            one.signals.cosine = cosines.filter(|cosine| cosine.is_finite()).reduce(f32::max);
         }
     }
 
@@ -72,7 +75,7 @@ impl Run<'_> {
             return;
         };
         for one in claims.iter_mut().filter(|one| one.signals.cosine.is_none()) {
-            let logits = reranker.score(&one.claim, std::slice::from_ref(&one.excerpt)).await;
+            let logits = reranker.score(&one.claim, &[one.excerpt.text()]).await;
             let Ok(&[logit]) = logits.as_deref() else { return };
             let logit = on_usual_scale(logit, reranker.thresholds());
             one.signals.logit = Some(logit).filter(|logit| logit.is_finite());

@@ -17,6 +17,11 @@ use std::{collections::BTreeMap, ops::Range};
 
 /// A claim of which the cited passages have a smaller share of the terms is weighed as reworded.
 const IN_THEIR_WORDS: f32 = 0.75;
+/// In these languages a term is less than a word, so any two texts share pairs of terms, and the
+/// fitted weights would pass nearly all: in Thai they catch 17% of wrong passages, and this 92%.
+const BY_SYLLABLES: [&str; 6] = ["th", "km", "my", "vi", "ja", "ko"];
+const LEAST_SYLLABLES: f32 = 0.5;
+const UNSUPPORTED: &str = "The cited passage does not appear to support this.";
 /// No model reads more of a claim.
 const CLAIM_BYTES: usize = 500;
 /// The share from which a sentence with no marker is covered by the next marker on its line.
@@ -222,6 +227,10 @@ impl<'a> Checker<'a> {
         } else if self.is_negated(claim, &cited) {
             let message = "The cited passage may say the opposite.".into();
             self.flag(CheckKind::Unsupported, &claim.range, &ids, message);
+        } else if BY_SYLLABLES.contains(&language.code()) {
+            if share < LEAST_SYLLABLES {
+                self.flag(CheckKind::Unsupported, &claim.range, &ids, UNSUPPORTED.into());
+            }
         } else if share < IN_THEIR_WORDS {
             self.reworded.push(self.weigh(claim, &cited, ids));
         }
@@ -233,7 +242,7 @@ impl<'a> Checker<'a> {
         let wanted = &term_set(text, language) - &self.framing;
         let overlap = overlap(text, &wanted, cited, language);
         let Range { start, end } = self.in_utf16(&claim.range);
-        let message = "The cited passage does not appear to support this.".into();
+        let message = UNSUPPORTED.into();
         Reworded {
             claim: start_of(text, CLAIM_BYTES).split_whitespace().collect::<Vec<_>>().join(" "),
             excerpt: excerpt(&wanted, cited, language),

@@ -67,8 +67,21 @@ pub fn missing_names(
     names(claim, language).into_iter().filter(is_missing)
 }
 
-/// The sentences that between them have most of the claim, in reading order and under their labels.
-pub fn excerpt(wanted: &Terms, cited: &[&Passage], language: Language) -> String {
+/// The cited sentences that between them have most of a claim.
+pub struct Excerpt {
+    /// Of the passage that has the best of them.
+    label: String,
+    /// In reading order.
+    pub sentences: Vec<String>,
+}
+
+impl Excerpt {
+    pub fn text(&self) -> String {
+        format!("{} {}", self.label, self.sentences.join(" ")).trim().into()
+    }
+}
+
+pub fn excerpt(wanted: &Terms, cited: &[&Passage], language: Language) -> Excerpt {
     let sentences: Vec<_> = (cited.iter())
         .flat_map(|&passage| passage.sentences().map(move |(text, terms)| (passage, text, terms)))
         .collect();
@@ -95,14 +108,10 @@ pub fn excerpt(wanted: &Terms, cited: &[&Passage], language: Language) -> String
             *weight /= 2;
         }
     }
-    let mut parts = Vec::new();
-    if let Some(&best) = chosen.first() {
-        parts.push(start_of(&sentences[best].0.label, LABEL_BYTES));
-    }
+    let label = chosen.first().map_or("", |&best| start_of(&sentences[best].0.label, LABEL_BYTES));
     chosen.sort_unstable();
-    let part = |index: usize| nearest_part(sentences[index].1, wanted, language);
-    parts.extend(chosen.into_iter().map(part));
-    parts.join(" ").trim().into()
+    let part = |index: usize| nearest_part(sentences[index].1, wanted, language).into();
+    Excerpt { label: label.into(), sentences: chosen.into_iter().map(part).collect() }
 }
 
 /// Text without full stops, such as a transcript, is one long sentence.

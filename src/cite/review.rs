@@ -1,7 +1,7 @@
 //! A check that is done but for the claims that reword their passages, on which models may have a
 //! say before it is settled.
 
-use super::{Check, CitedText, support::Signals};
+use super::{Check, CitedText, overlap::Excerpt, support::Signals};
 
 pub struct Review {
     pub(super) cited: CitedText,
@@ -10,8 +10,7 @@ pub struct Review {
 
 pub struct Reworded {
     pub claim: String,
-    /// The cited sentences that are nearest to it.
-    pub excerpt: String,
+    pub excerpt: Excerpt,
     /// The models' scores were fitted on English alone.
     pub is_english: bool,
     pub signals: Signals,

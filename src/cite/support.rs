@@ -19,9 +19,9 @@ pub struct Overlap {
 pub struct Signals {
     #[serde(flatten)]
     pub overlap: Overlap,
-    /// Of the claim and the sentences nearest to it, under [`FITTED_EMBEDDER`].
+    /// Of the claim and the nearest of its best sentences, under [`FITTED_EMBEDDER`].
     pub cosine: Option<f32>,
-    /// The reranker's, for the same two texts. Beside a cosine it gains nothing.
+    /// The reranker's, for the claim and those sentences together. Beside a cosine it gains nothing.
     pub logit: Option<f32>,
 }
 
@@ -40,7 +40,7 @@ struct Weights {
     names: f32,
 }
 
-const BY_EMBEDDER: Weights = Weights { constant: 2.09, likeness: -5.06, pairs: -0.52, names: 0.61 };
+const BY_EMBEDDER: Weights = Weights { constant: 2.58, likeness: -5.81, pairs: -0.48, names: 0.51 };
 const BY_RERANKER: Weights =
     Weights { constant: -0.99, likeness: -0.22, pairs: -0.24, names: 0.61 };
 const BY_WORDS: Weights = Weights { constant: 0.51, likeness: -0.76, pairs: -0.9, names: 0.83 };

@@ -127,3 +127,92 @@ fn any_prefix_of_an_odd_answer_can_be_checked() {
         assert!(cited.checks.iter().all(|check| !slice(answer, check.start, check.end).is_empty()));
     }
 }
+
+fn messages(passage: &str, claim: &str) -> Vec<String> {
+    let source = Source { id: 1, text: passage.into(), ..Source::default() };
+    check(&format!("{claim} [1]."), &[source]).checks.into_iter().map(|one| one.message).collect()
+}
+
+const LEASE: &str = "Either party may end the lease with 60 days of written notice. The deposit is \
+    returned within 14 days. The landlord inspects the flat two times a year. Disputes are heard by \
+    the courts of Leeds. The fee rose from 10 pounds in May to 25 euros in June.";
+
+#[test]
+fn a_number_from_elsewhere_in_the_passage_is_flagged() {
+    for (claim, original, changed) in [
+        ("Either party may end the lease with 14 days of notice", "60", "14"),
+        ("The deposit is returned within 60 days", "14", "60"),
+        ("The landlord inspects the flat three times a year", "two", "three"),
+        ("The fee rose from 25 pounds in May", "10", "25"),
+    ] {
+        let message = format!("The cited passage has {original} here, not {changed}.");
+        assert_eq!(messages(LEASE, claim), [message]);
+    }
+    for claim in [
+        "The lease may end with 60 days of notice, and the deposit is returned within 14 days",
+        "The fee rose to 25 euros from 10 pounds",
+        "The landlord inspects the flat 2 times a year",
+    ] {
+        assert_eq!(messages(LEASE, claim), [""; 0], "{claim}");
+    }
+    let fees = "Cats cost 30 per month. The monthly fee for dogs is 40.";
+    assert_eq!(messages(fees, "Dogs cost 40 per month"), [""; 0]);
+}
+
+#[test]
+fn a_number_keeps_its_scale() {
+    let claim = "The company earned 2.5 billion";
+    assert_eq!(flags(&format!("{claim} [4].")), [(Number, "2.5 billion".into())]);
+    assert_eq!(messages("In billions\nThe company earned | 2.5", claim), [""; 0]);
+}
+
+#[test]
+fn a_digit_in_a_name_counts_where_the_passage_has_its_like() {
+    let claim = "The furnace burns coke, releasing lots of CO2 during Q4";
+    let mut missing = messages("The furnace burns coke in Q3.", claim);
+    missing.retain(|message| message.contains("not found"));
+    assert_eq!(missing, ["4 was not found in the cited passage."]);
+}
+
+#[test]
+fn a_number_that_names_a_source_is_no_claim() {
+    assert_eq!(messages(LEASE, "Passage 1 says that the deposit is returned"), [""; 0]);
+    assert_eq!(messages(LEASE, "The deposit is returned as resource 1").len(), 1);
+}
+
+#[test]
+fn a_swapped_name_is_flagged_but_an_abbreviation_is_not() {
+    assert_eq!(
+        messages(LEASE, "Disputes are heard by the courts of Bristol"),
+        ["Bristol was not found in the cited passage."]
+    );
+    let passage = "Disputes over the lease are heard by the courts of the United Kingdom.";
+    assert_eq!(messages(passage, "Disputes over the lease are heard by courts in the UK"), [""; 0]);
+}
+
+#[test]
+fn a_long_rewording_passes_if_it_keeps_a_core_of_the_passage() {
+    let frame = "To avoid needless trouble later, remember that it is essential to";
+    assert_eq!(messages(LEASE, &format!("{frame} give written notice to end the lease")), [""; 0]);
+    assert_eq!(messages(LEASE, &format!("{frame} insure the flat against floods")).len(), 1);
+}
+
+#[test]
+fn common_syllables_do_not_support_a_claim() {
+    let passage = "การเช่าบ้านต้องมีการแจ้งล่วงหน้าเป็นเวลาหกสิบวัน";
+    assert_eq!(messages(passage, "การเช่าบ้านต้องแจ้งล่วงหน้า"), [""; 0]);
+    assert_eq!(messages(passage, "นกเพนกวินมีการอพยพข้ามทวีปในฤดูหนาว").len(), 1);
+}
+
+#[test]
+fn the_excerpt_is_short_and_has_the_part_that_matters() {
+    let sentence = "the boiler gets a service each autumn";
+    for separator in [". And ", " é "] {
+        let filler = ["nothing of note happened on that day"; 200].join(separator);
+        let text = [&*filler, sentence, &filler].join(separator);
+        let source = Source { id: 1, text, ..Source::default() };
+        let review = review("An engineer looks at the boiler in autumn [1].", &[source]);
+        let excerpt = review.reworded[0].excerpt.text();
+        assert!(excerpt.contains(sentence) && excerpt.len() < 700, "{excerpt}");
+    }
+}

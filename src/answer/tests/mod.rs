@@ -1,5 +1,6 @@
 //! A corpus that ranks by shared words, and a model that follows a script.
 
+mod checking;
 mod retrieved;
 mod several_prompts;
 
