@@ -1,7 +1,7 @@
-//! These types are stored in libraries through postcard, which goes by position: a change to
-//! their fields is a change of the storage format.
+//! But for `Document` itself, these types are stored in libraries through postcard, which goes by
+//! position: a change to their fields is a change of the storage format.
 
-use crate::{Error, Result};
+use crate::{Error, PageRun, Result};
 use serde::{Deserialize, Serialize};
 
 /// A file's cleaned text, in reading order.
@@ -19,6 +19,11 @@ pub struct Document {
     pub page_count: Option<u32>,
     pub blocks: Vec<Block>,
     pub warnings: Vec<Warning>,
+    /// Who the file says wrote or sent it.
+    pub author: Option<String>,
+    pub slide_count: Option<u32>,
+    /// The printed page numbers that differ from the pages' positions.
+    pub page_numbers: Vec<PageRun>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -112,7 +117,7 @@ impl Block {
 }
 
 impl Document {
-    /// The form in which a document travels between wasm modules and is stored.
+    /// The form in which a document travels between wasm modules.
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_allocvec(self).expect("a document has no part that postcard refuses")
     }

@@ -3,6 +3,8 @@
 
 mod document;
 mod error;
+mod page_numbers;
 
 pub use document::{Block, BlockKind, Document, Place, TextBox, Warning};
 pub use error::{Error, Result};
+pub use page_numbers::{PageLabel, PageRun, roman_value};

@@ -105,6 +105,25 @@ pub fn title(stated: &str) -> Option<String> {
     (!is_junk).then_some(title)
 }
 
+/// An author from a file's properties, unless it is an account or a program.
+pub fn author(stated: &str) -> Option<String> {
+    const LONGEST_BYTES: usize = 500;
+    const PLACEHOLDERS: &str = "admin administrator administrador administrateur anonymous author \
+        autor auteur benutzer computer creator default guest n/a name none null owner pc root staff \
+        system temp test unknown unspecified user usuario utente utilisateur \
+        acer asus dell hp lenovo toshiba microsoft windows office word excel powerpoint writer \
+        adobe acrobat calibre docx libreoffice openoffice openpyxl pptx pptxgenjs python sheetjs \
+        apache poi xlsxwriter latex tex scanner \
+        a authorized corporation customer de for licensed my preferred registered the valued your";
+    let author = line(stated);
+    let lower = author.to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphabetic() && c != '/');
+    let is_junk = words.filter(|word| !word.is_empty()).all(|word| is_one_of(word, PLACEHOLDERS))
+        || author.contains(['\u{fffd}', '\\'])
+        || author.len() > LONGEST_BYTES;
+    (!is_junk).then_some(author)
+}
+
 /// Whether `word` is in a list of words with spaces between them.
 pub fn is_one_of(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)

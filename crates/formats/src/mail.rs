@@ -35,6 +35,7 @@ pub fn read(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
             Ok(Mail { document, unread }) => {
                 mailbox.document.title = crate::writer::stem(path);
                 mailbox.document.date = mailbox.document.date.max(document.date);
+                mailbox.document.author.take_if(|first| document.author.as_ref() != Some(first));
                 mailbox.document.blocks.extend(document.blocks);
                 mailbox.document.warnings.extend(document.warnings);
                 mailbox.unread.extend(unread);
@@ -58,6 +59,8 @@ fn read_message(path: &str, bytes: &[u8], attach: Attach) -> Result<Mail> {
     out.set_title(subject);
     out.document.date = message.date().and_then(|date| clean::iso_date(&date.to_rfc3339()));
     if !is_saved_page {
+        let senders = message.from().into_iter().flat_map(Address::iter);
+        out.set_authors(senders.filter_map(|sender| sender.name().or(sender.address())));
         out.heading(1, subject);
         out.paragraph(&envelope(&message));
     }

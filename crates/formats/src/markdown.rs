@@ -76,6 +76,18 @@ fn read_front_matter(source: &str, out: &mut Writer) -> usize {
             _ => rest.push_str(line),
         }
     }
+    // The names stay in the text too, where a search finds them.
+    let is_authors = |line: &&str| matches!(field(line), Some(("author" | "authors", _)));
+    if let Some(at) = fields.iter().position(|line| is_authors(line) && !line.starts_with(' ')) {
+        let inline = field(fields[at]).map_or("", |(_, names)| names);
+        let items = fields[at + 1..].iter().take_while(|line| line.starts_with([' ', '-']));
+        let listed = items.filter_map(|item| {
+            let text = item.trim_start_matches([' ', '-']);
+            field(text).map_or(Some(text), |(key, name)| (key == "name").then_some(name))
+        });
+        let names = inline.split(|c| c == ',' && inline.starts_with('[')).chain(listed);
+        out.set_authors(names.map(|name| name.trim().trim_matches(['[', ']', '"', '\''])));
+    }
     out.place.lines = Some((2, fields.len() as u32 + 1));
     out.paragraph(&rest);
     end

@@ -93,6 +93,18 @@ impl Writer {
         }
     }
 
+    pub fn set_authors(&mut self, stated: impl IntoIterator<Item = impl AsRef<str>>) {
+        /// A paper may list thousands, and they would be loaded with every list of documents.
+        const MOST: usize = 20;
+        let names = stated.into_iter().filter_map(|name| clean::author(name.as_ref()));
+        let mut names: Vec<_> = names.take(MOST + 1).collect();
+        if let Some(surplus) = names.get_mut(MOST) {
+            *surplus = "et al.".into();
+        }
+        names.dedup();
+        self.document.author = (!names.is_empty()).then(|| names.join("; "));
+    }
+
     pub fn set_language(&mut self, stated: &str) {
         let tag = stated.trim().replace('_', "-");
         let is_tag = tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
@@ -102,11 +114,15 @@ impl Writer {
         }
     }
 
-    /// Takes Dublin Core's title and language, and the first of `dates` that is stated.
+    /// Takes Dublin Core's title, creators and language, and the first of `dates` that is stated.
     pub fn set_properties(&mut self, tree: &Tree, dates: &[&str]) {
         let property = |name: &str| tree.root().find(name).map(Element::text).unwrap_or_default();
         self.set_title(&property("title"));
         self.set_language(&property("language"));
+        // In OpenDocument, the `creator` is whoever saved the file last.
+        let first = tree.root().find("initial-creator");
+        let creators = tree.root().find_all("creator").filter(|_| first.is_none());
+        self.set_authors(first.into_iter().chain(creators).map(Element::text));
         self.document.date = dates.iter().find_map(|name| clean::iso_date(&property(name)));
     }
 

@@ -36,9 +36,12 @@ async function propertiesOf(pdf: PDFDocumentProxy) {
   }
   return {
     title: text(info.Title) || text(described?.metadata?.get("dc:title")),
+    author:
+      text(info.Author) || [described?.metadata?.get("dc:creator")].flat().map(text).join("; "),
     language: text(info.Language),
     date: text(info.CreationDate).replace(/^(?:D:)?(\d{4})(\d\d)(\d\d)/, "$1-$2-$3"),
     outline: flattened((await pdf.getOutline().catch(() => null)) ?? [], 1),
+    pageLabels: (await pdf.getPageLabels().catch(() => null)) ?? [],
   };
 }
 

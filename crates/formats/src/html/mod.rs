@@ -59,6 +59,11 @@ pub(crate) fn read_head(tree: &Tree, out: &mut Writer) {
     {
         out.set_title(&title.text());
     }
+    out.set_authors(html.find_all("meta").filter_map(|meta| {
+        let key = meta.attribute("name")?.to_ascii_lowercase();
+        let is_author = clean::is_one_of(&key, "author citation_author dc.creator dcterms.creator");
+        meta.attribute("content").filter(|_| is_author)
+    }));
     out.document.date = html.find_all("meta").find_map(|meta| {
         let key = meta.attribute("property").or(meta.attribute("name"))?.to_ascii_lowercase();
         let is_date = clean::is_one_of(&key, "article:published_time date dc.date dcterms.created");

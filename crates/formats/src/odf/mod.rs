@@ -47,7 +47,7 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         }
         "presentation" | "drawing" => {
             for (number, slide) in (1..).zip(body.children_named("page")) {
-                out.place.slide = Some(number);
+                (out.place.slide, out.document.slide_count) = (Some(number), Some(number));
                 write_slide(&mut reader, slide, out)?;
             }
             Ok("odp")

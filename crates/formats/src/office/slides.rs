@@ -8,7 +8,7 @@ use citelet_document::Result;
 pub fn write(presentation: &Part, root: Element, out: &mut Writer) -> Result<()> {
     let slides = root.children_named("sldIdLst").flat_map(|list| list.children_named("sldId"));
     for (number, slide) in (1..).zip(slides) {
-        out.place.slide = Some(number);
+        (out.place.slide, out.document.slide_count) = (Some(number), Some(number));
         let Some(path) = presentation.target(slide, "id") else { continue };
         let part = Part::open(presentation.archive, path)?;
         let tree = part.archive.tree(path)?;

@@ -65,7 +65,9 @@ struct Row {
 /// The outermost rows at the top and at the bottom, and how many spans the page has.
 struct Edges([Vec<Row>; 2], usize);
 
-pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
+/// Returns the text of each page's headers and footers.
+pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) -> Vec<Vec<String>> {
+    let mut texts = vec![Vec::new(); pages.len()];
     let edges: Vec<_> = pages.iter().map(|layers| layers.first().map(edges_of)).collect();
     for (number, layers) in pages.iter_mut().enumerate() {
         let Some(own) = &edges[number] else { continue };
@@ -95,10 +97,12 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) {
                 dropped.extend(rows[..count].iter().flat_map(|row| &row.spans));
             }
         }
+        texts[number].extend(dropped.iter().map(|&index| layers[0].spans[index].text.clone()));
         let mut index = 0..;
         layers[0].spans.retain(|_| index.next().is_some_and(|index| !dropped.contains(&index)));
     }
     drop_stamps(pages);
+    texts
 }
 
 /// On how many pages nearby the row recurs, above or below other text.

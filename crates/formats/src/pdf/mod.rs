@@ -13,6 +13,7 @@ mod hyphens;
 mod layout;
 mod ligatures;
 mod line;
+mod numbering;
 mod order;
 mod page;
 mod paragraphs;
@@ -48,10 +49,13 @@ pub struct Properties {
     /// Whether the file lacks its end marker.
     pub is_cut_short: bool,
     pub title: String,
+    pub author: String,
     pub language: String,
     pub date: String,
     /// Each bookmark's title, and its depth from 1.
     pub outline: Vec<(String, u8)>,
+    /// What a viewer shows as the number of each page, if the file says.
+    pub page_labels: Vec<String>,
 }
 
 enum Origin {
@@ -133,7 +137,7 @@ impl Pages {
             layer.spans.retain(|span| !span.text.is_empty());
         }
         let body = Body::of(&self.layers);
-        furniture::drop_repeated(&mut self.layers, body.size);
+        let furniture = furniture::drop_repeated(&mut self.layers, body.size);
         let words = Vocabulary::of(self.layers.iter().flatten().flat_map(|layer| &layer.spans));
         let drafts_of =
             |layer: Layer| paragraphs::drafts(layout::regions(layer.spans), &body, layer.page);
@@ -168,6 +172,8 @@ impl Pages {
             out.set_title(&blocks::block(title, &words).text);
         }
         out.set_title(&properties.title);
+        out.set_authors([&properties.author]);
+        out.document.page_numbers = numbering::runs(&properties.page_labels, &furniture);
         out.set_language(&properties.language);
         out.document.date = clean::iso_date(&properties.date);
         out.document.page_count = Some(pages.len() as u32);

@@ -25,6 +25,7 @@ enum Destination {
     Note,
     Label,
     Title,
+    Author,
     Fonts,
     Styles,
     Properties,
@@ -63,6 +64,7 @@ struct Reader {
     has_plain_text: bool,
     label: Option<String>,
     title: String,
+    author: String,
     notes: Vec<String>,
     note_count: usize,
     grid: Grid,
@@ -99,6 +101,7 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
         out.warn(ReadWarning::TruncatedRtf);
     }
     out.set_title(&reader.title);
+    out.set_authors([&reader.author]);
     out.promote_emphasis();
     Ok(())
 }
@@ -147,6 +150,7 @@ impl Reader {
             Destination::Note => self.notes.last_mut().expect("checked above"),
             Destination::Label => self.label.get_or_insert_default(),
             Destination::Title => &mut self.title,
+            Destination::Author => &mut self.author,
             Destination::Styles => self.style_names.entry(self.state.style).or_default(),
             Destination::Fonts | Destination::Properties | Destination::Ignored => return,
         };
@@ -166,6 +170,7 @@ impl Reader {
             "stylesheet" => state.destination = Destination::Styles,
             "info" => state.destination = Destination::Properties,
             "title" => state.destination = Destination::Title,
+            "author" => state.destination = Destination::Author,
             "listtext" | "pntext" => state.destination = Destination::Label,
             "footnote" => {
                 self.note_count += 1;

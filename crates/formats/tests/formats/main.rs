@@ -1,4 +1,5 @@
 mod books;
+mod details;
 mod limits;
 mod mail;
 mod mutation;

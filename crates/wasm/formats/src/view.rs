@@ -33,7 +33,10 @@ impl Serialize for View<'_, Document> {
             "format": Some(&document.format),
             "language": document.language,
             "date": document.date,
+            "author": document.author,
             "pageCount": document.page_count,
+            "slideCount": document.slide_count,
+            "pageNumbers": Some(&document.page_numbers).filter(|runs| !runs.is_empty()),
             "blocks": Some(&blocks),
             "warnings": Some(&warnings),
         )
