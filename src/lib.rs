@@ -19,7 +19,7 @@ pub mod text;
 pub mod trace;
 
 pub use citelet_document::{
-    Block, BlockKind, Document, Error, Place, Result, TextBox, Warning, errors,
+    Block, BlockKind, Document, Error, PageLabel, PageRun, Place, Result, TextBox, Warning, errors,
 };
 
 /// The query path: its requests, its results, and the [`Searcher`](retrieve::Searcher) that runs it.

@@ -2,7 +2,7 @@
 
 use super::{attachments::Attachments, links};
 use crate::{
-    Result, Warning,
+    PageRun, Result, Warning,
     storage::{BlobId, Blobs, NewBlobs, encode},
 };
 use serde::{Deserialize, Serialize};
@@ -53,8 +53,8 @@ pub struct Record {
 /// A document's details. Stored by position: a change to the fields is a change of the format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StoredDocument {
-    /// Format 1 has this field, and always leaves it empty.
-    pub unused_text: String,
+    /// [`MoreDetails`] as JSON, or empty. Earlier releases leave it empty, and copy it unread.
+    pub more_details: String,
     pub source: String,
     pub title: String,
     pub format: String,
@@ -72,6 +72,35 @@ pub struct StoredDocument {
     /// Format 1 has this field, and always leaves it 0.
     pub unused_count: u32,
     pub keyword_only: bool,
+}
+
+/// The details that are stored by name, so that adding one is no change of the format.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct MoreDetails {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slide_count: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub page_numbers: Vec<PageRun>,
+}
+
+impl MoreDetails {
+    /// A document is of use without them, so what cannot be read counts as absent.
+    pub fn of(document: &StoredDocument) -> Self {
+        if document.more_details.is_empty() {
+            return Self::default();
+        }
+        serde_json::from_str(&document.more_details).unwrap_or_default()
+    }
+
+    pub fn to_stored(&self) -> String {
+        if *self == Self::default() {
+            return String::new();
+        }
+        serde_json::to_string(self).expect("details are plain data")
+    }
 }
 
 /// The format of text that was given as such, not as a file.

@@ -3,7 +3,7 @@
 use super::error::DocumentError;
 use crate::{
     Block, BlockKind, Document, Result, Warning,
-    index::{RECORD_FORMAT, StoredDocument, links},
+    index::{MoreDetails, RECORD_FORMAT, StoredDocument, links},
     retrieval::is_date,
     storage::{BlobId, encode},
     text::Language,
@@ -84,7 +84,13 @@ impl NewDocument {
             Language::UNKNOWN => language_of(document),
             given => given,
         };
+        let more_details = MoreDetails {
+            author: document.author.take(),
+            slide_count: document.slide_count,
+            page_numbers: mem::take(&mut document.page_numbers),
+        };
         StoredDocument {
+            more_details: more_details.to_stored(),
             source: self.source.clone(),
             title: document.title.clone(),
             format: document.format.clone(),

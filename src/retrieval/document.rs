@@ -1,6 +1,6 @@
 use crate::{
-    Warning,
-    index::{self, StoredDocument},
+    PageRun, Warning,
+    index::{self, MoreDetails, StoredDocument},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,10 +21,17 @@ pub struct DocumentInfo {
     /// The ISO 639-1 code of the detected language, or empty.
     pub language: String,
     pub date: Option<String>,
+    /// Who the file says wrote or sent it. Several names are joined by `; `.
+    pub author: Option<String>,
     pub url: Option<String>,
     pub tags: Vec<String>,
     pub metadata: BTreeMap<String, String>,
     pub page_count: Option<u32>,
+    pub slide_count: Option<u32>,
+    /// The printed page numbers that differ from the pages' positions in the file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<Vec<PageRun>>", optional))]
+    pub page_numbers: Vec<PageRun>,
     pub warnings: Vec<Warning>,
     /// The length of the cleaned text, in UTF-8 bytes.
     pub text_bytes: u32,
@@ -39,7 +46,11 @@ impl DocumentInfo {
     pub const RECORD: &str = index::RECORD_FORMAT;
 
     pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
+        let MoreDetails { author, slide_count, page_numbers } = MoreDetails::of(&stored);
         Self {
+            author,
+            slide_count,
+            page_numbers,
             library: library.to_owned(),
             source: stored.source,
             title: stored.title,
