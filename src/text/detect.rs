@@ -31,6 +31,12 @@ impl Language {
         found.filter(|found| script.is_none_or(|script| found.kin() == script)).unwrap_or(guess)
     }
 
+    /// Such as "German".
+    pub fn english_name(self) -> Option<&'static str> {
+        let code = WHATLANG_CODES.split(' ').nth(u8::from(self).into())?;
+        whatlang::Lang::from_code(code).map(whatlang::Lang::eng_name)
+    }
+
     /// The [`Self::kin`] of a text's language, by its script and stop words. That works on a few
     /// words, where trigrams do not, and needs no table that the search module lacks. Unknown when
     /// the text gives no hint, as with keywords or a table of numbers.

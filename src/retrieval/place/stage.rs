@@ -1,0 +1,201 @@
+//! The `place` stage of a search: which documents to look in, and the ranking that results.
+
+use super::{
+    findings::Findings,
+    resolve::{Fit, fit},
+};
+use crate::{
+    Result,
+    index::StoredDocument,
+    question::{
+        details,
+        place::{self, Mention, Target},
+    },
+    retrieval::{
+        DocumentInfo, Scope, Scored,
+        stage::{Outcome, Request},
+    },
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
+use std::ops::Range;
+
+/// Documents are read whole to find a place. After so many, or so many chunks, no other is begun.
+const DOCUMENTS_READ: usize = 8;
+const CHUNKS_READ: u32 = 4000;
+const DOCUMENTS_FAVOURED: usize = 3;
+/// Further down, a document that happens to have a "section 4.2" is not the one that is meant.
+const LEADING_DOCUMENTS: usize = 3;
+/// A place's chunks score from 1 down to `FLOOR`, and the others at most `OTHERS`. At the default
+/// weight, the reranker must prefer an outsider by more than five logits to lift it over the gap.
+const FLOOR: f32 = 0.75;
+const OTHERS: f32 = 0.25;
+/// So many ranks down, a chunk has lost half of its lead over `FLOOR`.
+const HALF_RANK: f32 = 3.0;
+/// A less likely reading comes first only if its chunk scores this share of the best more.
+const LIKELIER: f32 = 0.5;
+
+/// `routed` has the chunks of each document that the question names, best first. The state is
+/// the chunks of each place found.
+pub async fn favour(
+    question: &str,
+    routed: &[Range<u32>],
+    ranking: &[Scored],
+    request: &Request<'_>,
+) -> Result<Outcome<Vec<Range<u32>>>> {
+    let scope = request.scope;
+    let mut mentions = place::mentions(question);
+    let is_about_opening = mentions.is_empty()
+        && details::is_for_opening(question, !request.options.history.is_empty());
+    if is_about_opening {
+        let span = 0..question.len();
+        mentions.push(Mention {
+            target: Target::Opening,
+            span,
+            is_certain: false,
+            is_in_next: false,
+            law: None,
+        });
+    }
+    if mentions.is_empty() {
+        return Outcome::skipped("The question names no place.");
+    }
+    let has_subject = place::has_subject(question, &mentions);
+    let (candidates, are_all) = candidates(scope, &mentions, routed, ranking, has_subject).await?;
+
+    let mut findings = Findings::new(question, &mentions);
+    let (mut chunks_read, mut favoured) = (0, 0);
+    for chunks in candidates.iter().take(DOCUMENTS_READ) {
+        if favoured == DOCUMENTS_FAVOURED || chunks_read >= CHUNKS_READ {
+            break;
+        }
+        let document = DocumentInfo::new(stored(scope, chunks).await?.clone(), "", 0);
+        let all: Vec<_> = chunks.clone().map(|at| Scored { at, score: 0.0 }).collect();
+        favoured += usize::from(findings.read(&document, &scope.hits(&all).await?));
+        chunks_read += chunks.end - chunks.start;
+    }
+    let is_thorough = are_all && findings.documents == candidates.len();
+    let lacks: Vec<_> = findings.lacks().filter(|_| is_thorough).collect();
+
+    let by_words = ranking.iter().filter(|_| has_subject);
+    let best = ranking.first().map_or(1.0, |best| best.score.max(f32::MIN_POSITIVE));
+    let scores: FxHashMap<u32, f32> = by_words.map(|one| (one.at, one.score / best)).collect();
+    let mut by_mention = vec![Vec::new(); mentions.len()];
+    let mut places = Vec::new();
+    for found in &findings.found {
+        let first = candidates[found.document].start;
+        let is_likeliest_document =
+            routed.is_empty() || found.document == findings.found[0].document;
+        for (rank, reading) in found.readings.iter().enumerate() {
+            let chunks = first + reading.passages.start..first + reading.passages.end;
+            let lead = if rank == 0 && is_likeliest_document { LIKELIER } else { 0.0 };
+            let scored = |at| Scored { at, score: lead + scores.get(&at).copied().unwrap_or(0.0) };
+            by_mention[found.mention]
+                .extend(chunks.clone().filter(|&at| is_admitted(scope, at)).map(scored));
+            places.push(chunks);
+        }
+    }
+    if by_mention.iter().all(Vec::is_empty) {
+        let notice = lacks.into_iter().next();
+        let reason = notice.as_ref().map_or("No such place was found.", |notice| &notice.message);
+        return Ok(Outcome::Skipped { reason: reason.to_owned(), notice });
+    }
+    let mut detail = findings.detail();
+    detail["notices"] = json!(Vec::from_iter(lacks.into_iter().chain(findings.renumberings())));
+    if is_about_opening {
+        detail["summary"] =
+            json!("The question is about the document itself, so its opening comes first.");
+    }
+    Ok(Outcome::Ran { ranking: merged(by_mention, ranking, request.depth), detail, state: places })
+}
+
+/// Each place's chunks are scored by their rank within it, so a long place crowds out no short one.
+fn merged(by_mention: Vec<Vec<Scored>>, ranking: &[Scored], depth: usize) -> Vec<Scored> {
+    let mut all = Vec::new();
+    for mut chunks in by_mention {
+        chunks.sort_by(|a, b| b.score.total_cmp(&a.score));
+        all.extend(chunks.into_iter().take(depth).enumerate().map(|(rank, Scored { at, .. })| {
+            Scored { at, score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK) }
+        }));
+    }
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let best = ranking.first().map_or(1.0, |best| best.score.max(1.0));
+    all.extend(ranking.iter().map(|other| Scored { score: OTHERS * other.score / best, ..*other }));
+    let mut seen = FxHashSet::default();
+    all.retain(|scored| seen.insert(scored.at));
+    all
+}
+
+fn is_admitted(scope: &Scope, at: u32) -> bool {
+    let (part, chunk) = scope.locate(at);
+    part.admits(chunk)
+}
+
+async fn stored<'a>(scope: &'a Scope, chunks: &Range<u32>) -> Result<&'a StoredDocument> {
+    let (part, chunk) = scope.locate(chunks.start);
+    Ok(&part.segment.catalog().await?[part.segment.document_of(chunk) as usize].info)
+}
+
+/// The chunks of the document that has this one.
+fn document_around(scope: &Scope, at: u32) -> Range<u32> {
+    let (part, chunk) = scope.locate(at);
+    let own = part.segment.chunks_of(part.segment.document_of(chunk));
+    part.first_chunk + own.start..part.first_chunk + own.end
+}
+
+/// The documents to look in, likeliest first, and whether no other can be meant.
+async fn candidates(
+    scope: &Scope,
+    mentions: &[Mention],
+    routed: &[Range<u32>],
+    ranking: &[Scored],
+    has_subject: bool,
+) -> Result<(Vec<Range<u32>>, bool)> {
+    let mut documents: Vec<_> = routed
+        .iter()
+        .filter(|own| !own.is_empty())
+        .map(|own| document_around(scope, own.start))
+        .collect();
+    let mut leading = documents.len();
+    if documents.is_empty() {
+        let mut seen = FxHashSet::default();
+        documents.extend(
+            ranking
+                .iter()
+                .map(|one| document_around(scope, one.at))
+                .filter(|own| seen.insert(own.start)),
+        );
+        leading = documents.len().min(LEADING_DOCUMENTS);
+        for part in &scope.parts {
+            let all = part.segment.live_documents().map(|number| part.segment.chunks_of(number));
+            let admitted = all.filter(|own| own.clone().any(|chunk| part.admits(chunk)));
+            let in_scope =
+                admitted.map(|own| part.first_chunk + own.start..part.first_chunk + own.end);
+            documents.extend(in_scope.filter(|own| seen.insert(own.start)));
+        }
+    }
+    let is_clear = documents.len() == 1 || !routed.is_empty();
+    let mut fits = Vec::new();
+    for chunks in &documents {
+        let format = &stored(scope, chunks).await?.format;
+        fits.push(mentions.iter().map(|mention| fit(format, &mention.target)).max());
+    }
+    // A document that is surely meant is read even so, to say what it lacks.
+    let is_certain = mentions.iter().any(|mention| mention.is_certain);
+    let best = fits
+        .iter()
+        .copied()
+        .max()
+        .flatten()
+        .filter(|&best| best > Fit::None || (is_clear && is_certain));
+    let fitting = (0..).zip(documents).zip(fits).filter(|(_, fit)| best.is_some() && *fit == best);
+    let mut fitting: Vec<_> = fitting.map(|(ranked, _)| ranked).collect();
+    let count = fitting.len();
+    // The ranking says nothing of a question that only names a place, and a library has few decks.
+    let is_any_meant = is_clear
+        || (is_certain && !has_subject)
+        || (best == Some(Fit::Own) && count <= DOCUMENTS_READ);
+    fitting.retain(|(rank, _)| is_any_meant || *rank < leading);
+    let are_all = fitting.len() == count;
+    Ok((fitting.into_iter().map(|(_, chunks)| chunks).collect(), are_all))
+}
