@@ -29,7 +29,8 @@ pub enum Purpose {
     Passage,
 }
 
-/// The least of a model's scores that is weak evidence, and the least that is strong.
+/// A model's scale: its score for a passage that barely bears on a question, and for one that
+/// plainly does.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Thresholds {
@@ -41,6 +42,11 @@ impl Thresholds {
     /// For a model that brings none of its own. They suit MiniLM; see docs/retrieval.md.
     pub const COSINE: Self = Self { weak: 0.25, strong: 0.5 };
     pub const LOGIT: Self = Self { weak: -3.0, strong: 2.0 };
+
+    /// Moves a model's score onto the scale of the model for which weights were fitted.
+    pub(crate) fn rescale(self, score: f32, usual: Self) -> f32 {
+        usual.weak + (score - self.weak) * (usual.strong - usual.weak) / (self.strong - self.weak)
+    }
 }
 
 /// What the presets say of their models' scores.

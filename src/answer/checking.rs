@@ -77,7 +77,7 @@ impl Run<'_> {
         for one in claims.iter_mut().filter(|one| one.signals.cosine.is_none()) {
             let logits = reranker.score(&one.claim, &[one.excerpt.text()]).await;
             let Ok(&[logit]) = logits.as_deref() else { return };
-            let logit = on_usual_scale(logit, reranker.thresholds());
+            let logit = reranker.thresholds().rescale(logit, Thresholds::LOGIT);
             one.signals.logit = Some(logit).filter(|logit| logit.is_finite());
         }
     }
@@ -86,12 +86,6 @@ impl Run<'_> {
 fn cosine(a: &[f32], b: &[f32]) -> f32 {
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
     dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
-}
-
-/// A host's own reranker states its scale through its thresholds.
-fn on_usual_scale(logit: f32, own: Thresholds) -> f32 {
-    let usual = Thresholds::LOGIT;
-    usual.weak + (logit - own.weak) * (usual.strong - usual.weak) / (own.strong - own.weak)
 }
 
 fn stage(claims: &[Reworded], is_cut_short: bool) -> Stage {

@@ -13,6 +13,7 @@ citelet_document::errors! {
         NoEndpoint { what: &'a str } => "endpoint-needed": "{what} needs a model: give an endpoint.",
         SmallBudget { tokens: usize } => "invalid-option":
             "A budget of {tokens} tokens holds no passage.",
+        LongInstructions => "invalid-option": "The instructions can have 8,000 bytes at most.",
         OtherQuestion => "invalid-option": "The table to resume answers another question.",
         NoRoom { window: usize } => OVERFLOW:
             "The question leaves no room for a passage in the model's window of about {window} \
@@ -27,6 +28,11 @@ citelet_document::errors! {
             "Some notes were shortened to fit the model's window, so details may be missing.",
         HelperFailed => "helper-failed":
             "The model could not help with the search, so the question was searched as asked.",
+        PartialTable { files: &'a str } => "partial-table":
+            "The model saw only part of a table in {files}, so a total or a count may be incomplete.",
+        NotComputed { source: &'a str, cause: &'a str } => "table-not-computed":
+            "Nothing was computed from {source}. {cause}",
+        PartNotFound { part: &'a str } => "part-not-found": "Nothing was found on “{part}”.",
         ResearchFailed { cause: &'a str } => "helper-failed": "The research ended early. {cause}",
     }
 }

@@ -59,13 +59,14 @@ impl Run<'_> {
     pub async fn read_hits(&self, hits: &[Hit], question: &str) -> Result<Reading> {
         let mut ids = Vec::new();
         let build = |limits| {
-            let mut frame = Frame::new(prompts::READ, &[], question, limits)?;
+            let mut frame = self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
             // Ids here can have more digits than packing allows for.
             frame.room -= frame.room / 50;
             let mut sources = self.pack_for(&frame, hits, limits)?;
             ids.extend((ids.len()..sources.len()).map(|_| self.next_id()));
             sources.iter_mut().zip(&ids).for_each(|(source, &id)| source.id = id);
-            Ok((frame.around(&prompts::by_strength(&sources)), sources))
+            let material = prompts::by_strength(&sources) + &self.note_on_tables(&sources);
+            Ok((frame.around(&material), sources))
         };
         let (reply, sources) = self.caller.call_quietly(Purpose::Read, build).await?;
         Ok(self.keep_reading(reply, sources))
@@ -93,8 +94,7 @@ impl Run<'_> {
         loop {
             let mut fits = true;
             let outcome = self.write(Purpose::Merge, |limits| {
-                let history = &self.options.search.history;
-                let frame = Frame::new(prompts::MERGE, history, self.question, limits)?;
+                let frame = self.final_frame(prompts::MERGE, limits)?;
                 let material = match &findings[..] {
                     [only] => self.fitted(only, frame.room),
                     all => all.iter().map(Finding::render).collect(),

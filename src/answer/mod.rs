@@ -5,12 +5,15 @@
 
 mod caller;
 mod checking;
+mod compose;
 mod compute;
+mod conversation;
 mod details;
 mod error;
 mod history;
 mod merge;
 mod notes;
+mod parts;
 mod per_document;
 mod place;
 mod plan;
@@ -21,6 +24,8 @@ mod research;
 mod results;
 mod retrieved;
 mod run;
+mod tables;
+mod units;
 mod whole;
 
 pub use notes::{NotesEstimate, NotesResult, estimate_notes, write_notes};
@@ -29,6 +34,7 @@ pub use run::ask;
 
 use crate::{
     Result,
+    context::Source,
     host::{Clock, Reranker},
     llm::{Client, Prompt},
     retrieval::{Corpus, SearchOptions},
@@ -74,7 +80,8 @@ pub struct AskOptions {
     pub force: bool,
     /// The most tokens of passages in a retrieved answer's prompt. By default 4,000, if they fit.
     pub budget: usize,
-    /// Have the model make a follow-up stand alone before it is searched. On by default.
+    /// Have the model make a follow-up stand alone, and put a question of another language into
+    /// English for the wording rules. On by default.
     pub rewrite: bool,
     /// Search other wordings of the question too.
     pub multi_query: bool,
@@ -84,6 +91,11 @@ pub struct AskOptions {
     pub max_steps: usize,
     /// An earlier table for this question. Its finished rows of unchanged documents are kept.
     pub resume: Option<Table>,
+    /// The owner's tone and rules, for the model that writes the answer. It is still told to cite.
+    pub instructions: Option<String>,
+    /// The last answer's `sources`, for a turn such as "make that shorter". Without them, the
+    /// earlier question is searched again.
+    pub last_sources: Option<Vec<Source>>,
 }
 
 impl Default for AskOptions {
@@ -99,6 +111,8 @@ impl Default for AskOptions {
             hyde: false,
             max_steps: 5,
             resume: None,
+            instructions: None,
+            last_sources: None,
         }
     }
 }

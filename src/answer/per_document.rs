@@ -5,6 +5,7 @@ use super::{
     error::{AnswerError, REFUSED},
     merge::Reading,
     prompts::{self, Frame},
+    query::Found,
     run::Run,
 };
 use crate::{
@@ -24,7 +25,7 @@ impl Run<'_> {
     pub async fn ask_each_document(&self, documents: &[&DocumentInfo]) -> Result<()> {
         // Chosen unasked, it sends documents out only if they bear on the question.
         let question = if self.options.strategy == Strategy::Auto && self.options.resume.is_none() {
-            let (retrieval, question) = self.retrieve().await?;
+            let Found { retrieval, question, .. } = self.retrieve().await?;
             if !self.has_evidence(&retrieval) {
                 return self.not_covered();
             }
@@ -97,6 +98,7 @@ impl Run<'_> {
     ) -> Result<Reading> {
         let corpus = self.caller.services.corpus;
         let mut hits = corpus.passages(document).await?;
+        self.seams.borrow_mut().learn(&hits);
         let tokens: usize = hits.iter().map(|hit| Source::new(0, hit).tokens()).sum();
         if tokens > room.min(self.options.budget) {
             let filter =

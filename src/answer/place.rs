@@ -74,6 +74,7 @@ impl Run<'_> {
                 break;
             }
             let mut passages = self.caller.services.corpus.passages(document).await?;
+            self.seams.borrow_mut().learn(&passages);
             chunks_read += passages.len();
             let before = findings.found.len();
             findings.read(document, &passages);

@@ -88,7 +88,7 @@ pub fn choose<'a>(
 }
 
 /// About how many tokens the documents make as sources, without reading them.
-fn tokens(documents: &[&DocumentInfo]) -> usize {
+pub fn tokens(documents: &[&DocumentInfo]) -> usize {
     let each = documents.iter().map(|document| {
         let bytes_per_token = if document.language == "en" { 3.3 } else { 2.0 };
         (f64::from(document.text_bytes) / bytes_per_token) as usize

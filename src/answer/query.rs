@@ -4,14 +4,15 @@
 use super::{
     Activity, Event,
     error::{AnswerError, REFUSED},
+    parts::Side,
     prompts,
     prompts::Frame,
     run::Run,
 };
 use crate::{
     Result,
-    context::{clip, hits_wanted},
-    llm::{Message, Purpose, Speaker},
+    context::{Source, clip, hits_wanted},
+    llm::{Limits, Message, Purpose, Speaker},
     retrieval::{Notice, Retrieval, SearchOptions, Verdict},
     trace::Trace,
 };
@@ -20,8 +21,17 @@ use serde_json::json;
 /// About as long as a person waits before an answer starts. Slow devices rerank fewer passages.
 const RERANK_MILLISECONDS: f64 = 3000.0;
 const MAX_QUERY_CHARACTERS: usize = 400;
+const NEAREST: usize = 3;
 const MAX_VARIANTS: usize = 3;
 const HYPOTHETICAL_TOKENS: usize = 200;
+
+pub struct Found {
+    pub retrieval: Retrieval,
+    /// In the wording that was searched.
+    pub question: String,
+    /// Of a comparison or a question in several parts, those that have evidence.
+    pub parts: Vec<Side>,
+}
 
 impl Run<'_> {
     /// The options of a search that is to fill the budget.
@@ -29,6 +39,9 @@ impl Run<'_> {
         let mut options = self.options.search.clone();
         options.limit = hits_wanted(self.options.budget);
         options.rerank = self.options.rerank;
+        if self.in_english != self.question {
+            options.translation = Some(self.in_english.clone());
+        }
         options.rerank_budget.get_or_insert(RERANK_MILLISECONDS);
         options
     }
@@ -38,11 +51,11 @@ impl Run<'_> {
         let retrieval = self.caller.services.corpus.search(query, options, &mut trace).await?;
         self.caller.trace.borrow_mut().stages.append(&mut trace.stages);
         retrieval.notices.iter().for_each(|notice| self.notice(notice.clone()));
+        self.find_seams(&retrieval.hits).await?;
         Ok(retrieval)
     }
 
-    /// Searches for the question, and returns it too, in the wording that was searched.
-    pub async fn retrieve(&self) -> Result<(Retrieval, String)> {
+    pub async fn retrieve(&self) -> Result<Found> {
         let rewritten = self.rewrite().await?;
         let mut query = rewritten.as_deref().unwrap_or(self.question);
         let mut options = self.search_options();
@@ -71,16 +84,21 @@ impl Run<'_> {
             query = self.question;
             retrieval = self.search(query, &self.search_options()).await?;
         }
+        let parts = self.search_parts(query, &options, &mut retrieval).await?;
         let Retrieval { hits, evidence, .. } = retrieval.clone();
         self.answer.borrow_mut().evidence = Some(evidence.clone());
         self.caller.emit(Event::Hits { hits, evidence });
-        Ok((retrieval, query.into()))
+        Ok(Found { retrieval, question: query.into(), parts })
     }
 
     /// Whether to go on after a search. If not, the answer says that nothing was found.
     pub fn has_evidence(&self, retrieval: &Retrieval) -> bool {
         let found = retrieval.evidence.verdict != Verdict::None;
         self.answer.borrow_mut().found = found;
+        if !found && !self.options.force {
+            let nearest = retrieval.hits.iter().take(NEAREST).zip(1..);
+            self.answer.borrow_mut().nearest = nearest.map(|(hit, id)| Source::new(id, hit)).collect();
+        }
         !retrieval.hits.is_empty() && (found || self.options.force)
     }
 
@@ -93,7 +111,7 @@ impl Run<'_> {
         self.help(Purpose::Rewrite, "query", prompts::REWRITE, self.question, parse).await
     }
 
-    /// Fails only if the user refuses. `field` names the result in the call's stage.
+    /// `field` names the result in the call's stage.
     async fn help<T: serde::Serialize>(
         &self,
         purpose: Purpose,
@@ -102,29 +120,44 @@ impl Run<'_> {
         question: &str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        if self.answer.borrow().strategy == super::Strategy::Quotations {
+        if !self.may_ask_model() {
             return Ok(None);
         }
+        let turns = if purpose == Purpose::Rewrite { &self.options.search.history[..] } else { &[] };
+        let build = |limits| Ok(as_transcript(Frame::new(instructions, turns, question, limits)?.around("")));
+        let outcome = self.consult_model(purpose, None, field, build, parse).await?;
+        if outcome.is_none() {
+            self.notice(Notice::of(AnswerError::HelperFailed));
+        }
+        Ok(outcome)
+    }
+
+    pub fn may_ask_model(&self) -> bool {
+        self.caller.services.client.is_some() && self.options.strategy != super::Strategy::Quotations
+    }
+
+    /// Fails only if the user refuses. The call's stage gets `name`, if not the purpose's own.
+    pub async fn consult_model<T: serde::Serialize>(
+        &self,
+        purpose: Purpose,
+        name: Option<&str>,
+        field: &str,
+        build: impl Fn(Limits) -> Result<Vec<Message>>,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
         self.report(Activity::Rewriting);
-        let turns =
-            if purpose == Purpose::Rewrite { &self.options.search.history[..] } else { &[] };
         let stages_before = self.caller.trace.borrow().stages.len();
-        let build = |limits| {
-            Ok((as_transcript(Frame::new(instructions, turns, question, limits)?.around("")), ()))
-        };
-        let outcome = match self.caller.call_quietly(purpose, build).await {
+        let outcome = match self.caller.call_quietly(purpose, |limits| Ok((build(limits)?, ()))).await {
             Ok((reply, ())) => parse(&reply.text).ok_or("The model's reply was of no use.".into()),
             Err(error) if error.code == REFUSED => return Err(error),
             Err(error) => Err(error.message),
         };
         if let Some(stage) = self.caller.trace.borrow_mut().stages[stages_before..].last_mut() {
+            stage.name = name.unwrap_or(&stage.name).into();
             match &outcome {
                 Ok(result) => stage.detail[field] = json!(result),
                 Err(cause) => stage.skipped = Some(cause.clone()),
             }
-        }
-        if outcome.is_err() {
-            self.notice(Notice::of(AnswerError::HelperFailed));
         }
         Ok(outcome.ok())
     }

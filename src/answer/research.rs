@@ -5,7 +5,7 @@ use super::{
     Activity, Event, ResearchStep,
     error::{AnswerError, REFUSED},
     prompts::{self, Frame},
-    query::queries,
+    query::{Found, queries},
     run::Run,
 };
 use crate::{
@@ -50,7 +50,7 @@ impl Gathered {
 
 impl Run<'_> {
     pub async fn research(&self, scope: &[&DocumentInfo]) -> Result<()> {
-        let (first, question) = self.retrieve().await?;
+        let Found { retrieval: first, question, .. } = self.retrieve().await?;
         let mut gathered = Gathered::default();
         let mut taken = vec![Action::Search(question.clone())];
         self.gather(&mut gathered, "search", &question, &self.relevant_hits(first));
@@ -83,7 +83,7 @@ impl Run<'_> {
             let frame = self.answer_frame(limits)?;
             let (sources, room) = self.shown(&gathered, &frame, limits)?;
             self.record_part(&frame, &sources, room);
-            let material = prompts::by_strength(&sources);
+            let material = prompts::by_strength(&sources) + &self.note_on_tables(&sources);
             self.show_sources(sources);
             Ok(frame.around(&material))
         })

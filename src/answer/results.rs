@@ -106,6 +106,8 @@ pub struct Answer {
     pub reasoning: String,
     /// All that the model was shown, cited or not.
     pub sources: Vec<Source>,
+    /// Where the search found no evidence, the passages that came nearest.
+    pub nearest: Vec<Source>,
     pub coverage: Coverage,
     /// Other strategies that suit this question. To take one up, ask again with it.
     pub offers: Vec<Offer>,

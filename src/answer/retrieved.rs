@@ -6,6 +6,7 @@ use super::{
     merge::Finding,
     plan::{Plan, whole_offer},
     prompts::{self, Frame},
+    query::Found,
     run::Run,
 };
 use crate::{
@@ -22,7 +23,7 @@ const ENOUGH_WEIGHT: f32 = 0.95;
 
 impl Run<'_> {
     pub async fn answer_from_search(&self, plan: &Plan<'_>) -> Result<()> {
-        let (retrieval, question) = self.retrieve().await?;
+        let Found { retrieval, question, .. } = self.retrieve().await?;
         if !self.has_evidence(&retrieval) {
             return self.not_covered();
         }
@@ -38,19 +39,37 @@ impl Run<'_> {
         if is_window_too_small || plan.strategy == Strategy::PerPassage {
             return self.ask_each_passage(hits, &question).await;
         }
+        let mut hits = self.with_whole_units(hits).await?;
+        let is_whole = self.add_rest_if_it_fits(&mut hits, frame.room.min(self.options.budget)).await?;
         self.write(Purpose::Answer, |limits| {
             let frame = self.answer_frame(limits)?;
-            let sources = self.pack_for(&frame, hits, limits)?;
-            let material = prompts::by_strength(&sources);
-            self.offer_whole(plan, frame.room, &sources);
+            let mut sources = self.pack_for(&frame, &hits, limits)?;
+            let material = if is_whole {
+                sources.sort_by(|a, b| (&a.library, &a.source, a.start).cmp(&(&b.library, &b.source, b.start)));
+                prompts::in_order(&sources)
+            } else {
+                self.offer_whole(plan, frame.room, &sources);
+                prompts::by_strength(&sources)
+            };
+            let note = self.note_on_tables(&sources);
             self.show_sources(sources);
-            Ok(frame.around(&material))
+            Ok(frame.around(&(material + &note)))
         })
         .await
     }
 
     pub fn answer_frame(&self, limits: Limits) -> Result<Frame> {
-        Frame::new(prompts::ANSWER, &self.options.search.history, self.question, limits)
+        self.final_frame(prompts::ANSWER, limits)
+    }
+
+    /// For the prompt whose reply the user reads.
+    pub fn final_frame(&self, instructions: &str, limits: Limits) -> Result<Frame> {
+        let instructions = prompts::with_owners(instructions, self.options.instructions.as_deref());
+        let frame = match &self.rework {
+            Some(rework) => Frame::new(&instructions, rework.history, &prompts::rework(rework.request), limits),
+            None => Frame::new(&instructions, &self.options.search.history, self.question, limits),
+        };
+        Ok(self.with_room_for_note(frame?))
     }
 
     /// Packs for a frame and records the stage. Fails if not even a sentence fits.

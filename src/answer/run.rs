@@ -4,23 +4,26 @@
 use super::{
     Activity, Answer, AskOptions, Coverage, Event, RowState, Services, Status, Strategy,
     caller::Caller,
+    conversation::{Reading, Rework},
     error::{AnswerError, REFUSED, STOPPED},
-    plan::{self, Plan},
+    plan,
+    tables::Seams,
 };
 use crate::{
     Result,
     context::Source,
     llm::{Limits, Message, Piece, Purpose},
-    retrieval::{DocumentInfo, Notice},
+    retrieval::{DocumentInfo, Hit, Notice},
     trace::Stage,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{
     cell::{Cell, RefCell},
     collections::HashSet,
 };
 
 const MAX_QUESTION_BYTES: usize = 100_000;
+const MAX_INSTRUCTION_BYTES: usize = 8000;
 /// The warnings that mean that a page gave no text.
 const UNREADABLE: [&str; 2] = ["no-text-layer", "damaged-page"];
 const NOT_COVERED: &str = "The documents do not appear to cover this question.";
@@ -30,7 +33,13 @@ pub(super) struct Run<'a> {
     pub question: &'a str,
     /// What the wording rules read: the question, or a model's translation of it.
     pub in_english: String,
+    /// The searches that a model made of a question in another language that has several parts.
+    pub translated_parts: Vec<String>,
+    /// If set, `question` and `options` are those of the answer that is being reworked.
+    pub rework: Option<Rework<'a>>,
     pub options: &'a AskOptions,
+    pub scope: &'a [DocumentInfo],
+    pub seams: RefCell<Seams>,
     pub answer: RefCell<Answer>,
     /// The last id given to a source, where several prompts share one numbering.
     pub last_id: Cell<u32>,
@@ -49,35 +58,55 @@ pub async fn ask<'a>(
     if question.len() > MAX_QUESTION_BYTES {
         return Err(AnswerError::LongQuestion.into());
     }
+    if options.instructions.as_ref().is_some_and(|text| text.len() > MAX_INSTRUCTION_BYTES) {
+        return Err(AnswerError::LongInstructions.into());
+    }
     let scope = services.corpus.documents(&options.search.filter).await?;
-    let answer = RefCell::new(Answer { found: true, ..Answer::default() });
-    let run = Run {
+    let strategy = if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
+    let earlier;
+    let mut run = Run {
         caller: Caller::new(services),
         question,
         in_english: question.into(),
+        translated_parts: Vec::new(),
+        rework: None,
         options,
-        answer,
+        scope: &scope,
+        seams: RefCell::default(),
+        answer: RefCell::new(Answer { found: true, strategy, ..Answer::default() }),
         last_id: Cell::new(0),
     };
-    let plan = plan::choose(question, options, &scope, services.client.is_some())?;
-    run.adopt(plan.strategy, plan.reason);
-    run.answer.borrow_mut().offers.extend(plan.offer);
-    let outcome = run.caller.unless_stopped(run.follow(&plan, &scope)).await;
-    run.finish(outcome, &scope).await
+    let reading = match run.caller.unless_stopped(run.read_turn()).await {
+        Ok(reading) => reading,
+        Err(error) => return run.finish(Err(error)).await,
+    };
+    let Reading { kind, in_english, parts } = reading;
+    (run.in_english, run.translated_parts) = (in_english, parts);
+    if let Some(rework) = run.rework_of(kind) {
+        earlier = rework.earlier_options(options);
+        (run.question, run.in_english, run.options) = (rework.question, rework.question.into(), &earlier);
+        run.rework = Some(rework);
+    }
+    let work = async { if run.converse(kind).await? { Ok(()) } else { run.answer_question().await } };
+    let outcome = run.caller.unless_stopped(work).await;
+    run.finish(outcome).await
 }
 
 impl Run<'_> {
-    async fn follow(&self, plan: &Plan<'_>, scope: &[DocumentInfo]) -> Result<()> {
+    async fn answer_question(&self) -> Result<()> {
+        let has_model = self.caller.services.client.is_some();
+        let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
+        let named = plan::named_by_file(self.question, self.scope);
+        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Quotations)
+            && self.options.resume.is_none()
+            && !plan.documents.is_empty();
+        if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {
+            return Ok(());
+        }
+        self.adopt(plan.strategy, plan.reason);
+        self.answer.borrow_mut().offers.extend(plan.offer);
         if plan.documents.is_empty() {
             return self.not_covered();
-        }
-        let named = plan::named_by_file(self.question, scope);
-        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Quotations);
-        if is_free
-            && (self.answer_from_details(scope, &named).await?
-                || self.compute(scope, &named).await?)
-        {
-            return Ok(());
         }
         match plan.strategy {
             Strategy::Quotations if plan.is_summary => self.quote_summary(&plan.documents).await,
@@ -96,6 +125,16 @@ impl Run<'_> {
         let detail = json!({ "strategy": strategy, "reason": reason });
         self.caller.record(Stage { detail, ..Stage::named("strategy") }, self.caller.now());
         self.caller.emit(Event::Strategy { strategy });
+    }
+
+    /// Records a decision that `summary` puts in a sentence.
+    pub fn decide(&self, name: &str, summary: &str, mut detail: Value, started: f64) {
+        detail["summary"] = summary.into();
+        self.caller.record(Stage { detail, ..Stage::named(name) }, started);
+    }
+
+    pub fn document_of(&self, hit: &Hit) -> Option<&DocumentInfo> {
+        self.scope.iter().find(|one| one.source == hit.source && one.library == hit.library)
     }
 
     pub fn report(&self, activity: Activity) {
@@ -169,7 +208,7 @@ impl Run<'_> {
         reply.cut_short.map_or(Ok(()), Err)
     }
 
-    async fn finish(self, outcome: Result<()>, scope: &[DocumentInfo]) -> Result<Answer> {
+    async fn finish(self, outcome: Result<()>) -> Result<Answer> {
         let mut answer = self.answer.take();
         let mut rows = answer.table.iter().flat_map(|table| &table.rows);
         let has_rows = rows.any(|row| matches!(row.state, RowState::Answered | RowState::Silent));
@@ -185,7 +224,8 @@ impl Run<'_> {
             answer.status = Status::Incomplete;
         }
         answer.usage = self.caller.usage.get();
-        if answer.usage.requests > 0
+        let is_written = answer.strategy != Strategy::Quotations && !answer.sources.is_empty();
+        if is_written && answer.usage.requests > 0
             && !answer.cited.text.is_empty()
             && answer.cited.text != NOT_COVERED
         {
@@ -195,7 +235,7 @@ impl Run<'_> {
             let detail = json!({ "markers": answer.cited.markers.len(), "checks": answer.cited.checks.len() });
             self.caller.record(Stage { detail, ..Stage::named("check") }, started);
         }
-        answer.coverage = coverage(&answer, scope);
+        answer.coverage = coverage(&answer, self.scope);
         Ok(Answer { trace: self.caller.trace.take(), ..answer })
     }
 }

@@ -18,6 +18,7 @@ use std::collections::VecDeque;
 impl Run<'_> {
     pub async fn read_whole(&self, documents: &[&DocumentInfo]) -> Result<()> {
         let passages = self.passages_to_read(documents).await?;
+        self.seams.borrow_mut().learn(&passages);
         let sources: Vec<_> = passages.iter().map(|hit| Source::new(self.next_id(), hit)).collect();
         if sources.is_empty() {
             return self.not_covered();
@@ -33,7 +34,7 @@ impl Run<'_> {
             }
             self.record_part(&frame, &sources, room);
             self.show_sources(sources.clone());
-            Ok(frame.after(&prompts::in_order(&sources)))
+            Ok(frame.after(&(prompts::in_order(&sources) + &self.note_on_tables(&sources))))
         });
         match outcome.await {
             Err(_) if !fits => self.read_in_parts(sources.into()).await,
@@ -50,10 +51,10 @@ impl Run<'_> {
         while !unread.is_empty() {
             self.report_reading(total.saturating_sub(unread.len()), total);
             let build = |limits| {
-                let frame = Frame::new(prompts::READ, &[], question, limits)?;
+                let frame = self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
                 let part = self.next_part(&mut unread, frame.room, limits)?;
                 self.record_part(&frame, &part, frame.room);
-                Ok((frame.around(&prompts::in_order(&part)), part))
+                Ok((frame.around(&(prompts::in_order(&part) + &self.note_on_tables(&part))), part))
             };
             let (reply, part) = self.caller.call_quietly(Purpose::Read, build).await?;
             unread.drain(..part.len());

@@ -15,7 +15,7 @@ mod swaps;
 
 pub use checks::check;
 pub use markers::retain_markers;
-pub(crate) use {checks::review, review::Reworded, support::FITTED_EMBEDDER};
+pub(crate) use {checks::review, numbers::numbers, overlap::names, review::Reworded, support::FITTED_EMBEDDER};
 
 use crate::context::Source;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,10 @@ pub struct CitedText {
     pub citations: Vec<Citation>,
     pub markers: Vec<Marker>,
     pub checks: Vec<Check>,
+    /// In quotations, the ranges of `text` that seem to be the answer itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<Vec<(u32, u32)>>", optional))]
+    pub highlights: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 //!
 //! The thresholds here are judgements, not fits to data; `tokens` says how its rates were checked.
 
+pub(crate) mod cuts;
 mod markup;
 mod pack;
 mod source;

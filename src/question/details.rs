@@ -1,6 +1,6 @@
 //! Questions about a document itself, such as who wrote it.
 
-use super::place::words::{Words, is_one_of};
+use super::words::{Words, is_one_of};
 
 /// A longer question asks for more than a detail.
 const MAX_BYTES: usize = 300;

@@ -112,3 +112,14 @@ pub fn surveys_documents(question: &str, paths: &[&str]) -> bool {
         following.any(|noun| (!needs_plural || noun.ends_with('s')) && means_documents(noun))
     })
 }
+
+/// "Who is the report for?", "the date of this agreement".
+pub fn is_about_a_document(question: &str) -> bool {
+    let words = super::words::words(question);
+    let is_it = |pair: &[super::words::Word]| pair[0].is_in("the this") && is_kind_of_document(&pair[1].lower);
+    words.windows(2).any(is_it) && words.iter().filter(|word| !word.is_function_word()).count() <= crate::tune("OW", 6.0) as usize
+}
+
+pub fn is_spreadsheet(format: &str) -> bool {
+    extensions_of_kind("spreadsheet").any(|own| own == format)
+}

@@ -4,6 +4,7 @@
 
 pub mod details;
 pub mod documents;
+pub mod expected;
 pub mod focus;
 pub mod parts;
 pub mod place;

@@ -3,10 +3,11 @@
 use super::words::{Word, has_phrase, spaced, starts_with_phrase, words};
 use serde::Serialize;
 
-const GREETINGS: &str = "hi hello hey hiya howdy greetings yo morning afternoon evening \
-    hallo bonjour salut hola ciao olá привет 你好 こんにちは";
-const THANKS: &str = "thanks thank thx ty cheers appreciate appreciated danke merci gracias grazie \
-    obrigado obrigada спасибо 谢谢 ありがとう";
+const GREETINGS: &str = "hi hello hey hiya howdy greetings yo morning afternoon evening";
+const THANKS: &str = "thanks thank thx ty cheers appreciate appreciated";
+/// One word shows no language, so it is never translated.
+const FOREIGN_GREETINGS: &str = "hallo bonjour salut hola ciao olá привет 你好 こんにちは";
+const FOREIGN_THANKS: &str = "danke merci gracias grazie obrigado obrigada спасибо 谢谢 ありがとう";
 const ASSENTS: &str = "ok okay great perfect cool nice awesome excellent brilliant understood alright \
     got helpful helps helped";
 const FAREWELLS: &str = "bye goodbye farewell tschüss adiós";
@@ -57,7 +58,7 @@ pub fn kind(message: &str) -> Kind {
     let after_greeting = spaced(&words[words.iter().take_while(|word| word.is_in(GREETINGS)).count()..]);
     let asks_about_assistant =
         ABOUT_THE_ASSISTANT.split(',').any(|phrase| phrase.trim() == after_greeting.trim());
-    let is_pleasantry = has_only(&[GREETINGS, THANKS, ASSENTS, FAREWELLS, PLEASANT])
+    let is_pleasantry = has_only(&[GREETINGS, THANKS, FOREIGN_GREETINGS, FOREIGN_THANKS, ASSENTS, FAREWELLS, PLEASANT])
         && !words.iter().any(|word| word.lower.parse::<u8>().is_ok());
     // "Table 3" and "show me the table" ask for one that a document has.
     let names_a_thing = has_phrase(&said, "the table, the list, the email, the steps, the paragraph, the sentence")
@@ -67,12 +68,21 @@ pub fn kind(message: &str) -> Kind {
     match () {
         () if asks_about_assistant => Kind::Greeting,
         () if is_pleasantry && has(FAREWELLS) => Kind::Farewell,
-        () if is_pleasantry && has(THANKS) => Kind::Thanks,
-        () if is_pleasantry && has(GREETINGS) => Kind::Greeting,
+        () if is_pleasantry && (has(THANKS) || has(FOREIGN_THANKS)) => Kind::Thanks,
+        () if is_pleasantry && (has(GREETINGS) || has(FOREIGN_GREETINGS)) => Kind::Greeting,
         () if is_pleasantry && has(ASSENTS) && !message.contains('?') => Kind::Thanks,
         () if asks_for_form && !names_a_thing && has_only(&[SHORTER, FORMS, REQUESTING]) => Kind::Rework,
         () => Kind::Question,
     }
+}
+
+/// Of a greeting or thanks.
+pub fn is_in_english(message: &str) -> bool {
+    !words(message).iter().any(|word| word.is_in(FOREIGN_GREETINGS) || word.is_in(FOREIGN_THANKS))
+}
+
+pub fn points_at_answer(message: &str) -> bool {
+    words(message).iter().any(|word| word.is_in("that it answer response reply"))
 }
 
 /// Of the ways to rework an answer, this one alone needs no model.

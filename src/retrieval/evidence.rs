@@ -1,35 +1,28 @@
 //! Judges whether the passages found can answer the question.
 
-use super::{Evidence, Hit, Scope, Scored, Verdict, keyword::Matches};
+use super::{Evidence, Hit, Scope, Scored, Verdict, stage::Request, verdict::{self, Features}};
 use crate::{host::Thresholds, text::Language};
 use serde_json::{Value, json};
 
 /// Scores lie between 0 and 1, so a lead of a tenth makes a passage e times as likely.
 const SOFTMAX_TEMPERATURE: f32 = 0.1;
-/// Set on XQuAD in five languages; see docs/retrieval.md.
-const COVERAGE: Thresholds = Thresholds { weak: 0.25, strong: 0.7 };
-/// Many of a question's pairs of characters span two words, and are in no passage.
-const COVERAGE_OF_PAIRS: Thresholds = Thresholds { weak: 0.1, strong: 0.6 };
+/// Many of a question's pairs of characters span two words, and are in no passage. Set on XQuAD.
+const UNMATCHABLE_PAIRS: f32 = 0.15;
 
-/// One measure of how well the best passage fits the question.
+/// A model's score.
 #[derive(Clone, Copy)]
 pub struct Signal {
-    /// Its key in the trace.
-    name: &'static str,
-    basis: &'static str,
-    pub score: f32,
-    pub verdict: Verdict,
+    pub own: f32,
+    /// On the scale of the default model.
+    pub usual: f32,
 }
 
-impl Signal {
-    pub fn new(name: &'static str, basis: &'static str, score: f32, least: Thresholds) -> Self {
-        let verdict = match score {
-            _ if score >= least.strong => Verdict::Strong,
-            _ if score >= least.weak => Verdict::Weak,
-            _ => Verdict::None,
-        };
-        Self { name, basis, score, verdict }
-    }
+/// What a reranker makes of the shortlist.
+#[derive(Clone, Copy)]
+pub struct Reranked {
+    pub best: Signal,
+    /// By how much it prefers the passage that comes first to any other. It may be negative.
+    pub lead: f32,
 }
 
 /// Whether the question and the leading passages are all English, as far as can be told.
@@ -40,10 +33,17 @@ pub fn is_english(scope: &Scope, ranking: &[Scored], question: Language) -> bool
 
 /// Each is the best over the leading passages.
 pub struct Signals {
-    pub of_retrievers: Vec<Signal>,
-    pub of_reranker: Option<Signal>,
+    pub similarity: Option<Signal>,
+    pub reranked: Option<Reranked>,
+    /// The passages are from a place that the question names, and it asks for nothing more.
+    pub is_in_place: bool,
+    pub is_the_place: bool,
     /// The share of the question's words in one passage, by IDF.
-    coverage: Signal,
+    coverage: f32,
+    is_in_pairs: bool,
+    /// Of the first passage's score over the second's.
+    margin: f32,
+    chunks: usize,
     has_passages: bool,
     /// Missing words then prove nothing.
     crosses_languages: bool,
@@ -52,18 +52,22 @@ pub struct Signals {
 
 impl Signals {
     /// Those that need no model.
-    pub fn read(scope: &Scope, best: &[Scored], matches: &Matches, question: Language) -> Self {
-        let is_in_pairs = matches!(question.code(), "zh" | "ja" | "ko");
-        let least = if is_in_pairs { COVERAGE_OF_PAIRS } else { COVERAGE };
-        let share =
-            best.iter().map(|scored| matches.coverage(scope, scored.at)).fold(0.0, f32::max);
+    pub fn read(best: &[Scored], request: &Request) -> Self {
+        let Request { scope, matches, language: question, .. } = request;
+        let question = *question;
+        let score = |rank: usize| best.get(rank).map_or(0.0, |scored| scored.score);
         let differs = |passage: Language| {
             passage.kin() != question && !(passage.may_be_english() && question.may_be_english())
         };
         Self {
-            of_retrievers: Vec::new(),
-            of_reranker: None,
-            coverage: Signal::new("coverage", "keywords", share, least),
+            similarity: None,
+            reranked: None,
+            is_in_place: false,
+            is_the_place: false,
+            coverage: best.iter().map(|scored| matches.coverage(scope, scored.at)).fold(0.0, f32::max),
+            is_in_pairs: matches!(question.code(), "zh" | "ja" | "ko"),
+            margin: score(0) - score(1),
+            chunks: scope.admitted_chunks(),
             has_passages: !best.is_empty(),
             crosses_languages: best.iter().any(|scored| differs(scope.language_of(scored.at))),
             needs_multilingual_model: !is_english(scope, best, question)
@@ -71,27 +75,52 @@ impl Signals {
         }
     }
 
-    /// By the reranker if it ran, else by the kindest of the others.
+    fn features(&self) -> Features {
+        let is_discounted = self.is_in_pairs && self.coverage > 0.0;
+        Features {
+            logit: self.reranked.map(|reranked| reranked.best.usual),
+            cosine: self.similarity.filter(|_| !self.needs_multilingual_model).map(|cosine| cosine.usual),
+            coverage: (self.coverage + if is_discounted { UNMATCHABLE_PAIRS } else { 0.0 }).min(1.0),
+            size: (self.chunks.max(1) as f32).ln(),
+            margin: self.margin,
+            lead: self.reranked.map_or(0.0, |reranked| reranked.lead),
+        }
+    }
+
     pub fn judge(&self) -> Evidence {
-        let of_models = self.of_retrievers.iter().filter(|_| !self.needs_multilingual_model);
-        let kindest =
-            of_models.fold(self.coverage, |a, &b| if b.verdict >= a.verdict { b } else { a });
-        let Signal { basis, score, verdict, .. } = self.of_reranker.unwrap_or(kindest);
+        let features = self.features();
+        let (basis, score) = match (self.reranked, self.similarity.filter(|_| features.cosine.is_some())) {
+            (Some(reranked), _) => ("reranker", reranked.best.own),
+            (None, Some(cosine)) => ("similarity", cosine.own),
+            (None, None) => ("keywords", self.coverage),
+        };
+        let (verdict, confidence) = verdict::judge(&features);
         // No model may deny a passage that has every word, nor words deny one in another language.
-        let is_undeniable =
-            self.coverage.score >= 1.0 || (self.crosses_languages && basis == self.coverage.basis);
-        let floor = if self.has_passages && is_undeniable { Verdict::Weak } else { Verdict::None };
-        Evidence { verdict: verdict.max(floor), basis: basis.to_owned(), score }
+        let is_undeniable = self.coverage >= 1.0
+            || self.is_in_place
+            || (self.crosses_languages && features.cosine.is_none_or(|cosine| cosine >= Thresholds::COSINE.weak));
+        let (verdict, confidence) = match () {
+            () if !self.has_passages => (Verdict::None, 0.0),
+            () if self.is_the_place => (Verdict::Strong, 1.0),
+            () if is_undeniable => (verdict.max(Verdict::Weak), confidence.max(0.5)),
+            () => (verdict, confidence),
+        };
+        Evidence { verdict, basis: basis.to_owned(), score, confidence }
     }
 
     pub fn detail(&self) -> Value {
         let mut detail = json!({
+            "coverage": self.coverage,
+            "features": self.features(),
+            "isInPlace": self.is_in_place,
             "hasPassages": self.has_passages,
             "crossesLanguages": self.crosses_languages,
             "needsMultilingualModel": self.needs_multilingual_model,
         });
-        for signal in self.of_retrievers.iter().chain(&self.of_reranker).chain([&self.coverage]) {
-            detail[signal.name] = signal.score.into();
+        for (name, signal) in [("cosine", self.similarity), ("logit", self.reranked.map(|it| it.best))] {
+            if let Some(signal) = signal {
+                detail[name] = signal.own.into();
+            }
         }
         detail
     }

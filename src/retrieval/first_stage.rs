@@ -1,10 +1,10 @@
 //! The stages that find candidates: the retrievers, their fusion, feedback, and the document's score.
 
 use super::{
-    Mode, Scored,
+    Mode, Scope, Scored,
     fusion::{self, Input},
     recorder::Recorder,
-    scope::relative_to_best,
+    scope::{Part, relative_to_best},
     stage::{Request, Retriever, Search},
 };
 use crate::{Result, text::Language};
@@ -125,13 +125,22 @@ async fn mix_in_documents(
         Some(Mode::Semantic) => "The mode is semantic.",
         _ if is_foreign && is_fused => "No document is in the question's language.",
         _ => {
-            let ranking = matches.mix_in_documents(scope, &ranking, weight);
+            // A chunk's own words have had their share in the fusion. Only the rest of its document is news.
+            let news = |at| if is_fused && crate::tune("NEWS", 1.0) > 0.0 { share_outside(scope, at) * crate::tune("NEWS", 1.0) } else { 1.0 };
+            let ranking = matches.mix_in_documents(scope, &ranking, |at| weight * news(at));
             log.ran("document", json!({ "weight": weight }), &ranking).await?;
             return Ok(ranking);
         }
     };
     log.skipped("document", reason);
     Ok(ranking)
+}
+
+/// How much of a chunk's document lies in its other chunks.
+fn share_outside(scope: &Scope, at: u32) -> f32 {
+    let (Part { segment, .. }, chunk) = scope.locate(at);
+    let whole = segment.document_length(segment.document_of(chunk)).max(1);
+    (1.0 - segment.length(chunk) as f32 / whole as f32).max(0.0)
 }
 
 #[cfg(test)]

@@ -25,6 +25,7 @@ mod route;
 mod scope;
 mod stage;
 pub(crate) mod vector;
+mod verdict;
 
 pub use corpus::{Corpus, Embedded};
 pub use document::DocumentInfo;

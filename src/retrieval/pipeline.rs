@@ -3,7 +3,8 @@
 use super::{
     Evidence, Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
     error::QueryError,
-    evidence::{self, Signal, Signals},
+    evidence::{self, Reranked, Signals},
+    place::Places,
     first_stage::Found,
     follow_up::{self, Subject},
     keyword::{Query, phrases},
@@ -54,7 +55,8 @@ pub async fn search(
     refining.expand_abbreviations(&mut log).await?;
     refining.follow_hints(&hints, &mut log).await?;
     refining.add_variants(&mut log).await?;
-    let _places = refining.favour_places(question, &mut log).await?;
+    refining.favour_opening(&mut log).await?;
+    let places = refining.favour_places(options.translation.as_deref().unwrap_or(question), &mut log).await?;
     let Pass { request, ranking, found, .. } = refining.pass;
 
     let outcome = repeats::fold(&request, &ranking).await?;
@@ -68,7 +70,7 @@ pub async fn search(
     }
     let mut hits = request.hits(&ranking).await?;
     evidence::weigh(&mut hits);
-    let evidence = judge(&ranking, &found, signal, &request, &mut log).await?;
+    let evidence = judge(&ranking, &found, signal, places.as_ref(), &request, &mut log).await?;
     Ok(Retrieval { hits, evidence, corrections, notices: log.notices })
 }
 
@@ -103,21 +105,24 @@ async fn set_instructions_aside(question: &str, log: &mut Recorder<'_>) -> Resul
 async fn judge(
     ranking: &[Scored],
     found: &[Found],
-    of_reranker: Option<Signal>,
+    of_reranker: Option<Reranked>,
+    places: Option<&Places>,
     request: &Request<'_>,
     log: &mut Recorder<'_>,
 ) -> Result<Evidence> {
     let best = &ranking[..ranking.len().min(EVIDENCE_PASSAGES)];
-    let mut signals = Signals::read(request.scope, best, &request.matches, request.language);
-    signals.of_reranker = of_reranker;
+    let mut signals = Signals::read(best, request);
+    signals.reranked = of_reranker;
+    signals.is_in_place = places.is_some();
+    signals.is_the_place = places.is_some_and(|places| places.is_certain && !places.has_subject);
     for one in found {
-        signals.of_retrievers.extend(one.search.signal(request, best).await?);
+        signals.similarity = signals.similarity.or(one.search.signal(request, best).await?);
     }
     if signals.needs_multilingual_model {
         log.notices.push(Notice::of(QueryError::EnglishOnlyModel));
     }
     let evidence = signals.judge();
-    let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "signals": signals.detail() });
+    let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
     log.ran("evidence", detail, &request.kept(ranking)).await?;
     Ok(evidence)
 }

@@ -6,7 +6,7 @@ use super::{
     follow_up::Subject,
     fusion,
     pass::{Pass, Setting, Wording},
-    place,
+    place::{self, Places},
     recorder::Recorder,
     route::Route,
 };
@@ -16,7 +16,6 @@ use crate::{
     tune,
 };
 use serde_json::json;
-use std::ops::Range;
 
 /// The keyword weight of the words that chose the documents. Leaving them out altogether gains on
 /// some questions and loses on others.
@@ -124,14 +123,46 @@ impl<'a> Refining<'a> {
         log.ran("variants", json!({ "queries": variants }), &self.pass.ranking).await
     }
 
-    /// Returns the chunks of the places that the question names.
-    pub async fn favour_places(&mut self, question: &str, log: &mut Recorder<'_>) -> Result<Vec<Range<u32>>> {
+    /// Ranks the places that the question names first, in the order that its other words give them.
+    pub async fn favour_places(&mut self, question: &str, log: &mut Recorder<'_>) -> Result<Option<Places>> {
         let named = self.routed.iter().flat_map(|(route, _)| &route.documents);
         let named: Vec<_> = named.map(|one| one.chunks.clone()).collect();
-        let outcome = place::favour(question, &named, &self.pass.ranking, &self.pass.request).await?;
-        let Some((ranking, places)) = log.outcome("place", outcome).await? else { return Ok(Vec::new()) };
-        self.pass.ranking = ranking;
-        Ok(places)
+        let Some(places) = place::find(question, &named, &self.pass, &mut log.notices).await? else {
+            log.skipped("place", "The question names no place that was found.");
+            return Ok(None);
+        };
+        let mut within = Vec::new();
+        if places.has_subject {
+            let text = &mut self.pass.wording.text;
+            let rest = question::without(text, &question::place::spans(text));
+            if places.is_certain && !content_terms(&rest).is_empty() {
+                *text = rest;
+            }
+            let chunks = places.chunks();
+            let scope = &self.setting.scope.narrowed(|at| chunks.contains(&at));
+            within = Setting { scope, ..self.setting }.search_again(self.pass.wording.clone(), log).await?.ranking;
+            self.pass.request.text = self.pass.wording.text.clone();
+        }
+        self.pass.ranking = places.ranking(&within, &self.pass.ranking, self.pass.request.depth);
+        log.ran("place", places.detail.clone(), &self.pass.ranking).await?;
+        Ok(Some(places))
+    }
+
+    /// A document says what it is, and whose, in its first lines, and seldom in the question's words.
+    pub async fn favour_opening(&mut self, log: &mut Recorder<'_>) -> Result<()> {
+        let Pass { ranking, wording, .. } = &mut self.pass;
+        let Some(best) = ranking.first().copied().filter(|_| question::documents::is_about_a_document(&wording.text)) else {
+            log.skipped("opening", "The question is not about a document as a whole.");
+            return Ok(());
+        };
+        let scope = self.setting.scope;
+        let at = scope.chunks_of_document(best.at).start;
+        let own = ranking.iter().find(|one| one.at == at).map_or(0.0, |one| one.score);
+        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score * tune("OCAP",1.0) - own) * tune("OPENING", 0.7) });
+        let others = ranking.iter().filter(|one| one.at != at).copied();
+        *ranking = scope.best(others.chain(opening), ranking.len() + 1);
+        let summary = "The question is about a document as a whole, so its opening is favoured.";
+        log.ran("opening", json!({ "summary": summary }), ranking).await
     }
 }
 

@@ -48,6 +48,8 @@ pub struct SearchOptions {
     pub variants: Vec<String>,
     /// A made-up answer, which the vector search uses beside the query.
     pub hypothetical: Option<String>,
+    /// A query of another language in English, from which the places that it names are read.
+    pub translation: Option<String>,
 }
 
 impl Default for SearchOptions {
@@ -74,6 +76,7 @@ impl Default for SearchOptions {
             history: Vec::new(),
             variants: Vec::new(),
             hypothetical: None,
+            translation: None,
         }
     }
 }

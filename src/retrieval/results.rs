@@ -88,10 +88,13 @@ pub struct SearchResult {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Evidence {
     pub verdict: Verdict,
-    /// The signal behind the verdict.
+    /// The weightiest of the signals behind the verdict. `score` is its value.
     #[cfg_attr(feature = "ts", ts(type = "'reranker' | 'similarity' | 'keywords'"))]
     pub basis: String,
     pub score: f32,
+    /// From 0 to 1: how likely the passages are to bear on the question, by all the signals.
+    #[serde(default)]
+    pub confidence: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 use super::{
     Hit, Notice, Scope, Scored, SearchOptions,
     by_document::by_document,
-    evidence::Signal,
+    evidence::{Reranked, Signal},
     follow_up::Subject,
     keyword::{self, Matches},
 };
@@ -117,5 +117,5 @@ pub trait Search {
 pub trait Rescorer {
     /// Of its stage in the trace.
     fn name(&self) -> &'static str;
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Signal>>;
+    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Reranked>>;
 }

@@ -118,7 +118,7 @@ impl Evaluation<'_> {
             }
             _ => return Err(format!("“{name}” does not hold numbers.")),
         };
-        let (rows, unread): (Vec<_>, Vec<_>) = rows.iter().partition(|&&row| self.numbers[row].is_some());
+        let (rows, unread): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| self.numbers[row].is_some());
         if let Some(&row) = unread.first() {
             let example = shortened(table.rows[row].cell(column));
             self.left_out(unread.len(), &format!("{name} cannot be read, as in “{example}”"));

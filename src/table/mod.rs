@@ -18,8 +18,8 @@ pub use computation::{Computation, Figure, QueryAuthor, TableResult};
 pub use query::{Condition, Interval, Operation, Order, Query, Test};
 pub(crate) use {
     date::When,
-    evaluate::{Outcome, evaluate},
-    model::{Kind, Row, Table},
+    evaluate::{Line, Outcome, evaluate},
+    model::{Kind, Row, Table, kind_of},
     number::Quantity,
     read::tables,
     words::{has_words, key},

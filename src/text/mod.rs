@@ -1,6 +1,7 @@
 //! Turns text into words, terms and sentences. One analyser serves both index and query.
 
 mod abbreviations;
+mod definitions;
 mod detect;
 mod fold;
 mod language;
@@ -12,6 +13,7 @@ mod stop_words;
 mod tokens;
 
 pub use abbreviations::{Abbreviation, abbreviations, is_short_form};
+pub use definitions::definitions;
 pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};
 pub use name_keys::{NameKey, name_keys};

@@ -16,8 +16,8 @@ const CORE_FLOORS = [
   ["answer"],
   ["context", "cite", "llm"],
   ["retrieval"],
-  ["index", "question"],
-  ["table"],
+  ["question"],
+  ["index", "table"],
   ["chunk", "storage", "text", "trace", "host", "join"],
 ];
 

@@ -9,6 +9,6 @@ mod sections;
 mod stage;
 
 pub use findings::Findings;
-pub use resolve::{Fit, fit, opening};
+pub use resolve::{Resolved, fit, opening, resolve};
 pub use sections::name_words;
-pub use stage::favour;
+pub(super) use stage::{Places, find};

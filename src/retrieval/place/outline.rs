@@ -2,11 +2,7 @@
 //! passages, so that it serves libraries of any age, and plain text that has no headings.
 
 use crate::{
-    question::place::{
-        is_contents_title,
-        label::{Label, Number},
-        opening_number,
-    },
+    question::place::label::{Class, Label, Number},
     retrieval::Hit,
     text::skip_utf16,
 };
@@ -180,4 +176,31 @@ pub fn between(entries: &[Entry], start: usize, end: Option<usize>) -> Range<usi
         None => entries[entries.len() - 1].passage + 1,
     };
     first..last.max(first + 1)
+}
+
+/// The label and number with which a line of a document opens, if any, and the rest of the line.
+fn opening_number(line: &str) -> Option<(Option<Label>, Number, &str)> {
+    const MARKS: [char; 8] = [' ', '.', ':', ')', '-', '–', '—', '|'];
+    let after_word = line.trim_start_matches(|c: char| c.is_alphabetic() || "§¶".contains(c));
+    let word = &line[..line.len() - after_word.len()];
+    let label =
+        Label::parse(&word.to_lowercase()).filter(|_| !word.starts_with(char::is_lowercase));
+    let rest = if label.is_some() { after_word.trim_start_matches([' ', '.']) } else { line };
+    let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !".-–".contains(c));
+    let (number, title) = rest.split_at(end.unwrap_or(rest.len()));
+    let class = label.map_or(Class::Division, |label| label.class);
+    let is_apart = !title.starts_with(|c: char| c.is_alphanumeric() || "(,;/%'’".contains(c));
+    let bare = number.trim_end_matches(MARKS);
+    // Without a label, a word is a number only if it is set off, as in "IV. Results".
+    let is_word = bare.len() > 1 && bare.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_number = label.is_some() || !is_word || bare != number || title.is_empty();
+    let number = Number::parse(bare, class).filter(|_| is_apart && is_number)?;
+    Some((label, number, title.trim_start_matches(MARKS)))
+}
+
+/// Whether a heading is that of a table of contents.
+pub fn is_contents_title(title: &str) -> bool {
+    const TITLES: [&str; 6] =
+        ["contents", "table of contents", "inhalt", "inhaltsverzeichnis", "sommaire", "índice"];
+    title.len() < 30 && TITLES.contains(&title.to_lowercase().as_str())
 }

@@ -2,12 +2,9 @@
 //!
 //! The points that candidates get only rank one kind of sign above another.
 
-use super::outline::{Entry, Form, between};
+use super::outline::{Entry, Form, between, is_contents_title};
 use crate::{
-    question::place::{
-        is_contents_title,
-        label::{Class, Label, Number},
-    },
+    question::place::label::{Class, Label, Number},
     retrieval::Hit,
     text::{Language, fold, stem},
 };

@@ -12,12 +12,11 @@ use crate::{
         place::{self, Mention, Target},
     },
     retrieval::{
-        DocumentInfo, Scope, Scored,
-        stage::{Outcome, Request},
+        DocumentInfo, Notice, Scope, Scored, pass::Pass, scope::relative_to_best,
     },
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::ops::Range;
 
 /// Documents are read whole to find a place. After so many, or so many chunks, no other is begun.
@@ -30,19 +29,32 @@ const LEADING_DOCUMENTS: usize = 3;
 /// weight, the reranker must prefer an outsider by more than five logits to lift it over the gap.
 const FLOOR: f32 = 0.75;
 const OTHERS: f32 = 0.25;
+/// "The pricing section" may be no more than the question's topic.
+const OTHERS_IF_UNSURE: f32 = 0.85;
 /// So many ranks down, a chunk has lost half of its lead over `FLOOR`.
 const HALF_RANK: f32 = 3.0;
 /// A less likely reading comes first only if its chunk scores this share of the best more.
 const LIKELIER: f32 = 0.5;
 
-/// `routed` has the chunks of each document that the question names, best first. The state is
-/// the chunks of each place found.
-pub async fn favour(
+/// The places found.
+pub struct Places {
+    /// For each mention, the chunks of its readings, each scored by how likely the reading is.
+    by_mention: Vec<Vec<Scored>>,
+    /// False if the question asks for all that is there.
+    pub has_subject: bool,
+    /// Whether the question surely names a place, and not a thing.
+    pub is_certain: bool,
+    pub detail: Value,
+}
+
+/// `routed` has the chunks of each document that the question names, best first. What the user
+/// should know of a place, such as that there is none, goes to `notices`.
+pub async fn find(
     question: &str,
     routed: &[Range<u32>],
-    ranking: &[Scored],
-    request: &Request<'_>,
-) -> Result<Outcome<Vec<Range<u32>>>> {
+    Pass { request, ranking, .. }: &Pass<'_>,
+    notices: &mut Vec<Notice>,
+) -> Result<Option<Places>> {
     let scope = request.scope;
     let mut mentions = place::mentions(question);
     let is_about_opening = mentions.is_empty()
@@ -58,7 +70,7 @@ pub async fn favour(
         });
     }
     if mentions.is_empty() {
-        return Outcome::skipped("The question names no place.");
+        return Ok(None);
     }
     let has_subject = place::has_subject(question, &mentions);
     let (candidates, are_all) = candidates(scope, &mentions, routed, ranking, has_subject).await?;
@@ -75,72 +87,56 @@ pub async fn favour(
         chunks_read += chunks.end - chunks.start;
     }
     let is_thorough = are_all && findings.documents == candidates.len();
-    let lacks: Vec<_> = findings.lacks().filter(|_| is_thorough).collect();
+    notices.extend(findings.lacks().filter(|_| is_thorough).chain(findings.renumberings()));
 
-    let by_words = ranking.iter().filter(|_| has_subject);
-    let best = ranking.first().map_or(1.0, |best| best.score.max(f32::MIN_POSITIVE));
-    let scores: FxHashMap<u32, f32> = by_words.map(|one| (one.at, one.score / best)).collect();
     let mut by_mention = vec![Vec::new(); mentions.len()];
-    let mut places = Vec::new();
     for found in &findings.found {
         let first = candidates[found.document].start;
-        let is_likeliest_document =
-            routed.is_empty() || found.document == findings.found[0].document;
+        let is_likeliest_document = routed.is_empty() || found.document == findings.found[0].document;
         for (rank, reading) in found.readings.iter().enumerate() {
             let chunks = first + reading.passages.start..first + reading.passages.end;
-            let lead = if rank == 0 && is_likeliest_document { LIKELIER } else { 0.0 };
-            let scored = |at| Scored { at, score: lead + scores.get(&at).copied().unwrap_or(0.0) };
-            by_mention[found.mention]
-                .extend(chunks.clone().filter(|&at| is_admitted(scope, at)).map(scored));
-            places.push(chunks);
+            let score = if rank == 0 && is_likeliest_document { LIKELIER } else { 0.0 };
+            by_mention[found.mention].extend(chunks.filter(|&at| scope.admits(at)).map(|at| Scored { at, score }));
         }
     }
-    if by_mention.iter().all(Vec::is_empty) {
-        let notice = lacks.into_iter().next();
-        let reason = notice.as_ref().map_or("No such place was found.", |notice| &notice.message);
-        return Ok(Outcome::Skipped { reason: reason.to_owned(), notice });
-    }
     let mut detail = findings.detail();
-    detail["notices"] = json!(Vec::from_iter(lacks.into_iter().chain(findings.renumberings())));
     if is_about_opening {
-        detail["summary"] =
-            json!("The question is about the document itself, so its opening comes first.");
+        detail["summary"] = json!("The question is about the document itself, so its opening comes first.");
     }
-    Ok(Outcome::Ran { ranking: merged(by_mention, ranking, request.depth), detail, state: places })
+    let is_certain = is_about_opening || findings.found.iter().any(|found| mentions[found.mention].is_certain);
+    let is_found = by_mention.iter().any(|chunks| !chunks.is_empty());
+    Ok(is_found.then_some(Places { by_mention, has_subject, is_certain, detail }))
 }
 
-/// Each place's chunks are scored by their rank within it, so a long place crowds out no short one.
-fn merged(by_mention: Vec<Vec<Scored>>, ranking: &[Scored], depth: usize) -> Vec<Scored> {
-    let mut all = Vec::new();
-    for mut chunks in by_mention {
-        chunks.sort_by(|a, b| b.score.total_cmp(&a.score));
-        all.extend(chunks.into_iter().take(depth).enumerate().map(|(rank, Scored { at, .. })| {
-            Scored { at, score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK) }
-        }));
+impl Places {
+    pub fn chunks(&self) -> FxHashSet<u32> {
+        self.by_mention.iter().flatten().map(|scored| scored.at).collect()
     }
-    all.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let best = ranking.first().map_or(1.0, |best| best.score.max(1.0));
-    all.extend(ranking.iter().map(|other| Scored { score: OTHERS * other.score / best, ..*other }));
-    let mut seen = FxHashSet::default();
-    all.retain(|scored| seen.insert(scored.at));
-    all
-}
 
-fn is_admitted(scope: &Scope, at: u32) -> bool {
-    let (part, chunk) = scope.locate(at);
-    part.admits(chunk)
+    /// The places' chunks in the order of `within`, then the `others`. A chunk is scored by its rank
+    /// in its own place, so that a long place crowds out no short one.
+    pub fn ranking(&self, within: &[Scored], others: &[Scored], depth: usize) -> Vec<Scored> {
+        let scores: FxHashMap<u32, f32> = relative_to_best(within).iter().map(|one| (one.at, one.score)).collect();
+        let score = |one: &Scored| one.score + scores.get(&one.at).unwrap_or(&0.0);
+        let mut all = Vec::new();
+        for mut chunks in self.by_mention.clone() {
+            chunks.sort_by(|a, b| score(b).total_cmp(&score(a)));
+            all.extend(chunks.into_iter().take(depth).enumerate().map(|(rank, Scored { at, .. })| {
+                Scored { at, score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK) }
+            }));
+        }
+        let share = if self.is_certain { OTHERS } else { crate::tune("UNSURE", OTHERS_IF_UNSURE) };
+        all.extend(relative_to_best(others).iter().map(|other| Scored { score: share * other.score, ..*other }));
+        all.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut seen = FxHashSet::default();
+        all.retain(|scored| seen.insert(scored.at));
+        all
+    }
 }
 
 async fn stored<'a>(scope: &'a Scope, chunks: &Range<u32>) -> Result<&'a StoredDocument> {
     let (part, chunk) = scope.locate(chunks.start);
     Ok(&part.segment.catalog().await?[part.segment.document_of(chunk) as usize].info)
-}
-
-/// The chunks of the document that has this one.
-fn document_around(scope: &Scope, at: u32) -> Range<u32> {
-    let (part, chunk) = scope.locate(at);
-    let own = part.segment.chunks_of(part.segment.document_of(chunk));
-    part.first_chunk + own.start..part.first_chunk + own.end
 }
 
 /// The documents to look in, likeliest first, and whether no other can be meant.
@@ -154,7 +150,7 @@ async fn candidates(
     let mut documents: Vec<_> = routed
         .iter()
         .filter(|own| !own.is_empty())
-        .map(|own| document_around(scope, own.start))
+        .map(|own| scope.chunks_of_document(own.start))
         .collect();
     let mut leading = documents.len();
     if documents.is_empty() {
@@ -162,7 +158,7 @@ async fn candidates(
         documents.extend(
             ranking
                 .iter()
-                .map(|one| document_around(scope, one.at))
+                .map(|one| scope.chunks_of_document(one.at))
                 .filter(|own| seen.insert(own.start)),
         );
         leading = documents.len().min(LEADING_DOCUMENTS);

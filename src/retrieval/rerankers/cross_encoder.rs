@@ -1,10 +1,10 @@
 use crate::{
     Result,
-    host::{Clock, Reranker},
+    host::{Clock, Reranker, Thresholds},
     retrieval::{
         Hit, Notice, Scope, Scored,
         error::QueryError,
-        evidence::{Signal, is_english},
+        evidence::{Reranked, Signal, is_english},
         stage::{Outcome, Request, Rescorer},
     },
     text::Language,
@@ -16,6 +16,11 @@ use serde_json::json;
 const BATCH: usize = 6;
 /// How many logits are worth the whole range of first-stage scores.
 const LOGIT_RANGE: f32 = 10.0;
+/// If no passage scores this, the model's order is worse than the first stage's.
+const UNSURE: f32 = -3.0;
+const LOWEST: f32 = -12.0;
+/// A wider lead says no more.
+const MOST_LEAD: f32 = 6.0;
 
 /// Reads the question and each passage of the shortlist together.
 pub struct CrossEncoder;
@@ -26,7 +31,7 @@ impl Rescorer for CrossEncoder {
         "rerank"
     }
 
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Signal>> {
+    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Reranked>> {
         let Request { scope, options, models, .. } = request;
         let shortlist = &ranking[..ranking.len().min(options.rerank_depth)];
         let query = request.subject.completed(&request.text);
@@ -52,12 +57,20 @@ impl Rescorer for CrossEncoder {
                     return Ok(Outcome::Skipped { reason: error.message, notice });
                 }
             };
+        let usual = |logit: f32| reranker.thresholds().rescale(logit, Thresholds::LOGIT);
         let best = logits.iter().copied().fold(f32::MIN, f32::max);
-        Ok(Outcome::Ran {
-            ranking: blend(scope, ranking, &logits, options.rerank_weight),
-            detail: json!({ "query": query, "depth": passages.len(), "scored": logits.len(), "weight": options.rerank_weight, "logits": logits }),
-            state: Signal::new("logit", "reranker", best, reranker.thresholds()),
-        })
+        let is_unsure = usual(best) < crate::tune("UNS", UNSURE);
+        let ranking = if is_unsure { ranking.to_vec() } else { blend(scope, ranking, &logits, options.rerank_weight) };
+        let of = |is_first: bool| {
+            let own = shortlist.iter().zip(&logits).filter(|(one, _)| (one.at == ranking[0].at) == is_first);
+            own.map(|(_, &logit)| usual(logit)).fold(LOWEST, f32::max)
+        };
+        let state = Reranked { best: Signal { own: best, usual: usual(best) }, lead: (of(true) - of(false)).clamp(-MOST_LEAD, MOST_LEAD) };
+        let mut detail = json!({ "query": query, "depth": passages.len(), "scored": logits.len(), "weight": options.rerank_weight, "logits": logits });
+        if is_unsure {
+            detail["summary"] = "The reranker is unsure of every passage, so their order stands.".into();
+        }
+        Ok(Outcome::Ran { ranking, detail, state })
     }
 }
 
@@ -96,6 +109,7 @@ async fn score(
 
 /// Softplus. Far below zero the model has only said "not this one", and its order there is noise.
 fn relevance(logit: f32) -> f32 {
+    let logit = logit + crate::tune("SHIFT", 0.0);
     logit.max(0.0) + (-logit.abs()).exp().ln_1p()
 }
 

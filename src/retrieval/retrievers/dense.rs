@@ -1,5 +1,6 @@
 use crate::{
     Result,
+    host::Thresholds,
     retrieval::{
         Mode, Notice, Scope, Scored, SearchOptions,
         error::QueryError,
@@ -104,16 +105,10 @@ impl Search for QueryVectors {
                 && let Some(model) = &request.scope.locate(at).0.model
                 && let Some(cosine) = self.cosine(request.scope, at).await?
             {
-                signals.push(Signal::new(
-                    "cosine",
-                    "similarity",
-                    cosine,
-                    embedder.thresholds(model),
-                ));
+                let usual = embedder.thresholds(model).rescale(cosine, Thresholds::COSINE);
+                signals.push(Signal { own: cosine, usual });
             }
         }
-        Ok(signals
-            .into_iter()
-            .max_by(|a, b| a.verdict.cmp(&b.verdict).then(a.score.total_cmp(&b.score))))
+        Ok(signals.into_iter().max_by(|a, b| a.usual.total_cmp(&b.usual)))
     }
 }

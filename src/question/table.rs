@@ -1,1 +1,0 @@
-//! Plain wordings of a query over a table.

@@ -1,0 +1,79 @@
+use super::queries;
+use crate::{Block, BlockKind, table::{Table, evaluate, tables}};
+
+const DELIVERIES: &str = "Order ID | Date | Depot | Status | Units | Amount (£) | Driver
+101 | 2024-01-15 | Leeds | Paid | 2 | 100.50 | Ames
+102 | 2024-03-02 | York | Overdue | 5 | 700 | Bell
+103 | 2024-03-20 | Leeds | Overdue | 1 | 1,200
+104 | 2024-05-09 | Milton Keynes | Paid | 4 | 40 | Ames
+105 | 2025-03-01 | York | Paid | 8 | 650 | Ames
+Total |  |  |  | 20 | 2,690.50";
+
+fn table(text: &str) -> Table {
+    let block = |(at, line)| (0, Block::new(if at == 0 { BlockKind::TableHeader } else { BlockKind::TableRow }, line));
+    tables(text.lines().enumerate().map(block).collect()).remove(0)
+}
+
+/// Each figure, after its group or the first cell of its row.
+fn answer(question: &str) -> String {
+    let table = table(DELIVERIES);
+    let outcomes = queries(question, None, &table, "deliveries.csv").into_iter().map(|query| evaluate(&table, &query).unwrap());
+    let figures = outcomes.flat_map(|outcome| outcome.lines).map(|line| {
+        let label = line.figure.label.split(';').next().unwrap().trim_start_matches("Order ID: ");
+        format!("{label} {}", line.figure.text).trim().to_owned()
+    });
+    figures.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn plain_wordings_give_the_figures() {
+    for (question, expected) in [
+        ("total Amount for the Leeds depot", "1,300.50"),
+        ("What is the total amount?", "2,690.50"),
+        ("How much did we spend in Milton Keynes?", "40"),
+        ("sum of amount excluding Leeds", "1,390"),
+        ("total amount for Leeds and York", "Leeds 1,300.50, York 1,350"),
+        ("total amount for Leeds and York together", "2,650.50"),
+        ("total amount in March 2024", "1,900"),
+        ("total amount between February and May 2024", "1,940"),
+        ("total amount per year", "2024 2,040.50, 2025 650"),
+        ("total amount over 600", "2,550"),
+        ("total units where amount is under £200", "6"),
+        ("What is the total amount for order 103?", "1,200"),
+        ("average units by status", "Paid 4.67, Overdue 3"),
+        ("median amount", "650"),
+        ("How many rows have status Overdue?", "2"),
+        ("how many deliveries are not paid", "2"),
+        ("How many invoices were overdue after 10 March 2024?", "1"),
+        ("how many rows have at least 5 units", "2"),
+        ("how many deliveries have no driver?", "1"),
+        ("How many units for York?", "13"),
+        ("How many depots are there?", "3"),
+        ("the largest amount", "103 1,200"),
+        ("the two smallest deliveries by amount", "104 40, 101 100.50"),
+        ("top 2 depots by total amount", "York 1,350, Leeds 1,300.50"),
+        ("Which depot has the highest amount?", "York 1,350, 103 1,200"),
+        ("Which driver has the most deliveries?", "Ames 3"),
+        ("Which month had the highest total amount?", "March 2024 1,900"),
+        ("the latest delivery for Leeds", "103 2024-03-20"),
+        ("list the overdue deliveries", "102, 103"),
+    ] {
+        assert_eq!(answer(question), expected, "{question}");
+    }
+}
+
+#[test]
+fn a_word_that_the_table_does_not_explain_gives_no_figure() {
+    for question in [
+        "total amount for Bristol",
+        "total amount before tax",
+        "total amount last month",
+        "total weight for Leeds",
+        "How many days of leave does Leeds get?",
+        "How many people live in the north?",
+        "total amount not counting refunds",
+        "",
+    ] {
+        assert_eq!(answer(question), "", "{question}");
+    }
+}
