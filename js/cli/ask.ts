@@ -50,14 +50,17 @@ function printLive(event: AskEvent): void {
 
 const describeRow = ({ source, state, text }: Row) => `${source}: ${text || `(${state})`}`;
 
+const opening = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{100}\S*) .*/u, "$1…");
+
 /** What follows the answer's text. */
 function footer(answer: Answer): string {
   const { text, citations, checks, coverage, evidence, table, error, status } = answer;
   const unreadable = coverage.unreadablePages
     ? ` Pages that could not be read: ${coverage.unreadablePages}.`
     : "";
+  const isQuoted = answer.trace.stages.some(({ name }) => name === "quote");
   const remarks = [
-    answer.strategy === "quotations" && citations.length > 0 && "These are quotations.",
+    isQuoted && "These are quotations.",
     evidence?.verdict === "weak" && "The evidence is weak: the passages may miss the question.",
     !answer.found && answer.sources.length === 0 && "Use --force to answer anyway.",
     status !== "complete" && `The answer is incomplete. ${error?.message ?? "It was stopped."}`,
@@ -67,10 +70,12 @@ function footer(answer: Answer): string {
       ({ strategy, requests, tokens }) =>
         `--strategy ${strategy} would read all (requests: ${requests}; about ${tokens} tokens).`,
     ),
-    `Drew on ${coverage.consulted} of ${coverage.documents} documents.${unreadable}`,
+    (evidence || coverage.consulted > 0 || !answer.found) &&
+ `Drew on ${coverage.consulted} of ${coverage.documents} documents.${unreadable}`,
   ];
   const sources = citations.map((citation) => `[${citation.id}] ${describePlace(citation)}`);
-  return [table?.rows.map(describeRow) ?? [], sources, remarks.filter(Boolean)]
+  const nearest = answer.nearest.map((near) => `Nearest: ${describePlace(near)}: ${opening(near.text)}`);
+  return [table?.rows.map(describeRow) ?? [], sources, nearest, remarks.filter(Boolean)]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
@@ -97,7 +102,8 @@ export const command = defineCommand({
   summary:
     "Answer from the library in DIR, with citations; with no endpoint, by quoting it.\n" +
     "    The key comes from CITELET_API_KEY. Also: --strategy, --budget, --force, --multi-query,\n" +
-    "    --hyde, --context, --max-tokens, --timeout, --table, --resume, and the flags of search.",
+    "    --hyde, --instructions, --context, --max-tokens, --timeout, --table, --resume, and the flags\n" +
+    "    of search.",
   arity: [2, 2],
   flags: {
     ...searchFlags,
@@ -107,6 +113,7 @@ export const command = defineCommand({
     force: boolean,
     multiQuery: boolean,
     hyde: boolean,
+    instructions: string,
     noRerank: boolean,
     table: string,
     resume: string,
@@ -120,6 +127,7 @@ export const command = defineCommand({
       strategy: flags.table ? "per-document" : flags.strategy,
       resume: await earlierTable(flags.resume),
       rerank: !flags.noRerank,
+      instructions: flags.instructions,
       budget,
       force,
       multiQuery,

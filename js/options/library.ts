@@ -68,6 +68,7 @@ const SEARCH: Rules<SearchOptions & { also: never }> = {
   history: listOf("turns", object({ role: oneOf("user", "assistant"), content: string }, "data")),
   variants: strings,
   hypothetical: string,
+  translation: string,
   typos: boolean,
   exact: boolean,
   fusion: oneOf("blend", "rrf"),
@@ -103,6 +104,8 @@ const ASK: Rules<Answers.AskOptions> = {
   multiQuery: boolean,
   hyde: boolean,
   maxSteps: count,
+  instructions: string,
+  lastSources: listOf("an answer's sources", rule("a source", (source) => typeof Object(source).text === "string")),
   resume: rule("an earlier answer's table", (table) => Array.isArray(Object(table).rows)),
 };
 

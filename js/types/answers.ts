@@ -5,9 +5,9 @@ import type { Filter, RetrievalOptions } from "./search.ts";
 
 // prettier-ignore
 export type {
-  Answer, Check, Citation, CitedText, ConnectionReport, Coverage, Endpoint, EndpointModel, Marker,
-  Message, NotesEstimate, NotesResult, Offer, Prompt, Provider, ProviderId, ResearchStep, Row,
-  Source, Support, Table, TokenBudget, Usage,
+  Answer, Check, Citation, CitedText, Computation, ConnectionReport, Coverage, Endpoint,
+  EndpointModel, Marker, Message, NotesEstimate, NotesResult, Offer, Prompt, Provider, ProviderId,
+  ResearchStep, Row, Source, Support, Table, TableQuery, TableResult, TokenBudget, Usage,
 } from "../generated/core.ts";
 
 /** The caller's own model, in place of an endpoint. */
@@ -56,8 +56,21 @@ export interface AskOptions<Library = unknown>
 export type AskEvent =
   Exclude<Core.JobEvent, { type: "noted" }> | { type: "done"; answer: Core.Answer };
 
-/** The `detail` of each stage that answering adds to a trace. A stage may come more than once. */
+/**
+ * The `detail` of each stage that answering adds to a trace. A stage may come more than once. A
+ * `summary` puts its decision in a sentence.
+ */
 export interface AnswerStages {
+  /** The question in English, and then a search for each of its parts. */
+  translation: { lines?: string[]; prompt: Core.Prompt };
+  /** `question` is the one whose answer is reworked. */
+  turn: { summary: string; kind: "greeting" | "thanks" | "farewell" | "rework"; question?: string };
+  details: { summary: string; asked: string[]; sources: string[] };
+  "table-query": { written?: [table: number, query: Core.TableQuery]; prompt: Core.Prompt };
+  table: { summary: string; by: Core.Computation["by"]; queries: Core.TableQuery[] };
+  parts: { summary: string; parts: { query: string; verdict: Core.Verdict }[] };
+  units: { summary: string; added: { id: string; source: string; reason: string }[] };
+  scope: { summary: string };
   strategy: { strategy: Core.Answer["strategy"]; reason: string };
   /** A helper call that failed is `skipped`, with the cause. */
   rewrite: { query?: string; prompt: Core.Prompt };
@@ -70,6 +83,7 @@ export interface AnswerStages {
   /** In place of `context` where passages are quoted or asked one by one. It has no detail. */
   selection: undefined;
   quote: { sentences: number };
+  support: { summary: string; claims: { claim: string; doubt: number }[]; cutShort: boolean };
   check: { markers: number; checks: number };
 }
 

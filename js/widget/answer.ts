@@ -1,9 +1,12 @@
 // Shows an answer as it streams, and then links its citations.
 
 import { toFailure } from "../runtime/errors.ts";
-import type { Answer, AskEvent, Marker } from "../types/answers.ts";
+import type { Answer, AskEvent, Marker, Source } from "../types/answers.ts";
 import { h, withRanges } from "./dom.ts";
 import type { Say } from "./labels.ts";
+
+/** The other notices are for the site's owner. */
+const FOR_VISITORS = ["partial-table", "part-not-found", "place-not-found"];
 
 /** Code and bold are all the Markdown that a small box needs. */
 function styled(text: string): (Node | string)[] {
@@ -30,17 +33,26 @@ function cited({ text, markers, citations }: Answer): (Node | string)[] {
   );
 }
 
-function finished(answer: Answer, say: Say): Node[] {
-  if (!answer.found) return [h("p", {}, say("unanswered"))];
-  const sources = answer.citations.map(({ id, url = "", title, headings }) => {
+function listed(sources: Source[]): Node[] {
+  return sources.map(({ id, url = "", title, headings }) => {
     const name = [...new Set([title, ...headings.slice(-1)])].join(" › ");
     return h("li", { value: String(id) }, h("a", { href: url }, name));
   });
-  const note =
-    answer.status === "complete"
-      ? say("caution")
-      : say("incomplete", { cause: answer.error?.message ?? "" });
-  return [h("p", {}, ...cited(answer)), h("ol", {}, ...sources), h("small", {}, note)];
+}
+
+function finished(answer: Answer, say: Say): Node[] {
+  const { found, nearest, citations, notices, status, strategy } = answer;
+  if (!found) {
+    const lead = [say("unanswered"), nearest.length > 0 ? say("nearest") : ""].join(" ").trim();
+    return [h("p", {}, lead), h("ol", {}, ...listed(nearest))];
+  }
+  const notes = [
+    ...notices.filter(({ code }) => FOR_VISITORS.includes(code)).map(({ message }) => message),
+    status !== "complete" && say("incomplete", { cause: answer.error?.message ?? "" }),
+    status === "complete" && strategy !== "quotations" && say("caution"),
+  ];
+  const note = h("small", {}, notes.filter(Boolean).join(" "));
+  return [h("p", {}, ...cited(answer)), h("ol", {}, ...listed(citations)), note];
 }
 
 export async function showAnswer(

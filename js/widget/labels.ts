@@ -16,6 +16,7 @@ const LABELS = {
   answer: "Answer",
   answering: "Writing an answer…",
   unanswered: "This site does not seem to cover that.",
+  nearest: "These pages come nearest:",
   incomplete: "This answer is incomplete. {cause}",
   caution: "Written by a language model. Check the sources.",
 };

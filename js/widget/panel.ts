@@ -17,6 +17,7 @@ export interface Owner {
   say: Say;
   connect(): Promise<SiteSearch>;
   endpoint(): GenerationOptions["endpoint"];
+  instructions(): string | undefined;
   semantic(): string;
 }
 
@@ -248,7 +249,8 @@ export class Panel {
   private async ask(): Promise<void> {
     this.asking?.abort();
     const { signal } = (this.asking = new AbortController());
-    const options = { endpoint: this.owner.endpoint(), filters: this.chosen(), signal };
+    const [endpoint, instructions] = [this.owner.endpoint(), this.owner.instructions()];
+    const options = { endpoint, instructions, filters: this.chosen(), signal };
     try {
       const events = (await this.open()).ask(this.input.value, options);
       await showAnswer(this.answer, events, signal, this.owner.say);

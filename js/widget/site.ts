@@ -102,6 +102,7 @@ class Site implements SiteSearch {
       if (event.type === "done") {
         const { answer } = event;
         [answer.sources, answer.citations] = [linked(answer.sources), linked(answer.citations)];
+        answer.nearest = linked(answer.nearest);
       }
       yield event;
     }

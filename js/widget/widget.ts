@@ -70,6 +70,7 @@ class CiteletSearch extends HTMLElement {
     this.panel = new Panel({
       say: labelsOf(this),
       endpoint: () => this.chosenEndpoint(),
+      instructions: () => this.setting("instructions"),
       semantic: () => this.setting("semantic") ?? "offer",
       connect: async () => {
         const { openSite }: typeof import("./search.ts") = await import(API);

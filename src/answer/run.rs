@@ -97,7 +97,7 @@ impl Run<'_> {
         let has_model = self.caller.services.client.is_some();
         let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
         let named = plan::named_by_file(self.question, self.scope);
-        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Quotations)
+        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Retrieve | Strategy::Quotations)
             && self.options.resume.is_none()
             && !plan.documents.is_empty();
         if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {

@@ -4,7 +4,13 @@ import type { Answer, AnswerStages, Prompt, SearchResult, Stage, Trace } from "c
 import { baseName, joined, nameOf, placeLabel } from "./format.ts";
 
 const LABELS: Record<string, string> = {
+  translation: "Translation",
+  turn: "Kind of turn",
+  details: "Details",
+  "table-query": "Write a query",
+  table: "Table query",
   strategy: "Choose a way",
+  question: "Instructions",
   "follow-up": "Follow-up",
   rewrite: "Rewrite",
   variants: "Rewordings",
@@ -14,12 +20,22 @@ const LABELS: Record<string, string> = {
   fusion: "Fusion",
   feedback: "Feedback",
   document: "Document",
+  route: "Route",
+  abbreviations: "Abbreviations",
+  hints: "Hints",
+  opening: "Opening",
+  place: "Place",
+  repeats: "Repeats",
   rerank: "Rerank",
   evidence: "Evidence",
+  parts: "Parts",
+  units: "Whole units",
+  scope: "Whole scope",
   selection: "Selection",
   context: "Packing",
   generate: "Model",
   quote: "Quoting",
+  support: "Support",
   check: "Checks",
 };
 
@@ -39,6 +55,10 @@ export function detailsOf<Name extends keyof AnswerStages>(trace: Trace, name: N
     stage.name === name && stage.detail ? [stage.detail as Partial<AnswerStages[Name]>] : [],
   );
 }
+
+/** What the stages decided, a sentence each. */
+export const decisionsOf = ({ stages }: Trace) =>
+  stages.flatMap(({ name, detail }) => typeof detail?.summary === "string" ? [{ name, summary: detail.summary }] : []);
 
 export const promptsOf = ({ stages }: Trace) =>
   stages.flatMap(({ detail }) => (detail?.prompt as Prompt | undefined) ?? []);

@@ -47,7 +47,7 @@ async function fill(library: Library, records: RecordInput[]): Promise<void> {
 
 function table({ stages, answerable, unanswerable }: Report): string {
   const line = (name: string, cells: string[]) =>
-    name.padEnd(10) + cells.map((cell) => cell.padStart(11)).join("");
+    name.padEnd(14) + cells.map((cell) => cell.padStart(11)).join("");
   const verdicts = (label: string, { strong, weak, none }: Verdicts) =>
     strong + weak + none > 0 ? [`${label}: ${strong} strong, ${weak} weak, ${none} none`] : [];
   const headings = ["nDCG@10", "success@5", "recall@10", "recall", "MRR@10"];

@@ -1,6 +1,6 @@
 // The pieces that a draft and a finished answer are made of.
 
-import type { Answer, Citation, CitedText, Evidence, ResearchStep, Row } from "citelet";
+import type { Answer, Citation, CitedText, Evidence, ResearchStep, Row, Source } from "citelet";
 import {
   BookOpen,
   CircleCheck,
@@ -125,6 +125,30 @@ export function SourceCards({ citations, name }: { citations: Citation[]; name: 
   );
 }
 
+/** Answers that an earlier release saved have none. */
+export function Nearest({ passages = [], name }: { passages?: Source[]; name: string }) {
+  if (passages.length === 0) return null;
+  return (
+    <section class="nearest">
+      <h3 class="eyebrow">Nearest passages</h3>
+      {passages.map((passage) => {
+        const opener = `${name} nearest ${passage.id}`;
+        return (
+          <button
+            key={passage.id}
+            type="button"
+            aria-current={isOpenedBy(opener)}
+            onClick={() => openCitation(passage, undefined, opener)}
+          >
+            <bdi class="clip">{joined(nameOf(passage), placeLabel(passage))}</bdi>
+            <bdi class="clip muted">{passage.text.slice(passage.lead)}</bdi>
+          </button>
+        );
+      })}
+    </section>
+  );
+}
+
 const VERDICTS = {
   strong: [CircleCheck, "Strong evidence"],
   weak: [CircleDashed, "Weak evidence"],
@@ -140,7 +164,7 @@ export const BASES = {
 export function Verdict({ evidence }: { evidence: Evidence }) {
   const [Icon, label] = VERDICTS[evidence.verdict];
   return (
-    <span class={`verdict ${evidence.verdict}`} title={`Judged by ${BASES[evidence.basis]}.`}>
+    <span class={`verdict ${evidence.verdict}`} title={`Judged mainly by ${BASES[evidence.basis]}.`}>
       <Icon /> {label}
     </span>
   );

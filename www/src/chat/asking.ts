@@ -1,7 +1,7 @@
 // Runs one question at a time, and saves what comes of it.
 
 import { batch, signal } from "@preact/signals";
-import type { AskEvent, ResearchStep, Row, Source, Turn } from "citelet";
+import type { AskEvent, AskOptions, ResearchStep, Row, Source, Turn } from "citelet";
 import { count, failureOf } from "../format.ts";
 import { chatId, exchanges, saveExchange, showExchange } from "../state/chats.ts";
 import { newId, type AnswerSettings, type Exchange } from "../state/database.ts";
@@ -68,21 +68,21 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
   }
 }
 
-function historyOf({ askedAt, firstAskedAt = askedAt }: Exchange): Turn[] {
-  return exchanges.value
-    .filter((earlier) => earlier.askedAt < firstAskedAt)
-    .flatMap(({ question, answer }): Turn[] =>
-      answer?.text
-        ? [
-            { role: "user", content: question },
-            { role: "assistant", content: answer.text },
-          ]
-        : [],
-    );
+type Conversation = Pick<AskOptions, "history" | "lastSources">;
+
+function conversationBefore({ askedAt, firstAskedAt = askedAt }: Exchange): Conversation {
+  const earlier = exchanges.value.filter(({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text);
+  const history = earlier.flatMap(({ question, answer }): Turn[] => [
+    { role: "user", content: question },
+    { role: "assistant", content: answer!.text },
+  ]);
+  // A computed figure is in none of its rows, so it is computed again.
+  const last = earlier.at(-1)?.answer;
+  return { history, lastSources: last?.computation ? undefined : last?.citations };
 }
 
 /** Fills in `exchange`, whether the question is answered or fails. */
-async function stream(session: Session, exchange: Exchange, history: Turn[]): Promise<void> {
+async function stream(session: Session, exchange: Exchange, conversation: Conversation): Promise<void> {
   const { id, question, filter, rows } = exchange;
   const state: Draft = {
     exchange: id,
@@ -102,7 +102,7 @@ async function stream(session: Session, exchange: Exchange, history: Turn[]): Pr
       // Every way of answering but quotation needs a model.
       strategy: endpoint.value && exchange.settings.strategy,
       filter,
-      history,
+      ...conversation,
       also: await openAll(exchange.also),
       endpoint: endpoint.value,
       approve: settings.value.previewPrompts ? promptApprover() : undefined,
@@ -134,11 +134,11 @@ async function run(session: Session, asked: Exchange, replaced?: Exchange): Prom
   if (isAsking.value) return toast("Wait for the current answer, or stop it.");
   isAsking.value = true;
   controller = new AbortController();
-  const history = historyOf(asked);
+  const conversation = conversationBefore(asked);
   let exchange: Exchange = { ...asked, model: endpoint.value?.model };
   showExchange(exchange);
   const saved = replaced ? undefined : saveExchange(exchange, session.id).catch(report);
-  await session.hold(() => stream(session, exchange, history));
+  await session.hold(() => stream(session, exchange, conversation));
   await saved;
 
   const { answer, error } = exchange;

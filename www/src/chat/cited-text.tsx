@@ -58,15 +58,22 @@ const [OPEN, CLOSE] = ["⸤", "⸥"];
 const STAND_IN = /( ?⸤\d+⸥)/;
 /** Citations, with the letter before and the stop after them, which no line break may part. */
 const CLUSTER = /([^\s⸤⸥]?(?: ?⸤\d+⸥){1,6}[.,;:]?)/u;
-const disarm = (text: string) => text.replaceAll(OPEN, "⌊").replaceAll(CLOSE, "⌋");
+/** Highlights go the same way, between these. */
+const [MARK, UNMARK] = ["⸢", "⸣"];
+const DISARMED: Record<string, string> = { [OPEN]: "⌊", [CLOSE]: "⌋", [MARK]: "⌈", [UNMARK]: "⌉" };
+const disarm = (text: string) => text.replace(/[⸢-⸥]/g, (sign) => DISARMED[sign]!);
 
-function withStandIns({ text, markers }: CitedText): string {
+function withStandIns({ text, markers, highlights = [] }: CitedText): string {
+  const changes = [
+    ...markers.map(({ start, end }, index) => ({ start, end, by: OPEN + index + CLOSE })),
+    ...highlights.map(([start, end]) => ({ start, end, by: MARK + disarm(text.slice(start, end)) + UNMARK })),
+  ];
   let result = "";
   let at = 0;
-  markers.forEach(({ start, end }, index) => {
-    result += disarm(text.slice(at, Math.max(at, start))) + OPEN + index + CLOSE;
+  for (const { start, end, by } of changes.sort((a, b) => a.start - b.start)) {
+    result += disarm(text.slice(at, Math.max(at, start))) + by;
     at = end;
-  });
+  }
   return result + disarm(text.slice(at));
 }
 
@@ -115,7 +122,9 @@ function drawQuotations(text: string, draw: DrawText): ComponentChildren {
     const Tag = paragraph.includes(OPEN) ? "blockquote" : "p";
     return (
       <Tag key={index} class="verbatim" dir="auto">
-        {draw(paragraph, false)}
+        {paragraph
+          .split(/⸢([^⸣]*)⸣/)
+          .map((part, at) => (at % 2 === 0 ? draw(part, false) : <mark key={at}>{part}</mark>))}
       </Tag>
     );
   });

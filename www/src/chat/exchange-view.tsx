@@ -1,5 +1,5 @@
 import { tableToCsv, type Answer, type Offer } from "citelet";
-import { Copy, Quote, RefreshCw, Route, Table } from "lucide-preact";
+import { Copy, Quote, RefreshCw, Route, Sigma, Table } from "lucide-preact";
 import { correctionLabel, count, joined, number } from "../format.ts";
 import { keywordsOf } from "../stages.ts";
 import { RepairOffer } from "../documents/repair.tsx";
@@ -10,7 +10,7 @@ import { endpoint } from "../state/settings.ts";
 import { openPanel } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
 import { copyText, saveFile } from "../ui/transfer.ts";
-import { Checks, Reasoning, RowTable, SourceCards, Steps, Verdict } from "./answer-parts.tsx";
+import { Checks, Nearest, Reasoning, RowTable, SourceCards, Steps, Verdict } from "./answer-parts.tsx";
 import { draft, regenerate, resumeTable } from "./asking.ts";
 import { CitedMarkdown, DraftMarkdown } from "./cited-text.tsx";
 import { answerAsMarkdown } from "./export.ts";
@@ -98,7 +98,12 @@ function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
   const isForced = exchange.settings.force;
   return (
     <div class="answer">
-      {quotations && answer.citations.length > 0 && (
+      {answer.computation && (
+        <p class="eyebrow">
+          <Sigma /> Computed from a table
+        </p>
+      )}
+      {answer.trace.stages.some(({ name }) => name === "quote") && (
         <p class="eyebrow">
           <Quote /> Quoted from your documents
         </p>
@@ -109,9 +114,10 @@ function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
       {table && <RowTable rows={table.rows} name={id} />}
       <Ending session={session} exchange={exchange} />
       <SourceCards citations={answer.citations} name={id} />
+      <Nearest passages={answer.nearest} name={id} />
       <Checks answer={answer} />
       {answer.notices.map(({ code, message }) => (
-        <p class="hint" key={code}>
+        <p class="hint" key={code + message}>
           {message}
         </p>
       ))}

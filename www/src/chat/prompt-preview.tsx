@@ -5,7 +5,7 @@ import { Dialog, showDialog } from "../ui/dialog.tsx";
 
 export const PURPOSES: Record<Prompt["purpose"], string> = {
   answer: "Answer the question",
-  rewrite: "Make the follow-up stand alone",
+  rewrite: "Work out what to search for or compute",
   variants: "Reword the question",
   hypothetical: "Imagine an answer to search with",
   read: "Read one part",

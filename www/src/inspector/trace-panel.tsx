@@ -17,6 +17,7 @@ import { saveFile } from "../ui/transfer.ts";
 import { RankFlow, rankingStages } from "./rank-flow.tsx";
 import {
   byName,
+  decisionsOf,
   describePassage,
   detailsOf,
   keywordsOf,
@@ -149,6 +150,7 @@ function Pipeline({ question, answer }: { question: string; answer: Answer }) {
   const budget = detailsOf(trace, "context").at(-1)?.budget;
   const prompts = promptsOf(trace);
   const queries = queriesOf(trace);
+  const decisions = decisionsOf(trace);
   return (
     <>
       {ranked.length > 0 && (
@@ -165,10 +167,22 @@ function Pipeline({ question, answer }: { question: string; answer: Answer }) {
           </ul>
           {evidence && (
             <p class="hint">
-              <Verdict evidence={evidence} />, judged by {BASES[evidence.basis]} (
+              <Verdict evidence={evidence} />, judged mainly by {BASES[evidence.basis]} (
               {evidence.score.toFixed(2)}).
             </p>
           )}
+        </Section>
+      )}
+      {decisions.length > 0 && (
+        <Section title="Decisions">
+          <dl class="facts">
+            {decisions.map(({ name, summary }, index) => (
+              <div key={index}>
+                <dt>{stageLabel(name)}</dt>
+                <dd dir="auto">{summary}</dd>
+              </div>
+            ))}
+          </dl>
         </Section>
       )}
       <Section title="Stages">

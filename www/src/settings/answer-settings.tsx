@@ -98,6 +98,12 @@ export function AnswerSettingsDialog({ title, action, initial, run }: Props) {
       <Check label="Answer even when there is no evidence" {...toggle("force", false)} />
       {endpoint.value && (
         <>
+          <TextField
+            label="Instructions for the model"
+            hint="Your tone and rules, such as “Answer briefly, in British English”. It still cites."
+            value={chosen.instructions ?? ""}
+            onChange={(text) => change({ instructions: text || undefined })}
+          />
           <Check label="Let the model rewrite follow-ups" {...toggle("rewrite", true)} />
           <Check
             label="Search other wordings too"

@@ -6,7 +6,7 @@ import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 /** What is left out takes the engine's default. */
 export type AnswerSettings = Omit<
   AskOptions,
-  "endpoint" | "approve" | "signal" | "also" | "filter" | "history" | "resume"
+  "endpoint" | "approve" | "signal" | "also" | "filter" | "history" | "resume" | "lastSources"
 >;
 
 export interface Settings {
