@@ -6,7 +6,7 @@ use crate::{
     cite::{CitedText, FITTED_EMBEDDER, Reworded, review},
     context::Source,
     host::Thresholds,
-    retrieval::Embedded,
+    retrieval::{Embedded, vector::cosine},
     trace::Stage,
 };
 use futures::future::{Either, select};
@@ -81,11 +81,6 @@ impl Run<'_> {
             one.signals.logit = Some(logit).filter(|logit| logit.is_finite());
         }
     }
-}
-
-fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
-    dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
 }
 
 fn stage(claims: &[Reworded], is_cut_short: bool) -> Stage {

@@ -55,7 +55,8 @@ impl Run<'_> {
         if let Some(weakest) = sides.iter().map(|side| &side.retrieval.evidence).min_by_key(|evidence| evidence.verdict) {
             lacking.iter().for_each(|side| self.notice(Notice::of(AnswerError::PartNotFound { part: &side.part.label })));
             let mut lists: Vec<&[Hit]> = sides.iter().map(|side| &side.retrieval.hits[..]).collect();
-            // The question may have been split wrongly, so it keeps a share of its own.
+            // One passage may have both sides, as a table has two years. So the question as a whole
+            // keeps a share of its own.
             if whole.evidence.verdict != Verdict::None {
                 lists.insert(0, &whole.hits);
             }

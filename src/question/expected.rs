@@ -28,5 +28,5 @@ pub fn expected(question: &str) -> Expected {
 pub fn leans_back(sentence: &str) -> bool {
     let words = words(sentence.get(..sentence.floor_char_boundary(40)).unwrap_or_default());
     let is_name = words.get(1).is_some_and(|next| next.typed.starts_with(char::is_uppercase));
-    words.first().is_some_and(|first| first.is_in("it its this these they their such he she otherwise however")) && !is_name
+    words.first().is_some_and(|first| first.is_in("it its this these they their such he she otherwise however thereafter")) && !is_name
 }

@@ -8,6 +8,7 @@ const MAX_PARTS: usize = 4;
 const COMPARING: &str = "compare, compared, compares, comparing, comparison, contrast, differ, differs, \
     different, difference, differences, similar, similarities, versus, vs, both, respectively, than, \
     same as, in common";
+const NOT_COMPARING: &str = "other than, rather than, more than, less than, fewer than, similar to";
 /// With "or", as in "Which is cheaper, the bus or the train?"
 const CHOOSING: &str = "which, who";
 const ARTICLES: &str = "the a an my our your their its this that";
@@ -74,14 +75,16 @@ fn clauses(question: &str) -> Vec<&str> {
 fn sides(question: &str) -> Vec<Part> {
     let words = words(question);
     let said = spaced(&words);
-    let compares = has_phrase(&said, COMPARING);
+    let compares = has_phrase(&said, COMPARING) && !has_phrase(&said, NOT_COMPARING);
+    // A statement that is to be checked has no sides.
+    if !compares && !opens_question(&words) && question.ends_with('.') {
+        return Vec::new();
+    }
     let joins = |at: usize| match &*words[at].lower {
         "vs" | "versus" => Some(0),
-        "than" if words.get(at + 1).is_some_and(|next| !next.lower.starts_with(char::is_numeric)) => {
-            (!words[at - 1].is_in("other rather")).then_some(0)
-        }
-        "to" | "with" | "from" | "against" if words[at - 1].is_in(VERBS) => Some(0),
-        "or" if compares || has_phrase(&said, CHOOSING) && question.contains(',') => Some(1),
+        "than" if compares && words.get(at + 1).is_some_and(|next| !next.lower.starts_with(char::is_numeric)) => Some(0),
+        "to" | "with" | "from" | "against" if compares && words[at - 1].is_in(VERBS) => Some(0),
+        "or" if !question[..words[at].range.start].ends_with('(') && (compares || has_phrase(&said, CHOOSING) && question.contains(',')) => Some(1),
         "and" => Some(2),
         "to" | "with" | "against" if words[0].is_in("compare contrast") => Some(3),
         _ => None,

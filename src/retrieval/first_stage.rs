@@ -126,7 +126,7 @@ async fn mix_in_documents(
         _ if is_foreign && is_fused => "No document is in the question's language.",
         _ => {
             // A chunk's own words have had their share in the fusion. Only the rest of its document is news.
-            let news = |at| if is_fused && crate::tune("NEWS", 1.0) > 0.0 { share_outside(scope, at) * crate::tune("NEWS", 1.0) } else { 1.0 };
+            let news = |at| if is_fused { share_outside(scope, at) } else { 1.0 };
             let ranking = matches.mix_in_documents(scope, &ranking, |at| weight * news(at));
             log.ran("document", json!({ "weight": weight }), &ranking).await?;
             return Ok(ranking);

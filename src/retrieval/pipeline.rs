@@ -65,7 +65,7 @@ pub async fn search(
     for reranker in RERANKERS {
         let outcome = reranker.rescore(&request, &ranking).await?;
         if let Some((reranked, own)) = log.outcome(reranker.name(), outcome).await? {
-            (ranking, signal) = (reranked, Some(own));
+            (ranking, signal) = (reranked, own.or(signal));
         }
     }
     let mut hits = request.hits(&ranking).await?;

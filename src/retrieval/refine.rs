@@ -158,7 +158,7 @@ impl<'a> Refining<'a> {
         let scope = self.setting.scope;
         let at = scope.chunks_of_document(best.at).start;
         let own = ranking.iter().find(|one| one.at == at).map_or(0.0, |one| one.score);
-        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score * tune("OCAP",1.0) - own) * tune("OPENING", 0.7) });
+        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * tune("OPENING", 0.7) });
         let others = ranking.iter().filter(|one| one.at != at).copied();
         *ranking = scope.best(others.chain(opening), ranking.len() + 1);
         let summary = "The question is about a document as a whole, so its opening is favoured.";
@@ -172,9 +172,13 @@ async fn under_heading(scope: &Scope, name: &str, ranking: Vec<Scored>) -> Resul
     let wanted = content_terms(name);
     let rescored = scope.hits(ranking).await?.into_iter().zip(ranking).map(|(hit, scored)| {
         let opening = hit.text.lines().next().filter(|line| line.len() < 120 && !line.ends_with('.'));
-        let labels = hit.headings.last().map(String::as_str).into_iter().chain(opening);
-        let terms: Vec<String> = labels.flat_map(|label| crate::text::terms(label, scope.language_of(scored.at))).collect();
-        let share = wanted.iter().filter(|term| terms.contains(term)).count() as f32 / wanted.len().max(1) as f32;
+        // "Off-site survey costs" is less surely the site survey than "Site survey" is.
+        let likeness = |label: &str| {
+            let terms = crate::text::terms(label, scope.language_of(scored.at));
+            let shared = wanted.iter().filter(|term| terms.contains(term)).count() as f32;
+            shared / wanted.len().max(1) as f32 * (shared / terms.len().max(1) as f32).powf(tune("HP", 0.5))
+        };
+        let share = hit.headings.last().map(String::as_str).into_iter().chain(opening).map(likeness).fold(0.0, f32::max);
         let w = tune("HH", 0.5);
         Scored { score: scored.score * (1.0 - w + w * share), ..*scored }
     });

@@ -32,7 +32,7 @@ pub(super) async fn fold(request: &Request<'_>, ranking: &[Scored]) -> Result<Ou
         (next, rest) = rest.split_at(rest.len().min(depth - distinct.len()));
         for (hit, &scored) in request.scope.hits(next).await?.iter().zip(next) {
             let wording = Wording::of(hit);
-            if wordings.iter().any(|kept| wording.repetition(kept) >= NEAR_REPEAT) {
+            if is_scrap(hit) || wordings.iter().any(|kept| wording.repetition(kept) >= NEAR_REPEAT) {
                 repeats.push(scored);
             } else {
                 distinct.push(scored);
@@ -44,9 +44,14 @@ pub(super) async fn fold(request: &Request<'_>, ranking: &[Scored]) -> Result<Ou
         return Outcome::skipped("None of the best passages repeats another.");
     };
     repeats.iter_mut().for_each(|repeat| repeat.score = repeat.score.min(last.score));
-    let summary = format!("Passages that repeat a better one, and were moved back: {}.", repeats.len());
+    let summary = format!("Passages that add nothing to better ones, and were moved back: {}.", repeats.len());
     let detail = json!({ "summary": summary, "folded": repeats.len() });
     Ok(Outcome::Ran { ranking: [&distinct, &repeats, rest].concat(), detail, state: () })
+}
+
+/// A stray page number, found only for the heading above it.
+fn is_scrap(hit: &Hit) -> bool {
+    hit.place.page.is_some() && hit.text.len() <= 4 && hit.text.parse::<u32>().is_ok()
 }
 
 pub struct Wording {

@@ -6,15 +6,15 @@ use super::{
 };
 use crate::{
     Result,
+    index::postings::Posting,
     question::documents::{extensions_of_kind, is_kind_of_document},
     text::{NameKey, fold, name_keys},
-    tune,
 };
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// A shorter document is found by its title and opening anyway, since they are most of it.
-const LONG_DOCUMENT_CHUNKS: usize = 8;
+const LONG_DOCUMENT_CHUNKS: usize = 12;
 const OPENING_CHUNKS: u32 = 2;
 /// A pasted page names no document.
 const MAX_QUESTION_BYTES: usize = 1000;
@@ -22,17 +22,18 @@ const MAX_QUESTION_BYTES: usize = 1000;
 /// what the stage gains.
 const NAME: f32 = 1.5;
 const COMMON_WORD: f32 = 0.6;
-const IN_TITLE: f32 = 0.7;
-const IN_OPENING: f32 = 0.5;
 /// Years are too common for their IDF to mean much, and a name must outweigh one.
 const YEAR: f32 = 0.8;
 /// A report for the later of two years has the earlier one's figures too.
 const EARLIER_YEAR: f32 = 0.5;
 /// Below this score, nothing is named.
 const LEAST_SCORE: f32 = 0.4;
-const LEAST_AFFINITY: f32 = 0.3;
+/// A document that scores one less than the best is e to this power times less likely.
+const SHARPNESS: f32 = 2.0;
+const LEAST_AFFINITY: f32 = 0.1;
 const STRENGTH_PER_SCORE: f32 = 0.2;
-/// Another document keeps a chance, since a name can mislead.
+/// Another document keeps a chance, since a name can mislead. It keeps more where the words that
+/// fit are no names, and may be no more than the topic.
 const MAX_STRENGTH: f32 = 0.6;
 
 pub struct Named {
@@ -52,10 +53,32 @@ pub struct Route {
     pub strength: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Where {
+    Path,
+    Title,
+    Opening,
+    /// As "the spreadsheet" fits a file's extension.
+    Kind,
+    Date,
+}
+
+impl Where {
+    fn weight(self) -> f32 {
+        match self {
+            Self::Path => 1.0,
+            Self::Title => 0.7,
+            Self::Opening | Self::Kind => 0.5,
+            Self::Date => 0.25,
+        }
+    }
+}
+
 /// A part of the question that fits a document.
 struct Match {
     span: Range<usize>,
     score: f32,
+    place: Where,
     is_label: bool,
     is_year: bool,
 }
@@ -64,22 +87,23 @@ struct Match {
 type Matched = FxHashMap<u32, Vec<Match>>;
 
 pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Option<Route>> {
-    let (in_scope, long) = documents(scope);
+    let (in_scope, has_long) = documents(scope);
     if in_scope < 2 || question.len() > MAX_QUESTION_BYTES {
         return Ok(None);
     }
     let keys = name_keys(question);
     let latest = keys.iter().filter_map(NameKey::year).max();
     let has_capitals = question.chars().skip(1).any(char::is_uppercase);
+    let is_long = |first: u32| scope.chunks_of_document(first).len() >= LONG_DOCUMENT_CHUNKS;
     let mut matched = Matched::default();
     for key in &keys {
         let typed = &question[key.range.clone()];
         let (folded, year) = (fold(typed), key.year());
         let is_name = typed.contains(char::is_uppercase) && !typed.ends_with(char::is_lowercase)
             || typed.split(' ').all(|word| word.starts_with(char::is_uppercase));
-        let mut add = |documents: Vec<u32>, weight: f32, is_label: bool| {
+        let mut add = |mut documents: Vec<u32>, place: Where| {
             let idf = ((in_scope as f32 + 0.5) / (documents.len() as f32 + 0.5)).ln();
-            let score = weight
+            let score = place.weight()
                 * match year {
                     Some(_) => YEAR.min(idf) * if year == latest { 1.0 } else { EARLIER_YEAR },
                     None if typed.parse::<u32>().is_ok() => YEAR.min(idf) * EARLIER_YEAR,
@@ -87,32 +111,38 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
                     None if !has_capitals => idf,
                     None => idf * COMMON_WORD,
                 };
-            let is_label = is_label && (is_name || year.is_some());
+            let is_label = matches!(place, Where::Path | Where::Title) && (is_name || year.is_some());
+            // A short document's own words say what it is about. Only its file's name says which it is.
+            let is_news = place == Where::Kind || (is_label && place == Where::Path);
+            let all = documents.len();
+            documents.retain(|&first| is_news || is_long(first));
+            // What mostly short documents have in their titles is a topic.
+            if place != Where::Path && documents.len() * 2 < all {
+                return;
+            }
             for first in documents {
                 let span = key.range.clone();
-                matched.entry(first).or_default().push(Match { span, score, is_label, is_year: year.is_some() });
+                matched.entry(first).or_default().push(Match { span, score, place, is_label, is_year: year.is_some() });
             }
         };
-        add(with_path(scope, &key.text).await?, 1.0, true);
+        add(with_path(scope, &key.text).await?, Where::Path);
         let word = matches.words.iter().find(|word| word.word.folded == folded);
-        if let Some(word) = word.filter(|_| !long.is_empty()) {
-            let titled = in_titles(scope, &word.exact).await?;
-            add(long.iter().copied().filter(|&first| titled.contains(first)).collect(), IN_TITLE, true);
-            if is_name || year.is_some() || is_kind_of_document(&folded) {
-                let opens = |&first: &u32| (first..first + OPENING_CHUNKS).any(|at| word.exact.contains(at));
-                add(long.iter().copied().filter(opens).collect(), tune("OPEN", IN_OPENING), false);
+        // A sentence's first word has its capital anyway.
+        let is_first = key.range.start == 0 && !question[key.range.end..].starts_with(['\'', '’']) && !typed.chars().skip(1).any(char::is_uppercase);
+        let may_name = (is_name && !is_first) || year.is_some() || is_kind_of_document(&folded);
+        if let Some(word) = word.filter(|_| has_long && (may_name || !has_capitals)) {
+            add(opening_with(scope, &in_titles(scope, &word.exact).await?.postings), Where::Title);
+            if may_name {
+                add(opening_with(scope, &word.exact.postings), Where::Opening);
             }
         }
         let mut of_kind = Vec::new();
         for extension in extensions_of_kind(&folded) {
             of_kind.extend(with_path(scope, &format!(".{extension}")).await?);
         }
-        add(of_kind, IN_OPENING, false);
-        if year.is_some() && (!long.is_empty() || !matched.is_empty()) {
-            for first in dated(scope, &key.text).await? {
-                let (span, score) = (key.range.clone(), YEAR * IN_OPENING * EARLIER_YEAR);
-                matched.entry(first).or_default().push(Match { span, score, is_label: false, is_year: true });
-            }
+        add(of_kind, Where::Kind);
+        if year.is_some() && has_long {
+            add(dated(scope, &key.text).await?, Where::Date);
         }
     }
     Ok(Route::of(question, &keys, scope, matched, in_scope))
@@ -126,9 +156,9 @@ impl Route {
         let best = ranking.first().filter(|best| best.score >= LEAST_SCORE)?;
         let named = |scored: &Scored| Named {
             chunks: scope.chunks_of_document(scored.at),
-            affinity: ((scored.score - best.score) * tune("SHARP", 1.0)).exp(),
+            affinity: ((scored.score - best.score) * SHARPNESS).exp(),
         };
-        let documents: Vec<_> = ranking.iter().map(named).take_while(|one| one.affinity >= tune("LEAST", LEAST_AFFINITY)).collect();
+        let documents: Vec<_> = ranking.iter().map(named).take_while(|one| one.affinity >= LEAST_AFFINITY).collect();
         if documents.len() == in_scope && documents.iter().all(|one| one.affinity == 1.0) {
             return None;
         }
@@ -143,7 +173,12 @@ impl Route {
         for Named { chunks, .. } in &documents {
             is_named[chunks.start as usize..chunks.end as usize].fill(true);
         }
-        let strength = (best.score * tune("SLOPE", STRENGTH_PER_SCORE)).min(tune("MOST", MAX_STRENGTH));
+        let most = match () {
+            () if !labels.is_empty() => MAX_STRENGTH,
+            () if matched[&best.at].iter().any(|one| one.place == Where::Path) => MAX_STRENGTH / 2.0,
+            () => MAX_STRENGTH / 4.0,
+        };
+ let strength = (best.score * STRENGTH_PER_SCORE).min(most);
         Some(Self { documents, scope: scope.narrowed(|at| is_named[at as usize]), labels, strength })
     }
 
@@ -180,17 +215,28 @@ fn disjoint(mut matches: Vec<Match>) -> Vec<Match> {
     kept
 }
 
-/// How many documents may be results, and the first chunks of the long ones among them.
-fn documents(scope: &Scope) -> (usize, Vec<u32>) {
-    let (mut count, mut long) = (0, Vec::new());
+/// How many documents may be results, and whether any of them is long.
+fn documents(scope: &Scope) -> (usize, bool) {
+    let (mut count, mut has_long) = (0, false);
     for part in &scope.parts {
         let all = (0..part.segment.documents()).map(|number| part.segment.chunks_of(number));
-        for chunks in all.filter(|chunks| part.admits(chunks.start)) {
+        for chunks in all.filter(|chunks| !chunks.is_empty() && part.admits(chunks.start)) {
             count += 1;
-            long.extend((chunks.len() >= LONG_DOCUMENT_CHUNKS).then_some(part.first_chunk + chunks.start));
+            has_long |= chunks.len() >= LONG_DOCUMENT_CHUNKS;
         }
     }
-    (count, long)
+    (count, has_long)
+}
+
+/// The first chunks of the documents whose openings have one of the postings.
+fn opening_with(scope: &Scope, postings: &[Posting]) -> Vec<u32> {
+    let first = |posting: &Posting| {
+        let first = scope.chunks_of_document(posting.chunk).start;
+        (posting.chunk < first + OPENING_CHUNKS && scope.admits(first)).then_some(first)
+    };
+    let mut firsts: Vec<u32> = postings.iter().filter_map(first).collect();
+    firsts.dedup();
+    firsts
 }
 
 async fn with_path(scope: &Scope, key: &str) -> Result<Vec<u32>> {

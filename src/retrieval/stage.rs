@@ -112,10 +112,10 @@ pub trait Search {
     }
 }
 
-/// Reorders the head of a ranking, and says how well the best passage answers.
+/// Reorders the head of a ranking, and may say how well the best passage answers.
 #[async_trait(?Send)]
 pub trait Rescorer {
     /// Of its stage in the trace.
     fn name(&self) -> &'static str;
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Reranked>>;
+    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Option<Reranked>>>;
 }

@@ -15,6 +15,8 @@ const LABEL: usize = 80;
 const RUN_IN: usize = 45;
 /// Nothing more is joined to a unit that would then be longer.
 const LONGEST: usize = 1000;
+/// A longer line with no bullet or number is a paragraph.
+const SHORT_ITEM: usize = 200;
 const LONGEST_OF_LABELS: usize = 300;
 const LONGEST_PAIR: usize = 500;
 
@@ -99,7 +101,17 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
             at += 1;
         }
         let lead_in = at;
-        let is_item = |next: usize| next == lead_in + 1 || gap(next) != "\n\n" || is_list_item(text(next)) || text(next - 1).ends_with(';');
+        let is_item = |next: usize| {
+            let is_marked = is_list_item(text(lead_in + 1));
+            let is_numbered = |at: usize| text(at).starts_with(char::is_numeric);
+            match gap(next) {
+                _ if next == lead_in + 1 || text(next - 1).ends_with(';') => true,
+                gap if !gap.contains('\n') => is_marked || text(lead_in + 1).len() <= SHORT_ITEM,
+                // The "3." after "(b)" is the next clause.
+                _ if is_marked => is_list_item(text(next)) && is_numbered(next) == is_numbered(lead_in + 1),
+                gap => gap == "\n" && text(next).len() <= SHORT_ITEM && !is_list_item(text(next)),
+            }
+        };
         let mut last = at;
         while text(lead_in).ends_with(':') && last + 1 < pieces.len() && !is_row(text(last + 1)) && is_item(last + 1) {
             last += 1;

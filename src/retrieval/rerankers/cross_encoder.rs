@@ -15,9 +15,9 @@ use serde_json::json;
 /// The time budget is checked between batches.
 const BATCH: usize = 6;
 /// How many logits are worth the whole range of first-stage scores.
-const LOGIT_RANGE: f32 = 10.0;
-/// If no passage scores this, the model's order is worse than the first stage's.
-const UNSURE: f32 = -3.0;
+const LOGIT_RANGE: f32 = 25.0;
+/// If no passage scores this, the model has only said "not this one", and its order is noise.
+const UNSURE: f32 = -5.0;
 const LOWEST: f32 = -12.0;
 /// A wider lead says no more.
 const MOST_LEAD: f32 = 6.0;
@@ -31,7 +31,7 @@ impl Rescorer for CrossEncoder {
         "rerank"
     }
 
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Reranked>> {
+    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Option<Reranked>>> {
         let Request { scope, options, models, .. } = request;
         let shortlist = &ranking[..ranking.len().min(options.rerank_depth)];
         let query = request.subject.completed(&request.text);
@@ -59,7 +59,7 @@ impl Rescorer for CrossEncoder {
             };
         let usual = |logit: f32| reranker.thresholds().rescale(logit, Thresholds::LOGIT);
         let best = logits.iter().copied().fold(f32::MIN, f32::max);
-        let is_unsure = usual(best) < crate::tune("UNS", UNSURE);
+        let is_unsure = usual(best) < UNSURE;
         let ranking = if is_unsure { ranking.to_vec() } else { blend(scope, ranking, &logits, options.rerank_weight) };
         let of = |is_first: bool| {
             let own = shortlist.iter().zip(&logits).filter(|(one, _)| (one.at == ranking[0].at) == is_first);
@@ -70,7 +70,7 @@ impl Rescorer for CrossEncoder {
         if is_unsure {
             detail["summary"] = "The reranker is unsure of every passage, so their order stands.".into();
         }
-        Ok(Outcome::Ran { ranking, detail, state })
+        Ok(Outcome::Ran { ranking, detail, state: Some(state) })
     }
 }
 
@@ -107,18 +107,12 @@ async fn score(
     Ok(logits)
 }
 
-/// Softplus. Far below zero the model has only said "not this one", and its order there is noise.
-fn relevance(logit: f32) -> f32 {
-    let logit = logit + crate::tune("SHIFT", 0.0);
-    logit.max(0.0) + (-logit.abs()).exp().ln_1p()
-}
-
 /// Mixes the logits into the first scores of `ranking`. What was not scored stays behind.
 fn blend(scope: &Scope, ranking: &[Scored], logits: &[f32], weight: f32) -> Vec<Scored> {
-    let best = relevance(logits.iter().copied().fold(f32::MIN, f32::max));
+    let best = logits.iter().copied().fold(f32::MIN, f32::max);
     let worst = logits.iter().copied().fold(f32::MAX, f32::min);
     let mixed = |(rank, scored): (usize, &Scored)| {
-        let own = relevance(*logits.get(rank).unwrap_or(&worst));
+        let own = *logits.get(rank).unwrap_or(&worst);
         let by_reranker = 1.0 + (own - best) / LOGIT_RANGE;
         Scored { score: (1.0 - weight) * scored.score + weight * by_reranker, ..*scored }
     };
