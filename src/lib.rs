@@ -26,4 +26,3 @@ pub use citelet_document::{
 pub mod retrieve {
     pub use crate::{library::Searcher, retrieval::*};
 }
-pub(crate) fn tune(name: &str, default: f32) -> f32 { std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) }

@@ -78,7 +78,7 @@ pub struct AskOptions {
     pub strategy: Strategy,
     /// Answer even if the evidence is `none`.
     pub force: bool,
-    /// The most tokens of passages in a retrieved answer's prompt. By default 4,000, if they fit.
+    /// The most tokens of passages in a retrieved answer's prompt. By default 4,600, if they fit.
     pub budget: usize,
     /// Have the model make a follow-up stand alone, and put a question of another language into
     /// English for the wording rules. On by default.
@@ -105,7 +105,7 @@ impl Default for AskOptions {
             rerank: true,
             strategy: Strategy::Auto,
             force: false,
-            budget: 4000,
+            budget: 4600,
             rewrite: true,
             multi_query: false,
             hyde: false,

@@ -26,7 +26,7 @@ impl Run<'_> {
             [] | [_] => parts(&focus(question).asked),
             all => all.iter().map(|text| Part { text: text.clone(), label: text.clone() }).collect(),
         };
-        if parts.is_empty() || crate::tune("PARTS", 1.0) == 0.0 {
+        if parts.is_empty() {
             return Ok(Vec::new());
         }
         let (count, first) = (parts.len(), parts[0].text.clone());

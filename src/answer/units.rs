@@ -7,12 +7,11 @@ use crate::{
     question::place::{Mention, Target, mentions},
     retrieval::{DocumentInfo, Hit, place::{Resolved, resolve}},
     text::definitions,
-    tune,
 };
 use serde_json::json;
 
 /// So many of the best hits are completed. What they bring takes the room of weaker hits.
-const HITS_COMPLETED: usize = 4;
+const HITS_COMPLETED: usize = 3;
 /// How many chunks a list or a table may bring on either side.
 const REACH: u32 = 2;
 /// How far back a table's first chunk, which has its caption, is sought.
@@ -43,14 +42,14 @@ impl Run<'_> {
         let is_same = |a: &Hit, b: &Hit| a.id == b.id && a.library == b.library;
         for rank in 0..hits.len().max(REFERENCES_AFTER + 1) {
             let mut additions = Vec::new();
-            if rank == REFERENCES_AFTER && self.may_ask_model() && tune("REFS", 1.0) > 0.0 {
+            if rank == REFERENCES_AFTER && self.may_ask_model() {
                 additions = self.referred_to(&hits[..hits.len().min(HITS_FOLLOWED)]).await?;
             }
             if let Some(hit) = hits.get(rank) {
                 if !all.iter().any(|known| is_same(known, hit)) {
                     all.push(hit.clone());
                 }
-                if rank < tune("DONE", HITS_COMPLETED as f32) as usize {
+                if rank < HITS_COMPLETED {
                     additions.extend(self.rest_of(hit).await?);
                 }
             }
@@ -74,7 +73,7 @@ impl Run<'_> {
         let passages = self.around(hit, if hit.lead > 0 { CAPTION_REACH } else { REACH }).await?;
         let Some(own) = passages.iter().position(|one| one.id == hit.id) else { return Ok(Vec::new()) };
         let cut_after = |at: usize| cut_between(&passages[at], passages.get(at + 1)?);
-        let reach = |cut| if cut == Cut::Sentence { 1 } else { tune("REACH", REACH as f32) as usize };
+        let reach = |cut| if cut == Cut::Sentence { 1 } else { REACH as usize };
         let reason = |cut| match cut {
             Cut::Sentence => "the rest of a sentence",
             Cut::List => "the rest of a list",

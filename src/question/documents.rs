@@ -1,6 +1,6 @@
 //! Wordings about documents as wholes: a summary of one, a survey of all, a kind of file.
 
-use super::{place, words::without};
+use super::{place, words::{Word, without, words}};
 use crate::text::{Language, terms};
 
 const SUMMARY_WORDS: &[&str] = &[
@@ -115,9 +115,11 @@ pub fn surveys_documents(question: &str, paths: &[&str]) -> bool {
 
 /// "Who is the report for?", "the date of this agreement".
 pub fn is_about_a_document(question: &str) -> bool {
-    let words = super::words::words(question);
-    let is_it = |pair: &[super::words::Word]| pair[0].is_in("the this") && is_kind_of_document(&pair[1].lower);
-    words.windows(2).any(is_it) && words.iter().filter(|word| !word.is_function_word()).count() <= crate::tune("OW", 6.0) as usize
+    /// With more, the question has a subject of its own.
+    const MOST_WORDS: usize = 4;
+    let words = words(question);
+    let is_it = |pair: &[Word]| pair[0].is_in("the this") && is_kind_of_document(&pair[1].lower);
+    words.windows(2).any(is_it) && words.iter().filter(|word| !word.is_function_word()).count() <= MOST_WORDS
 }
 
 pub fn is_spreadsheet(format: &str) -> bool {

@@ -17,7 +17,7 @@ const LEAST_CHUNKS: usize = 4;
 pub async fn find(request: &Request<'_>, ranking: &[Scored]) -> Result<Vec<Abbreviation>> {
     let Request { scope, matches, text, .. } = request;
     let mut read = ranking[..ranking.len().min(PASSAGES_READ)].to_vec();
-    read.retain(|scored| scope.chunks_of_document(scored.at).len() >= crate::tune("AL", LEAST_CHUNKS as f32) as usize);
+    read.retain(|scored| scope.chunks_of_document(scored.at).len() >= LEAST_CHUNKS);
     let documents: Vec<_> = read.iter().map(|scored| scope.chunks_of_document(scored.at)).collect();
     for word in matches.words.iter().filter(|word| is_short_form(&word.word.typed)).take(MAX_ABBREVIATIONS) {
         let postings = &word.exact.postings;

@@ -99,7 +99,7 @@ async fn set_instructions_aside(question: &str, log: &mut Recorder<'_>) -> Resul
         let summary = format!("Searched without its instructions, as: {asked}");
         log.ran("question", json!({ "summary": summary, "query": asked, "instructions": instructions }), &[]).await?;
     }
-    Ok((Wording { text: asked, lesser: vec![(lesser, crate::tune("HINT", INSTRUCTION_WEIGHT))] }, places))
+    Ok((Wording { text: asked, lesser: vec![(lesser, INSTRUCTION_WEIGHT)] }, places))
 }
 
 async fn judge(

@@ -13,13 +13,19 @@ use super::{
 use crate::{
     Result,
     question::{self, reference::content_terms},
-    tune,
 };
 use serde_json::json;
 
 /// The keyword weight of the words that chose the documents. Leaving them out altogether gains on
 /// some questions and loses on others.
 const LABEL_WEIGHT: f32 = 0.4;
+/// In the search for a part that the instructions name, the keyword weight of the question itself.
+const QUESTION_IN_HINT: f32 = 0.3;
+/// That search's share of the score, and how many of its hits count.
+const HINT_SHARE: f32 = 0.6;
+const HINT_DEPTH: usize = 30;
+/// How much of the way to the best passage's score a document's opening is lifted.
+const OPENING_LIFT: f32 = 0.9;
 const MAX_VARIANTS: usize = 8;
 /// How many of the documents named the trace lists.
 const NAMED_LISTED: usize = 10;
@@ -55,7 +61,7 @@ impl<'a> Refining<'a> {
         let rest = question::without_words(&wording.text, &route.labels);
         if !content_terms(&rest).is_empty() && !wording.text.contains(['"', '“']) {
             wording.text = rest;
-            wording.lesser.push((route.labels.join(" "), tune("LABEL", LABEL_WEIGHT)));
+            wording.lesser.push((route.labels.join(" "), LABEL_WEIGHT));
         }
         self.pass = self.search(self.setting, wording, log).await?;
         let firsts = route.documents.iter().take(NAMED_LISTED);
@@ -77,7 +83,7 @@ impl<'a> Refining<'a> {
 
     pub async fn expand_abbreviations(&mut self, log: &mut Recorder<'_>) -> Result<()> {
         let found = abbreviations::find(&self.pass.request, &self.pass.ranking).await?;
-        if found.is_empty() || tune("ABBR", 1.0) == 0.0 {
+        if found.is_empty() {
             log.skipped("abbreviations", "The documents define none that the question uses.");
             return Ok(());
         }
@@ -91,17 +97,17 @@ impl<'a> Refining<'a> {
 
     /// Looks up each part of a document that the instructions say to use.
     pub async fn follow_hints(&mut self, hints: &[String], log: &mut Recorder<'_>) -> Result<()> {
-        if hints.is_empty() || tune("HINTS", 1.0) == 0.0 {
+        if hints.is_empty() {
             log.skipped("hints", "No instruction says where to look.");
             return Ok(());
         }
         let mut rankings = Vec::new();
         for hint in hints {
-            let wording = Wording { text: hint.clone(), lesser: vec![(self.pass.wording.text.clone(), tune("HQ", 0.3))] };
+            let wording = Wording { text: hint.clone(), lesser: vec![(self.pass.wording.text.clone(), QUESTION_IN_HINT)] };
             let pass = self.search(self.setting, wording, log).await?;
             rankings.push(under_heading(self.setting.scope, hint, pass.ranking).await?);
         }
-        self.pass.ranking = fusion::with_best_of(self.setting.scope, &self.pass.ranking, &rankings, tune("HW", 0.6));
+        self.pass.ranking = fusion::with_best_of(self.setting.scope, &self.pass.ranking, &rankings, HINT_SHARE);
         let summary = format!("The instructions say to look in: {}.", hints.join("; "));
         log.ran("hints", json!({ "summary": summary, "queries": hints }), &self.pass.ranking).await
     }
@@ -158,7 +164,7 @@ impl<'a> Refining<'a> {
         let scope = self.setting.scope;
         let at = scope.chunks_of_document(best.at).start;
         let own = ranking.iter().find(|one| one.at == at).map_or(0.0, |one| one.score);
-        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * tune("OPENING", 0.7) });
+        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * OPENING_LIFT });
         let others = ranking.iter().filter(|one| one.at != at).copied();
         *ranking = scope.best(others.chain(opening), ranking.len() + 1);
         let summary = "The question is about a document as a whole, so its opening is favoured.";
@@ -168,7 +174,7 @@ impl<'a> Refining<'a> {
 
 /// A passage that mentions a part of the document is seldom that part. One under its heading is.
 async fn under_heading(scope: &Scope, name: &str, ranking: Vec<Scored>) -> Result<Vec<Scored>> {
-    let ranking = &ranking[..ranking.len().min(tune("HD", 30.0) as usize)];
+    let ranking = &ranking[..ranking.len().min(HINT_DEPTH)];
     let wanted = content_terms(name);
     let rescored = scope.hits(ranking).await?.into_iter().zip(ranking).map(|(hit, scored)| {
         let opening = hit.text.lines().next().filter(|line| line.len() < 120 && !line.ends_with('.'));
@@ -176,11 +182,10 @@ async fn under_heading(scope: &Scope, name: &str, ranking: Vec<Scored>) -> Resul
         let likeness = |label: &str| {
             let terms = crate::text::terms(label, scope.language_of(scored.at));
             let shared = wanted.iter().filter(|term| terms.contains(term)).count() as f32;
-            shared / wanted.len().max(1) as f32 * (shared / terms.len().max(1) as f32).powf(tune("HP", 0.5))
+            shared / wanted.len().max(1) as f32 * (shared / terms.len().max(1) as f32).sqrt()
         };
         let share = hit.headings.last().map(String::as_str).into_iter().chain(opening).map(likeness).fold(0.0, f32::max);
-        let w = tune("HH", 0.5);
-        Scored { score: scored.score * (1.0 - w + w * share), ..*scored }
+        Scored { score: scored.score * (1.0 + share) / 2.0, ..*scored }
     });
     Ok(scope.best(rescored, ranking.len()))
 }

@@ -10,10 +10,11 @@ use crate::{
     Result,
     context::{Source, pack},
     question::{self, focus::focus, place, reference::is_anaphoric},
-    retrieval::{DocumentInfo, Retrieval, Role},
+    retrieval::{DocumentInfo, Hit, Retrieval, Role},
     text::Language,
     trace::Stage,
 };
+use choose::Judge;
 use serde_json::json;
 use units::{Unit, units};
 use wanted::Wanted;
@@ -46,9 +47,13 @@ impl Run<'_> {
             let Some(first) = sources.first() else { continue };
             let wanted = self.wanted(question, retrieval, Language::guess(&first.text));
             let candidates = sources.iter().flat_map(units).collect();
-            // The search has already decided whether the reranker is there and suits the language.
-            let reranker = self.caller.services.reranker.filter(|_| retrieval.evidence.basis == "reranker");
-            let chosen = if wanted.is_empty() { candidates } else { choose::best(candidates, &wanted, reranker).await };
+            // The search has already found out which model is there and suits the language.
+            let judge = match (&*retrieval.evidence.basis, self.caller.services.reranker) {
+                ("reranker", Some(reranker)) => Judge::Reranker(reranker),
+                ("similarity", _) => Judge::Embedder(self.caller.services.corpus),
+                _ => Judge::None,
+            };
+            let chosen = if wanted.is_empty() { candidates } else { choose::best(candidates, likely(retrieval), &wanted, judge).await };
             let mut count = 0;
             for unit in chosen {
                 let repeats = |known: &&str| known.contains(unit.text()) || unit.text().contains(known);
@@ -63,9 +68,8 @@ impl Run<'_> {
         self.present_quotations(composition, quoted.len(), started)
     }
 
-    async fn sources_to_quote(&self, Retrieval { hits, .. }: &Retrieval) -> Result<Vec<Source>> {
-        let likely = hits.iter().take(crate::tune("QH", HITS_READ as f32) as usize).take_while(|hit| hit.weight >= hits[0].weight * LEAST_ODDS);
-        let hits = self.with_whole_units(&hits[..likely.count().max(1)]).await?;
+    async fn sources_to_quote(&self, retrieval: &Retrieval) -> Result<Vec<Source>> {
+        let hits = self.with_whole_units(likely(retrieval)).await?;
         let (started, packed) = (self.caller.now(), pack(&hits, usize::MAX));
         self.caller.record(Stage { name: "selection".into(), ..packed.stage }, started);
         Ok(packed.sources)
@@ -112,4 +116,9 @@ impl Run<'_> {
         self.present(composition);
         Ok(())
     }
+}
+
+fn likely(Retrieval { hits, .. }: &Retrieval) -> &[Hit] {
+    let is_likely = |hit: &&Hit| hit.weight >= hits[0].weight * LEAST_ODDS;
+    &hits[..hits.iter().take(HITS_READ).take_while(is_likely).count()]
 }

@@ -108,7 +108,7 @@ impl Matches {
             let mut frequency = 0;
             for group in [&mut word.exact, &mut word.expansions] {
                 frequency += group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
-                group.weight *= (within.idf(frequency) / whole.idf(group.document_frequency)).powf(crate::tune("LOCAL", 1.0));
+                group.weight *= within.idf(frequency) / whole.idf(group.document_frequency);
             }
         }
     }

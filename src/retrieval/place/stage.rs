@@ -26,7 +26,7 @@ const DOCUMENTS_FAVOURED: usize = 3;
 /// Further down, a document that happens to have a "section 4.2" is not the one that is meant.
 const LEADING_DOCUMENTS: usize = 3;
 /// A place's chunks score from 1 down to `FLOOR`, and the others at most `OTHERS`. At the default
-/// weight, the reranker must prefer an outsider by more than five logits to lift it over the gap.
+/// weight, the reranker must prefer an outsider by a dozen logits to lift it over the gap.
 const FLOOR: f32 = 0.75;
 const OTHERS: f32 = 0.25;
 /// "The pricing section" may be no more than the question's topic.
@@ -125,7 +125,7 @@ impl Places {
                 Scored { at, score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK) }
             }));
         }
-        let share = if self.is_certain { OTHERS } else { crate::tune("UNSURE", OTHERS_IF_UNSURE) };
+        let share = if self.is_certain { OTHERS } else { OTHERS_IF_UNSURE };
         all.extend(relative_to_best(others).iter().map(|other| Scored { score: share * other.score, ..*other }));
         all.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut seen = FxHashSet::default();
