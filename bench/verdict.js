@@ -7,19 +7,19 @@ const USAGE = `Usage: node bench/verdict.js collect LIBRARY QUESTIONS.jsonl > NA
        node bench/verdict.js fit NAME.jsonl…
 
 A line of QUESTIONS is { question, scope?: [source], evidence: [{ source, page?, text? }] }, with no
-evidence if the library has no answer. Each file given to fit counts equally.`;
+evidence if the library has no answer.`;
 
-const FEATURES = ["logit", "cosine", "coverage", "size", "margin", "lead"];
+const FEATURES = ["logit", "cosine", "coverage", "size", "named", "margin", "lead"];
 const SETTINGS = {
   WITH_BOTH: { rerank: true },
   WITH_RERANKER: { rerank: true, mode: "keyword" },
   WITH_EMBEDDER: { rerank: false },
   WITH_WORDS: { rerank: false, mode: "keyword" },
 };
-/** A wrong refusal costs as much as this many needless answers. */
-const REFUSAL_COST = 2;
+/** A wrong refusal costs as much as this many needless answers. Words alone prove less. */
+const refusalCost = (model) => (model === "WITH_WORDS" ? 5 : 2.5);
 /** "Strong" takes this probability that the first quotation is evidence. */
-const LEAST_STRONG = 0.7;
+const LEAST_STRONG = 0.72;
 const RIDGE = 0.0003;
 
 const linesOf = async (file) => (await readFile(file, "utf8")).trim().split("\n").map((line) => JSON.parse(line));
@@ -43,8 +43,8 @@ async function collect(folder, file) {
     for (const [model, settings] of Object.entries(SETTINGS)) {
       const options = { ...settings, filter: scope && { sources: scope }, force: true, rerankBudget: 6e5 };
       for await (const { type, answer } of library.ask(question, options)) {
-        const signals = type === "done" && answer.trace.stages.find(({ name }) => name === "evidence")?.detail;
-        if (!signals || signals.isInPlace) continue;
+        const signals = type === "done" && answer.trace.stages.find(({ name }) => name === "evidence")?.detail.signals;
+        if (!signals?.hasPassages || signals.isInPlace) continue;
         const quoted = { ...answer.citations[0], ...answer.markers[0]?.support };
         const answers = evidence.some((one) => isEvidence(quoted, one));
         console.log(JSON.stringify({ model, ...signals.features, bears: evidence.length > 0, answers }));
@@ -66,7 +66,9 @@ function regress(rows, label) {
       const error = (row, n) => 1 / (1 + Math.exp(-odds[n])) - row[label];
       const slope = sum(rows.map((row, n) => row.weight * value(row) * error(row, n))) / total;
       const curve = sum(rows.map((row) => (row.weight * value(row) ** 2) / 4)) / total;
-      const step = (slope + RIDGE * weights[at]) / (curve + RIDGE);
+      const free = (slope + RIDGE * weights[at]) / (curve + RIDGE);
+      // A better score must not speak against a passage, whatever sets it tells apart.
+      const step = at === 0 || FEATURES[at - 1] === "size" ? free : Math.min(free, weights[at]);
       weights[at] -= step;
       rows.forEach((row, n) => (odds[n] -= step * value(row)));
     }
@@ -74,20 +76,20 @@ function regress(rows, label) {
   return weights.with(0, weights[0] - dot(weights, means));
 }
 
-/** Each set counts equally, and within it so do the two labels, if `isBalanced`. */
+/** If `isBalanced`, each set counts equally, and within it so do the two labels. */
 function weighted(sets, label, names, isBalanced) {
   return sets.flatMap((rows) =>
     rows.map((row) => {
-      const peers = isBalanced ? rows.filter((other) => other[label] === row[label]) : rows;
+      const peers = rows.filter((other) => other[label] === row[label]);
       const values = [1, ...FEATURES.map((name) => (names.includes(name) && row[name]) || 0)];
-      return { ...row, values, weight: 1 / peers.length };
+      return { ...row, values, weight: isBalanced ? 1 / peers.length : 1 };
     }),
   );
 }
 
-function fitModel(sets) {
-  const bears = regress(weighted(sets, "bears", FEATURES.slice(0, 4), true), "bears");
-  bears[0] += Math.log(REFUSAL_COST);
+function fitModel(model, sets) {
+  const bears = regress(weighted(sets, "bears", FEATURES.slice(0, 5), true), "bears");
+  bears[0] += Math.log(refusalCost(model));
   const answerable = weighted(sets.map((rows) => rows.filter((row) => row.bears)), "answers", FEATURES, false);
   const answers = regress(answerable, "answers");
   answers[0] -= Math.log(LEAST_STRONG / (1 - LEAST_STRONG));
@@ -107,11 +109,11 @@ async function fit(files) {
   const all = await Promise.all(files.map(linesOf));
   for (const model of Object.keys(SETTINGS)) {
     const sets = all.map((rows) => rows.filter((row) => row.model === model));
-    const fitted = fitModel(sets);
+    const fitted = fitModel(model, sets);
     const listed = (weights) => `[${weights.map((weight) => weight.toFixed(2)).join(", ")}]`;
     console.log(`const ${model}: Model = Model { bears: ${listed(fitted.bears)}, answers: ${listed(fitted.answers)} };`);
     for (const [at, rows] of sets.entries()) {
-      const heldOut = describe(rows, fitModel(sets.toSpliced(at, 1)));
+      const heldOut = describe(rows, fitModel(model, sets.toSpliced(at, 1)));
       console.log(`  ${files[at]}: ${describe(rows, fitted)}. Fitted without it: ${heldOut}`);
     }
   }

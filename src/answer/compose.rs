@@ -37,7 +37,8 @@ impl Composition {
         let CitedText { text, citations, markers, .. } = &mut self.0;
         let support = quoted.map(|range| Support::new(source, range));
         let is_same = |Citation { source: known, .. }: &Citation| {
-            (&known.library, &known.source, &known.chunks) == (&source.library, &source.source, &source.chunks)
+            (&known.library, &known.source, &known.chunks)
+                == (&source.library, &source.source, &source.chunks)
         };
         let index = citations.iter().position(is_same).unwrap_or(citations.len());
         let id = index as u32 + 1;
@@ -63,7 +64,12 @@ impl Run<'_> {
 
     /// For what was looked up or computed, and not searched for.
     pub fn present_as_fact(&self, composition: Composition, hits: Vec<Hit>) {
-        let evidence = Evidence { verdict: Verdict::Strong, basis: "keywords".into(), score: 1.0, confidence: 1.0 };
+        let evidence = Evidence {
+            verdict: Verdict::Strong,
+            basis: "keywords".into(),
+            score: 1.0,
+            confidence: 1.0,
+        };
         self.answer.borrow_mut().evidence = Some(evidence.clone());
         self.caller.emit(Event::Hits { hits, evidence });
         self.present(composition);

@@ -59,7 +59,8 @@ impl Run<'_> {
     pub async fn read_hits(&self, hits: &[Hit], question: &str) -> Result<Reading> {
         let mut ids = Vec::new();
         let build = |limits| {
-            let mut frame = self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
+            let mut frame =
+                self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
             // Ids here can have more digits than packing allows for.
             frame.room -= frame.room / 50;
             let mut sources = self.pack_for(&frame, hits, limits)?;

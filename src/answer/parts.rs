@@ -4,7 +4,11 @@
 use super::{error::AnswerError, run::Run};
 use crate::{
     Result,
-    question::{focus::focus, parts::{Part, parts}, reference::is_anaphoric},
+    question::{
+        focus::focus,
+        parts::{Part, parts},
+        reference::is_anaphoric,
+    },
     retrieval::{Hit, Notice, Retrieval, Role, SearchOptions, Turn, Verdict},
     trace::{Ranked, Stage, Trace},
 };
@@ -20,11 +24,18 @@ pub struct Side {
 
 impl Run<'_> {
     /// Merges the parts' hits into `whole`, and returns the parts that have evidence.
-    pub async fn search_parts(&self, question: &str, options: &SearchOptions, whole: &mut Retrieval) -> Result<Vec<Side>> {
+    pub async fn search_parts(
+        &self,
+        question: &str,
+        options: &SearchOptions,
+        whole: &mut Retrieval,
+    ) -> Result<Vec<Side>> {
         let started = self.caller.now();
         let parts = match &self.translated_parts[..] {
             [] | [_] => parts(&focus(question).asked),
-            all => all.iter().map(|text| Part { text: text.clone(), label: text.clone() }).collect(),
+            all => {
+                all.iter().map(|text| Part { text: text.clone(), label: text.clone() }).collect()
+            }
         };
         if parts.is_empty() {
             return Ok(Vec::new());
@@ -33,7 +44,9 @@ impl Run<'_> {
         let mut sides = Vec::new();
         for part in parts {
             let mut options = SearchOptions {
-                rerank_depth: options.rerank_depth.min((options.rerank_depth / count).max(LEAST_RERANKED)),
+                rerank_depth: options
+                    .rerank_depth
+                    .min((options.rerank_depth / count).max(LEAST_RERANKED)),
                 rerank_budget: options.rerank_budget.map(|budget| budget / count as f64),
                 variants: Vec::new(),
                 hypothetical: None,
@@ -43,7 +56,12 @@ impl Run<'_> {
             if part.text != first && is_anaphoric(&part.text) {
                 options.history.push(Turn { role: Role::User, content: first.clone() });
             }
-            let retrieval = self.caller.services.corpus.search(&part.text, &options, &mut Trace::default()).await?;
+            let retrieval = self
+                .caller
+                .services
+                .corpus
+                .search(&part.text, &options, &mut Trace::default())
+                .await?;
             sides.push(Side { part, retrieval });
         }
         let describe = |Side { part, retrieval }: &Side| json!({ "query": part.text, "verdict": retrieval.evidence.verdict });
@@ -51,10 +69,18 @@ impl Run<'_> {
         let labels: Vec<_> = sides.iter().map(|side| format!("“{}”", side.part.label)).collect();
         let detail = json!({ "summary": format!("Searched apart for {}.", labels.join(" and ")), "parts": described });
 
-        let (sides, lacking): (Vec<_>, Vec<_>) = sides.into_iter().partition(|side| side.retrieval.evidence.verdict != Verdict::None);
-        if let Some(weakest) = sides.iter().map(|side| &side.retrieval.evidence).min_by_key(|evidence| evidence.verdict) {
-            lacking.iter().for_each(|side| self.notice(Notice::of(AnswerError::PartNotFound { part: &side.part.label })));
-            let mut lists: Vec<&[Hit]> = sides.iter().map(|side| &side.retrieval.hits[..]).collect();
+        let (sides, lacking): (Vec<_>, Vec<_>) =
+            sides.into_iter().partition(|side| side.retrieval.evidence.verdict != Verdict::None);
+        if let Some(weakest) = sides
+            .iter()
+            .map(|side| &side.retrieval.evidence)
+            .min_by_key(|evidence| evidence.verdict)
+        {
+            lacking.iter().for_each(|side| {
+                self.notice(Notice::of(AnswerError::PartNotFound { part: &side.part.label }))
+            });
+            let mut lists: Vec<&[Hit]> =
+                sides.iter().map(|side| &side.retrieval.hits[..]).collect();
             // One passage may have both sides, as a table has two years. So the question as a whole
             // keeps a share of its own.
             if whole.evidence.verdict != Verdict::None {
@@ -67,7 +93,8 @@ impl Run<'_> {
             }
             self.find_seams(&whole.hits).await?;
         }
-        let ranked = |hit: &Hit| Ranked { id: hit.id.clone(), source: hit.source.clone(), score: hit.score };
+        let ranked =
+            |hit: &Hit| Ranked { id: hit.id.clone(), source: hit.source.clone(), score: hit.score };
         let ranking = whole.hits.iter().map(ranked).collect();
         self.caller.record(Stage { detail, ranking, ..Stage::named("parts") }, started);
         Ok(sides)

@@ -70,7 +70,9 @@ pub fn choose<'a>(
             Plan { offer, ..plan(Strategy::Retrieve, reason, all) }
         }
         (Strategy::Auto, None)
-            if scope.len() > 1 && named.is_empty() && documents::surveys_documents(question, &paths()) =>
+            if scope.len() > 1
+                && named.is_empty()
+                && documents::surveys_documents(question, &paths()) =>
         {
             if scope.len() <= MAX_UNASKED_DOCUMENTS {
                 plan(Strategy::PerDocument, "The question is about each document.", all)

@@ -97,7 +97,8 @@ impl Run<'_> {
         self.answer.borrow_mut().found = found;
         if !found && !self.options.force {
             let nearest = retrieval.hits.iter().take(NEAREST).zip(1..);
-            self.answer.borrow_mut().nearest = nearest.map(|(hit, id)| Source::new(id, hit)).collect();
+            self.answer.borrow_mut().nearest =
+                nearest.map(|(hit, id)| Source::new(id, hit)).collect();
         }
         !retrieval.hits.is_empty() && (found || self.options.force)
     }
@@ -123,8 +124,11 @@ impl Run<'_> {
         if !self.may_ask_model() {
             return Ok(None);
         }
-        let turns = if purpose == Purpose::Rewrite { &self.options.search.history[..] } else { &[] };
-        let build = |limits| Ok(as_transcript(Frame::new(instructions, turns, question, limits)?.around("")));
+        let turns =
+            if purpose == Purpose::Rewrite { &self.options.search.history[..] } else { &[] };
+        let build = |limits| {
+            Ok(as_transcript(Frame::new(instructions, turns, question, limits)?.around("")))
+        };
         let outcome = self.consult_model(purpose, None, field, build, parse).await?;
         if outcome.is_none() {
             self.notice(Notice::of(AnswerError::HelperFailed));
@@ -133,7 +137,8 @@ impl Run<'_> {
     }
 
     pub fn may_ask_model(&self) -> bool {
-        self.caller.services.client.is_some() && self.options.strategy != super::Strategy::Quotations
+        self.caller.services.client.is_some()
+            && self.options.strategy != super::Strategy::Quotations
     }
 
     /// Fails only if the user refuses. The call's stage gets `name`, if not the purpose's own.
@@ -147,11 +152,14 @@ impl Run<'_> {
     ) -> Result<Option<T>> {
         self.report(Activity::Rewriting);
         let stages_before = self.caller.trace.borrow().stages.len();
-        let outcome = match self.caller.call_quietly(purpose, |limits| Ok((build(limits)?, ()))).await {
-            Ok((reply, ())) => parse(&reply.text).ok_or("The model's reply was of no use.".into()),
-            Err(error) if error.code == REFUSED => return Err(error),
-            Err(error) => Err(error.message),
-        };
+        let outcome =
+            match self.caller.call_quietly(purpose, |limits| Ok((build(limits)?, ()))).await {
+                Ok((reply, ())) => {
+                    parse(&reply.text).ok_or("The model's reply was of no use.".into())
+                }
+                Err(error) if error.code == REFUSED => return Err(error),
+                Err(error) => Err(error.message),
+            };
         if let Some(stage) = self.caller.trace.borrow_mut().stages[stages_before..].last_mut() {
             stage.name = name.unwrap_or(&stage.name).into();
             match &outcome {

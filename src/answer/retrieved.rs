@@ -40,12 +40,15 @@ impl Run<'_> {
             return self.ask_each_passage(hits, &question).await;
         }
         let mut hits = self.with_whole_units(hits).await?;
-        let is_whole = self.add_rest_if_it_fits(&mut hits, frame.room.min(self.options.budget)).await?;
+        let is_whole =
+            self.add_rest_if_it_fits(&mut hits, frame.room.min(self.options.budget)).await?;
         self.write(Purpose::Answer, |limits| {
             let frame = self.answer_frame(limits)?;
             let mut sources = self.pack_for(&frame, &hits, limits)?;
             let material = if is_whole {
-                sources.sort_by(|a, b| (&a.library, &a.source, a.start).cmp(&(&b.library, &b.source, b.start)));
+                sources.sort_by(|a, b| {
+                    (&a.library, &a.source, a.start).cmp(&(&b.library, &b.source, b.start))
+                });
                 prompts::in_order(&sources)
             } else {
                 self.offer_whole(plan, frame.room, &sources);
@@ -66,7 +69,9 @@ impl Run<'_> {
     pub fn final_frame(&self, instructions: &str, limits: Limits) -> Result<Frame> {
         let instructions = prompts::with_owners(instructions, self.options.instructions.as_deref());
         let frame = match &self.rework {
-            Some(rework) => Frame::new(&instructions, rework.history, &prompts::rework(rework.request), limits),
+            Some(rework) => {
+                Frame::new(&instructions, rework.history, &prompts::rework(rework.request), limits)
+            }
             None => Frame::new(&instructions, &self.options.search.history, self.question, limits),
         };
         Ok(self.with_room_for_note(frame?))

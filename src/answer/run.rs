@@ -62,7 +62,8 @@ pub async fn ask<'a>(
         return Err(AnswerError::LongInstructions.into());
     }
     let scope = services.corpus.documents(&options.search.filter).await?;
-    let strategy = if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
+    let strategy =
+        if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
     let earlier;
     let mut run = Run {
         caller: Caller::new(services),
@@ -84,10 +85,12 @@ pub async fn ask<'a>(
     (run.in_english, run.translated_parts) = (in_english, parts);
     if let Some(rework) = run.rework_of(kind) {
         earlier = rework.earlier_options(options);
-        (run.question, run.in_english, run.options) = (rework.question, rework.question.into(), &earlier);
+        (run.question, run.in_english, run.options) =
+            (rework.question, rework.question.into(), &earlier);
         run.rework = Some(rework);
     }
-    let work = async { if run.converse(kind).await? { Ok(()) } else { run.answer_question().await } };
+    let work =
+        async { if run.converse(kind).await? { Ok(()) } else { run.answer_question().await } };
     let outcome = run.caller.unless_stopped(work).await;
     run.finish(outcome).await
 }
@@ -97,8 +100,10 @@ impl Run<'_> {
         let has_model = self.caller.services.client.is_some();
         let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
         let named = plan::named_by_file(self.question, self.scope);
-        let is_free = matches!(self.options.strategy, Strategy::Auto | Strategy::Retrieve | Strategy::Quotations)
-            && self.options.resume.is_none()
+        let is_free = matches!(
+            self.options.strategy,
+            Strategy::Auto | Strategy::Retrieve | Strategy::Quotations
+        ) && self.options.resume.is_none()
             && !plan.documents.is_empty();
         if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {
             return Ok(());
@@ -225,7 +230,8 @@ impl Run<'_> {
         }
         answer.usage = self.caller.usage.get();
         let is_written = answer.strategy != Strategy::Quotations && !answer.sources.is_empty();
-        if is_written && answer.usage.requests > 0
+        if is_written
+            && answer.usage.requests > 0
             && !answer.cited.text.is_empty()
             && answer.cited.text != NOT_COVERED
         {

@@ -1,9 +1,16 @@
 //! Tells the model and the user when a prompt has only part of a table.
 
-use super::{error::AnswerError, prompts::{self, Frame}, run::Run};
+use super::{
+    error::AnswerError,
+    prompts::{self, Frame},
+    run::Run,
+};
 use crate::{
     Result,
-    context::{Source, cuts::{Cut, cut_between, first_line, is_row, last_line}},
+    context::{
+        Source,
+        cuts::{Cut, cut_between, first_line, is_row, last_line},
+    },
     retrieval::{Hit, Notice},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +27,10 @@ impl Seams {
     /// From passages in reading order.
     pub fn learn(&mut self, passages: &[Hit]) {
         for (first, next) in passages.iter().zip(passages.iter().skip(1)) {
-            if next.position == first.position + 1 && next.source == first.source && cut_between(first, next) == Some(Cut::Table) {
+            if next.position == first.position + 1
+                && next.source == first.source
+                && cut_between(first, next) == Some(Cut::Table)
+            {
                 self.0.entry(first.id.clone()).or_default().push(next.id.clone());
                 self.0.entry(next.id.clone()).or_default().push(first.id.clone());
             }
@@ -37,7 +47,8 @@ impl Run<'_> {
     }
 
     pub async fn find_seams(&self, hits: &[Hit]) -> Result<()> {
-        let has_rows = |hit: &&Hit| hit.lead > 0 || is_row(first_line(hit)) || is_row(last_line(hit));
+        let has_rows =
+            |hit: &&Hit| hit.lead > 0 || is_row(first_line(hit)) || is_row(last_line(hit));
         for hit in hits.iter().filter(has_rows).filter(|_| self.may_ask_model()) {
             let passages = self.around(hit, 1).await?;
             self.seams.borrow_mut().learn(&passages);
@@ -57,7 +68,12 @@ impl Run<'_> {
         let shown: FxHashSet<&String> = sources.iter().flat_map(|source| &source.chunks).collect();
         let seams = self.seams.borrow();
         let is_partial = |source: &&Source| {
-            source.chunks.iter().filter_map(|chunk| seams.0.get(chunk)).flatten().any(|other| !shown.contains(other))
+            source
+                .chunks
+                .iter()
+                .filter_map(|chunk| seams.0.get(chunk))
+                .flatten()
+                .any(|other| !shown.contains(other))
         };
         let partial: Vec<&Source> = sources.iter().filter(is_partial).take(IDS_LISTED).collect();
         if partial.is_empty() {

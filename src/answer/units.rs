@@ -3,9 +3,15 @@
 use super::{plan, run::Run};
 use crate::{
     Result,
-    context::{cuts::{Cut, cut_between}, pack},
+    context::{
+        cuts::{Cut, cut_between},
+        pack,
+    },
     question::place::{Mention, Target, mentions},
-    retrieval::{DocumentInfo, Hit, place::{Resolved, resolve}},
+    retrieval::{
+        DocumentInfo, Hit,
+        place::{Resolved, resolve},
+    },
     text::definitions,
 };
 use serde_json::json;
@@ -55,9 +61,13 @@ impl Run<'_> {
             }
             for Addition { passage, reason } in additions {
                 if !all.iter().any(|known| is_same(known, &passage)) {
-                    added.push(json!({ "id": passage.id, "source": passage.source, "reason": reason }));
+                    added.push(
+                        json!({ "id": passage.id, "source": passage.source, "reason": reason }),
+                    );
                     self.find_seams(std::slice::from_ref(&passage)).await?;
-                    all.push(hits.iter().find(|hit| is_same(hit, &passage)).cloned().unwrap_or(passage));
+                    all.push(
+                        hits.iter().find(|hit| is_same(hit, &passage)).cloned().unwrap_or(passage),
+                    );
                 }
             }
         }
@@ -71,7 +81,9 @@ impl Run<'_> {
     /// The chunks that hold the rest of a sentence, a list or a table that the hit has part of.
     async fn rest_of(&self, hit: &Hit) -> Result<Vec<Addition>> {
         let passages = self.around(hit, if hit.lead > 0 { CAPTION_REACH } else { REACH }).await?;
-        let Some(own) = passages.iter().position(|one| one.id == hit.id) else { return Ok(Vec::new()) };
+        let Some(own) = passages.iter().position(|one| one.id == hit.id) else {
+            return Ok(Vec::new());
+        };
         let cut_after = |at: usize| cut_between(&passages[at], passages.get(at + 1)?);
         let reach = |cut| if cut == Cut::Sentence { 1 } else { REACH as usize };
         let reason = |cut| match cut {
@@ -81,10 +93,17 @@ impl Run<'_> {
         };
         let mut rest = Vec::new();
         if let Some(cut) = own.checked_sub(1).and_then(cut_after) {
-            let start = (0..own).rev().take_while(|&at| cut_after(at) == Some(cut)).last().unwrap_or(own);
+            let start =
+                (0..own).rev().take_while(|&at| cut_after(at) == Some(cut)).last().unwrap_or(own);
             match own - start {
-                far if cut == Cut::Table && far > reach(cut) => rest.push(Addition::new(&passages[start], "a table's caption and first rows")),
-                far => rest.extend((own - far.min(reach(cut))..own).rev().map(|at| Addition::new(&passages[at], reason(cut)))),
+                far if cut == Cut::Table && far > reach(cut) => {
+                    rest.push(Addition::new(&passages[start], "a table's caption and first rows"))
+                }
+                far => rest.extend(
+                    (own - far.min(reach(cut))..own)
+                        .rev()
+                        .map(|at| Addition::new(&passages[at], reason(cut))),
+                ),
             }
         }
         if let Some(cut) = cut_after(own) {
@@ -99,7 +118,9 @@ impl Run<'_> {
         let mut found = Vec::new();
         for (rank, hit) in hits.iter().enumerate() {
             let is_first = hits[..rank].iter().all(|earlier| earlier.source != hit.source);
-            let document = self.document_of(hit).filter(|one| is_first && (2..=MAX_CHUNKS_READ).contains(&one.chunks));
+            let document = self
+                .document_of(hit)
+                .filter(|one| is_first && (2..=MAX_CHUNKS_READ).contains(&one.chunks));
             let Some(document) = document else { continue };
             let passages = self.caller.services.corpus.passages(document).await?;
             for hit in hits.iter().filter(|other| other.source == hit.source) {
@@ -121,15 +142,24 @@ impl Run<'_> {
             return Ok(false);
         }
         let mut all = hits.clone();
-        let known: rustc_hash::FxHashSet<_> = hits.iter().map(|hit| (&hit.library, &hit.id)).collect();
+        let known: rustc_hash::FxHashSet<_> =
+            hits.iter().map(|hit| (&hit.library, &hit.id)).collect();
         for document in self.scope {
             let passages = self.caller.services.corpus.passages(document).await?;
-            all.extend(passages.into_iter().filter(|one| !known.contains(&(&one.library, &one.id))));
+            all.extend(
+                passages.into_iter().filter(|one| !known.contains(&(&one.library, &one.id))),
+            );
         }
-        let fits = pack(&all, budget).stage.ranking.len() == pack(&all, usize::MAX).stage.ranking.len();
+        let fits =
+            pack(&all, budget).stage.ranking.len() == pack(&all, usize::MAX).stage.ranking.len();
         if fits {
             *hits = all;
-            self.decide("scope", "All that is in scope fits, so it is sent whole and in order.", json!({}), started);
+            self.decide(
+                "scope",
+                "All that is in scope fits, so it is sent whole and in order.",
+                json!({}),
+                started,
+            );
         }
         Ok(fits)
     }
@@ -138,8 +168,11 @@ impl Run<'_> {
 fn clauses(hit: &Hit, document: &DocumentInfo, passages: &[Hit]) -> Vec<Addition> {
     let mut named = mentions(&hit.text);
     // A line that opens with "Section 4" is that section.
-    let is_reference = |one: &Mention| one.span.start > 0 && !hit.text[..one.span.start].ends_with('\n');
-    named.retain(|one| matches!(one.target, Target::Numbered(..)) && one.law.is_none() && is_reference(one));
+    let is_reference =
+        |one: &Mention| one.span.start > 0 && !hit.text[..one.span.start].ends_with('\n');
+    named.retain(|one| {
+        matches!(one.target, Target::Numbered(..)) && one.law.is_none() && is_reference(one)
+    });
     if named.is_empty() {
         return Vec::new();
     }
@@ -155,9 +188,12 @@ fn clauses(hit: &Hit, document: &DocumentInfo, passages: &[Hit]) -> Vec<Addition
 /// Of the defined terms that the hit uses, one that the question has, or else the rarest.
 fn defined(hit: &Hit, question: &str, passages: &[Hit]) -> Option<Addition> {
     let question = question.to_lowercase();
-    let all = passages.iter().flat_map(|passage| definitions(&passage.text).map(move |term| (term, passage)));
+    let all = passages
+        .iter()
+        .flat_map(|passage| definitions(&passage.text).map(move |term| (term, passage)));
     let used = all.filter(|(term, passage)| passage.id != hit.id && hit.text.contains(term));
     let uses = |term: &str| passages.iter().filter(|passage| passage.text.contains(term)).count();
-    let (term, passage) = used.min_by_key(|(term, _)| (!question.contains(&term.to_lowercase()), uses(term)))?;
+    let (term, passage) =
+        used.min_by_key(|(term, _)| (!question.contains(&term.to_lowercase()), uses(term)))?;
     Some(Addition::new(passage, format!("the definition of {term}")))
 }

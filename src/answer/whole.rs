@@ -51,7 +51,8 @@ impl Run<'_> {
         while !unread.is_empty() {
             self.report_reading(total.saturating_sub(unread.len()), total);
             let build = |limits| {
-                let frame = self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
+                let frame =
+                    self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
                 let part = self.next_part(&mut unread, frame.room, limits)?;
                 self.record_part(&frame, &part, frame.room);
                 Ok((frame.around(&(prompts::in_order(&part) + &self.note_on_tables(&part))), part))

@@ -87,7 +87,13 @@ pub fn review(answer: &str, sources: &[Source]) -> Review {
     let cite =
         |(id, (_, support))| Citation { source: checker.passages[&id].source.clone(), support };
     let citations = best.into_iter().map(cite).collect();
-    let cited = CitedText { text: answer.into(), citations, markers, checks: checker.checks, highlights: Vec::new() };
+    let cited = CitedText {
+        text: answer.into(),
+        citations,
+        markers,
+        checks: checker.checks,
+        highlights: Vec::new(),
+    };
     Review { cited, reworded: checker.reworded }
 }
 

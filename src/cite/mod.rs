@@ -15,7 +15,9 @@ mod swaps;
 
 pub use checks::check;
 pub use markers::retain_markers;
-pub(crate) use {checks::review, numbers::numbers, overlap::names, review::Reworded, support::FITTED_EMBEDDER};
+pub(crate) use {
+    checks::review, numbers::numbers, overlap::names, review::Reworded, support::FITTED_EMBEDDER,
+};
 
 use crate::context::Source;
 use serde::{Deserialize, Serialize};

@@ -26,7 +26,8 @@ pub fn is_list_item(line: &str) -> bool {
 }
 
 pub fn ends_sentence(text: &str) -> bool {
-    text.trim_end_matches(['"', '”', '’', '\'', ')', ']']).ends_with(['.', '!', '?', '。', '！', '？', '।', '؟'])
+    text.trim_end_matches(['"', '”', '’', '\'', ')', ']'])
+        .ends_with(['.', '!', '?', '。', '！', '？', '।', '؟'])
 }
 
 pub fn first_line(hit: &Hit) -> &str {
@@ -40,16 +41,32 @@ pub fn last_line(hit: &Hit) -> &str {
 /// Of two chunks that follow each other in a document.
 pub fn cut_between(first: &Hit, next: &Hit) -> Option<Cut> {
     let (last, opening) = (last_line(first), first_line(next));
-    let is_same_part = (&first.headings, &first.place.sheet, first.place.slide) == (&next.headings, &next.place.sheet, next.place.slide);
+    let is_same_part = (&first.headings, &first.place.sheet, first.place.slide)
+        == (&next.headings, &next.place.sheet, next.place.slide);
     // One unit of white space parts the items of a list, and two part paragraphs.
     let is_next_line = next.start == first.end + 1;
-    let has_lines = |text: &str| text.rsplit("\n\n").next().is_some_and(|block| block.contains('\n'));
+    let has_lines =
+        |text: &str| text.rsplit("\n\n").next().is_some_and(|block| block.contains('\n'));
     match () {
-        () if next.lead > 0 || (is_row(last) && is_row(opening) && is_next_line) => Some(Cut::Table),
+        () if next.lead > 0 || (is_row(last) && is_row(opening) && is_next_line) => {
+            Some(Cut::Table)
+        }
         () if !is_same_part || is_row(last) || next.start < first.end => None,
-        () if last.ends_with(':') || last.ends_with(';') || (is_next_line && has_lines(&first.text)) => Some(Cut::List),
-        () if is_list_item(last) && is_list_item(opening) && !opening.starts_with(char::is_numeric) => Some(Cut::List),
-        () if !ends_sentence(last) && (is_next_line || opening.starts_with(char::is_lowercase)) => Some(Cut::Sentence),
+        () if last.ends_with(':')
+            || last.ends_with(';')
+            || (is_next_line && has_lines(&first.text)) =>
+        {
+            Some(Cut::List)
+        }
+        () if is_list_item(last)
+            && is_list_item(opening)
+            && !opening.starts_with(char::is_numeric) =>
+        {
+            Some(Cut::List)
+        }
+        () if !ends_sentence(last) && (is_next_line || opening.starts_with(char::is_lowercase)) => {
+            Some(Cut::Sentence)
+        }
         () => None,
     }
 }

@@ -1,6 +1,9 @@
 use super::Source;
 use crate::{
-    retrieval::{Hit, repeats::{NEAR_REPEAT, Wording}},
+    retrieval::{
+        Hit,
+        repeats::{NEAR_REPEAT, Wording},
+    },
     text::sentences,
     trace::{Dropped, Ranked, Stage},
 };

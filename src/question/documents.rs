@@ -1,6 +1,9 @@
 //! Wordings about documents as wholes: a summary of one, a survey of all, a kind of file.
 
-use super::{place, words::{Word, without, words}};
+use super::{
+    place,
+    words::{Word, without, words},
+};
 use crate::text::{Language, terms};
 
 const SUMMARY_WORDS: &[&str] = &[
@@ -50,7 +53,9 @@ pub fn extensions_of_kind(word: &str) -> impl Iterator<Item = &'static str> {
 
 /// Such as "lease" or "manual".
 pub fn is_kind_of_document(word: &str) -> bool {
-    [DOCUMENT_NOUNS, LOOSE_DOCUMENT_NOUNS].iter().any(|nouns| nouns.split(' ').any(|noun| noun == word))
+    [DOCUMENT_NOUNS, LOOSE_DOCUMENT_NOUNS]
+        .iter()
+        .any(|nouns| nouns.split(' ').any(|noun| noun == word))
 }
 
 fn plain_words(lower: &str) -> Vec<&str> {
@@ -119,7 +124,8 @@ pub fn is_about_a_document(question: &str) -> bool {
     const MOST_WORDS: usize = 4;
     let words = words(question);
     let is_it = |pair: &[Word]| pair[0].is_in("the this") && is_kind_of_document(&pair[1].lower);
-    words.windows(2).any(is_it) && words.iter().filter(|word| !word.is_function_word()).count() <= MOST_WORDS
+    words.windows(2).any(is_it)
+        && words.iter().filter(|word| !word.is_function_word()).count() <= MOST_WORDS
 }
 
 pub fn is_spreadsheet(format: &str) -> bool {

@@ -18,7 +18,8 @@ const ABOUT_THE_ANSWER: &str = "answer answers answering response respond reply 
 const ROLES: &str = "you are a, you are an, you're a, you're an, act as, assume you, \
     assume that you, pretend, imagine you, imagine that you";
 /// As in "If it is not stated, say so."
-const FALLBACKS: &str = "state that, say so, say that, explain why, tell me so, let me know, answer with, reply with";
+const FALLBACKS: &str =
+    "state that, say so, say that, explain why, tell me so, let me know, answer with, reply with";
 const EXAMPLES: &str = "for example, for instance, e.g, example";
 /// The rest of an instruction's own vocabulary. What remains may say where to look.
 const FILLERS: &str = "please kindly give provide provided write return express represent use using \
@@ -26,7 +27,8 @@ const FILLERS: &str = "please kindly give provide provided write return express 
     details shown stated outlined primarily clearly place places one two three list order example \
     according taking account drawing conclusions within us here's off shall needs";
 
-const DRAWING_ON: &str = "information details data figures use using base based basing rely relying from";
+const DRAWING_ON: &str =
+    "information details data figures use using base based basing rely relying from";
 const MAX_PLACES: usize = 3;
 
 #[derive(Debug, Default, PartialEq)]
@@ -83,14 +85,17 @@ fn is_about_subject(word: &Word) -> bool {
 /// The noun phrases after "in the", "from the" and their like, in an instruction that speaks of sources.
 fn places_in(instruction: &str) -> Vec<String> {
     let words = words(instruction);
-    let Some(from) = words.iter().position(|word| word.is_in(DRAWING_ON)) else { return Vec::new() };
+    let Some(from) = words.iter().position(|word| word.is_in(DRAWING_ON)) else {
+        return Vec::new();
+    };
     let mut places = Vec::new();
     let mut at = from + 1;
     while at < words.len() {
         let follows_lead = words[at - 1].lower == "the"
             && words[at.saturating_sub(2)].is_in("in within from on of and use using only");
         let goes_on = |at: usize| {
-            is_about_subject(&words[at]) || (words[at].lower == "of" && words.get(at + 1).is_some_and(is_about_subject))
+            is_about_subject(&words[at])
+                || (words[at].lower == "of" && words.get(at + 1).is_some_and(is_about_subject))
         };
         let end = (at..words.len()).find(|&at| !goes_on(at)).unwrap_or(words.len());
         if follows_lead && end > at {
@@ -116,8 +121,9 @@ fn before_example(instruction: &str) -> &str {
 fn without_lead_in(sentence: &str) -> (Option<&str>, &str) {
     for (at, mark) in sentence.match_indices([':', ',']).take(3) {
         let (lead_in, rest) = (&sentence[..at], sentence[at + 1..].trim_start());
-        let opens_question =
-            words(rest).first().is_some_and(|word| word.is_in(QUESTION_WORDS) || word.is_in(AUXILIARIES));
+        let opens_question = words(rest)
+            .first()
+            .is_some_and(|word| word.is_in(QUESTION_WORDS) || word.is_in(AUXILIARIES));
         let said = spaced(&words(lead_in));
         let is_lead_in = match mark {
             ":" => has_phrase(&said, "question") || is_instruction(lead_in),
@@ -145,7 +151,9 @@ fn without_units(sentence: &str) -> (String, Vec<&str>) {
         let names_something = said.iter().any(|word| {
             word.may_be_name() && (word.typed.contains(char::is_lowercase) || word.typed.len() != 3)
         });
-        if is_instruction(inside) || (starts_with_phrase(&spaced(&said), "in, as a") && !names_something) {
+        if is_instruction(inside)
+            || (starts_with_phrase(&spaced(&said), "in, as a") && !names_something)
+        {
             units.push(inside);
         } else {
             kept += &format!(" ({inside})");
@@ -162,12 +170,32 @@ mod tests {
     #[test]
     fn instructions_are_set_aside_and_their_hints_kept() {
         for (question, asked, hints) in [
-            ("How long is the pier (in metres)? Round to one decimal place.", "How long is the pier?", ""),
-            ("You are a surveyor. how old is the roof? keep the answer brief", "how old is the roof?", ""),
-            ("Is it damp? Base your answer on the survey and the schedule of works.", "Is it damp?", "survey; schedule of works"),
+            (
+                "How long is the pier (in metres)? Round to one decimal place.",
+                "How long is the pier?",
+                "",
+            ),
+            (
+                "You are a surveyor. how old is the roof? keep the answer brief",
+                "how old is the roof?",
+                "",
+            ),
+            (
+                "Is it damp? Base your answer on the survey and the schedule of works.",
+                "Is it damp?",
+                "survey; schedule of works",
+            ),
             ("Who signed? If nobody did, say so.", "Who signed?", ""),
-            ("Answer this question using the site survey: what is the depth?", "what is the depth?", "site survey"),
-            ("When is it due? Format the date as ISO. For example: 2001-02-03", "When is it due?", ""),
+            (
+                "Answer this question using the site survey: what is the depth?",
+                "what is the depth?",
+                "site survey",
+            ),
+            (
+                "When is it due? Format the date as ISO. For example: 2001-02-03",
+                "When is it due?",
+                "",
+            ),
         ] {
             let found = focus(question);
             assert_eq!((&*found.asked, &*found.places.join("; ")), (asked, hints));

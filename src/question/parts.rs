@@ -29,7 +29,8 @@ pub struct Part {
 pub fn parts(question: &str) -> Vec<Part> {
     let asks = |sentence: &&str| opens_question(&words(sentence)) && sentence.ends_with('?');
     let all = sentences(question);
-    let questions: Vec<&str> = if all.len() > 1 { all.into_iter().filter(asks).collect() } else { all };
+    let questions: Vec<&str> =
+        if all.len() > 1 { all.into_iter().filter(asks).collect() } else { all };
     let clauses: Vec<&str> = questions.iter().flat_map(|one| clauses(one)).collect();
     let mut parts = match clauses[..] {
         [] => Vec::new(),
@@ -55,9 +56,9 @@ fn clauses(question: &str) -> Vec<&str> {
         let follows_and = words[at - 1].lower == "and";
         // After a bare comma, "which" and "who" start relative clauses, and an auxiliary a predicate.
         let opens = match () {
-            () if follows_and && word.is_in(AUXILIARIES) => {
-                words.get(at + 1).is_some_and(|next| next.is_in("i we you it they there the he she"))
-            }
+            () if follows_and && word.is_in(AUXILIARIES) => words
+                .get(at + 1)
+                .is_some_and(|next| next.is_in("i we you it they there the he she")),
             () if follows_and || after(';') => word.is_in(QUESTION_WORDS),
             () => after(',') && word.is_in("what how why") && opens_question(&words[first..]),
         };
@@ -82,14 +83,26 @@ fn sides(question: &str) -> Vec<Part> {
     }
     let joins = |at: usize| match &*words[at].lower {
         "vs" | "versus" => Some(0),
-        "than" if compares && words.get(at + 1).is_some_and(|next| !next.lower.starts_with(char::is_numeric)) => Some(0),
+        "than"
+            if compares
+                && words
+                    .get(at + 1)
+                    .is_some_and(|next| !next.lower.starts_with(char::is_numeric)) =>
+        {
+            Some(0)
+        }
         "to" | "with" | "from" | "against" if compares && words[at - 1].is_in(VERBS) => Some(0),
-        "or" if !question[..words[at].range.start].ends_with('(') && (compares || has_phrase(&said, CHOOSING) && question.contains(',')) => Some(1),
+        "or" if !question[..words[at].range.start].ends_with('(')
+            && (compares || has_phrase(&said, CHOOSING) && question.contains(',')) =>
+        {
+            Some(1)
+        }
         "and" => Some(2),
         "to" | "with" | "against" if words[0].is_in("compare contrast") => Some(3),
         _ => None,
     };
-    let mut joints: Vec<(u8, usize)> = (1..words.len()).filter_map(|at| Some((joins(at)?, at))).collect();
+    let mut joints: Vec<(u8, usize)> =
+        (1..words.len()).filter_map(|at| Some((joins(at)?, at))).collect();
     // Of two like joints the later parts the sides: "terms and conditions of A and B".
     joints.sort_by_key(|&(rank, at)| (rank, usize::MAX - at));
     for (_, joint) in joints {
@@ -101,7 +114,9 @@ fn sides(question: &str) -> Vec<Part> {
             _ if compares || words[joint].lower == "or" => {}
             _ => continue,
         }
-        let text = |side: &Range<usize>| &question[words[side.start].range.start..words[side.end - 1].range.end];
+        let text = |side: &Range<usize>| {
+            &question[words[side.start].range.start..words[side.end - 1].range.end]
+        };
         if text(&sides[0]).eq_ignore_ascii_case(text(&sides[1])) {
             continue;
         }
@@ -133,13 +148,17 @@ fn around(question: &str, words: &[Word], joint: usize) -> Option<Vec<Range<usiz
         Some(start..end)
     };
     let is_lead = |word: &Word| word.is_in(ARTICLES) || word.is_in("in of for at on those how to");
-    let start = (joint + 1..words.len()).find(|&at| !is_lead(&words[at])).filter(|&at| belongs(&words[at]))?;
+    let start = (joint + 1..words.len())
+        .find(|&at| !is_lead(&words[at]))
+        .filter(|&at| belongs(&words[at]))?;
     let end = (start + 1..words.len()).find(|&at| !belongs(&words[at]) || is_broken(at));
     let mut sides = vec![ending_before(joint)?, start..end.unwrap_or(words.len())];
     // A list has "A, B and C", but "Which is nearer, B or C?" has only two sides.
     while words[joint].lower == "and" && sides.len() < MAX_PARTS {
-        let first = sides[0].start - usize::from(sides[0].start > 0 && words[sides[0].start - 1].is_in(ARTICLES));
-        match (first > 0 && gap_before(first).contains(',')).then(|| ending_before(first)).flatten() {
+        let first = sides[0].start
+            - usize::from(sides[0].start > 0 && words[sides[0].start - 1].is_in(ARTICLES));
+        match (first > 0 && gap_before(first).contains(',')).then(|| ending_before(first)).flatten()
+        {
             Some(earlier) => sides.insert(0, earlier),
             None => break,
         }
@@ -170,9 +189,18 @@ mod tests {
     #[test]
     fn comparisons_have_sides() {
         for (question, sides) in [
-            ("Compare the notice periods in the Leeds lease and the York lease", &["Leeds", "York"][..]),
-            ("What is the difference between sick leave and parental leave?", &["sick leave", "parental leave"]),
-            ("How does the basic plan differ from the premium plan?", &["basic plan", "premium plan"]),
+            (
+                "Compare the notice periods in the Leeds lease and the York lease",
+                &["Leeds", "York"][..],
+            ),
+            (
+                "What is the difference between sick leave and parental leave?",
+                &["sick leave", "parental leave"],
+            ),
+            (
+                "How does the basic plan differ from the premium plan?",
+                &["basic plan", "premium plan"],
+            ),
             ("tcp vs udp", &["tcp", "udp"]),
             ("Which is cheaper, the bus or the night train?", &["bus", "night train"]),
             ("Compare plan A with plan B", &["A", "B"]),
@@ -192,7 +220,10 @@ mod tests {
 
     #[test]
     fn several_questions_are_parts() {
-        assert_eq!(labels("What is the deposit, and can I keep a dog?"), ["What is the deposit", "can I keep a dog?"]);
+        assert_eq!(
+            labels("What is the deposit, and can I keep a dog?"),
+            ["What is the deposit", "can I keep a dog?"]
+        );
         assert_eq!(labels("Who signed? when does it end?"), ["Who signed?", "when does it end?"]);
     }
 

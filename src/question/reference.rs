@@ -50,4 +50,3 @@ pub fn is_anaphoric(question: &str) -> bool {
         || content_terms(question).is_empty()
         || pointer.is_some_and(|at| !has_own_subject(at))
 }
-

@@ -55,23 +55,35 @@ pub fn kind(message: &str) -> Kind {
         words.iter().all(is_known)
     };
     let said = spaced(&words);
-    let after_greeting = spaced(&words[words.iter().take_while(|word| word.is_in(GREETINGS)).count()..]);
+    let after_greeting =
+        spaced(&words[words.iter().take_while(|word| word.is_in(GREETINGS)).count()..]);
     let asks_about_assistant =
         ABOUT_THE_ASSISTANT.split(',').any(|phrase| phrase.trim() == after_greeting.trim());
-    let is_pleasantry = has_only(&[GREETINGS, THANKS, FOREIGN_GREETINGS, FOREIGN_THANKS, ASSENTS, FAREWELLS, PLEASANT])
-        && !words.iter().any(|word| word.lower.parse::<u8>().is_ok());
+    let is_pleasantry = has_only(&[
+        GREETINGS,
+        THANKS,
+        FOREIGN_GREETINGS,
+        FOREIGN_THANKS,
+        ASSENTS,
+        FAREWELLS,
+        PLEASANT,
+    ]) && !words.iter().any(|word| word.lower.parse::<u8>().is_ok());
     // "Table 3" and "show me the table" ask for one that a document has.
-    let names_a_thing = has_phrase(&said, "the table, the list, the email, the steps, the paragraph, the sentence")
-        || starts_with_phrase(&said, "table, list, email, paragraph, steps");
-    let asks_for_form =
-        has(SHORTER) || has(FORMS) || has_phrase(&said, "too long, like i'm, like i am, tell me more");
+    let names_a_thing =
+        has_phrase(&said, "the table, the list, the email, the steps, the paragraph, the sentence")
+            || starts_with_phrase(&said, "table, list, email, paragraph, steps");
+    let asks_for_form = has(SHORTER)
+        || has(FORMS)
+        || has_phrase(&said, "too long, like i'm, like i am, tell me more");
     match () {
         () if asks_about_assistant => Kind::Greeting,
         () if is_pleasantry && has(FAREWELLS) => Kind::Farewell,
         () if is_pleasantry && (has(THANKS) || has(FOREIGN_THANKS)) => Kind::Thanks,
         () if is_pleasantry && (has(GREETINGS) || has(FOREIGN_GREETINGS)) => Kind::Greeting,
         () if is_pleasantry && has(ASSENTS) && !message.contains('?') => Kind::Thanks,
-        () if asks_for_form && !names_a_thing && has_only(&[SHORTER, FORMS, REQUESTING]) => Kind::Rework,
+        () if asks_for_form && !names_a_thing && has_only(&[SHORTER, FORMS, REQUESTING]) => {
+            Kind::Rework
+        }
         () => Kind::Question,
     }
 }
@@ -88,7 +100,8 @@ pub fn points_at_answer(message: &str) -> bool {
 /// Of the ways to rework an answer, this one alone needs no model.
 pub fn asks_for_shorter(message: &str) -> bool {
     let words = words(message);
-    words.iter().any(|word| word.is_in(SHORTER)) || has_phrase(&spaced(&words), "too long, one sentence")
+    words.iter().any(|word| word.is_in(SHORTER))
+        || has_phrase(&spaced(&words), "too long, one sentence")
 }
 
 /// "Summarise this" may mean the last answer, or the document.
@@ -105,11 +118,45 @@ mod tests {
     #[test]
     fn a_turn_is_more_than_a_question_only_if_every_word_says_so() {
         for (expected, messages) in [
-            (Greeting, &["Hi", "hello there!", "Good morning, how are you?", "hey, what can you do?"][..]),
-            (Thanks, &["thanks", "Thank you very much!", "ok great", "That was helpful.", "Merci beaucoup"]),
+            (
+                Greeting,
+                &["Hi", "hello there!", "Good morning, how are you?", "hey, what can you do?"][..],
+            ),
+            (
+                Thanks,
+                &[
+                    "thanks",
+                    "Thank you very much!",
+                    "ok great",
+                    "That was helpful.",
+                    "Merci beaucoup",
+                ],
+            ),
             (Farewell, &["Thanks, bye"]),
-            (Rework, &["Make that shorter", "in French, please", "as a table", "Can you put it in 3 bullet points?", "explain like I'm five"]),
-            (Question, &["Hi, what is the rent?", "thank-you letters", "Is that ok?", "French rent", "Table 3", "show me the table", "Is the lease shorter?", "42", "?"]),
+            (
+                Rework,
+                &[
+                    "Make that shorter",
+                    "in French, please",
+                    "as a table",
+                    "Can you put it in 3 bullet points?",
+                    "explain like I'm five",
+                ],
+            ),
+            (
+                Question,
+                &[
+                    "Hi, what is the rent?",
+                    "thank-you letters",
+                    "Is that ok?",
+                    "French rent",
+                    "Table 3",
+                    "show me the table",
+                    "Is the lease shorter?",
+                    "42",
+                    "?",
+                ],
+            ),
         ] {
             for message in messages {
                 assert_eq!(kind(message), expected, "{message}");

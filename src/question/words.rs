@@ -22,7 +22,8 @@ impl Word<'_> {
 
     /// Capitalised or numbered, as in "Leeds" and "2023".
     pub fn may_be_name(&self) -> bool {
-        !self.is_function_word() && self.typed.contains(|c: char| c.is_uppercase() || c.is_numeric())
+        !self.is_function_word()
+            && self.typed.contains(|c: char| c.is_uppercase() || c.is_numeric())
     }
 }
 
@@ -116,7 +117,8 @@ pub fn starts_with_phrase(spaced: &str, phrases: &str) -> bool {
 
 /// The words that open a question, or a request that stands for one.
 pub const QUESTION_WORDS: &str = "what what's who who's whom whose when where which why how";
-pub const AUXILIARIES: &str = "is are was were do does did can could has have had will would should must may";
+pub const AUXILIARIES: &str =
+    "is are was were do does did can could has have had will would should must may";
 
 /// Sentences. A question mark ends one even if the next starts in lower case.
 pub fn sentences(text: &str) -> Vec<&str> {
@@ -135,14 +137,17 @@ pub fn without(text: &str, spans: &[Range<usize>]) -> String {
 /// The text without these words or phrases, nor the prepositions that led to them.
 pub fn without_words(text: &str, phrases: &[String]) -> String {
     let bare = |word: &Word| word.lower.trim_end_matches("'s").to_owned();
-    let unwanted: Vec<String> = phrases.iter().flat_map(|phrase| words(phrase)).map(|word| bare(&word)).collect();
+    let unwanted: Vec<String> =
+        phrases.iter().flat_map(|phrase| words(phrase)).map(|word| bare(&word)).collect();
     let words = words(text);
     let mut spans = Vec::new();
     let mut leads_to_unwanted = false;
     for word in words.iter().rev() {
-        let is_unwanted = bare(word).split('\'').all(|piece| unwanted.iter().any(|one| one == piece));
+        let is_unwanted =
+            bare(word).split('\'').all(|piece| unwanted.iter().any(|one| one == piece));
         leads_to_unwanted = is_unwanted
-            || (leads_to_unwanted && word.is_in("for in of as at between and from to during vs fy the"));
+            || (leads_to_unwanted
+                && word.is_in("for in of as at between and from to during vs fy the"));
         spans.extend(leads_to_unwanted.then(|| word.range.clone()));
         // "in Acme's report" still needs its "in".
         leads_to_unwanted &= !word.lower.ends_with("'s");

@@ -19,11 +19,16 @@ pub async fn find(request: &Request<'_>, ranking: &[Scored]) -> Result<Vec<Abbre
     let mut read = ranking[..ranking.len().min(PASSAGES_READ)].to_vec();
     read.retain(|scored| scope.chunks_of_document(scored.at).len() >= LEAST_CHUNKS);
     let documents: Vec<_> = read.iter().map(|scored| scope.chunks_of_document(scored.at)).collect();
-    for word in matches.words.iter().filter(|word| is_short_form(&word.word.typed)).take(MAX_ABBREVIATIONS) {
+    for word in
+        matches.words.iter().filter(|word| is_short_form(&word.word.typed)).take(MAX_ABBREVIATIONS)
+    {
         let postings = &word.exact.postings;
         for chunks in &documents {
-            let uses = &postings[postings.partition_point(|posting| posting.chunk < chunks.start)..];
-            for posting in uses.iter().take(FIRST_USES).take_while(|posting| posting.chunk < chunks.end) {
+            let uses =
+                &postings[postings.partition_point(|posting| posting.chunk < chunks.start)..];
+            for posting in
+                uses.iter().take(FIRST_USES).take_while(|posting| posting.chunk < chunks.end)
+            {
                 if read.iter().all(|scored| scored.at != posting.chunk) {
                     read.push(Scored { at: posting.chunk, score: 0.0 });
                 }
@@ -32,7 +37,8 @@ pub async fn find(request: &Request<'_>, ranking: &[Scored]) -> Result<Vec<Abbre
     }
     let mut found: Vec<Abbreviation> = Vec::new();
     for defined in scope.hits(&read).await?.iter().flat_map(|hit| abbreviations(&hit.text)) {
-        let has_one_form = end_of_word(text, &defined.short).is_some() != has_long_form(text, &defined);
+        let has_one_form =
+            end_of_word(text, &defined.short).is_some() != has_long_form(text, &defined);
         if has_one_form && found.iter().all(|known| known.short != defined.short) {
             found.push(defined);
         }
@@ -57,9 +63,15 @@ fn has_long_form(question: &str, abbreviation: &Abbreviation) -> bool {
 /// People type "pto" too, but "it" and "us" are words.
 fn end_of_word(text: &str, short: &str) -> Option<usize> {
     let is_whole = |(at, found): &(usize, &str)| {
-        !text[..*at].ends_with(char::is_alphanumeric) && !text[at + found.len()..].starts_with(char::is_alphanumeric)
+        !text[..*at].ends_with(char::is_alphanumeric)
+            && !text[at + found.len()..].starts_with(char::is_alphanumeric)
     };
     let lower = short.to_lowercase();
-    let in_lower_case = text.match_indices(&lower).filter(|_| lower.len() > 2 && !terms(&lower, Language::ENGLISH).is_empty());
-    text.match_indices(short).chain(in_lower_case).find(is_whole).map(|(at, found)| at + found.len())
+    let in_lower_case = text
+        .match_indices(&lower)
+        .filter(|_| lower.len() > 2 && !terms(&lower, Language::ENGLISH).is_empty());
+    text.match_indices(short)
+        .chain(in_lower_case)
+        .find(is_whole)
+        .map(|(at, found)| at + found.len())
 }

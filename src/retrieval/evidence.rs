@@ -1,6 +1,10 @@
 //! Judges whether the passages found can answer the question.
 
-use super::{Evidence, Hit, Scope, Scored, Verdict, stage::Request, verdict::{self, Features}};
+use super::{
+    Evidence, Hit, Scope, Scored, Verdict,
+    stage::Request,
+    verdict::{self, Features},
+};
 use crate::{host::Thresholds, text::Language};
 use serde_json::{Value, json};
 
@@ -8,6 +12,12 @@ use serde_json::{Value, json};
 const SOFTMAX_TEMPERATURE: f32 = 0.1;
 /// Many of a question's pairs of characters span two words, and are in no passage. Set on XQuAD.
 const UNMATCHABLE_PAIRS: f32 = 0.15;
+/// Beyond these sizes there is too little data, and a trend carried on to a million passages would
+/// refuse everything.
+const FEW_CHUNKS: usize = 10;
+const MANY_CHUNKS: usize = 500;
+/// A lone hit is no better for having no rival.
+const MOST_MARGIN: f32 = 0.4;
 
 /// A model's score.
 #[derive(Clone, Copy)]
@@ -35,6 +45,8 @@ pub fn is_english(scope: &Scope, ranking: &[Scored], question: Language) -> bool
 pub struct Signals {
     pub similarity: Option<Signal>,
     pub reranked: Option<Reranked>,
+    /// How surely the question names a document.
+    pub named: f32,
     /// The passages are from a place that the question names, and it asks for nothing more.
     pub is_in_place: bool,
     pub is_the_place: bool,
@@ -62,11 +74,15 @@ impl Signals {
         Self {
             similarity: None,
             reranked: None,
+            named: 0.0,
             is_in_place: false,
             is_the_place: false,
-            coverage: best.iter().map(|scored| matches.coverage(scope, scored.at)).fold(0.0, f32::max),
+            coverage: best
+                .iter()
+                .map(|scored| matches.coverage(scope, scored.at))
+                .fold(0.0, f32::max),
             is_in_pairs: matches!(question.code(), "zh" | "ja" | "ko"),
-            margin: score(0) - score(1),
+            margin: (score(0) - score(1)).min(MOST_MARGIN),
             chunks: scope.admitted_chunks(),
             has_passages: !best.is_empty(),
             crosses_languages: best.iter().any(|scored| differs(scope.language_of(scored.at))),
@@ -75,13 +91,29 @@ impl Signals {
         }
     }
 
+    /// The question as it was asked has the words that chose the documents, and may fit better.
+    pub fn with(self, as_asked: Self) -> Self {
+        let similarities = self.similarity.into_iter().chain(as_asked.similarity);
+        Self {
+            similarity: similarities.max_by(|a, b| a.usual.total_cmp(&b.usual)),
+            coverage: self.coverage.max(as_asked.coverage),
+            chunks: as_asked.chunks,
+            ..self
+        }
+    }
+
     fn features(&self) -> Features {
         let is_discounted = self.is_in_pairs && self.coverage > 0.0;
         Features {
             logit: self.reranked.map(|reranked| reranked.best.usual),
-            cosine: self.similarity.filter(|_| !self.needs_multilingual_model).map(|cosine| cosine.usual),
-            coverage: (self.coverage + if is_discounted { UNMATCHABLE_PAIRS } else { 0.0 }).min(1.0),
-            size: (self.chunks.max(1) as f32).ln(),
+            cosine: self
+                .similarity
+                .filter(|_| !self.needs_multilingual_model)
+                .map(|cosine| cosine.usual),
+            coverage: (self.coverage + if is_discounted { UNMATCHABLE_PAIRS } else { 0.0 })
+                .min(1.0),
+            size: (self.chunks.clamp(FEW_CHUNKS, MANY_CHUNKS) as f32).ln(),
+            named: self.named,
             margin: self.margin,
             lead: self.reranked.map_or(0.0, |reranked| reranked.lead),
         }
@@ -89,16 +121,18 @@ impl Signals {
 
     pub fn judge(&self) -> Evidence {
         let features = self.features();
-        let (basis, score) = match (self.reranked, self.similarity.filter(|_| features.cosine.is_some())) {
-            (Some(reranked), _) => ("reranker", reranked.best.own),
-            (None, Some(cosine)) => ("similarity", cosine.own),
-            (None, None) => ("keywords", self.coverage),
-        };
+        let (basis, score) =
+            match (self.reranked, self.similarity.filter(|_| features.cosine.is_some())) {
+                (Some(reranked), _) => ("reranker", reranked.best.own),
+                (None, Some(cosine)) => ("similarity", cosine.own),
+                (None, None) => ("keywords", self.coverage),
+            };
         let (verdict, confidence) = verdict::judge(&features);
         // No model may deny a passage that has every word, nor words deny one in another language.
         let is_undeniable = self.coverage >= 1.0
             || self.is_in_place
-            || (self.crosses_languages && features.cosine.is_none_or(|cosine| cosine >= Thresholds::COSINE.weak));
+            || (self.crosses_languages
+                && features.cosine.is_none_or(|cosine| cosine >= Thresholds::COSINE.weak));
         let (verdict, confidence) = match () {
             () if !self.has_passages => (Verdict::None, 0.0),
             () if self.is_the_place => (Verdict::Strong, 1.0),
@@ -117,7 +151,9 @@ impl Signals {
             "crossesLanguages": self.crosses_languages,
             "needsMultilingualModel": self.needs_multilingual_model,
         });
-        for (name, signal) in [("cosine", self.similarity), ("logit", self.reranked.map(|it| it.best))] {
+        for (name, signal) in
+            [("cosine", self.similarity), ("logit", self.reranked.map(|it| it.best))]
+        {
             if let Some(signal) = signal {
                 detail[name] = signal.own.into();
             }

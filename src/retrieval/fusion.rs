@@ -1,6 +1,10 @@
 //! Combines rankings. Every result is scaled so that scores lie between about 0 and 1.
 
-use super::{Scope, Scored, request::{DEPTH, Fusion}, scope::relative_to_best};
+use super::{
+    Scope, Scored,
+    request::{DEPTH, Fusion},
+    scope::relative_to_best,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Fusion {
@@ -64,7 +68,12 @@ pub fn mean(scope: &Scope, rankings: &[Vec<Scored>]) -> Vec<Scored> {
 }
 
 /// Adds to each chunk's score a share of its best score in the other rankings.
-pub fn with_best_of(scope: &Scope, ranking: &[Scored], others: &[Vec<Scored>], weight: f32) -> Vec<Scored> {
+pub fn with_best_of(
+    scope: &Scope,
+    ranking: &[Scored],
+    others: &[Vec<Scored>],
+    weight: f32,
+) -> Vec<Scored> {
     let mut scores = FxHashMap::<u32, f32>::default();
     for scored in others.iter().flat_map(|other| relative_to_best(other)) {
         let best = scores.entry(scored.at).or_default();

@@ -44,7 +44,9 @@ impl<'a> Setting<'a> {
         let Self { subject, scope, options, models, language } = self;
         let mut query = Query::parse(&wording.text, options.prefix);
         let earlier = subject.texts.iter().map(|earlier| (&earlier.text, earlier.keyword_weight));
-        for (text, weight) in wording.lesser.iter().map(|(text, weight)| (text, *weight)).chain(earlier) {
+        for (text, weight) in
+            wording.lesser.iter().map(|(text, weight)| (text, *weight)).chain(earlier)
+        {
             query.add_context(text, weight);
         }
         let mut matches = Matches::find(scope, &query, options.typos).await?;

@@ -1,10 +1,9 @@
 //! Runs the stages of one query in order.
 
 use super::{
-    Evidence, Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
+    Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
     error::QueryError,
-    evidence::{self, Reranked, Signals},
-    place::Places,
+    evidence::{self, Signals},
     first_stage::Found,
     follow_up::{self, Subject},
     keyword::{Query, phrases},
@@ -16,7 +15,12 @@ use super::{
     route,
     stage::{Models, Request},
 };
-use crate::{Result, question::focus::{Focus, focus}, text::Language, trace::Trace};
+use crate::{
+    Result,
+    question::focus::{Focus, focus},
+    text::Language,
+    trace::Trace,
+};
 use serde_json::json;
 
 /// How many of the best passages the evidence is read from.
@@ -45,10 +49,13 @@ pub async fn search(
 
     let subject = follow_up(question, scope, options, &mut log).await?;
     let (wording, hints) = set_instructions_aside(question, &mut log).await?;
-    let setting = Setting { subject: &subject, scope, options, models, language: Language::guess(question) };
+    let setting =
+        Setting { subject: &subject, scope, options, models, language: Language::guess(question) };
     let first = setting.search(wording, &mut log).await?;
     let corrections = first.request.matches.corrections.clone();
     let route = route::find(&subject.completed(question), scope, &first.request.matches).await?;
+
+    let as_asked = signals_of(&first.ranking, &first.found, &first.request).await?;
 
     let mut refining = Refining::new(setting, first);
     refining.route(route.as_ref(), &mut log).await?;
@@ -56,7 +63,9 @@ pub async fn search(
     refining.follow_hints(&hints, &mut log).await?;
     refining.add_variants(&mut log).await?;
     refining.favour_opening(&mut log).await?;
-    let places = refining.favour_places(options.translation.as_deref().unwrap_or(question), &mut log).await?;
+    let places = refining
+        .favour_places(options.translation.as_deref().unwrap_or(question), &mut log)
+        .await?;
     let Pass { request, ranking, found, .. } = refining.pass;
 
     let outcome = repeats::fold(&request, &ranking).await?;
@@ -70,7 +79,17 @@ pub async fn search(
     }
     let mut hits = request.hits(&ranking).await?;
     evidence::weigh(&mut hits);
-    let evidence = judge(&ranking, &found, signal, places.as_ref(), &request, &mut log).await?;
+    let mut signals = signals_of(&ranking, &found, &request).await?.with(as_asked);
+    signals.reranked = signal;
+    signals.named = route.as_ref().map_or(0.0, |route| route.strength);
+    signals.is_in_place = places.is_some();
+    signals.is_the_place = places.is_some_and(|places| places.is_certain && !places.has_subject);
+    if signals.needs_multilingual_model {
+        log.notices.push(Notice::of(QueryError::EnglishOnlyModel));
+    }
+    let evidence = signals.judge();
+    let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
+    log.ran("evidence", detail, &request.kept(&ranking)).await?;
     Ok(Retrieval { hits, evidence, corrections, notices: log.notices })
 }
 
@@ -91,38 +110,30 @@ async fn follow_up(
 }
 
 /// The stage `question`. Returns what to search for, and where the instructions say to look.
-async fn set_instructions_aside(question: &str, log: &mut Recorder<'_>) -> Result<(Wording, Vec<String>)> {
+async fn set_instructions_aside(
+    question: &str,
+    log: &mut Recorder<'_>,
+) -> Result<(Wording, Vec<String>)> {
     let Focus { asked, instructions, lesser, places } = focus(question);
     if instructions.is_empty() {
         log.skipped("question", "It carries no instructions.");
     } else {
         let summary = format!("Searched without its instructions, as: {asked}");
-        log.ran("question", json!({ "summary": summary, "query": asked, "instructions": instructions }), &[]).await?;
+        log.ran(
+            "question",
+            json!({ "summary": summary, "query": asked, "instructions": instructions }),
+            &[],
+        )
+        .await?;
     }
     Ok((Wording { text: asked, lesser: vec![(lesser, INSTRUCTION_WEIGHT)] }, places))
 }
 
-async fn judge(
-    ranking: &[Scored],
-    found: &[Found],
-    of_reranker: Option<Reranked>,
-    places: Option<&Places>,
-    request: &Request<'_>,
-    log: &mut Recorder<'_>,
-) -> Result<Evidence> {
+async fn signals_of(ranking: &[Scored], found: &[Found], request: &Request<'_>) -> Result<Signals> {
     let best = &ranking[..ranking.len().min(EVIDENCE_PASSAGES)];
     let mut signals = Signals::read(best, request);
-    signals.reranked = of_reranker;
-    signals.is_in_place = places.is_some();
-    signals.is_the_place = places.is_some_and(|places| places.is_certain && !places.has_subject);
     for one in found {
         signals.similarity = signals.similarity.or(one.search.signal(request, best).await?);
     }
-    if signals.needs_multilingual_model {
-        log.notices.push(Notice::of(QueryError::EnglishOnlyModel));
-    }
-    let evidence = signals.judge();
-    let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
-    log.ran("evidence", detail, &request.kept(ranking)).await?;
-    Ok(evidence)
+    Ok(signals)
 }

@@ -42,7 +42,12 @@ impl<'a> Refining<'a> {
         Self { setting, routed: None, pass }
     }
 
-    async fn search(&self, setting: Setting<'a>, wording: Wording, log: &mut Recorder<'_>) -> Result<Pass<'a>> {
+    async fn search(
+        &self,
+        setting: Setting<'a>,
+        wording: Wording,
+        log: &mut Recorder<'_>,
+    ) -> Result<Pass<'a>> {
         let mut pass = setting.search_again(wording, log).await?;
         if let Some((route, anywhere)) = &self.routed {
             pass.ranking = route.merge(setting.scope, &pass.ranking, anywhere);
@@ -65,13 +70,15 @@ impl<'a> Refining<'a> {
         }
         self.pass = self.search(self.setting, wording, log).await?;
         let firsts = route.documents.iter().take(NAMED_LISTED);
-        let firsts: Vec<_> = firsts.map(|one| Scored { at: one.chunks.start, score: one.affinity }).collect();
+        let firsts: Vec<_> =
+            firsts.map(|one| Scored { at: one.chunks.start, score: one.affinity }).collect();
         let named = route.scope.named(&firsts).await?;
         let summary = match route.documents.len() - 1 {
             0 => format!("The question names {}.", named[0].source),
             more => format!("The question names {}, or one of {more} others.", named[0].source),
         };
-        let documents = named.iter().map(|one| json!({ "source": one.source, "affinity": one.score }));
+        let documents =
+            named.iter().map(|one| json!({ "source": one.source, "affinity": one.score }));
         let detail = json!({
             "summary": summary,
             "documents": documents.collect::<Vec<_>>(),
@@ -90,7 +97,8 @@ impl<'a> Refining<'a> {
         let mut wording = self.pass.wording.clone();
         found.iter().for_each(|one| abbreviations::expand(&mut wording.text, one));
         self.pass = self.search(self.setting, wording, log).await?;
-        let said: Vec<_> = found.iter().map(|one| format!("{} stands for {}.", one.short, one.long)).collect();
+        let said: Vec<_> =
+            found.iter().map(|one| format!("{} stands for {}.", one.short, one.long)).collect();
         let detail = json!({ "summary": said.join(" "), "query": self.pass.wording.text });
         log.ran("abbreviations", detail, &self.pass.ranking).await
     }
@@ -103,11 +111,15 @@ impl<'a> Refining<'a> {
         }
         let mut rankings = Vec::new();
         for hint in hints {
-            let wording = Wording { text: hint.clone(), lesser: vec![(self.pass.wording.text.clone(), QUESTION_IN_HINT)] };
+            let wording = Wording {
+                text: hint.clone(),
+                lesser: vec![(self.pass.wording.text.clone(), QUESTION_IN_HINT)],
+            };
             let pass = self.search(self.setting, wording, log).await?;
             rankings.push(under_heading(self.setting.scope, hint, pass.ranking).await?);
         }
-        self.pass.ranking = fusion::with_best_of(self.setting.scope, &self.pass.ranking, &rankings, HINT_SHARE);
+        self.pass.ranking =
+            fusion::with_best_of(self.setting.scope, &self.pass.ranking, &rankings, HINT_SHARE);
         let summary = format!("The instructions say to look in: {}.", hints.join("; "));
         log.ran("hints", json!({ "summary": summary, "queries": hints }), &self.pass.ranking).await
     }
@@ -130,10 +142,15 @@ impl<'a> Refining<'a> {
     }
 
     /// Ranks the places that the question names first, in the order that its other words give them.
-    pub async fn favour_places(&mut self, question: &str, log: &mut Recorder<'_>) -> Result<Option<Places>> {
+    pub async fn favour_places(
+        &mut self,
+        question: &str,
+        log: &mut Recorder<'_>,
+    ) -> Result<Option<Places>> {
         let named = self.routed.iter().flat_map(|(route, _)| &route.documents);
         let named: Vec<_> = named.map(|one| one.chunks.clone()).collect();
-        let Some(places) = place::find(question, &named, &self.pass, &mut log.notices).await? else {
+        let Some(places) = place::find(question, &named, &self.pass, &mut log.notices).await?
+        else {
             log.skipped("place", "The question names no place that was found.");
             return Ok(None);
         };
@@ -146,7 +163,10 @@ impl<'a> Refining<'a> {
             }
             let chunks = places.chunks();
             let scope = &self.setting.scope.narrowed(|at| chunks.contains(&at));
-            within = Setting { scope, ..self.setting }.search_again(self.pass.wording.clone(), log).await?.ranking;
+            within = Setting { scope, ..self.setting }
+                .search_again(self.pass.wording.clone(), log)
+                .await?
+                .ranking;
             self.pass.request.text = self.pass.wording.text.clone();
         }
         self.pass.ranking = places.ranking(&within, &self.pass.ranking, self.pass.request.depth);
@@ -157,14 +177,19 @@ impl<'a> Refining<'a> {
     /// A document says what it is, and whose, in its first lines, and seldom in the question's words.
     pub async fn favour_opening(&mut self, log: &mut Recorder<'_>) -> Result<()> {
         let Pass { ranking, wording, .. } = &mut self.pass;
-        let Some(best) = ranking.first().copied().filter(|_| question::documents::is_about_a_document(&wording.text)) else {
+        let Some(best) = ranking
+            .first()
+            .copied()
+            .filter(|_| question::documents::is_about_a_document(&wording.text))
+        else {
             log.skipped("opening", "The question is not about a document as a whole.");
             return Ok(());
         };
         let scope = self.setting.scope;
         let at = scope.chunks_of_document(best.at).start;
         let own = ranking.iter().find(|one| one.at == at).map_or(0.0, |one| one.score);
-        let opening = scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * OPENING_LIFT });
+        let opening =
+            scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * OPENING_LIFT });
         let others = ranking.iter().filter(|one| one.at != at).copied();
         *ranking = scope.best(others.chain(opening), ranking.len() + 1);
         let summary = "The question is about a document as a whole, so its opening is favoured.";
@@ -177,14 +202,22 @@ async fn under_heading(scope: &Scope, name: &str, ranking: Vec<Scored>) -> Resul
     let ranking = &ranking[..ranking.len().min(HINT_DEPTH)];
     let wanted = content_terms(name);
     let rescored = scope.hits(ranking).await?.into_iter().zip(ranking).map(|(hit, scored)| {
-        let opening = hit.text.lines().next().filter(|line| line.len() < 120 && !line.ends_with('.'));
+        let opening =
+            hit.text.lines().next().filter(|line| line.len() < 120 && !line.ends_with('.'));
         // "Off-site survey costs" is less surely the site survey than "Site survey" is.
         let likeness = |label: &str| {
             let terms = crate::text::terms(label, scope.language_of(scored.at));
             let shared = wanted.iter().filter(|term| terms.contains(term)).count() as f32;
             shared / wanted.len().max(1) as f32 * (shared / terms.len().max(1) as f32).sqrt()
         };
-        let share = hit.headings.last().map(String::as_str).into_iter().chain(opening).map(likeness).fold(0.0, f32::max);
+        let share = hit
+            .headings
+            .last()
+            .map(String::as_str)
+            .into_iter()
+            .chain(opening)
+            .map(likeness)
+            .fold(0.0, f32::max);
         Scored { score: scored.score * (1.0 + share) / 2.0, ..*scored }
     });
     Ok(scope.best(rescored, ranking.len()))

@@ -1,7 +1,10 @@
 //! How far one passage repeats another. Two that differ in a number, a name or a negation never
 //! do, however alike they are: that difference is often the answer.
 
-use super::{Hit, Scored, stage::{Outcome, Request}};
+use super::{
+    Hit, Scored,
+    stage::{Outcome, Request},
+};
 use crate::{Result, text::reads_as_english};
 use serde_json::json;
 use std::collections::HashSet;
@@ -32,7 +35,8 @@ pub(super) async fn fold(request: &Request<'_>, ranking: &[Scored]) -> Result<Ou
         (next, rest) = rest.split_at(rest.len().min(depth - distinct.len()));
         for (hit, &scored) in request.scope.hits(next).await?.iter().zip(next) {
             let wording = Wording::of(hit);
-            if is_scrap(hit) || wordings.iter().any(|kept| wording.repetition(kept) >= NEAR_REPEAT) {
+            if is_scrap(hit) || wordings.iter().any(|kept| wording.repetition(kept) >= NEAR_REPEAT)
+            {
                 repeats.push(scored);
             } else {
                 distinct.push(scored);
@@ -44,7 +48,10 @@ pub(super) async fn fold(request: &Request<'_>, ranking: &[Scored]) -> Result<Ou
         return Outcome::skipped("None of the best passages repeats another.");
     };
     repeats.iter_mut().for_each(|repeat| repeat.score = repeat.score.min(last.score));
-    let summary = format!("Passages that add nothing to better ones, and were moved back: {}.", repeats.len());
+    let summary = format!(
+        "Passages that add nothing to better ones, and were moved back: {}.",
+        repeats.len()
+    );
     let detail = json!({ "summary": summary, "folded": repeats.len() });
     Ok(Outcome::Ran { ranking: [&distinct, &repeats, rest].concat(), detail, state: () })
 }

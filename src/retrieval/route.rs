@@ -111,7 +111,8 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
                     None if !has_capitals => idf,
                     None => idf * COMMON_WORD,
                 };
-            let is_label = matches!(place, Where::Path | Where::Title) && (is_name || year.is_some());
+            let is_label =
+                matches!(place, Where::Path | Where::Title) && (is_name || year.is_some());
             // A short document's own words say what it is about. Only its file's name says which it is.
             let is_news = place == Where::Kind || (is_label && place == Where::Path);
             let all = documents.len();
@@ -122,13 +123,21 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
             }
             for first in documents {
                 let span = key.range.clone();
-                matched.entry(first).or_default().push(Match { span, score, place, is_label, is_year: year.is_some() });
+                matched.entry(first).or_default().push(Match {
+                    span,
+                    score,
+                    place,
+                    is_label,
+                    is_year: year.is_some(),
+                });
             }
         };
         add(with_path(scope, &key.text).await?, Where::Path);
         let word = matches.words.iter().find(|word| word.word.folded == folded);
         // A sentence's first word has its capital anyway.
-        let is_first = key.range.start == 0 && !question[key.range.end..].starts_with(['\'', '’']) && !typed.chars().skip(1).any(char::is_uppercase);
+        let is_first = key.range.start == 0
+            && !question[key.range.end..].starts_with(['\'', '’'])
+            && !typed.chars().skip(1).any(char::is_uppercase);
         let may_name = (is_name && !is_first) || year.is_some() || is_kind_of_document(&folded);
         if let Some(word) = word.filter(|_| has_long && (may_name || !has_capitals)) {
             add(opening_with(scope, &in_titles(scope, &word.exact).await?.postings), Where::Title);
@@ -149,16 +158,27 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
 }
 
 impl Route {
-    fn of(question: &str, keys: &[NameKey], scope: &Scope, matched: Matched, in_scope: usize) -> Option<Self> {
-        let matched: FxHashMap<_, _> = matched.into_iter().map(|(first, all)| (first, disjoint(all))).collect();
-        let total = |(&at, own): (&u32, &Vec<Match>)| Scored { at, score: own.iter().map(|one| one.score).sum() };
+    fn of(
+        question: &str,
+        keys: &[NameKey],
+        scope: &Scope,
+        matched: Matched,
+        in_scope: usize,
+    ) -> Option<Self> {
+        let matched: FxHashMap<_, _> =
+            matched.into_iter().map(|(first, all)| (first, disjoint(all))).collect();
+        let total = |(&at, own): (&u32, &Vec<Match>)| Scored {
+            at,
+            score: own.iter().map(|one| one.score).sum(),
+        };
         let ranking = scope.best(matched.iter().map(total), matched.len());
         let best = ranking.first().filter(|best| best.score >= LEAST_SCORE)?;
         let named = |scored: &Scored| Named {
             chunks: scope.chunks_of_document(scored.at),
             affinity: ((scored.score - best.score) * SHARPNESS).exp(),
         };
-        let documents: Vec<_> = ranking.iter().map(named).take_while(|one| one.affinity >= LEAST_AFFINITY).collect();
+        let documents: Vec<_> =
+            ranking.iter().map(named).take_while(|one| one.affinity >= LEAST_AFFINITY).collect();
         if documents.len() == in_scope && documents.iter().all(|one| one.affinity == 1.0) {
             return None;
         }
@@ -166,7 +186,8 @@ impl Route {
         // Where one year chose the document, the others are its columns.
         let years = keys.iter().filter(|key| key.year().is_some() && own().any(|one| one.is_year));
         let spans = own().map(|one| &one.span).chain(years.map(|key| &key.range));
-        let mut labels: Vec<String> = spans.map(|span| whole_words(question, span).into()).collect();
+        let mut labels: Vec<String> =
+            spans.map(|span| whole_words(question, span).into()).collect();
         labels.sort();
         labels.dedup();
         let mut is_named = vec![false; scope.chunks as usize];
@@ -175,17 +196,27 @@ impl Route {
         }
         let most = match () {
             () if !labels.is_empty() => MAX_STRENGTH,
-            () if matched[&best.at].iter().any(|one| one.place == Where::Path) => MAX_STRENGTH / 2.0,
+            () if matched[&best.at].iter().any(|one| one.place == Where::Path) => {
+                MAX_STRENGTH / 2.0
+            }
             () => MAX_STRENGTH / 4.0,
         };
- let strength = (best.score * STRENGTH_PER_SCORE).min(most);
-        Some(Self { documents, scope: scope.narrowed(|at| is_named[at as usize]), labels, strength })
+        let strength = (best.score * STRENGTH_PER_SCORE).min(most);
+        Some(Self {
+            documents,
+            scope: scope.narrowed(|at| is_named[at as usize]),
+            labels,
+            strength,
+        })
     }
 
     /// Joins the ranking within the named documents to what the whole scope gave elsewhere.
     pub fn merge(&self, scope: &Scope, within: &[Scored], anywhere: &[Scored]) -> Vec<Scored> {
-        let affinities: FxHashMap<u32, f32> =
-            self.documents.iter().map(|one| (scope.document_of(one.chunks.start), one.affinity)).collect();
+        let affinities: FxHashMap<u32, f32> = self
+            .documents
+            .iter()
+            .map(|one| (scope.document_of(one.chunks.start), one.affinity))
+            .collect();
         let affinity = |scored: &Scored| affinities.get(&scope.document_of(scored.at)).copied();
         let elsewhere = anywhere.iter().filter(|scored| affinity(scored).is_none());
         let weighed = |scored: &Scored| Scored {
@@ -207,7 +238,8 @@ fn disjoint(mut matches: Vec<Match>) -> Vec<Match> {
     matches.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.span.len().cmp(&a.span.len())));
     let mut kept: Vec<Match> = Vec::new();
     for next in matches {
-        let is_apart = |one: &Match| one.span.end <= next.span.start || next.span.end <= one.span.start;
+        let is_apart =
+            |one: &Match| one.span.end <= next.span.start || next.span.end <= one.span.start;
         if kept.iter().all(|one| is_apart(one) && !(one.is_year && next.is_year)) {
             kept.push(next);
         }
@@ -242,8 +274,14 @@ fn opening_with(scope: &Scope, postings: &[Posting]) -> Vec<u32> {
 async fn with_path(scope: &Scope, key: &str) -> Result<Vec<u32>> {
     let mut found = Vec::new();
     for part in &scope.parts {
-        let firsts = part.segment.documents_named(key).await?.map(|number| part.segment.chunks_of(number).start);
-        found.extend(firsts.filter(|&first| part.admits(first)).map(|first| part.first_chunk + first));
+        let firsts = part
+            .segment
+            .documents_named(key)
+            .await?
+            .map(|number| part.segment.chunks_of(number).start);
+        found.extend(
+            firsts.filter(|&first| part.admits(first)).map(|first| part.first_chunk + first),
+        );
     }
     Ok(found)
 }
@@ -253,7 +291,9 @@ async fn dated(scope: &Scope, year: &str) -> Result<Vec<u32>> {
     for part in &scope.parts {
         for (record, number) in part.segment.catalog().await?.iter().zip(0..) {
             let first = part.segment.chunks_of(number).start;
-            if part.admits(first) && record.info.date.as_ref().is_some_and(|date| date.starts_with(year)) {
+            if part.admits(first)
+                && record.info.date.as_ref().is_some_and(|date| date.starts_with(year))
+            {
                 found.push(part.first_chunk + first);
             }
         }

@@ -117,5 +117,9 @@ pub trait Search {
 pub trait Rescorer {
     /// Of its stage in the trace.
     fn name(&self) -> &'static str;
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Option<Reranked>>>;
+    async fn rescore(
+        &self,
+        request: &Request,
+        ranking: &[Scored],
+    ) -> Result<Outcome<Option<Reranked>>>;
 }

@@ -57,7 +57,8 @@ fn parts(text: &str) -> Option<Vec<Part>> {
         if let Some(quarter @ 1..=4) = word.strip_prefix('q').and_then(|rest| rest.parse().ok()) {
             return Some(Part::Quarter(quarter));
         }
-        let starts = |name: &str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+        let starts =
+            |name: &str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
         let month = MONTHS.iter().position(|names| word.len() >= 3 && names.split(' ').any(starts));
         month.map(|index| Part::Month(index as u32 + 1))
     };
@@ -87,7 +88,8 @@ impl When {
     }
 
     fn day(year: u32, month: u32, day: u32) -> Option<Self> {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let is_leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
         let days = match month {
             2 => 28 + u32::from(is_leap),
             4 | 6 | 9 | 11 => 30,

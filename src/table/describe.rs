@@ -37,7 +37,9 @@ pub fn describe(query: &Query, table: &Table) -> String {
     match (&query.group_by, query.limit) {
         (Some(_), Some(1)) => format!("{text}, the {end}"),
         (Some(_), Some(limit)) => format!("{text}, the {limit} {end}"),
-        (None, Some(limit @ 2..)) if matches!(query.operation, Operation::Least | Operation::Most) => {
+        (None, Some(limit @ 2..))
+            if matches!(query.operation, Operation::Least | Operation::Most) =>
+        {
             format!("{text}, the first {limit}")
         }
         _ => text,

@@ -118,7 +118,8 @@ impl Evaluation<'_> {
             }
             _ => return Err(format!("“{name}” does not hold numbers.")),
         };
-        let (rows, unread): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| self.numbers[row].is_some());
+        let (rows, unread): (Vec<usize>, Vec<usize>) =
+            rows.iter().partition(|&&row| self.numbers[row].is_some());
         if let Some(&row) = unread.first() {
             let example = shortened(table.rows[row].cell(column));
             self.left_out(unread.len(), &format!("{name} cannot be read, as in “{example}”"));
@@ -132,11 +133,14 @@ impl Evaluation<'_> {
         let currencies = self.table.of_kind(Kind::Text).find(is_currency);
         let unit = |&row: &usize| match self.numbers.get(row).and_then(Option::as_ref) {
             Some(number) if !number.unit.is_empty() => &*number.unit,
-            Some(_) if !self.is_of_dates() => currencies.map_or("", |at| self.table.rows[row].cell(at)),
+            Some(_) if !self.is_of_dates() => {
+                currencies.map_or("", |at| self.table.rows[row].cell(at))
+            }
             _ => "",
         };
         let units: Vec<&str> = rows.iter().map(unit).collect();
-        let mut stated = units.iter().filter(|unit| !unit.is_empty()).map(|it| it.trim_end_matches('s'));
+        let mut stated =
+            units.iter().filter(|unit| !unit.is_empty()).map(|it| it.trim_end_matches('s'));
         let first = stated.next()?;
         stated.any(|unit| !unit.eq_ignore_ascii_case(first)).then_some(units)
     }
@@ -145,7 +149,8 @@ impl Evaluation<'_> {
         if self.mixed_units(rows).is_some() {
             return Err("The values are in different units, and cannot be ranked.".into());
         }
-        let alone = |&row| Group { label: String::new(), rows: vec![row], figure: Quantity::default() };
+        let alone =
+            |&row| Group { label: String::new(), rows: vec![row], figure: Quantity::default() };
         Ok(rows.iter().map(alone).collect())
     }
 
@@ -186,7 +191,11 @@ impl Evaluation<'_> {
         groups.sort_by_key(|group| when(group.rows[0]).map_or(u32::MAX, |when| when.first));
         let is_count = matches!(query.operation, Operation::Count | Operation::Distinct);
         if groups.is_empty() && by.is_none() && is_count {
-            groups.push(Group { label: String::new(), rows: Vec::new(), figure: Quantity::default() });
+            groups.push(Group {
+                label: String::new(),
+                rows: Vec::new(),
+                figure: Quantity::default(),
+            });
         }
         Ok(groups)
     }
@@ -233,7 +242,8 @@ impl Evaluation<'_> {
         }
         if let Some(limit) = limit.filter(|&limit| limit < groups.len()) {
             let last = groups[limit - 1].figure.value;
-            let ties = groups[limit..].iter().take_while(|group| group.figure.value == last).count();
+            let ties =
+                groups[limit..].iter().take_while(|group| group.figure.value == last).count();
             groups.truncate(limit + ties);
             if ties > 0 {
                 self.notes.push("Ties are included.".into());
@@ -256,7 +266,8 @@ impl Evaluation<'_> {
             _ if self.query.operation == Operation::List => (String::new(), None),
             // As the table writes it, since that may be a date or a year.
             Some(column) if is_extreme => {
-                let cell = rows.iter().find(holds_figure).map(|&row| self.table.rows[row].cell(column));
+                let cell =
+                    rows.iter().find(holds_figure).map(|&row| self.table.rows[row].cell(column));
                 (cell.unwrap_or_default().into(), (!self.is_of_dates()).then(|| figure.to_f64()))
             }
             _ => (figure.to_string(), Some(figure.to_f64())),
@@ -268,7 +279,8 @@ impl Evaluation<'_> {
     fn labelled(&self, row: usize) -> String {
         let ranked = self.column.filter(|_| self.query.operation != Operation::List);
         let cell = |(at, column): (usize, &Column)| {
-            let cell = Some(self.table.rows[row].cell(at)).filter(|it| !it.is_empty() && Some(at) != ranked);
+            let cell = Some(self.table.rows[row].cell(at))
+                .filter(|it| !it.is_empty() && Some(at) != ranked);
             let gap = if column.header.is_empty() { "" } else { ": " };
             Some(format!("{}{gap}{}", shortened(&column.header), shortened(cell?)))
         };
@@ -281,11 +293,14 @@ impl Evaluation<'_> {
         match table.totals {
             0 => {}
             1 => self.notes.push("The table's own total row is not counted.".into()),
-            totals => self.notes.push(format!("The table's own {totals} total rows are not counted.")),
+            totals => {
+                self.notes.push(format!("The table's own {totals} total rows are not counted."))
+            }
         }
         if table.stray_lines > 0 {
             let lines = table.stray_lines;
-            self.notes.push(format!("Lines among the rows that could not be read as rows: {lines}."));
+            self.notes
+                .push(format!("Lines among the rows that could not be read as rows: {lines}."));
         }
         if table.ragged_rows() > 0 {
             let rows = rows_are(table.ragged_rows());
@@ -301,9 +316,11 @@ impl Evaluation<'_> {
                 self.notes.push(format!("{name} is read as {order}; no cell settles the order."));
             }
             let mut years = dates.cells.iter().flatten().map(|when| when.year());
-            let has_several_years = years.next().is_some_and(|first| years.any(|year| year != first));
+            let has_several_years =
+                years.next().is_some_and(|first| years.any(|year| year != first));
             let own = query.conditions.iter().filter(|it| table.find(&it.column) == Ok(column));
-            let mut named = own.flat_map(|it| &it.values).filter_map(|it| When::parse(it, true)).peekable();
+            let mut named =
+                own.flat_map(|it| &it.values).filter_map(|it| When::parse(it, true)).peekable();
             if has_several_years && named.peek().is_some() && named.all(|when| !when.has_year()) {
                 self.notes.push("No year was named, so every year in the table counts.".into());
             }

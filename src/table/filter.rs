@@ -67,12 +67,13 @@ fn by_text(table: &Table, column: usize, condition: &Condition) -> Result<Verdic
     for value in &condition.values {
         let (folded, words) = (fold(value.trim()), key(value));
         let matching = |is_strict: bool| {
-            let found = cells.iter().filter(|(_, own, own_words)| match (condition.test, is_strict) {
-                (Test::Is, true) => *own == folded,
-                (Test::Is, false) => *own_words == words,
-                (_, true) => has_words(own_words, &words),
-                (_, false) => !folded.is_empty() && own.contains(&folded),
-            });
+            let found =
+                cells.iter().filter(|(_, own, own_words)| match (condition.test, is_strict) {
+                    (Test::Is, true) => *own == folded,
+                    (Test::Is, false) => *own_words == words,
+                    (_, true) => has_words(own_words, &words),
+                    (_, false) => !folded.is_empty() && own.contains(&folded),
+                });
             Some(found.map(|cell| cell.0).collect::<Vec<_>>()).filter(|found| !found.is_empty())
         };
         let found = matching(true).or_else(|| matching(false));
@@ -98,7 +99,8 @@ fn by_number(table: &Table, column: usize, condition: &Condition) -> Result<Verd
             .ok_or(format!("“{}” is not in the unit of “{value}”.", condition.column))
     };
     let bounds = condition.values.iter().map(bound).collect::<Result<Vec<_>, _>>()?;
-    let verdict = |cell: &Option<Quantity>| Some(passes(cell.as_ref()?.value, condition.test, &bounds));
+    let verdict =
+        |cell: &Option<Quantity>| Some(passes(cell.as_ref()?.value, condition.test, &bounds));
     Ok(cells.iter().map(verdict).collect())
 }
 
@@ -107,11 +109,14 @@ fn by_date(table: &Table, column: usize, condition: &Condition) -> Result<Verdic
     let years: FxHashSet<u32> = dates.cells.iter().flatten().map(|when| when.year()).collect();
     let mut bounds = Vec::new();
     for value in &condition.values {
-        let when = When::parse(value, dates.is_day_first).ok_or(format!("“{value}” is not a date."))?;
+        let when =
+            When::parse(value, dates.is_day_first).ok_or(format!("“{value}” is not a date."))?;
         if when.has_year() {
             bounds.push((when.first, when.last));
         } else if years.len() == 1 || condition.test == Test::Is {
-            bounds.extend(years.iter().map(|year| (year * 10_000 + when.first, year * 10_000 + when.last)));
+            bounds.extend(
+                years.iter().map(|year| (year * 10_000 + when.first, year * 10_000 + when.last)),
+            );
         } else {
             return Err(format!("“{value}” names no year, and the table has several."));
         }

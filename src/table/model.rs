@@ -109,9 +109,8 @@ impl Table {
                 _ => header.clone(),
             };
             let kinds: Vec<Kind> = self.sample(index).map(kind_of).collect();
-            let is_usual = |kind: &Kind| {
-                kinds.iter().filter(|own| *own == kind).count() * 2 > kinds.len()
-            };
+            let is_usual =
+                |kind: &Kind| kinds.iter().filter(|own| *own == kind).count() * 2 > kinds.len();
             let kind = [Kind::Date, Kind::Number].into_iter().find(is_usual).unwrap_or(Kind::Text);
             self.columns.push(Column { name, header, kind });
         }

@@ -49,7 +49,8 @@ impl<'a> Written<'a> {
     fn mark(&self) -> Option<char> {
         let at = self.digits.rfind(['.', ','])?;
         let (whole, fraction) = (&self.digits[..at], &self.digits[at + 1..]);
-        let (last, other) = if self.digits[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
+        let (last, other) =
+            if self.digits[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
         let could_group = fraction.len() == 3
             && (1..=3).contains(&whole.len())
             && !whole.starts_with('0')
@@ -108,7 +109,8 @@ impl Quantity {
         let decimals = fraction.len() as i32 - power - i32::from(exponent);
         let shift = PLACES as i32 - decimals;
         let factor = 10i128.checked_pow(shift.unsigned_abs())?;
-        let value = if shift < 0 { divide(mantissa, factor) } else { mantissa.checked_mul(factor)? };
+        let value =
+            if shift < 0 { divide(mantissa, factor) } else { mantissa.checked_mul(factor)? };
         let unit = match if written.before.is_empty() { after } else { written.before } {
             "USD" | "US$" | "dollars" => "$",
             "EUR" | "euro" | "euros" => "€",
@@ -175,7 +177,8 @@ fn divide(value: i128, by: i128) -> i128 {
 
 /// The power of ten that a word such as "k" gives, and what follows it.
 fn scale(after: &str, is_money: bool) -> (i32, &str) {
-    let (word, rest) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+    let (word, rest) =
+        after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
     let is_money = is_money || is_currency(rest.trim());
     let power = match word {
         "k" | "K" | "thousand" => 3,
@@ -191,7 +194,8 @@ fn scale(after: &str, is_money: bool) -> (i32, &str) {
 
 /// The digits alone, if they are grouped in threes, or as in India.
 fn ungrouped(whole: &str) -> Option<String> {
-    let groups: Vec<&str> = whole.split(|c| GROUPING.contains(&c) || c == ',' || c == '.').collect();
+    let groups: Vec<&str> =
+        whole.split(|c| GROUPING.contains(&c) || c == ',' || c == '.').collect();
     let is_grouped = match &groups[..] {
         [first, middle @ .., last] => {
             let are = |length| middle.iter().all(|group| group.len() == length);
@@ -227,7 +231,8 @@ fn reads_numbers_as_people_write_them() {
     }
     assert_eq!(Quantity::parse("1.234", ',').unwrap().value, 1234 * ONE);
     let huge = "9".repeat(60);
-    for text in ["tbc", "10-20", "INV-7", "2024-03-05", "1,23,4", "<5", "1e99", "12 High St", &huge] {
+    for text in ["tbc", "10-20", "INV-7", "2024-03-05", "1,23,4", "<5", "1e99", "12 High St", &huge]
+    {
         assert_eq!(Quantity::parse(text, '.'), None, "{text}");
     }
 }

@@ -33,7 +33,8 @@ pub fn tables(blocks: Vec<(u32, Block)>) -> Vec<Table> {
         }
         let is_header = block.kind == BlockKind::TableHeader;
         for row in rows_of(start, block) {
-            let last = tables.last_mut().filter(|table| continues(table, &between, &row, is_header));
+            let last =
+                tables.last_mut().filter(|table| continues(table, &between, &row, is_header));
             if let Some(table) = last {
                 let page = |row: &Row| row.place.page;
                 let is_on_one_page = table.rows.last().map(page) == Some(page(&row));
@@ -42,12 +43,17 @@ pub fn tables(blocks: Vec<(u32, Block)>) -> Vec<Table> {
                     table.rows.push(row);
                 }
             } else {
-                let is_caption =
-                    |block: &Block| block.kind != BlockKind::Heading && block.text.len() <= SHORT_BLOCK;
+                let is_caption = |block: &Block| {
+                    block.kind != BlockKind::Heading && block.text.len() <= SHORT_BLOCK
+                };
                 let mut table = Table::default();
                 table.titles.extend(heading.clone());
                 table.titles.extend(between.pop().filter(is_caption).map(|block| block.text));
-                if is_header { table.header = Some(row) } else { table.rows.push(row) }
+                if is_header {
+                    table.header = Some(row)
+                } else {
+                    table.rows.push(row)
+                }
                 tables.push(table);
             }
             between.clear();
@@ -83,7 +89,8 @@ fn continues(table: &Table, between: &[Block], row: &Row, is_header: bool) -> bo
     let Some((page, last_page)) = here.page.zip(there.page) else { return false };
     let is_next_page = page == last_page.saturating_add(1);
     let is_slight = |block: &Block| {
-        let is_running_title = is_next_page && table.titles.iter().any(|title| block.text.starts_with(title));
+        let is_running_title =
+            is_next_page && table.titles.iter().any(|title| block.text.starts_with(title));
         block.text.len() <= SHORT_BLOCK && (block.kind != BlockKind::Heading || is_running_title)
     };
     if between.len() > MAX_INTERRUPTION || !between.iter().all(is_slight) {

@@ -7,9 +7,35 @@ use super::{
 };
 
 const TOTAL_WORDS: &[&str] = &[
-    "total", "totals", "subtotal", "subtotals", "sum", "average", "mean", "overall", "gesamt",
-    "summe", "gesamtsumme", "zwischensumme", "insgesamt", "totaal", "subtotaal", "totale", "totaux",
-    "totalt", "summa", "suma", "razem", "toplam", "Итого", "Всего", "合计", "合計", "总计", "小计", "小計",
+    "total",
+    "totals",
+    "subtotal",
+    "subtotals",
+    "sum",
+    "average",
+    "mean",
+    "overall",
+    "gesamt",
+    "summe",
+    "gesamtsumme",
+    "zwischensumme",
+    "insgesamt",
+    "totaal",
+    "subtotaal",
+    "totale",
+    "totaux",
+    "totalt",
+    "summa",
+    "suma",
+    "razem",
+    "toplam",
+    "Итого",
+    "Всего",
+    "合计",
+    "合計",
+    "总计",
+    "小计",
+    "小計",
 ];
 const QUALIFIERS: [&str; 4] = ["grand", "sub", "sous", "all"];
 /// Rows with no label are tested by their sums only in tables up to this long.
@@ -71,7 +97,9 @@ pub fn remove_totals(table: &mut Table) {
             Label::Plain => is_sum || is_sparse_total(row, &naming) || naming.len() <= 1,
             Label::Possible => is_sum || (is_sparse && is_sparse_total(row, &naming)),
             Label::None if is_unnamed(row) => is_sum,
-            Label::None => is_statement && rows_above >= 2 && adds_up(TELLING) >= numbers.len().max(2),
+            Label::None => {
+                is_statement && rows_above >= 2 && adds_up(TELLING) >= numbers.len().max(2)
+            }
         };
         for (column, (all, recent)) in sums.iter_mut().enumerate() {
             if verdict {

@@ -32,5 +32,7 @@ pub fn has_words(key: &str, words: &str) -> bool {
 
 /// Whether a cell is empty, or says that it has no value.
 pub fn is_blank(cell: &str) -> bool {
-    ["", "-", "–", "—", "--", "n/a", "null", "nan"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+    ["", "-", "–", "—", "--", "n/a", "null", "nan"]
+        .iter()
+        .any(|mark| mark.eq_ignore_ascii_case(cell))
 }

@@ -1,6 +1,13 @@
 //! The terms that a text defines, as contracts and standards do.
 
-const VERBS: [&str; 6] = [" means", " shall mean", " has the meaning", " shall have the meaning", " refers to", " is defined as"];
+const VERBS: [&str; 6] = [
+    " means",
+    " shall mean",
+    " has the meaning",
+    " shall have the meaning",
+    " refers to",
+    " is defined as",
+];
 const MAX_TERM_BYTES: usize = 50;
 
 /// The "Net Sales" of `"Net Sales" means …`, with or without the quotation marks.
@@ -12,8 +19,13 @@ pub fn definitions(text: &str) -> impl Iterator<Item = &str> {
             None => {
                 let clause = before.rsplit(['\n', '.', ';', ':', ')']).next()?;
                 let term = clause.trim_start_matches(|c: char| !c.is_alphabetic());
-                let is_capitalised = term.split(' ').all(|word| word.starts_with(char::is_uppercase));
-                Some(term).filter(|term| is_capitalised && super::terms(term, super::Language::ENGLISH).len() == term.split(' ').count())?
+                let is_capitalised =
+                    term.split(' ').all(|word| word.starts_with(char::is_uppercase));
+                Some(term).filter(|term| {
+                    is_capitalised
+                        && super::terms(term, super::Language::ENGLISH).len()
+                            == term.split(' ').count()
+                })?
             }
         };
         (term.len() > 2 && term.len() <= MAX_TERM_BYTES).then_some(term)

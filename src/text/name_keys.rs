@@ -32,7 +32,8 @@ pub fn name_keys(name: &str) -> Vec<NameKey> {
             }
         }
         // "FY21" and "'21".
-        let before = name[name.floor_char_boundary(first.start.saturating_sub(3))..first.start].to_lowercase();
+        let before = name[name.floor_char_boundary(first.start.saturating_sub(3))..first.start]
+            .to_lowercase();
         if first.len() == 2
             && ["fy", "fy ", "cy", "'", "’"].iter().any(|mark| before.ends_with(mark))
             && let Ok(year) = name[first.clone()].parse::<u32>()

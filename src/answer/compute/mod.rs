@@ -3,7 +3,13 @@
 mod candidates;
 mod report;
 
-use super::{Strategy, error::AnswerError, place::without_file_names, prompts::{self, Frame}, run::Run};
+use super::{
+    Strategy,
+    error::AnswerError,
+    place::without_file_names,
+    prompts::{self, Frame},
+    run::Run,
+};
 use crate::{
     Result,
     context::{Element, clip},
@@ -38,11 +44,16 @@ impl Run<'_> {
         if !wording::may_ask_for_figures(&question) && earlier.is_none() {
             return Ok(false);
         }
-        let candidates = self.tables_for(&[earlier.unwrap_or_default(), self.question].join(" "), named).await?;
+        let candidates =
+            self.tables_for(&[earlier.unwrap_or_default(), self.question].join(" "), named).await?;
         let (mut by, mut results) = (QueryAuthor::Wording, Vec::new());
         for candidate in &candidates {
-            for query in wording::queries(&question, earlier, &candidate.table, &candidate.names()) {
-                results.extend(self.run_query(candidate, query).filter(|one| candidate.is_sheet() || one.outcome.counted > 1));
+            for query in wording::queries(&question, earlier, &candidate.table, &candidate.names())
+            {
+                results.extend(
+                    self.run_query(candidate, query)
+                        .filter(|one| candidate.is_sheet() || one.outcome.counted > 1),
+                );
             }
         }
         if results.is_empty() && self.may_ask_model() {
@@ -55,9 +66,22 @@ impl Run<'_> {
         results.truncate(MAX_RESULTS);
         self.adopt(Strategy::Quotations, "A query over a table answers the question.");
         let (composition, hits, results) = self.report_on(results).await?;
-        let described: Vec<_> = results.iter().map(|one| format!("{}, over {} of {} rows of {}.", one.description, one.rows_counted, one.rows, one.source)).collect();
+        let described: Vec<_> = results
+            .iter()
+            .map(|one| {
+                format!(
+                    "{}, over {} of {} rows of {}.",
+                    one.description, one.rows_counted, one.rows, one.source
+                )
+            })
+            .collect();
         let queries: Vec<_> = results.iter().map(|one| &one.query).collect();
-        self.decide("table", &described.join(" "), json!({ "by": by, "queries": queries }), started);
+        self.decide(
+            "table",
+            &described.join(" "),
+            json!({ "by": by, "queries": queries }),
+            started,
+        );
         self.answer.borrow_mut().computation = Some(Computation { by, results });
         self.present_as_fact(composition, hits);
         Ok(true)
@@ -65,33 +89,60 @@ impl Run<'_> {
 
     /// The question for a table that "And for York?" follows.
     fn earlier_computation(&self) -> Option<&str> {
-        let asked = self.options.search.history.iter().rev().filter(|turn| turn.role == crate::retrieval::Role::User);
-        let mut thread = asked.map(|turn| &*turn.content).skip_while(|earlier| wording::is_variation(earlier));
-        thread.next().filter(|earlier| wording::is_variation(&self.in_english) && wording::may_ask_for_figures(earlier))
+        let asked = self
+            .options
+            .search
+            .history
+            .iter()
+            .rev()
+            .filter(|turn| turn.role == crate::retrieval::Role::User);
+        let mut thread =
+            asked.map(|turn| &*turn.content).skip_while(|earlier| wording::is_variation(earlier));
+        thread.next().filter(|earlier| {
+            wording::is_variation(&self.in_english) && wording::may_ask_for_figures(earlier)
+        })
     }
 
     fn run_query<'a>(&self, candidate: &'a Candidate, query: Query) -> Option<Computed<'a>> {
         match evaluate(&candidate.table, &query) {
             Ok(outcome) => Some(Computed { candidate, query, outcome }),
             Err(cause) => {
-                self.notice(Notice::of(AnswerError::NotComputed { source: &candidate.document.source, cause: &cause }));
+                self.notice(Notice::of(AnswerError::NotComputed {
+                    source: &candidate.document.source,
+                    cause: &cause,
+                }));
                 None
             }
         }
     }
 
-    async fn query_by_model<'a>(&self, candidates: &'a [Candidate<'a>]) -> Result<Option<Computed<'a>>> {
+    async fn query_by_model<'a>(
+        &self,
+        candidates: &'a [Candidate<'a>],
+    ) -> Result<Option<Computed<'a>>> {
         let is_long = |one: &&Candidate| one.table.rows.len() >= LEAST_ROWS_FOR_MODEL;
-        let shown: Vec<_> = candidates.iter().filter(|one| one.is_on_topic).filter(is_long).take(TABLES_SHOWN).collect();
+        let shown: Vec<_> = candidates
+            .iter()
+            .filter(|one| one.is_on_topic)
+            .filter(is_long)
+            .take(TABLES_SHOWN)
+            .collect();
         if shown.is_empty() {
             return Ok(None);
         }
         let material: String = (1..).zip(&shown).map(|(id, one)| columns_of(id, one)).collect();
         let build = |limits| {
-            let frame = Frame::new(prompts::TABLE_QUERY, &self.options.search.history, self.question, limits)?;
+            let frame = Frame::new(
+                prompts::TABLE_QUERY,
+                &self.options.search.history,
+                self.question,
+                limits,
+            )?;
             Ok(frame.around(&clip(&material, frame.room)))
         };
-        let written = self.consult_model(Purpose::Rewrite, Some("table-query"), "written", build, parse_query).await?;
+        let written = self
+            .consult_model(Purpose::Rewrite, Some("table-query"), "written", build, parse_query)
+            .await?;
         Ok(written.and_then(|(id, query)| self.run_query(shown.get(id.checked_sub(1)?)?, query)))
     }
 }
@@ -104,7 +155,11 @@ fn columns_of(id: usize, Candidate { document, table, .. }: &Candidate) -> Strin
             Kind::Date => ("dates", 2),
         };
         let values: Vec<_> = table.values(column).take(count).collect();
-        let line = format!("{} ({kind}), such as: {}", json!(table.columns[column].name), values.join("; "));
+        let line = format!(
+            "{} ({kind}), such as: {}",
+            json!(table.columns[column].name),
+            values.join("; ")
+        );
         clip(&line, COLUMN_TOKENS) + "\n"
     };
     Element::new("source")
@@ -118,7 +173,8 @@ fn columns_of(id: usize, Candidate { document, table, .. }: &Candidate) -> Strin
 
 /// The table's number and the query, from a reply that may wrap them in prose or a code fence.
 fn parse_query(reply: &str) -> Option<(usize, Query)> {
-    let mut value: Value = serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()?;
+    let mut value: Value =
+        serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()?;
     let table = value.as_object_mut()?.remove("table").map_or(Some(1), |table| table.as_u64())?;
     Some((usize::try_from(table).ok()?, serde_json::from_value(value).ok()?))
 }

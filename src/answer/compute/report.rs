@@ -13,8 +13,12 @@ use crate::{
 const MAX_CITED: usize = 20;
 
 impl Run<'_> {
-    pub(super) async fn report_on(&self, all: Vec<Computed<'_>>) -> Result<(Composition, Vec<Hit>, Vec<TableResult>)> {
-        let (mut composition, mut hits, mut results) = (Composition::default(), Vec::new(), Vec::new());
+    pub(super) async fn report_on(
+        &self,
+        all: Vec<Computed<'_>>,
+    ) -> Result<(Composition, Vec<Hit>, Vec<TableResult>)> {
+        let (mut composition, mut hits, mut results) =
+            (Composition::default(), Vec::new(), Vec::new());
         for Computed { candidate, query, mut outcome } in all {
             let (document, rows) = (candidate.document, &candidate.table.rows);
             let share = (MAX_CITED / outcome.lines.len().max(1)).max(1);
@@ -28,13 +32,17 @@ impl Run<'_> {
                     () => (format!("\n{label}: "), String::new()),
                 };
                 composition.write(&before);
-                composition.write_marked(text, &Vec::from_iter((!text.is_empty()).then_some(0..text.len())));
+                composition.write_marked(
+                    text,
+                    &Vec::from_iter((!text.is_empty()).then_some(0..text.len())),
+                );
                 composition.write(&after);
                 let mut uncited = &own[..];
                 for _ in 0..share {
                     let Some(row) = uncited.first().map(|&row| &rows[row]) else { break };
                     let Some(passage) = self.passage_holding(document, row).await? else { break };
-                    let count = uncited.partition_point(|&row| rows[row].start < passage.end).max(1);
+                    let count =
+                        uncited.partition_point(|&row| rows[row].start < passage.end).max(1);
                     let source = Source::new(0, &passage);
                     let quoted = source.body().find(&row.text).filter(|_| count == 1);
                     composition.cite(&source, quoted.map(|at| at..at + row.text.len()));
@@ -46,12 +54,18 @@ impl Run<'_> {
             if outcome.lines.is_empty() {
                 composition.write(" no row matches.");
             }
-            outcome.notes.extend((!is_all_cited).then(|| "Only the first of these rows are cited.".into()));
+            outcome
+                .notes
+                .extend((!is_all_cited).then(|| "Only the first of these rows are cited.".into()));
             let place = &rows[0].place;
             let sheet = place.sheet.as_ref().map(|sheet| format!(", sheet “{sheet}”"));
-            let within = sheet.or(place.page.map(|page| format!(", page {page}"))).unwrap_or_default();
+            let within =
+                sheet.or(place.page.map(|page| format!(", page {page}"))).unwrap_or_default();
             let [counted, all] = [outcome.counted, rows.len()].map(Quantity::whole);
-            let basis = format!("Computed from {counted} of the {all} rows in {}{within}.", document.source);
+            let basis = format!(
+                "Computed from {counted} of the {all} rows in {}{within}.",
+                document.source
+            );
             composition.paragraph(&[vec![basis], outcome.notes.clone()].concat().join(" "));
             results.push(TableResult {
                 library: document.library.clone(),
@@ -74,7 +88,11 @@ impl Run<'_> {
         let mut among = 0..document.chunks;
         while !among.is_empty() {
             let middle = among.start.midpoint(among.end);
-            let Some(passage) = self.caller.services.corpus.passages_at(document, middle..middle + 1).await?.pop() else { break };
+            let Some(passage) =
+                self.caller.services.corpus.passages_at(document, middle..middle + 1).await?.pop()
+            else {
+                break;
+            };
             among = match row.start {
                 start if start < passage.start => among.start..middle,
                 start if start >= passage.end => middle + 1..among.end,

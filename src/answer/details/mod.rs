@@ -3,7 +3,13 @@
 mod statements;
 
 use super::{Strategy, compose::Composition, place::without_file_names, run::Run};
-use crate::{Result, context::Source, question::details::{self, Asked, Detail, Subject}, retrieval::{DocumentInfo, Role, place::name_words}, trace::Stage};
+use crate::{
+    Result,
+    context::Source,
+    question::details::{self, Asked, Detail, Subject},
+    retrieval::{DocumentInfo, Role, place::name_words},
+    trace::Stage,
+};
 use serde_json::json;
 use statements::{HAVE_PAGES, Statement, count_of, name_of, quoted, stated};
 
@@ -15,8 +21,7 @@ const WORDS_OF_A_TITLE: usize = 3;
 
 impl Run<'_> {
     /// False if the question asks for something else, or the details do not say.
-    pub async fn answer_from_details(
-        &self, named: &[&DocumentInfo]) -> Result<bool> {
+    pub async fn answer_from_details(&self, named: &[&DocumentInfo]) -> Result<bool> {
         let scope = self.scope;
         let started = self.caller.now();
         let Some(Asked { details, subject }) =
@@ -164,4 +169,3 @@ fn is_called(document: &DocumentInfo, subject: &Subject) -> bool {
         && wanted.iter().all(|word| own.contains(word))
         && (!is_page || noun != "book")
 }
-

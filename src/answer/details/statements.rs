@@ -1,7 +1,12 @@
 //! A document's details as sentences.
 
 use super::DOCUMENTS_LISTED;
-use crate::{context::Source, question::details::{self, Detail, Subject}, retrieval::{DocumentInfo, Hit, place::opening}, text::Language};
+use crate::{
+    context::Source,
+    question::details::{self, Detail, Subject},
+    retrieval::{DocumentInfo, Hit, place::opening},
+    text::Language,
+};
 use std::ops::Range;
 
 /// A longer line is prose, which may give any name or date.

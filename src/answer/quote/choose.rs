@@ -1,7 +1,11 @@
 //! Which units to quote.
 
 use super::{units::Unit, wanted::Wanted};
-use crate::{host::Reranker, retrieval::{Corpus, Hit, vector::cosine}, text::{Language, terms}};
+use crate::{
+    host::Reranker,
+    retrieval::{Corpus, Hit, vector::cosine},
+    text::{Language, terms},
+};
 use std::collections::{HashMap, HashSet};
 
 /// The weights in this file were set on the questions in docs/answers.md.
@@ -32,17 +36,28 @@ pub enum Judge<'a> {
 
 impl Judge<'_> {
     /// The logarithm of a factor for each unit. If the model fails, the order by words stands.
-    async fn opinions(self, question: &str, units: impl Iterator<Item = &Unit<'_>>) -> Option<Vec<f32>> {
+    async fn opinions<'a>(
+        self,
+        question: &str,
+        units: impl Iterator<Item = &'a Unit<'a>>,
+    ) -> Option<Vec<f32>> {
         match self {
             Self::Reranker(reranker) => {
-                let logits = reranker.score(question, &Vec::from_iter(units.map(in_context))).await.ok()?;
+                let logits =
+                    reranker.score(question, &Vec::from_iter(units.map(in_context))).await.ok()?;
                 Some(logits.into_iter().map(|logit| logit / LOGITS_PER_MATCH).collect())
             }
             Self::Embedder(corpus) => {
-                let texts: Vec<String> = [question.into()].into_iter().chain(units.map(as_read)).collect();
+                let texts: Vec<String> =
+                    [question.into()].into_iter().chain(units.map(as_read)).collect();
                 let vectors = corpus.embed(&texts).await?.vectors;
                 let (question, units) = vectors.split_first()?;
-                Some(units.iter().map(|unit| cosine(question, unit).max(0.0) / COSINE_PER_MATCH).collect())
+                Some(
+                    units
+                        .iter()
+                        .map(|unit| cosine(question, unit).max(0.0) / COSINE_PER_MATCH)
+                        .collect(),
+                )
             }
             Self::None => None,
         }
@@ -56,12 +71,18 @@ struct Candidate<'a> {
 }
 
 /// Also gives in how many of the units each term occurs.
-fn analysed(units: Vec<Unit<'_>>, language: Language) -> (Vec<Candidate<'_>>, HashMap<String, f32>) {
+fn analysed(
+    units: Vec<Unit<'_>>,
+    language: Language,
+) -> (Vec<Candidate<'_>>, HashMap<String, f32>) {
     let mut frequencies = HashMap::new();
     let terms_of = |unit: &Unit| -> HashSet<String> {
         unit.lead.into_iter().chain([unit.text()]).flat_map(|text| terms(text, language)).collect()
     };
-    let all: Vec<_> = units.into_iter().map(|unit| Candidate { terms: terms_of(&unit), unit, score: 0.0 }).collect();
+    let all: Vec<_> = units
+        .into_iter()
+        .map(|unit| Candidate { terms: terms_of(&unit), unit, score: 0.0 })
+        .collect();
     for term in all.iter().flat_map(|one| &one.terms) {
         *frequencies.entry(term.clone()).or_default() += 1.0;
     }
@@ -74,23 +95,44 @@ fn best_first(candidates: &mut [Candidate]) {
 
 /// By the share of the question's words that a unit has, rare ones first, by its passage's weight,
 /// by whether it has the kind of thing that is asked for, and by the models.
-pub async fn best<'a>(units: Vec<Unit<'a>>, hits: &[Hit], wanted: &Wanted, judge: Judge<'_>) -> Vec<Unit<'a>> {
+pub async fn best<'a>(
+    units: Vec<Unit<'a>>,
+    hits: &[Hit],
+    wanted: &Wanted,
+    judge: Judge<'_>,
+) -> Vec<Unit<'a>> {
     let (mut all, frequencies) = analysed(units, wanted.language);
     let count = all.len() as f32;
-    let weighted = wanted.terms.iter().map(|term| (term, 1.0)).chain(wanted.subject_terms.iter().map(|term| (term, SUBJECT_WEIGHT)));
-    let idf = |term: &String| frequencies.get(term).map_or(0.0, |frequency| (1.0 + count / frequency).ln());
-    let weights: Vec<(&String, f32)> = weighted.map(|(term, weight)| (term, weight * idf(term))).collect();
+    let weighted = wanted
+        .terms
+        .iter()
+        .map(|term| (term, 1.0))
+        .chain(wanted.subject_terms.iter().map(|term| (term, SUBJECT_WEIGHT)));
+    let idf = |term: &String| {
+        frequencies.get(term).map_or(0.0, |frequency| (1.0 + count / frequency).ln())
+    };
+    let weights: Vec<(&String, f32)> =
+        weighted.map(|(term, weight)| (term, weight * idf(term))).collect();
     let total = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::EPSILON);
     for Candidate { unit, terms, score } in &mut all {
-        let matched: f32 = weights.iter().filter(|(term, _)| terms.contains(*term)).map(|(_, weight)| weight).sum();
+        let matched: f32 = weights
+            .iter()
+            .filter(|(term, _)| terms.contains(*term))
+            .map(|(_, weight)| weight)
+            .sum();
         let of_kind = if wanted.answers_in(unit.text()).is_empty() { 1.0 } else { OF_KIND };
-        *score = of_kind * (WITHOUT_WORDS + matched / total) * odds_of_passage(unit, hits).powf(TRUST_IN_SEARCH);
+        *score = of_kind
+            * (WITHOUT_WORDS + matched / total)
+            * odds_of_passage(unit, hits).powf(TRUST_IN_SEARCH);
     }
     all.retain(|one| one.score > 0.0);
     best_first(&mut all);
     all.truncate(UNITS_JUDGED);
     let mut share = NEARLY_AS_GOOD;
-    if all.len() > 1 && let Some(opinions) = judge.opinions(&wanted.question, all.iter().map(|one| &one.unit)).await {
+    if all.len() > 1
+        && let Some(opinions) =
+            judge.opinions(&wanted.question, all.iter().map(|one| &one.unit)).await
+    {
         all.iter_mut().zip(opinions).for_each(|(one, opinion)| one.score *= opinion.exp());
         best_first(&mut all);
         share = NEARLY_AS_GOOD_JUDGED;
@@ -102,7 +144,9 @@ pub async fn best<'a>(units: Vec<Unit<'a>>, hits: &[Hit], wanted: &Wanted, judge
 /// The weight of the best hit that has part of the unit. A neighbour that only completes one has none.
 fn odds_of_passage(unit: &Unit, hits: &[Hit]) -> f32 {
     let own = unit.source.locate(unit.range.clone());
-    let has_it = |hit: &&Hit| unit.source.chunks.contains(&hit.id) && hit.start < own.end && own.start < hit.end;
+    let has_it = |hit: &&Hit| {
+        unit.source.chunks.contains(&hit.id) && hit.start < own.end && own.start < hit.end
+    };
     hits.iter().filter(has_it).map(|hit| hit.weight.max(f32::MIN_POSITIVE)).fold(0.0, f32::max)
 }
 
@@ -114,7 +158,11 @@ fn as_read(unit: &Unit) -> String {
 }
 
 fn in_context(unit: &Unit) -> String {
-    format!("{}: {}", unit.source.headings.last().unwrap_or(&unit.source.title), as_read(unit).trim())
+    format!(
+        "{}: {}",
+        unit.source.headings.last().unwrap_or(&unit.source.title),
+        as_read(unit).trim()
+    )
 }
 
 /// From each of `count` stretches, the unit that has most of the words that recur in all.

@@ -32,7 +32,8 @@ impl Run<'_> {
         if !self.has_evidence(&retrieval) {
             return self.not_covered();
         }
-        let mut asked: Vec<_> = parts.iter().map(|side| (&*side.part.text, &side.retrieval)).collect();
+        let mut asked: Vec<_> =
+            parts.iter().map(|side| (&*side.part.text, &side.retrieval)).collect();
         if asked.is_empty() {
             asked.push((self.question, &retrieval));
         }
@@ -53,10 +54,15 @@ impl Run<'_> {
                 ("similarity", _) => Judge::Embedder(self.caller.services.corpus),
                 _ => Judge::None,
             };
-            let chosen = if wanted.is_empty() { candidates } else { choose::best(candidates, likely(retrieval), &wanted, judge).await };
+            let chosen = if wanted.is_empty() {
+                candidates
+            } else {
+                choose::best(candidates, likely(retrieval), &wanted, judge).await
+            };
             let mut count = 0;
             for unit in chosen {
-                let repeats = |known: &&str| known.contains(unit.text()) || unit.text().contains(known);
+                let repeats =
+                    |known: &&str| known.contains(unit.text()) || unit.text().contains(known);
                 if count < most && !quoted.iter().any(repeats) {
                     composition.paragraph("");
                     show::quote(&unit, Some(&wanted), &mut composition);
@@ -78,17 +84,27 @@ impl Run<'_> {
     /// The question as it was searched: without instructions and places, and with its subject.
     fn wanted(&self, question: &str, retrieval: &Retrieval, language: Language) -> Wanted {
         let trace = self.caller.trace.borrow();
-        let ran = |name| trace.stage(name).filter(|stage| stage.skipped.is_none() && question == self.question);
-        let searched = ["abbreviations", "route"].into_iter().find_map(|name| ran(name)?.detail["query"].as_str());
+        let ran = |name| {
+            trace.stage(name).filter(|stage| stage.skipped.is_none() && question == self.question)
+        };
+        let searched = ["abbreviations", "route"]
+            .into_iter()
+            .find_map(|name| ran(name)?.detail["query"].as_str());
         let mut own = searched.map_or_else(|| focus(question).asked, str::to_owned);
         if ran("place").is_some() {
             let has_subject = place::has_subject(&own, &place::mentions(&own));
-            own = if has_subject { question::without(&own, &place::spans(&own)) } else { String::new() };
+            own = if has_subject {
+                question::without(&own, &place::spans(&own))
+            } else {
+                String::new()
+            };
         }
         let asked = self.options.search.history.iter().rev().filter(|turn| turn.role == Role::User);
         let subject = asked.map(|turn| &*turn.content).find(|earlier| !is_anaphoric(earlier));
-        let subject = subject.filter(|_| is_anaphoric(question) && !own.is_empty()).unwrap_or_default();
-        let corrected: Vec<_> = retrieval.corrections.iter().map(|correction| &*correction.searched).collect();
+        let subject =
+            subject.filter(|_| is_anaphoric(question) && !own.is_empty()).unwrap_or_default();
+        let corrected: Vec<_> =
+            retrieval.corrections.iter().map(|correction| &*correction.searched).collect();
         Wanted::new(&own, subject, &corrected, language)
     }
 
@@ -108,11 +124,19 @@ impl Run<'_> {
         self.present_quotations(composition, chosen.len(), started)
     }
 
-    fn present_quotations(&self, composition: Composition, count: usize, started: f64) -> Result<()> {
+    fn present_quotations(
+        &self,
+        composition: Composition,
+        count: usize,
+        started: f64,
+    ) -> Result<()> {
         if count == 0 {
             return self.not_covered();
         }
-        self.caller.record(Stage { detail: json!({ "sentences": count }), ..Stage::named("quote") }, started);
+        self.caller.record(
+            Stage { detail: json!({ "sentences": count }), ..Stage::named("quote") },
+            started,
+        );
         self.present(composition);
         Ok(())
     }

@@ -1,7 +1,10 @@
 //! A unit as it stands in the answer.
 
 use super::{units::Unit, wanted::Wanted};
-use crate::{answer::compose::Composition, context::{clip, cuts::ends_sentence}};
+use crate::{
+    answer::compose::Composition,
+    context::{clip, cuts::ends_sentence},
+};
 
 const MAX_TOKENS: usize = 400;
 const MAX_CELLS: usize = 16;
@@ -19,13 +22,24 @@ pub fn quote(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition
 fn prose(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
     let (text, body) = (unit.text(), unit.source.body());
     let is_bare = text.len() < SELF_EXPLAINING_BYTES && !ends_sentence(text);
-    if let Some(heading) = unit.source.headings.last().filter(|heading| is_bare && !text.contains(*heading)) {
+    if let Some(heading) =
+        unit.source.headings.last().filter(|heading| is_bare && !text.contains(*heading))
+    {
         composition.write(&format!("{}: ", heading.trim_end_matches(':')));
     }
     // What a page break has cut is not passed off as a whole sentence.
-    let before = if unit.source.start > 0 && unit.range.start == 0 && text.starts_with(char::is_lowercase) { "… " } else { "" };
-    let is_cut = unit.range.end == body.len() && text.len() > SELF_EXPLAINING_BYTES && !text.contains('\n') && text.ends_with(|c: char| c.is_lowercase() || c == ',');
-    let lead_in = unit.lead.map(|lead| format!("{} … ", clip(lead, MAX_TOKENS / 4))).unwrap_or_default();
+    let before =
+        if unit.source.start > 0 && unit.range.start == 0 && text.starts_with(char::is_lowercase) {
+            "… "
+        } else {
+            ""
+        };
+    let is_cut = unit.range.end == body.len()
+        && text.len() > SELF_EXPLAINING_BYTES
+        && !text.contains('\n')
+        && text.ends_with(|c: char| c.is_lowercase() || c == ',');
+    let lead_in =
+        unit.lead.map(|lead| format!("{} … ", clip(lead, MAX_TOKENS / 4))).unwrap_or_default();
     // A blank line would part the quotation from its marker.
     let shown = clip(&text.replace("\n\n", "\n"), MAX_TOKENS);
     composition.write(&format!("“{before}{lead_in}"));
@@ -35,7 +49,9 @@ fn prose(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
 
 /// Marks the cells whose columns the question names, unless it has their values already.
 fn row(cells: &[(&str, &str)], wanted: Option<&Wanted>, composition: &mut Composition) {
-    let is_asked = |(name, cell): &(&str, &str)| wanted.is_some_and(|wanted| wanted.has_word_of(name) && !wanted.has_word_of(cell));
+    let is_asked = |(name, cell): &(&str, &str)| {
+        wanted.is_some_and(|wanted| wanted.has_word_of(name) && !wanted.has_word_of(cell))
+    };
     let is_any_asked = cells.iter().any(is_asked);
     let shown = cells.iter().enumerate().filter(|(at, cell)| *at < MAX_CELLS || is_asked(cell));
     for (at, pair @ (name, cell)) in shown {

@@ -2,7 +2,10 @@
 //! with its value, or a table's row.
 
 use crate::{
-    context::{Source, cuts::{ends_sentence, is_list_item, is_row}},
+    context::{
+        Source,
+        cuts::{ends_sentence, is_list_item, is_row},
+    },
     question::expected::leans_back,
     table::{Kind, kind_of},
     text::sentences,
@@ -36,8 +39,10 @@ impl<'a> Unit<'a> {
 
     /// For a row, each cell that is filled, with its column's name if that is known.
     pub fn cells(&self) -> Option<Vec<(&'a str, &'a str)>> {
-        let cells: Vec<&str> = Some(self.text()).filter(|text| is_row(text))?.split(" | ").map(str::trim).collect();
-        let mut names: Vec<&str> = self.lead.map_or(Vec::new(), |header| header.split(" | ").map(str::trim).collect());
+        let cells: Vec<&str> =
+            Some(self.text()).filter(|text| is_row(text))?.split(" | ").map(str::trim).collect();
+        let mut names: Vec<&str> =
+            self.lead.map_or(Vec::new(), |header| header.split(" | ").map(str::trim).collect());
         // The corner above the rows' labels is often missing.
         if names.len() + 1 == cells.len() {
             names.insert(0, "");
@@ -45,7 +50,13 @@ impl<'a> Unit<'a> {
         if names.len() < cells.len() {
             names = vec![""; cells.len()];
         }
-        Some(names.into_iter().zip(cells).filter(|(_, cell)| !cell.trim_matches(['|', ' ']).is_empty()).collect())
+        Some(
+            names
+                .into_iter()
+                .zip(cells)
+                .filter(|(_, cell)| !cell.trim_matches(['|', ' ']).is_empty())
+                .collect(),
+        )
     }
 }
 
@@ -58,7 +69,11 @@ fn may_be_header(row: &str) -> bool {
 /// Rows are whole lines, whatever full stops they have.
 fn pieces(body: &str) -> Vec<Range<usize>> {
     let (mut pieces, mut prose, mut at) = (Vec::new(), 0, 0);
-    let shifted = |range: Range<usize>| sentences(&body[range.clone()]).into_iter().map(move |own| range.start + own.start..range.start + own.end);
+    let shifted = |range: Range<usize>| {
+        sentences(&body[range.clone()])
+            .into_iter()
+            .map(move |own| range.start + own.start..range.start + own.end)
+    };
     for line in body.split_inclusive('\n') {
         if is_row(line) {
             pieces.extend(shifted(prose..at));
@@ -78,11 +93,16 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
     let gap = |at: usize| &body[pieces[at - 1].end..pieces[at].start];
     let mut header = (source.lead > 0).then(|| source.text.lines().next()).flatten();
     let (mut units, mut at) = (Vec::new(), 0);
-    let unit = |first: usize, last: usize, lead| Unit { source, range: pieces[first].start..pieces[last].end, lead };
+    let unit = |first: usize, last: usize, lead| Unit {
+        source,
+        range: pieces[first].start..pieces[last].end,
+        lead,
+    };
     while at < pieces.len() {
         if is_row(text(at)) {
             let has_next = at + 1 < pieces.len() && is_row(text(at + 1));
-            let opens = if at == 0 { header.is_none() } else { !is_row(text(at - 1)) || gap(at) == "\n\n" };
+            let opens =
+                if at == 0 { header.is_none() } else { !is_row(text(at - 1)) || gap(at) == "\n\n" };
             if opens && has_next && may_be_header(text(at)) {
                 header = Some(text(at));
             } else {
@@ -92,12 +112,25 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
             continue;
         }
         let first = at;
-        let may_join = |next: usize, most: usize| next < pieces.len() && !is_row(text(next)) && pieces[next].end - pieces[first].start <= most;
-        let is_label = |at: usize| {
-            let is_title = text(at).split(' ').all(|word| !word.starts_with(char::is_lowercase) || word.len() < 4);
-            if ends_sentence(text(at)) { text(at).len() <= RUN_IN && is_title } else { text(at).len() <= LABEL && !text(at).ends_with(':') && !text(at).contains(": ") }
+        let may_join = |next: usize, most: usize| {
+            next < pieces.len()
+                && !is_row(text(next))
+                && pieces[next].end - pieces[first].start <= most
         };
-        while is_label(at) && pieces[at].end - pieces[first].start <= LONGEST_OF_LABELS && may_join(at + 1, LONGEST) {
+        let is_label = |at: usize| {
+            let is_title = text(at)
+                .split(' ')
+                .all(|word| !word.starts_with(char::is_lowercase) || word.len() < 4);
+            if ends_sentence(text(at)) {
+                text(at).len() <= RUN_IN && is_title
+            } else {
+                text(at).len() <= LABEL && !text(at).ends_with(':') && !text(at).contains(": ")
+            }
+        };
+        while is_label(at)
+            && pieces[at].end - pieces[first].start <= LONGEST_OF_LABELS
+            && may_join(at + 1, LONGEST)
+        {
             at += 1;
         }
         let lead_in = at;
@@ -108,19 +141,30 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
                 _ if next == lead_in + 1 || text(next - 1).ends_with(';') => true,
                 gap if !gap.contains('\n') => is_marked || text(lead_in + 1).len() <= SHORT_ITEM,
                 // The "3." after "(b)" is the next clause.
-                _ if is_marked => is_list_item(text(next)) && is_numbered(next) == is_numbered(lead_in + 1),
+                _ if is_marked => {
+                    is_list_item(text(next)) && is_numbered(next) == is_numbered(lead_in + 1)
+                }
                 gap => gap == "\n" && text(next).len() <= SHORT_ITEM && !is_list_item(text(next)),
             }
         };
         let mut last = at;
-        while text(lead_in).ends_with(':') && last + 1 < pieces.len() && !is_row(text(last + 1)) && is_item(last + 1) {
+        while text(lead_in).ends_with(':')
+            && last + 1 < pieces.len()
+            && !is_row(text(last + 1))
+            && is_item(last + 1)
+        {
             last += 1;
         }
         while at < last && may_join(at + 1, LONGEST) {
             at += 1;
         }
-        let follows_on = first > 0 && !gap(first).contains('\n') && leans_back(text(first)) && pieces[at].end - pieces[first - 1].start <= LONGEST_PAIR;
-        let is_caption = at + 1 < pieces.len() && is_row(text(at + 1)) && (is_label(at) || text(at).ends_with(':'));
+        let follows_on = first > 0
+            && !gap(first).contains('\n')
+            && leans_back(text(first))
+            && pieces[at].end - pieces[first - 1].start <= LONGEST_PAIR;
+        let is_caption = at + 1 < pieces.len()
+            && is_row(text(at + 1))
+            && (is_label(at) || text(at).ends_with(':'));
         if !is_caption {
             units.push(unit(first - usize::from(follows_on), at, None));
         }

@@ -26,7 +26,9 @@ impl Wanted {
             terms.dedup();
             terms
         };
-        let own = sorted(corrected.iter().chain([&question]).flat_map(|text| terms(text, language)).collect());
+        let own = sorted(
+            corrected.iter().chain([&question]).flat_map(|text| terms(text, language)).collect(),
+        );
         let mut subject_terms = sorted(terms(subject, language));
         subject_terms.retain(|term| !own.contains(term));
         // "And for the garage?" asks for what the question before it did.
@@ -52,11 +54,20 @@ impl Wanted {
     pub fn answers_in(&self, text: &str) -> Vec<Range<usize>> {
         let mut found: Vec<Range<usize>> = match self.expected {
             Expected::Figure => {
-                let is_numbering = |range: &Range<usize>| range.start == 0 && text[range.end..].trim_start_matches(['.', ')', ' ']).starts_with(char::is_uppercase);
-                let stated = numbers(text).into_iter().filter(|one| !text[one.range.clone()].eq_ignore_ascii_case("one"));
+                let is_numbering = |range: &Range<usize>| {
+                    range.start == 0
+                        && text[range.end..]
+                            .trim_start_matches(['.', ')', ' '])
+                            .starts_with(char::is_uppercase)
+                };
+                let stated = numbers(text)
+                    .into_iter()
+                    .filter(|one| !text[one.range.clone()].eq_ignore_ascii_case("one"));
                 stated.map(|one| one.range).filter(|range| !is_numbering(range)).collect()
             }
-            Expected::Name => names(text, self.language).into_iter().map(|name| name.range).collect(),
+            Expected::Name => {
+                names(text, self.language).into_iter().map(|name| name.range).collect()
+            }
             Expected::Anything => Vec::new(),
         };
         found.retain(|range| !self.has_word_of(&text[range.clone()]));
@@ -71,8 +82,10 @@ impl Wanted {
         let mut marks = self.answers_in(text);
         if marks.is_empty() {
             tokenize(text, |token| {
-                let is_asked = self.terms.iter().any(|term| *term == stem(token.folded, self.language));
-                if token.kind.is_primary() && is_asked && !is_stop_word(token.folded, self.language) {
+                let is_asked =
+                    self.terms.iter().any(|term| *term == stem(token.folded, self.language));
+                if token.kind.is_primary() && is_asked && !is_stop_word(token.folded, self.language)
+                {
                     marks.push(token.range.clone());
                 }
             });
@@ -83,13 +96,23 @@ impl Wanted {
 
 /// "$40", "60 days", "12%", "5 March", "March 5".
 fn with_unit(text: &str, Range { mut start, mut end }: Range<usize>) -> Range<usize> {
-    let is_month = |word: &str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic) && When::parse(word, true).is_some();
+    let is_month = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && word.chars().all(char::is_alphabetic)
+            && When::parse(word, true).is_some()
+    };
     start = text[..start].trim_end_matches(['$', '€', '£', '¥']).len();
     let before = text[..start].strip_suffix(' ').and_then(|rest| rest.rsplit(' ').next());
     start -= before.filter(|word| is_month(word)).map_or(0, |word| word.len() + 1);
-    end = text.len() - text[end..].trim_start_matches(|c: char| c.is_alphabetic() || c == '%').len();
-    let next = text[end..].strip_prefix(' ').and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
-    let is_unit = |word: &&str| is_month(word) || (word.starts_with(char::is_lowercase) && !is_stop_word(word, Language::ENGLISH));
+    end =
+        text.len() - text[end..].trim_start_matches(|c: char| c.is_alphabetic() || c == '%').len();
+    let next = text[end..]
+        .strip_prefix(' ')
+        .and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
+    let is_unit = |word: &&str| {
+        is_month(word)
+            || (word.starts_with(char::is_lowercase) && !is_stop_word(word, Language::ENGLISH))
+    };
     start..end + next.filter(is_unit).map_or(0, |word| word.len() + 1)
 }
 
@@ -98,7 +121,12 @@ fn joined(text: &str, marks: Vec<Range<usize>>) -> Vec<Range<usize>> {
     let mut all: Vec<Range<usize>> = Vec::new();
     for mark in marks {
         match all.last_mut() {
-            Some(last) if mark.start <= last.end || [" ", ", ", "-", ":"].contains(&&text[last.end..mark.start]) => last.end = last.end.max(mark.end),
+            Some(last)
+                if mark.start <= last.end
+                    || [" ", ", ", "-", ":"].contains(&&text[last.end..mark.start]) =>
+            {
+                last.end = last.end.max(mark.end)
+            }
             _ => all.push(mark),
         }
     }

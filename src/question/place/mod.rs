@@ -16,7 +16,6 @@ use named::{counted, front_or_back, part, titled};
 use numbered::numbered;
 use std::ops::{Range, RangeInclusive};
 
-
 /// Each costs a pass over a document.
 const MAX_PLACES: usize = 24;
 const MAX_NAME_WORDS: usize = 10;
@@ -158,4 +157,3 @@ fn law_after(words: &Words, at: usize) -> Option<Range<usize>> {
 fn is_quantity(words: &Words, at: usize) -> bool {
     words.is_word(at) && !is_stop_word(words.at(at), Language::ENGLISH) && !words.is(at, SAYING)
 }
-

@@ -1,6 +1,10 @@
 //! Places that go by a name, or by where they stand.
 
-use super::{DOCUMENT, MAX_NAME_WORDS, POINTING, Reading, SAYING, Target, Unit, is_quantity, label::{Label, Number, ordinal, spelt_number}, numbered::numbered};
+use super::{
+    DOCUMENT, MAX_NAME_WORDS, POINTING, Reading, SAYING, Target, Unit, is_quantity,
+    label::{Label, Number, ordinal, spelt_number},
+    numbered::numbered,
+};
 use crate::question::words::Words;
 use std::ops::Range;
 
@@ -154,4 +158,3 @@ fn is_part_of_document(words: &Words, phrase: Range<usize>) -> bool {
         is_file || words.is(at, DOCUMENT) || words.is(at, "this it")
     })
 }
-

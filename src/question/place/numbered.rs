@@ -1,7 +1,13 @@
 //! Places that go by a number.
 
-use super::{MAX_PLACES, PAGE, POINTING, Reading, SAYING, SLIDE, Target, Unit, is_quantity, label::{Label, Number, spelt_number}};
-use crate::{PageLabel, question::words::{Words, is_one_of}};
+use super::{
+    MAX_PLACES, PAGE, POINTING, Reading, SAYING, SLIDE, Target, Unit, is_quantity,
+    label::{Label, Number, spelt_number},
+};
+use crate::{
+    PageLabel,
+    question::words::{Words, is_one_of},
+};
 use std::ops::Range;
 
 /// "Page 404 errors" and "page 500 template" name no page, but "page 12 totals" does.
@@ -103,4 +109,3 @@ fn targets_of(word: &str, label: Option<Label>, first: &str, last: &str) -> Opti
         _ => Target::Rows(numbers),
     }])
 }
-

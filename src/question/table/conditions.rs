@@ -8,13 +8,20 @@ use std::ops::Range;
 const COMPARISONS: [(&str, Test); 6] = [
     ("at least, no less than, not less than, since, on or after, >=, ≥", Test::AtLeast),
     ("at most, no more than, not more than, up to, until, on or before, <=, ≤", Test::AtMost),
-    ("over, above, more than, greater than, higher than, larger than, bigger than, later than, \
-        exceeding, exceed, exceeds, after, >", Test::Over),
-    ("under, below, less than, fewer than, lower than, smaller than, earlier than, before, <", Test::Under),
+    (
+        "over, above, more than, greater than, higher than, larger than, bigger than, later than, \
+        exceeding, exceed, exceeds, after, >",
+        Test::Over,
+    ),
+    (
+        "under, below, less than, fewer than, lower than, smaller than, earlier than, before, <",
+        Test::Under,
+    ),
     ("between, from", Test::Between),
     ("exactly, equal to", Test::Is),
 ];
-const NEGATIONS: &str = "not, excluding, except, except for, other than, apart from, outside, aren't, isn't, weren't";
+const NEGATIONS: &str =
+    "not, excluding, except, except for, other than, apart from, outside, aren't, isn't, weren't";
 /// "5 March 2024", "2 million euros".
 const VALUE_WORDS: usize = 3;
 
@@ -42,9 +49,17 @@ pub fn read(reader: &mut Reader) -> Option<Vec<Condition>> {
 }
 
 /// Explains the words, and any negation that leads to them.
-fn condition(reader: &mut Reader, words: Range<usize>, column: usize, test: Test, values: Vec<String>) -> Condition {
+fn condition(
+    reader: &mut Reader,
+    words: Range<usize>,
+    column: usize,
+    test: Test,
+    values: Vec<String>,
+) -> Condition {
     let leads_here = |cue: &Range<usize>| {
-        cue.end <= words.start && (cue.end..words.start).all(|at| reader.is_one_of(at, "in at from for the to of by on"))
+        cue.end <= words.start
+            && (cue.end..words.start)
+                .all(|at| reader.is_one_of(at, "in at from for the to of by on"))
     };
     let negation = reader.find(NEGATIONS).into_iter().find(leads_here);
     let not = negation.is_some();
@@ -54,7 +69,9 @@ fn condition(reader: &mut Reader, words: Range<usize>, column: usize, test: Test
 
 /// "Leeds or York" is one condition, and so is "not Leeds or York".
 fn add(found: &mut Vec<Condition>, new: Condition) {
-    let is_alike = |old: &&mut Condition| (&old.column, old.test) == (&new.column, new.test) && (old.not || !new.not);
+    let is_alike = |old: &&mut Condition| {
+        (&old.column, old.test) == (&new.column, new.test) && (old.not || !new.not)
+    };
     match found.iter_mut().find(is_alike) {
         Some(old) => old.values.extend(new.values),
         None => found.push(new),
@@ -62,52 +79,82 @@ fn add(found: &mut Vec<Condition>, new: Condition) {
 }
 
 fn is_value(reader: &Reader, words: Range<usize>, kind: Kind) -> bool {
-    if !reader.is_free(words.clone()) || reader.is_slight(words.end - 1..words.end) || reader.is_slight(words.start..words.start + 1) {
+    if !reader.is_free(words.clone())
+        || reader.is_slight(words.end - 1..words.end)
+        || reader.is_slight(words.start..words.start + 1)
+    {
         return false;
     }
     let text = reader.text(words.clone());
     match kind {
         // "May" and "march" are verbs too.
-        Kind::Date if words.len() == 1 && reader.is_one_of(words.start, "may march mar") => {
-            reader.is_one_of(words.start.wrapping_sub(1), "in for during since before after until between from and or to of")
-        }
+        Kind::Date if words.len() == 1 && reader.is_one_of(words.start, "may march mar") => reader
+            .is_one_of(
+                words.start.wrapping_sub(1),
+                "in for during since before after until between from and or to of",
+            ),
         Kind::Date => When::parse(&text, true).or(When::parse(&text, false)).is_some(),
         _ => Quantity::parse(&text, '.').is_some_and(|number| {
-            words.len() == 1 || number.unit.is_empty() || number.unit == "%" || number.is_money() || reader.is_unit(&number.unit)
+            words.len() == 1
+                || number.unit.is_empty()
+                || number.unit == "%"
+                || number.is_money()
+                || reader.is_unit(&number.unit)
         }),
     }
 }
 
 fn value_from(reader: &Reader, start: usize, kind: Kind) -> Option<Range<usize>> {
-    (1..=VALUE_WORDS).rev().map(|length| start..start + length).find(|words| is_value(reader, words.clone(), kind))
+    (1..=VALUE_WORDS)
+        .rev()
+        .map(|length| start..start + length)
+        .find(|words| is_value(reader, words.clone(), kind))
 }
 
 /// "Over 500", "between March and June".
 fn comparison(reader: &mut Reader, cue: Range<usize>, test: Test) -> Option<Condition> {
     let table = reader.table;
-    let is_of_time = reader.is_one_of(cue.start, "since until after before later earlier on between from");
+    let is_of_time =
+        reader.is_one_of(cue.start, "since until after before later earlier on between from");
     let kinds = if is_of_time { [Kind::Date, Kind::Number] } else { [Kind::Number, Kind::Date] };
     kinds.into_iter().filter(|&kind| table.of_kind(kind).next().is_some()).find_map(|kind| {
-        let mut values = vec![value_from(reader, cue.end, kind).filter(|_| reader.is_free(cue.clone()))?];
+        let mut values =
+            vec![value_from(reader, cue.end, kind).filter(|_| reader.is_free(cue.clone()))?];
         if test == Test::Between {
-            let joint = Some(values[0].end).filter(|&at| reader.is_one_of(at, "and to through until -"))?;
+            let joint =
+                Some(values[0].end).filter(|&at| reader.is_one_of(at, "and to through until -"))?;
             values.push(value_from(reader, joint + 1, kind)?);
         }
         let words = cue.start..values.last()?.end;
         let mut values: Vec<String> = values.into_iter().map(|value| reader.text(value)).collect();
         let suits = |column: usize| table.columns[column].kind == kind;
         let years = table.of_kind(Kind::Number).find(|&column| table.has_years(column));
-        let years = years.filter(|_| kind == Kind::Number && is_of_time && When::parse(&values[0], true).is_some());
+        let years = years.filter(|_| {
+            kind == Kind::Number && is_of_time && When::parse(&values[0], true).is_some()
+        });
         // In "the total Amount over 500" the column is also the measure, so it stays named.
         let named = reader.columns.iter().filter(|(_, column)| suits(*column)).count();
-        let measure = reader.columns.iter().map(|(_, column)| *column).find(|&column| suits(column));
-        let is_measure = named == 1 && !reader.says("how many, number of, count, list, show, which rows, with, where, whose, have, has");
-        let beside = if is_measure && kind == Kind::Number { None } else { reader.take_column_beside(words.clone(), suits) };
-        let column = years.or(beside).or(measure.filter(|_| named == 1 && is_measure)).or_else(|| usual_column(table, kind))?;
+        let measure =
+            reader.columns.iter().map(|(_, column)| *column).find(|&column| suits(column));
+        let is_measure = named == 1
+            && !reader.says(
+                "how many, number of, count, list, show, which rows, with, where, whose, have, has",
+            );
+        let beside = if is_measure && kind == Kind::Number {
+            None
+        } else {
+            reader.take_column_beside(words.clone(), suits)
+        };
+        let column = years
+            .or(beside)
+            .or(measure.filter(|_| named == 1 && is_measure))
+            .or_else(|| usual_column(table, kind))?;
         // "Between March and June 2024".
         if let [first, last] = &mut values[..]
             && let Some((from, to)) = When::parse(first, true).zip(When::parse(last, true))
-            && kind == Kind::Date && !from.has_year() && to.has_year()
+            && kind == Kind::Date
+            && !from.has_year()
+            && to.has_year()
         {
             *first += &format!(" {}", to.year());
         }
@@ -129,13 +176,22 @@ fn texts(reader: &mut Reader, found: &mut Vec<Condition>) -> Option<()> {
     for words in runs {
         let own = &cells[&key(&reader.text(words.clone()))];
         let is_in = |column: usize| own.iter().any(|(other, _)| *other == column);
-        if own.is_empty() || !reader.is_free(words.clone()) || !reader.text(words.clone()).contains(char::is_alphanumeric) {
+        if own.is_empty()
+            || !reader.is_free(words.clone())
+            || !reader.text(words.clone()).contains(char::is_alphanumeric)
+        {
             continue;
         }
         let column = match reader.take_column_beside(words.clone(), is_in) {
             Some(column) => column,
-            None if reader.is_slight(words.clone()) || reader.is_one_of(words.start, "total average count") && words.len() == 1 => continue,
-            None => Some(own[0].0).filter(|&first| own.iter().all(|(column, _)| *column == first))?,
+            None if reader.is_slight(words.clone())
+                || reader.is_one_of(words.start, "total average count") && words.len() == 1 =>
+            {
+                continue;
+            }
+            None => {
+                Some(own[0].0).filter(|&first| own.iter().all(|(column, _)| *column == first))?
+            }
         };
         let cell = own.iter().find(|(other, _)| *other == column)?.1;
         named.push((words.start, condition(reader, words, column, Test::Is, vec![cell.into()])));
@@ -154,10 +210,13 @@ fn equality(reader: &mut Reader, words: Range<usize>) -> Option<Condition> {
     let is_date = is_value(reader, words.clone(), Kind::Date);
     let is_stated = reader.is_one_of(words.start.wrapping_sub(1), "is equals = of") && !is_date;
     let suits = |column| of_kind(Kind::Number)(column) && (is_stated || is_key(table, column));
-    let column = match is_number.then(|| reader.take_column_beside(words.clone(), suits)).flatten() {
+    let column = match is_number.then(|| reader.take_column_beside(words.clone(), suits)).flatten()
+    {
         Some(column) => column,
         None if is_date => (reader.take_column_beside(words.clone(), of_kind(Kind::Date)))
-            .or_else(|| table.of_kind(Kind::Number).find(|&column| is_number && table.has_years(column)))
+            .or_else(|| {
+                table.of_kind(Kind::Number).find(|&column| is_number && table.has_years(column))
+            })
             .or_else(|| usual_column(table, Kind::Date))?,
         None => return None,
     };

@@ -39,17 +39,24 @@ impl<'a> Reader<'a> {
         let token = |word: &str| {
             let typed = word.trim_matches(|c| "?!.,;:\"“”'‘’()".contains(c));
             let typed = typed.trim_end_matches("'s").trim_end_matches("’s");
-            Token { typed: typed.into(), lower: typed.to_lowercase(), is_explained: typed.is_empty() }
+            Token {
+                typed: typed.into(),
+                lower: typed.to_lowercase(),
+                is_explained: typed.is_empty(),
+            }
         };
         let tokens = question.split_whitespace().take(MAX_WORDS + 1).map(token).collect();
         let mut reader = Self { table, tokens, columns: Vec::new(), names: key(names) };
         // "Amount (£)" is "Amount".
-        let keys = |header: &str| [key(header), key(header.split(['(', '[']).next().unwrap_or(header))];
+        let keys =
+            |header: &str| [key(header), key(header.split(['(', '[']).next().unwrap_or(header))];
         let headers: Vec<_> = table.columns.iter().map(|column| keys(&column.header)).collect();
         for words in reader.runs() {
             let typed = key(&reader.text(words.clone()));
             let column = headers.iter().position(|own| !typed.is_empty() && own.contains(&typed));
-            if let Some(column) = column.filter(|_| reader.is_free(words.clone()) && !reader.is_slight(words.clone())) {
+            if let Some(column) =
+                column.filter(|_| reader.is_free(words.clone()) && !reader.is_slight(words.clone()))
+            {
                 reader.explain(words.clone());
                 reader.columns.push((words, column));
             }
@@ -119,16 +126,24 @@ impl<'a> Reader<'a> {
 
     /// Where the phrases stand. "Total" is one even where it also names a column.
     pub fn find(&self, phrases: &str) -> Vec<Range<usize>> {
-        let is_open = |words: &Range<usize>| self.is_free(words.clone()) || self.is_one_of(words.start, "total");
+        let is_open = |words: &Range<usize>| {
+            self.is_free(words.clone()) || self.is_one_of(words.start, "total")
+        };
         self.occurrences(phrases).into_iter().filter(is_open).collect()
     }
 
     /// "Price" for "Unit Price", where no other header has the word.
     pub fn find_parts_of_columns(&mut self) {
         for at in 0..self.tokens.len() {
-            let Some(word) = self.free_word(at).filter(|_| !self.is_slight(at..at + 1)).map(key) else { continue };
-            let mut having = (0..self.table.columns.len()).filter(|&column| has_words(&key(&self.table.columns[column].header), &word));
-            if let (Some(column), None, false) = (having.next(), having.next(), has_words(&self.names, &word)) {
+            let Some(word) = self.free_word(at).filter(|_| !self.is_slight(at..at + 1)).map(key)
+            else {
+                continue;
+            };
+            let mut having = (0..self.table.columns.len())
+                .filter(|&column| has_words(&key(&self.table.columns[column].header), &word));
+            if let (Some(column), None, false) =
+                (having.next(), having.next(), has_words(&self.names, &word))
+            {
                 self.explain(at..at + 1);
                 self.columns.push((at..at + 1, column));
             }
@@ -142,8 +157,10 @@ impl<'a> Reader<'a> {
 
     /// A column called "Total" gives way to any other, as in "the total Quantity".
     pub fn take_column(&mut self, suits: impl Fn(usize) -> bool) -> Option<usize> {
-        let is_total = |words: &Range<usize>| words.len() == 1 && self.is_one_of(words.start, "total");
-        let totals: Vec<_> = self.columns.iter().filter(|(words, _)| is_total(words)).cloned().collect();
+        let is_total =
+            |words: &Range<usize>| words.len() == 1 && self.is_one_of(words.start, "total");
+        let totals: Vec<_> =
+            self.columns.iter().filter(|(words, _)| is_total(words)).cloned().collect();
         if self.columns.iter().any(|one| suits(one.1) && !totals.contains(one)) {
             self.columns.retain(|one| !totals.contains(one));
         }
@@ -157,10 +174,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The column that is named just before or after these words: "Depot is Leeds", "the Leeds depot".
-    pub fn take_column_beside(&mut self, words: Range<usize>, suits: impl Fn(usize) -> bool) -> Option<usize> {
+    pub fn take_column_beside(
+        &mut self,
+        words: Range<usize>,
+        suits: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
         const LINKS: &str = "is are was were of equals equal to = a an the not set marked as";
         let end = (0..words.start).rfind(|&at| !self.is_one_of(at, LINKS)).map_or(0, |at| at + 1);
-        let before = self.take(|(own, column)| (end..=words.start).contains(&own.end) && suits(*column));
+        let before =
+            self.take(|(own, column)| (end..=words.start).contains(&own.end) && suits(*column));
         before.or_else(|| self.take_column_at(words.end, suits))
     }
 
@@ -169,8 +191,12 @@ impl<'a> Reader<'a> {
     pub fn take_noun_after(&mut self, cue: Option<&Range<usize>>, has_conditions: bool) -> bool {
         let Some(cue) = cue.filter(|_| has_conditions) else { return false };
         let noun = (cue.end..self.tokens.len().min(cue.end + 3)).find(|&at| !self.is_idle(at));
-        let is_plural = |&at: &usize| self.tokens[at].lower.ends_with('s') || self.is_one_of(at, "people staff");
-        let noun = noun.filter(is_plural).filter(|&at| !self.is_one_of(at, "days hours weeks months years minutes"));
+        let is_plural = |&at: &usize| {
+            self.tokens[at].lower.ends_with('s') || self.is_one_of(at, "people staff")
+        };
+        let noun = noun
+            .filter(is_plural)
+            .filter(|&at| !self.is_one_of(at, "days hours weeks months years minutes"));
         noun.inspect(|&at| self.explain(at..at + 1)).is_some()
     }
 
@@ -183,6 +209,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_explained(&self) -> bool {
-        self.tokens.len() <= MAX_WORDS && self.columns.is_empty() && (0..self.tokens.len()).all(|at| self.is_idle(at))
+        self.tokens.len() <= MAX_WORDS
+            && self.columns.is_empty()
+            && (0..self.tokens.len()).all(|at| self.is_idle(at))
     }
 }

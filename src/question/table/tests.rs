@@ -1,5 +1,8 @@
 use super::queries;
-use crate::{Block, BlockKind, table::{Table, evaluate, tables}};
+use crate::{
+    Block, BlockKind,
+    table::{Table, evaluate, tables},
+};
 
 const DELIVERIES: &str = "Order ID | Date | Depot | Status | Units | Amount (£) | Driver
 101 | 2024-01-15 | Leeds | Paid | 2 | 100.50 | Ames
@@ -10,14 +13,18 @@ const DELIVERIES: &str = "Order ID | Date | Depot | Status | Units | Amount (£)
 Total |  |  |  | 20 | 2,690.50";
 
 fn table(text: &str) -> Table {
-    let block = |(at, line)| (0, Block::new(if at == 0 { BlockKind::TableHeader } else { BlockKind::TableRow }, line));
+    let block = |(at, line)| {
+        (0, Block::new(if at == 0 { BlockKind::TableHeader } else { BlockKind::TableRow }, line))
+    };
     tables(text.lines().enumerate().map(block).collect()).remove(0)
 }
 
 /// Each figure, after its group or the first cell of its row.
 fn answer(question: &str) -> String {
     let table = table(DELIVERIES);
-    let outcomes = queries(question, None, &table, "deliveries.csv").into_iter().map(|query| evaluate(&table, &query).unwrap());
+    let outcomes = queries(question, None, &table, "deliveries.csv")
+        .into_iter()
+        .map(|query| evaluate(&table, &query).unwrap());
     let figures = outcomes.flat_map(|outcome| outcome.lines).map(|line| {
         let label = line.figure.label.split(';').next().unwrap().trim_start_matches("Order ID: ");
         format!("{label} {}", line.figure.text).trim().to_owned()

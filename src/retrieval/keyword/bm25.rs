@@ -107,7 +107,8 @@ impl Matches {
         for word in &mut self.words {
             let mut frequency = 0;
             for group in [&mut word.exact, &mut word.expansions] {
-                frequency += group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
+                frequency +=
+                    group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
                 group.weight *= within.idf(frequency) / whole.idf(group.document_frequency);
             }
         }
@@ -147,7 +148,12 @@ impl Matches {
     }
 
     /// Mixes in the BM25 score of each chunk's whole document, which sees words that chunking parted.
-    pub fn mix_in_documents(&self, scope: &Scope, ranking: &[Scored], weight: impl Fn(u32) -> f32) -> Vec<Scored> {
+    pub fn mix_in_documents(
+        &self,
+        scope: &Scope,
+        ranking: &[Scored],
+        weight: impl Fn(u32) -> f32,
+    ) -> Vec<Scored> {
         let scores = self.document_scores(scope);
         let of = |scored: &Scored| scores[scope.document_of(scored.at) as usize];
         let best = ranking.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);

@@ -11,9 +11,7 @@ use crate::{
         details,
         place::{self, Mention, Target},
     },
-    retrieval::{
-        DocumentInfo, Notice, Scope, Scored, pass::Pass, scope::relative_to_best,
-    },
+    retrieval::{DocumentInfo, Notice, Scope, Scored, pass::Pass, scope::relative_to_best},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -92,18 +90,22 @@ pub async fn find(
     let mut by_mention = vec![Vec::new(); mentions.len()];
     for found in &findings.found {
         let first = candidates[found.document].start;
-        let is_likeliest_document = routed.is_empty() || found.document == findings.found[0].document;
+        let is_likeliest_document =
+            routed.is_empty() || found.document == findings.found[0].document;
         for (rank, reading) in found.readings.iter().enumerate() {
             let chunks = first + reading.passages.start..first + reading.passages.end;
             let score = if rank == 0 && is_likeliest_document { LIKELIER } else { 0.0 };
-            by_mention[found.mention].extend(chunks.filter(|&at| scope.admits(at)).map(|at| Scored { at, score }));
+            by_mention[found.mention]
+                .extend(chunks.filter(|&at| scope.admits(at)).map(|at| Scored { at, score }));
         }
     }
     let mut detail = findings.detail();
     if is_about_opening {
-        detail["summary"] = json!("The question is about the document itself, so its opening comes first.");
+        detail["summary"] =
+            json!("The question is about the document itself, so its opening comes first.");
     }
-    let is_certain = is_about_opening || findings.found.iter().any(|found| mentions[found.mention].is_certain);
+    let is_certain =
+        is_about_opening || findings.found.iter().any(|found| mentions[found.mention].is_certain);
     let is_found = by_mention.iter().any(|chunks| !chunks.is_empty());
     Ok(is_found.then_some(Places { by_mention, has_subject, is_certain, detail }))
 }
@@ -116,17 +118,25 @@ impl Places {
     /// The places' chunks in the order of `within`, then the `others`. A chunk is scored by its rank
     /// in its own place, so that a long place crowds out no short one.
     pub fn ranking(&self, within: &[Scored], others: &[Scored], depth: usize) -> Vec<Scored> {
-        let scores: FxHashMap<u32, f32> = relative_to_best(within).iter().map(|one| (one.at, one.score)).collect();
+        let scores: FxHashMap<u32, f32> =
+            relative_to_best(within).iter().map(|one| (one.at, one.score)).collect();
         let score = |one: &Scored| one.score + scores.get(&one.at).unwrap_or(&0.0);
         let mut all = Vec::new();
         for mut chunks in self.by_mention.clone() {
             chunks.sort_by(|a, b| score(b).total_cmp(&score(a)));
-            all.extend(chunks.into_iter().take(depth).enumerate().map(|(rank, Scored { at, .. })| {
-                Scored { at, score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK) }
-            }));
+            all.extend(chunks.into_iter().take(depth).enumerate().map(
+                |(rank, Scored { at, .. })| Scored {
+                    at,
+                    score: FLOOR + (1.0 - FLOOR) / (1.0 + rank as f32 / HALF_RANK),
+                },
+            ));
         }
         let share = if self.is_certain { OTHERS } else { OTHERS_IF_UNSURE };
-        all.extend(relative_to_best(others).iter().map(|other| Scored { score: share * other.score, ..*other }));
+        all.extend(
+            relative_to_best(others)
+                .iter()
+                .map(|other| Scored { score: share * other.score, ..*other }),
+        );
         all.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut seen = FxHashSet::default();
         all.retain(|scored| seen.insert(scored.at));

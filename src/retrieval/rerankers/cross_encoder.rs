@@ -31,7 +31,11 @@ impl Rescorer for CrossEncoder {
         "rerank"
     }
 
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Option<Reranked>>> {
+    async fn rescore(
+        &self,
+        request: &Request,
+        ranking: &[Scored],
+    ) -> Result<Outcome<Option<Reranked>>> {
         let Request { scope, options, models, .. } = request;
         let shortlist = &ranking[..ranking.len().min(options.rerank_depth)];
         let query = request.subject.completed(&request.text);
@@ -60,15 +64,26 @@ impl Rescorer for CrossEncoder {
         let usual = |logit: f32| reranker.thresholds().rescale(logit, Thresholds::LOGIT);
         let best = logits.iter().copied().fold(f32::MIN, f32::max);
         let is_unsure = usual(best) < UNSURE;
-        let ranking = if is_unsure { ranking.to_vec() } else { blend(scope, ranking, &logits, options.rerank_weight) };
+        let ranking = if is_unsure {
+            ranking.to_vec()
+        } else {
+            blend(scope, ranking, &logits, options.rerank_weight)
+        };
         let of = |is_first: bool| {
-            let own = shortlist.iter().zip(&logits).filter(|(one, _)| (one.at == ranking[0].at) == is_first);
+            let own = shortlist
+                .iter()
+                .zip(&logits)
+                .filter(|(one, _)| (one.at == ranking[0].at) == is_first);
             own.map(|(_, &logit)| usual(logit)).fold(LOWEST, f32::max)
         };
-        let state = Reranked { best: Signal { own: best, usual: usual(best) }, lead: (of(true) - of(false)).clamp(-MOST_LEAD, MOST_LEAD) };
+        let state = Reranked {
+            best: Signal { own: best, usual: usual(best) },
+            lead: (of(true) - of(false)).clamp(-MOST_LEAD, MOST_LEAD),
+        };
         let mut detail = json!({ "query": query, "depth": passages.len(), "scored": logits.len(), "weight": options.rerank_weight, "logits": logits });
         if is_unsure {
-            detail["summary"] = "The reranker is unsure of every passage, so their order stands.".into();
+            detail["summary"] =
+                "The reranker is unsure of every passage, so their order stands.".into();
         }
         Ok(Outcome::Ran { ranking, detail, state: Some(state) })
     }

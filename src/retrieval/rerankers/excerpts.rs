@@ -34,7 +34,11 @@ impl Rescorer for Excerpts {
         "excerpts"
     }
 
-    async fn rescore(&self, request: &Request, ranking: &[Scored]) -> Result<Outcome<Option<Reranked>>> {
+    async fn rescore(
+        &self,
+        request: &Request,
+        ranking: &[Scored],
+    ) -> Result<Outcome<Option<Reranked>>> {
         let Request { scope, options, .. } = request;
         let (shortlist, rest) = ranking.split_at(ranking.len().min(options.rerank_depth));
         if !options.rerank || options.rerank_weight == 0.0 || shortlist.len() < 2 {
@@ -49,7 +53,9 @@ impl Rescorer for Excerpts {
         let gain = |(rank, hit): (usize, &Hit)| {
             let asked = terms(&query, scope.language_of(shortlist[rank].at));
             let heading = hit.headings.last().filter(|heading| **heading != hit.title);
-            let heading = heading.map_or(Vec::new(), |heading| terms(heading, scope.language_of(shortlist[rank].at)));
+            let heading = heading.map_or(Vec::new(), |heading| {
+                terms(heading, scope.language_of(shortlist[rank].at))
+            });
             let shared = heading.iter().filter(|term| asked.contains(term)).count();
             COSINE * cosines.as_ref().map_or(0.0, |all| all[rank])
                 + HEADING * shared as f32 / heading.len().max(2) as f32
@@ -60,26 +66,45 @@ impl Rescorer for Excerpts {
         // Scores stay between 0 and 1, and what was not looked at stays behind.
         let most = gains.iter().copied().fold(f32::MIN, f32::max);
         let least = gains.iter().copied().fold(f32::MAX, f32::min);
-        let moved = |scored: &Scored, gain: f32| Scored { score: scored.score + gain - most, ..*scored };
-        let head = scope.best(shortlist.iter().zip(&gains).map(|(scored, &gain)| moved(scored, gain)), shortlist.len());
-        let ranking = head.into_iter().chain(rest.iter().map(|scored| moved(scored, least))).collect();
+        let moved =
+            |scored: &Scored, gain: f32| Scored { score: scored.score + gain - most, ..*scored };
+        let head = scope.best(
+            shortlist.iter().zip(&gains).map(|(scored, &gain)| moved(scored, gain)),
+            shortlist.len(),
+        );
+        let ranking =
+            head.into_iter().chain(rest.iter().map(|scored| moved(scored, least))).collect();
         Ok(Outcome::Ran { ranking, detail: json!({ "cosines": cosines }), state: None })
     }
 }
 
 /// `None` where the vectors had no say in the search, or the model fails.
-async fn cosines(request: &Request<'_>, query: &str, shortlist: &[Scored], hits: &[Hit]) -> Option<Vec<f32>> {
+async fn cosines(
+    request: &Request<'_>,
+    query: &str,
+    shortlist: &[Scored],
+    hits: &[Hit],
+) -> Option<Vec<f32>> {
     let Request { scope, options, models, language, .. } = request;
-    let model = scope.locate(shortlist[0].at).0.model.as_ref().filter(|_| options.mode != Some(Mode::Keyword))?;
+    let model = scope
+        .locate(shortlist[0].at)
+        .0
+        .model
+        .as_ref()
+        .filter(|_| options.mode != Some(Mode::Keyword))?;
     if model.english_only && !crate::retrieval::evidence::is_english(scope, shortlist, *language) {
         return None;
     }
-    let excerpts = shortlist.iter().zip(hits).map(|(scored, hit)| excerpt(request, scored.at, hit).to_owned());
+    let excerpts =
+        shortlist.iter().zip(hits).map(|(scored, hit)| excerpt(request, scored.at, hit).to_owned());
     let texts: Vec<String> = [query.to_owned()].into_iter().chain(excerpts).collect();
     // As queries, which neither wait for a download nor queue behind indexing.
     let vectors = models.embedder?.embed(model, Purpose::Query, &texts).await.ok()?;
     let (query, excerpts) = vectors.split_first().filter(|_| vectors.len() == texts.len())?;
-    excerpts.iter().map(|excerpt| Some(cosine(query, excerpt)).filter(|it| it.is_finite())).collect()
+    excerpts
+        .iter()
+        .map(|excerpt| Some(cosine(query, excerpt)).filter(|it| it.is_finite()))
+        .collect()
 }
 
 /// The run of sentences that has most of the query's words.
@@ -87,12 +112,21 @@ fn excerpt<'a>(request: &Request, at: u32, hit: &'a Hit) -> &'a str {
     let body = skip_utf16(&hit.text, hit.lead);
     let spans = sentences(body);
     let words_of = |text: &str| -> Vec<String> {
-        let word = |(start, end): (u32, u32)| skip_utf16(text, start).chars().take((end - start).min(5) as usize).collect::<String>();
-        request.matches.highlights(request.scope, at, text).into_iter().map(|range| fold(&word(range))).collect()
+        let word = |(start, end): (u32, u32)| {
+            skip_utf16(text, start).chars().take((end - start).min(5) as usize).collect::<String>()
+        };
+        request
+            .matches
+            .highlights(request.scope, at, text)
+            .into_iter()
+            .map(|range| fold(&word(range)))
+            .collect()
     };
     let words: Vec<Vec<String>> = spans.iter().map(|span| words_of(&body[span.clone()])).collect();
     let run_from = |first: usize| {
-        let fits = spans[first + 1..].iter().take_while(|next| next.end - spans[first].start <= EXCERPT_BYTES);
+        let fits = spans[first + 1..]
+            .iter()
+            .take_while(|next| next.end - spans[first].start <= EXCERPT_BYTES);
         first..first + 1 + fits.count()
     };
     let matched = |run: &std::ops::Range<usize>| {
@@ -106,6 +140,7 @@ fn excerpt<'a>(request: &Request, at: u32, hit: &'a Hit) -> &'a str {
 
 /// The models read rows of numbers poorly, and rank them too low.
 fn has_figures(hit: &Hit) -> bool {
-    let has_numbers = |row: &&str| row.contains(" | ") && row.contains(|c: char| c.is_ascii_digit());
+    let has_numbers =
+        |row: &&str| row.contains(" | ") && row.contains(|c: char| c.is_ascii_digit());
     hit.text.lines().filter(has_numbers).count() >= 2
 }

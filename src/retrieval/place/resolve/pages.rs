@@ -57,7 +57,12 @@ impl Stretch<'_> {
         }
     }
 
-    pub(super) fn counted_pages(&self, unit: Unit, ranks: &RangeInclusive<u32>, from_end: bool) -> Resolved {
+    pub(super) fn counted_pages(
+        &self,
+        unit: Unit,
+        ranks: &RangeInclusive<u32>,
+        from_end: bool,
+    ) -> Resolved {
         let name = if unit == Unit::Slide { "slide" } else { "page" };
         let mut with_text: Vec<u32> = self.passages.iter().filter_map(page_of).collect();
         with_text.dedup();
@@ -95,7 +100,6 @@ impl Stretch<'_> {
             is_printed.then(|| self.printed(&PageLabel::plain(first), &PageLabel::plain(last)));
         either(vec![by_position], printed.unwrap_or_default())
     }
-
 }
 
 /// Both lists, with each range once.
@@ -104,4 +108,3 @@ fn either(mut likelier: Vec<Reading>, mut others: Vec<Reading>) -> Resolved {
     likelier.append(&mut others);
     Resolved::Found(likelier)
 }
-

@@ -59,5 +59,4 @@ impl<'a> Stretch<'a> {
             None => Resolved::Lacking(format!("It ends with sheet {}.", sheets.len())),
         }
     }
-
 }
