@@ -9,7 +9,7 @@ interface Preset {
   repository: string;
   revision: string;
   settings: Partial<Settings>;
-  /** Of its cosines or logits. They are no part of its id, so they can be changed. */
+  /** The scale of its scores; see docs/retrieval.md. It is no part of the id, so it can change. */
   thresholds: Thresholds;
   files: Record<Role, Pinned>;
 }
@@ -26,9 +26,6 @@ const USUAL: Settings = {
   englishOnly: true,
 };
 
-/** Set on XQuAD with the default embedder (see docs/retrieval.md). The others still borrow them. */
-const MINILM_COSINES = { weak: 0.25, strong: 0.5 };
-
 const BERT_UNCASED: Pinned = [
   "tokenizer.json",
   711396,
@@ -41,7 +38,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "Xenova/all-MiniLM-L6-v2",
     revision: "751bff37182d3f1213fa05d7196b954e230abad9",
     settings: { format: "onnx", window: 256 },
-    thresholds: MINILM_COSINES,
+    thresholds: { weak: 0.25, strong: 0.5 },
     files: {
       config: [
         "config.json",
@@ -64,7 +61,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "intfloat/e5-small-v2",
     revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     settings: { prefixes: { query: "query: ", passage: "passage: " } },
-    thresholds: MINILM_COSINES,
+    thresholds: { weak: 0.78, strong: 0.84 },
     files: {
       config: [
         "config.json",
@@ -83,7 +80,7 @@ const PRESETS: Record<string, Preset> = {
     repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     settings: { window: 128, englishOnly: false },
-    thresholds: MINILM_COSINES,
+    thresholds: { weak: 0.33, strong: 0.53 },
     files: {
       config: [
         "config.json",

@@ -39,16 +39,16 @@ impl Run<'_> {
         if is_window_too_small || plan.strategy == Strategy::PerPassage {
             return self.ask_each_passage(hits, &question).await;
         }
+        let room = frame.room.min(self.options.budget);
         let mut hits = self.with_whole_units(hits).await?;
-        let is_whole =
-            self.add_rest_if_it_fits(&mut hits, frame.room.min(self.options.budget)).await?;
+        let fits = self.add_rest_if_it_fits(&mut hits, room).await?;
         self.write(Purpose::Answer, |limits| {
             let frame = self.answer_frame(limits)?;
             let mut sources = self.pack_for(&frame, &hits, limits)?;
+            // After an overflow, the window is smaller than it seemed.
+            let is_whole = fits && frame.room >= room;
             let material = if is_whole {
-                sources.sort_by(|a, b| {
-                    (&a.library, &a.source, a.start).cmp(&(&b.library, &b.source, b.start))
-                });
+                sort_for_reading(&mut sources);
                 prompts::in_order(&sources)
             } else {
                 self.offer_whole(plan, frame.room, &sources);
@@ -135,6 +135,15 @@ impl Run<'_> {
         }
         self.merge(findings).await
     }
+}
+
+/// From best first to document by document, the one with the best passage first.
+fn sort_for_reading(sources: &mut [Source]) {
+    let ranked = sources.to_vec();
+    let rank = |own: &Source| {
+        ranked.iter().position(|one| (&one.library, &one.source) == (&own.library, &own.source))
+    };
+    sources.sort_by_cached_key(|source| (rank(source), source.start));
 }
 
 /// Whether the room holds fewer than two of the hits, though there are more to show.

@@ -120,10 +120,27 @@ pub const QUESTION_WORDS: &str = "what what's who who's whom whose when where wh
 pub const AUXILIARIES: &str =
     "is are was were do does did can could has have had will would should must may";
 
-/// Sentences. A question mark ends one even if the next starts in lower case.
+/// Sentences. People who type a question may start the next one in lower case.
 pub fn sentences(text: &str) -> Vec<&str> {
     let all = crate::text::sentences(text).into_iter().map(|range| &text[range]);
-    all.flat_map(|sentence| sentence.split_inclusive("? ")).map(str::trim).collect()
+    let all = all.flat_map(|sentence| sentence.split_inclusive("? "));
+    all.flat_map(at_full_stops).map(str::trim).collect()
+}
+
+fn at_full_stops(mut text: &str) -> Vec<&str> {
+    /// A shorter word may be an abbreviation.
+    const LETTERS: usize = 5;
+    let mut found = Vec::new();
+    let ends_word = |before: &str| {
+        before.chars().rev().take_while(|c| c.is_lowercase()).count() >= LETTERS
+            && !before.ends_with("approx")
+    };
+    while let Some((at, _)) = text.match_indices(". ").find(|(at, _)| ends_word(&text[..*at])) {
+        found.push(&text[..=at]);
+        text = &text[at + 1..];
+    }
+    found.push(text);
+    found
 }
 
 /// The text without these ranges of its bytes, nor the possessive endings that they leave behind.

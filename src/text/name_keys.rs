@@ -69,5 +69,6 @@ fn a_path_and_a_question_share_keys_however_they_are_spaced() {
     let path = keys("leases/NORTHSTAR_2021Q3-RentRoll");
     let mut shared = keys("North Star's lease and rent in Q3 of FY21?");
     shared.retain(|key| path.contains(key));
+    shared.dedup();
     assert_eq!(shared, ["northstar", "leas", "rent", "q3", "2021"]);
 }

@@ -42,7 +42,10 @@ fn hybrid_finds_what_either_search_finds_and_traces_every_stage() {
             .collect();
         assert_eq!(
             ran,
-            ["keyword", "vector", "fusion", "feedback", "document", "rerank", "evidence"]
+            [
+                "keyword", "vector", "fusion", "feedback", "document", "excerpts", "rerank",
+                "evidence"
+            ]
         );
     }
 }
@@ -277,7 +280,13 @@ fn the_evaluator_reports_each_stage_down_to_the_prompt() {
         .collect();
     assert_eq!(
         stages,
-        [("keyword", 0.5, 0.0), ("document", 0.5, 0.0), ("rerank", 1.0, 1.0), ("prompt", 1.0, 1.0)]
+        [
+            ("keyword", 0.5, 0.0),
+            ("document", 0.5, 0.0),
+            ("excerpts", 0.5, 0.0),
+            ("rerank", 1.0, 1.0),
+            ("prompt", 1.0, 1.0)
+        ]
     );
     assert_eq!((report.answerable.strong, report.unanswerable.none), (1, 1));
     assert_eq!(report.run, [("q".to_owned(), vec!["right".to_owned(), "wrong".to_owned()])]);

@@ -28,7 +28,7 @@ fn both_versions_reach_the_prompt_and_the_answer_is_checked() {
         Coverage { documents: 3, consulted: 3, cited: 1, unreadable_pages: 0 }
     );
     let stages: Vec<_> = answer.trace.stages.iter().map(|stage| &stage.name).collect();
-    assert_eq!(stages, ["strategy", "context", "generate", "check"]);
+    assert_eq!(stages, ["strategy", "scope", "context", "generate", "check"]);
     assert!(world.searches.borrow()[0].1.rerank);
 }
 

@@ -19,7 +19,8 @@ fn states(answer: &Answer) -> Vec<RowState> {
 #[test]
 fn what_fits_is_offered_whole_and_sent_with_a_steady_prefix() {
     let world = world(&[("report.pdf", &long_report())]).with(echo);
-    let offers = world.ask("What was the output in week 3?").offers;
+    let frugal = AskOptions { budget: 1000, ..AskOptions::default() };
+    let offers = world.try_ask("What was the output in week 3?", frugal).unwrap().offers;
     assert_eq!((offers[0].strategy, offers[0].requests), (Strategy::Whole, 1));
     let answer = world.try_ask("Any trend?", using(Strategy::Whole)).unwrap();
     world

@@ -76,7 +76,8 @@ pub(super) fn front_or_back(words: &Words, at: usize) -> Option<Reading> {
     let phrase = at - usize::from(words.is_before(at, "the"))..at + length;
     // A cover is also a lid, or an insurance.
     let is_cover = words.is(phrase.end - 1, "cover");
-    let is_read = words.is_before(phrase.start, "on") || words.is(phrase.end, SAYING);
+    let is_read =
+        words.is_before(phrase.start, "on") || words.is(phrase.end, "say says show shows");
     (is_pointed_at(words, phrase.clone()) && (!is_cover || is_read))
         .then(|| Reading::of(target, at..phrase.end, !is_cover))?
 }

@@ -28,12 +28,13 @@ const VALUE_WORDS: usize = 3;
 /// `None` if a value could be of several columns.
 pub fn read(reader: &mut Reader) -> Option<Vec<Condition>> {
     let mut found = Vec::new();
+    texts(reader, &mut found)?;
+    reader.find_parts_of_columns();
     for (phrases, test) in COMPARISONS {
         for cue in reader.find(phrases) {
             found.extend(comparison(reader, cue, test));
         }
     }
-    texts(reader, &mut found)?;
     for words in reader.runs().into_iter().filter(|words| words.len() <= VALUE_WORDS) {
         if let Some(one) = equality(reader, words) {
             add(&mut found, one);

@@ -72,7 +72,6 @@ fn read(mut reader: Reader) -> Option<Vec<Query>> {
     };
     let extreme = most.clone().or(least.clone());
     let limit = extreme.as_ref().and_then(|words| take_limit(&mut reader, words));
-    reader.find_parts_of_columns();
     // In "the top three depots by amount", "by" leads to the measure.
     let group = take_group(&mut reader, extreme.is_some());
     let kind = if of_dates.is_some() { Kind::Date } else { Kind::Number };

@@ -124,6 +124,10 @@ impl<'a> Reader<'a> {
         !self.occurrences(phrases).is_empty()
     }
 
+    fn says_at(&self, at: usize, phrases: &str) -> bool {
+        self.occurrences(phrases).iter().any(|words| words.start == at)
+    }
+
     /// Where the phrases stand. "Total" is one even where it also names a column.
     pub fn find(&self, phrases: &str) -> Vec<Range<usize>> {
         let is_open = |words: &Range<usize>| {
@@ -139,6 +143,9 @@ impl<'a> Reader<'a> {
             else {
                 continue;
             };
+            if super::may_ask_for_figures(&word) || self.says_at(at, "number of") {
+                continue;
+            }
             let mut having = (0..self.table.columns.len())
                 .filter(|&column| has_words(&key(&self.table.columns[column].header), &word));
             if let (Some(column), None, false) =

@@ -18,7 +18,6 @@ const BATCH: usize = 6;
 const LOGIT_RANGE: f32 = 25.0;
 /// If no passage scores this, the model has only said "not this one", and its order is noise.
 const UNSURE: f32 = -5.0;
-const LOWEST: f32 = -12.0;
 /// A wider lead says no more.
 const MOST_LEAD: f32 = 6.0;
 
@@ -74,7 +73,8 @@ impl Rescorer for CrossEncoder {
                 .iter()
                 .zip(&logits)
                 .filter(|(one, _)| (one.at == ranking[0].at) == is_first);
-            own.map(|(_, &logit)| usual(logit)).fold(LOWEST, f32::max)
+            // A lone passage is compared with one that barely bears on the question.
+            own.map(|(_, &logit)| usual(logit)).reduce(f32::max).unwrap_or(Thresholds::LOGIT.weak)
         };
         let state = Reranked {
             best: Signal { own: best, usual: usual(best) },
