@@ -29,7 +29,9 @@ function sentencesOf(text) {
 
 async function tasksOf(file) {
   const bytes = await readFile(file);
-  const lines = String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes).trim().split("\n");
+  const lines = String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes)
+    .trim()
+    .split("\n");
   return lines
     .map((line) => JSON.parse(line))
     .filter(({ answerability }) => answerability[0] === "ANSWERABLE")

@@ -22,7 +22,11 @@ const refusalCost = (model) => (model === "WITH_WORDS" ? 5 : 2.5);
 const LEAST_STRONG = 0.72;
 const RIDGE = 0.0003;
 
-const linesOf = async (file) => (await readFile(file, "utf8")).trim().split("\n").map((line) => JSON.parse(line));
+const linesOf = async (file) =>
+  (await readFile(file, "utf8"))
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const dot = (a, b) => sum(a.map((value, at) => value * b[at]));
@@ -41,13 +45,22 @@ async function collect(folder, file) {
   const library = await Library.open(folder, { readOnly: true });
   for (const { question, scope, evidence } of await linesOf(file)) {
     for (const [model, settings] of Object.entries(SETTINGS)) {
-      const options = { ...settings, filter: scope && { sources: scope }, force: true, rerankBudget: 6e5 };
+      const options = {
+        ...settings,
+        filter: scope && { sources: scope },
+        force: true,
+        rerankBudget: 6e5,
+      };
       for await (const { type, answer } of library.ask(question, options)) {
-        const signals = type === "done" && answer.trace.stages.find(({ name }) => name === "evidence")?.detail.signals;
+        const signals =
+          type === "done" &&
+          answer.trace.stages.find(({ name }) => name === "evidence")?.detail.signals;
         if (!signals?.hasPassages || signals.isInPlace) continue;
         const quoted = { ...answer.citations[0], ...answer.markers[0]?.support };
         const answers = evidence.some((one) => isEvidence(quoted, one));
-        console.log(JSON.stringify({ model, ...signals.features, bears: evidence.length > 0, answers }));
+        console.log(
+          JSON.stringify({ model, ...signals.features, bears: evidence.length > 0, answers }),
+        );
       }
     }
   }
@@ -58,7 +71,9 @@ async function collect(folder, file) {
 function regress(rows, label) {
   const weights = rows[0].values.map(() => 0);
   const odds = rows.map(() => 0);
-  const means = weights.map((_, at) => (at === 0 ? 0 : sum(rows.map((row) => row.values[at])) / rows.length));
+  const means = weights.map((_, at) =>
+    at === 0 ? 0 : sum(rows.map((row) => row.values[at])) / rows.length,
+  );
   const total = sum(rows.map((row) => row.weight));
   for (let round = 0; round < 200; round++) {
     for (const at of weights.keys()) {
@@ -90,14 +105,20 @@ function weighted(sets, label, names, isBalanced) {
 function fitModel(model, sets) {
   const bears = regress(weighted(sets, "bears", FEATURES.slice(0, 5), true), "bears");
   bears[0] += Math.log(refusalCost(model));
-  const answerable = weighted(sets.map((rows) => rows.filter((row) => row.bears)), "answers", FEATURES, false);
+  const answerable = weighted(
+    sets.map((rows) => rows.filter((row) => row.bears)),
+    "answers",
+    FEATURES,
+    false,
+  );
   const answers = regress(answerable, "answers");
   answers[0] -= Math.log(LEAST_STRONG / (1 - LEAST_STRONG));
   return { bears, answers };
 }
 
 function describe(rows, { bears, answers }) {
-  const passes = (weights) => (row) => dot(weights, [1, ...FEATURES.map((name) => row[name] ?? 0)]) >= 0;
+  const passes = (weights) => (row) =>
+    dot(weights, [1, ...FEATURES.map((name) => row[name] ?? 0)]) >= 0;
   const share = (some, test) => `${some.filter(test).length}/${some.length}`;
   const [on, off] = [true, false].map((label) => rows.filter((row) => row.bears === label));
   const isRefused = (row) => !passes(bears)(row);
@@ -111,7 +132,9 @@ async function fit(files) {
     const sets = all.map((rows) => rows.filter((row) => row.model === model));
     const fitted = fitModel(model, sets);
     const listed = (weights) => `[${weights.map((weight) => weight.toFixed(2)).join(", ")}]`;
-    console.log(`const ${model}: Model = Model { bears: ${listed(fitted.bears)}, answers: ${listed(fitted.answers)} };`);
+    console.log(
+      `const ${model}: Model = Model { bears: ${listed(fitted.bears)}, answers: ${listed(fitted.answers)} };`,
+    );
     for (const [at, rows] of sets.entries()) {
       const heldOut = describe(rows, fitModel(model, sets.toSpliced(at, 1)));
       console.log(`  ${files[at]}: ${describe(rows, fitted)}. Fitted without it: ${heldOut}`);

@@ -71,10 +71,12 @@ function footer(answer: Answer): string {
         `--strategy ${strategy} would read all (requests: ${requests}; about ${tokens} tokens).`,
     ),
     (evidence || coverage.consulted > 0 || !answer.found) &&
- `Drew on ${coverage.consulted} of ${coverage.documents} documents.${unreadable}`,
+      `Drew on ${coverage.consulted} of ${coverage.documents} documents.${unreadable}`,
   ];
   const sources = citations.map((citation) => `[${citation.id}] ${describePlace(citation)}`);
-  const nearest = answer.nearest.map((near) => `Nearest: ${describePlace(near)}: ${opening(near.text)}`);
+  const nearest = answer.nearest.map(
+    (near) => `Nearest: ${describePlace(near)}: ${opening(near.text)}`,
+  );
   return [table?.rows.map(describeRow) ?? [], sources, nearest, remarks.filter(Boolean)]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))

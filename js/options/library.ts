@@ -105,7 +105,10 @@ const ASK: Rules<Answers.AskOptions> = {
   hyde: boolean,
   maxSteps: count,
   instructions: string,
-  lastSources: listOf("an answer's sources", rule("a source", (source) => typeof Object(source).text === "string")),
+  lastSources: listOf(
+    "an answer's sources",
+    rule("a source", (source) => typeof Object(source).text === "string"),
+  ),
   resume: rule("an earlier answer's table", (table) => Array.isArray(Object(table).rows)),
 };
 

@@ -1,5 +1,6 @@
 //! The core's workflows, from adding to searching, on a store in memory.
 
+mod asking;
 mod cache;
 mod faults;
 mod forged;

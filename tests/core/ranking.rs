@@ -183,16 +183,37 @@ fn the_reranker_refines_first_results_within_its_depth_and_budget() {
 }
 
 #[test]
-fn the_verdict_follows_the_reranker() {
-    for (logit, verdict) in [(8, Verdict::Strong), (0, Verdict::Weak), (-10, Verdict::None)] {
+fn the_reranker_refuses_only_what_the_words_do_not_vouch_for() {
+    for (logit, verdict) in [(8, Verdict::Strong), (-10, Verdict::Weak), (-12, Verdict::None)] {
         let fixture = Fixture::with(&[("a", &format!("The rent is high. logit={logit}"))]);
         let evidence = fixture.search("When is the rent for the garage due?", &reranked()).evidence;
         assert_eq!((evidence.verdict, &*evidence.basis), (verdict, "reranker"));
+        assert_eq!(evidence.confidence >= 0.5, verdict != Verdict::None);
+        assert_ne!(
+            fixture.search("Is the rent high?", &reranked()).evidence.verdict,
+            Verdict::None
+        );
     }
     assert_eq!(
         Fixture::with(&[("a", "Rent.")]).search("volcano", &reranked()).evidence.verdict,
         Verdict::None
     );
+}
+
+#[test]
+fn an_unsure_reranker_keeps_the_order() {
+    let first = |logit: i32| {
+        let fixture = Fixture::with(&[
+            ("a", "The rent is due."),
+            ("b", &format!("The rent is due. logit={logit}")),
+        ]);
+        fixture
+            .search("rent", &SearchOptions { rerank_weight: 0.95, ..reranked() })
+            .hits
+            .remove(0)
+            .source
+    };
+    assert_eq!((&*first(-6), &*first(-4)), ("a", "b"));
 }
 
 #[test]

@@ -58,7 +58,9 @@ export function detailsOf<Name extends keyof AnswerStages>(trace: Trace, name: N
 
 /** What the stages decided, a sentence each. */
 export const decisionsOf = ({ stages }: Trace) =>
-  stages.flatMap(({ name, detail }) => typeof detail?.summary === "string" ? [{ name, summary: detail.summary }] : []);
+  stages.flatMap(({ name, detail }) =>
+    typeof detail?.summary === "string" ? [{ name, summary: detail.summary }] : [],
+  );
 
 export const promptsOf = ({ stages }: Trace) =>
   stages.flatMap(({ detail }) => (detail?.prompt as Prompt | undefined) ?? []);

@@ -164,7 +164,9 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
             && pieces[at].end - pieces[first - 1].start <= LONGEST_PAIR;
         let is_caption = at + 1 < pieces.len()
             && is_row(text(at + 1))
-            && (is_label(at) || text(at).ends_with(':'));
+            && (is_label(at)
+                || (!ends_sentence(text(at)) && text(at).len() <= SHORT_ITEM)
+                || text(at).ends_with(':'));
         if !is_caption {
             units.push(unit(first - usize::from(follows_on), at, None));
         }

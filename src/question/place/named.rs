@@ -1,7 +1,7 @@
 //! Places that go by a name, or by where they stand.
 
 use super::{
-    DOCUMENT, MAX_NAME_WORDS, POINTING, Reading, SAYING, Target, Unit, is_quantity,
+    DOCUMENT, MAX_NAME_WORDS, POINTING, Reading, Target, Unit, is_quantity,
     label::{Label, Number, ordinal, spelt_number},
     numbered::numbered,
 };

@@ -48,7 +48,7 @@ fn plain_wordings_give_the_figures() {
         ("total units where amount is under £200", "6"),
         ("What is the total amount for order 103?", "1,200"),
         ("average units by status", "Paid 4.67, Overdue 3"),
-        ("median amount", "650"),
+        ("median amount", "650.00"),
         ("How many rows have status Overdue?", "2"),
         ("how many deliveries are not paid", "2"),
         ("How many invoices were overdue after 10 March 2024?", "1"),

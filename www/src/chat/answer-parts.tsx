@@ -164,7 +164,10 @@ export const BASES = {
 export function Verdict({ evidence }: { evidence: Evidence }) {
   const [Icon, label] = VERDICTS[evidence.verdict];
   return (
-    <span class={`verdict ${evidence.verdict}`} title={`Judged mainly by ${BASES[evidence.basis]}.`}>
+    <span
+      class={`verdict ${evidence.verdict}`}
+      title={`Judged mainly by ${BASES[evidence.basis]}.`}
+    >
       <Icon /> {label}
     </span>
   );

@@ -71,7 +71,9 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
 type Conversation = Pick<AskOptions, "history" | "lastSources">;
 
 function conversationBefore({ askedAt, firstAskedAt = askedAt }: Exchange): Conversation {
-  const earlier = exchanges.value.filter(({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text);
+  const earlier = exchanges.value.filter(
+    ({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text,
+  );
   const history = earlier.flatMap(({ question, answer }): Turn[] => [
     { role: "user", content: question },
     { role: "assistant", content: answer!.text },
@@ -82,7 +84,11 @@ function conversationBefore({ askedAt, firstAskedAt = askedAt }: Exchange): Conv
 }
 
 /** Fills in `exchange`, whether the question is answered or fails. */
-async function stream(session: Session, exchange: Exchange, conversation: Conversation): Promise<void> {
+async function stream(
+  session: Session,
+  exchange: Exchange,
+  conversation: Conversation,
+): Promise<void> {
   const { id, question, filter, rows } = exchange;
   const state: Draft = {
     exchange: id,

@@ -66,7 +66,11 @@ const disarm = (text: string) => text.replace(/[⸢-⸥]/g, (sign) => DISARMED[s
 function withStandIns({ text, markers, highlights = [] }: CitedText): string {
   const changes = [
     ...markers.map(({ start, end }, index) => ({ start, end, by: OPEN + index + CLOSE })),
-    ...highlights.map(([start, end]) => ({ start, end, by: MARK + disarm(text.slice(start, end)) + UNMARK })),
+    ...highlights.map(([start, end]) => ({
+      start,
+      end,
+      by: MARK + disarm(text.slice(start, end)) + UNMARK,
+    })),
   ];
   let result = "";
   let at = 0;

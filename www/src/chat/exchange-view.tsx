@@ -10,7 +10,15 @@ import { endpoint } from "../state/settings.ts";
 import { openPanel } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
 import { copyText, saveFile } from "../ui/transfer.ts";
-import { Checks, Nearest, Reasoning, RowTable, SourceCards, Steps, Verdict } from "./answer-parts.tsx";
+import {
+  Checks,
+  Nearest,
+  Reasoning,
+  RowTable,
+  SourceCards,
+  Steps,
+  Verdict,
+} from "./answer-parts.tsx";
 import { draft, regenerate, resumeTable } from "./asking.ts";
 import { CitedMarkdown, DraftMarkdown } from "./cited-text.tsx";
 import { answerAsMarkdown } from "./export.ts";

@@ -1,0 +1,61 @@
+use super::*;
+
+fn handbook() -> Fixture {
+    let text = "# Opening hours\n9 to 5\n\
+        # Induction\nBring these on your first day:\n- a passport\n- bank details\n- two photographs\nLunch is provided.\n\
+        # Prices\n= Plan | Seats | Price\nBasic | 3 | £12\nTeam | 20 | £70\n\
+        # Garage\nThe garage has a deposit of £200. The garage is cleaned on Fridays.\n\
+        # Cellar\nThe cellar is cleaned on Mondays. The cellar has a deposit of £75.";
+    Fixture::of(vec![file("handbook.md", text)])
+}
+
+/// The first quotation, and what is marked in it.
+fn first(answer: &Answer) -> (String, Vec<String>) {
+    let units: Vec<u16> = answer.cited.text.encode_utf16().collect();
+    let end = answer.cited.markers[0].start;
+    let text =
+        |(start, end): (u32, u32)| String::from_utf16_lossy(&units[start as usize..end as usize]);
+    let marks = answer.cited.highlights.iter().copied().filter(|mark| mark.1 <= end);
+    (text((0, end - 1)), marks.map(text).collect())
+}
+
+#[test]
+fn whole_units_are_quoted_with_the_answer_marked() {
+    let fixture = handbook();
+    for (question, quoted, marked) in [
+        ("What are the opening hours?", "Opening hours: “9 to 5”", None),
+        (
+            "What should I bring on my first day?",
+            "“Bring these on your first day:\na passport\nbank details\ntwo photographs”",
+            None,
+        ),
+        ("What is the price of the Team plan?", "Plan: Team; Seats: 20; Price: £70", Some("£70")),
+        (
+            "How much is the deposit for the garage?",
+            "“The garage has a deposit of £200.”",
+            Some("£200"),
+        ),
+    ] {
+        let (text, marks) = first(&fixture.quote(question));
+        assert_eq!(text, quoted);
+        assert!(marked.is_none_or(|marked| marks == [marked]), "{question}: {marks:?}");
+    }
+}
+
+#[test]
+fn a_follow_up_is_quoted_with_the_earlier_subject() {
+    let history = after(&["How much is the deposit for the garage?", "£200 [1]"]);
+    let answer = handbook().ask_with(None, "And for the cellar?", history);
+    assert_eq!(first(&answer), ("“The cellar has a deposit of £75.”".into(), vec!["£75".into()]));
+}
+
+#[test]
+fn each_part_of_a_question_gets_its_quotation() {
+    let answer =
+        handbook().quote("When is the garage cleaned, and what is the price of the Basic plan?");
+    assert!(
+        answer.cited.text.contains("Fridays") && answer.cited.text.contains("£12"),
+        "{}",
+        answer.cited.text
+    );
+}
