@@ -10,12 +10,14 @@ use crate::{
         reference::is_anaphoric,
     },
     retrieval::{Hit, Notice, Retrieval, Role, SearchOptions, Turn, Verdict},
+    text::{NameKey, name_keys},
     trace::{Ranked, Stage, Trace},
 };
 use serde_json::json;
 
 /// The parts share one shortlist's worth of the reranker's time, but none gets less than this.
 const LEAST_RERANKED: usize = 4;
+const HITS_WITH_YEARS: usize = 5;
 
 pub struct Side {
     pub part: Part,
@@ -37,7 +39,7 @@ impl Run<'_> {
                 all.iter().map(|text| Part { text: text.clone(), label: text.clone() }).collect()
             }
         };
-        if parts.is_empty() {
+        if parts.is_empty() || has_all_years(&parts, &whole.hits) {
             return Ok(Vec::new());
         }
         let (count, first) = (parts.len(), parts[0].text.clone());
@@ -81,8 +83,7 @@ impl Run<'_> {
             });
             let mut lists: Vec<&[Hit]> =
                 sides.iter().map(|side| &side.retrieval.hits[..]).collect();
-            // One passage may have both sides, as a table has two years. So the question as a whole
-            // keeps a share of its own.
+            // One passage may have both sides, so the question as a whole keeps a share of its own.
             if whole.evidence.verdict != Verdict::None {
                 lists.insert(0, &whole.hits);
             }
@@ -99,6 +100,20 @@ impl Run<'_> {
         self.caller.record(Stage { detail, ranking, ..Stage::named("parts") }, started);
         Ok(sides)
     }
+}
+
+/// Two years are mostly two columns of one table, and the question as a whole has found that.
+fn has_all_years(parts: &[Part], hits: &[Hit]) -> bool {
+    let year = |part: &Part| {
+        name_keys(&part.label)
+            .iter()
+            .find_map(NameKey::year)
+            .filter(|_| part.label.len() <= "FY 2024".len())
+    };
+    let Some(years) = parts.iter().map(year).collect::<Option<Vec<u32>>>() else { return false };
+    hits.iter()
+        .take(HITS_WITH_YEARS)
+        .any(|hit| years.iter().all(|year| hit.text.contains(&year.to_string())))
 }
 
 /// Each list's first hit, then each one's second, and so on.

@@ -107,6 +107,7 @@ const WORDINGS: [(Detail, &[&str]); 9] = [
     (
         Detail::Documents,
         &[
+            "what|which|list are? all? the|my? * are|do|have|can? there|i|we|you? have|got|add|added|uploaded|see|indexed? in? the|this|my|our|your? library|collection|scope?",
             "how many * are|do|have|did|can? there|i|we|you? have|got|add|added|upload|uploaded|see|indexed|loaded? in? the|this|my|our|your? library|collection|index|scope|total|all?",
         ],
     ),

@@ -131,3 +131,12 @@ pub fn is_about_a_document(question: &str) -> bool {
 pub fn is_spreadsheet(format: &str) -> bool {
     extensions_of_kind("spreadsheet").any(|own| own == format)
 }
+
+/// "In the document" or "this report": whatever it asks, it asks of the library.
+pub fn points_at_a_document(question: &str) -> bool {
+    let points = |run: &[Word]| {
+        (run[1].is_in("this") || (run[0].is_in("in") && run[1].is_in("the")))
+            && run[2].is_in("document file pdf report contract paper")
+    };
+    words(question).windows(3).any(points)
+}

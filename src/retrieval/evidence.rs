@@ -47,8 +47,9 @@ pub struct Signals {
     pub reranked: Option<Reranked>,
     /// How surely the question names a document.
     pub named: f32,
-    /// The passages are from a place that the question names, and it asks for nothing more.
+    /// The question points at the document, or at a place that was found.
     pub is_in_place: bool,
+    /// It asks for all that is in that place.
     pub is_the_place: bool,
     /// The share of the question's words in one passage, by IDF.
     coverage: f32,

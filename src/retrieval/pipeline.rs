@@ -17,7 +17,10 @@ use super::{
 };
 use crate::{
     Result,
-    question::focus::{Focus, focus},
+    question::{
+        documents::points_at_a_document,
+        focus::{Focus, focus},
+    },
     text::Language,
     trace::Trace,
 };
@@ -70,6 +73,9 @@ pub async fn search(
 
     let outcome = repeats::fold(&request, &ranking).await?;
     let mut ranking = log.outcome("repeats", outcome).await?.map_or(ranking, |(folded, ())| folded);
+    // No model may prefer another page to the one that was asked for.
+    let outside =
+        places.as_ref().map_or(Vec::new(), |places| places.split_off_others(&mut ranking));
     let mut signal = None;
     for reranker in RERANKERS {
         let outcome = reranker.rescore(&request, &ranking).await?;
@@ -77,12 +83,14 @@ pub async fn search(
             (ranking, signal) = (reranked, own.or(signal));
         }
     }
+    let lowest = ranking.last().map_or(0.0, |last| last.score);
+    ranking.extend(outside.into_iter().map(|one| Scored { score: one.score.min(lowest), ..one }));
     let mut hits = request.hits(&ranking).await?;
     evidence::weigh(&mut hits);
     let mut signals = signals_of(&ranking, &found, &request).await?.with(as_asked);
     signals.reranked = signal;
     signals.named = route.as_ref().map_or(0.0, |route| route.strength);
-    signals.is_in_place = places.is_some();
+    signals.is_in_place = places.is_some() || points_at_a_document(question);
     signals.is_the_place = places.is_some_and(|places| places.is_certain && !places.has_subject);
     if signals.needs_multilingual_model {
         log.notices.push(Notice::of(QueryError::EnglishOnlyModel));

@@ -23,7 +23,7 @@ const MAX_QUESTION_BYTES: usize = 1000;
 const NAME: f32 = 1.5;
 const COMMON_WORD: f32 = 0.6;
 /// Years are too common for their IDF to mean much, and a name must outweigh one.
-const YEAR: f32 = 0.8;
+const YEAR: f32 = 1.2;
 /// A report for the later of two years has the earlier one's figures too.
 const EARLIER_YEAR: f32 = 0.5;
 /// Below this score, nothing is named.
@@ -105,7 +105,9 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
             let idf = ((in_scope as f32 + 0.5) / (documents.len() as f32 + 0.5)).ln();
             let score = place.weight()
                 * match year {
-                    Some(_) => YEAR.min(idf) * if year == latest { 1.0 } else { EARLIER_YEAR },
+                    Some(_) => {
+                        YEAR.min(idf * NAME) * if year == latest { 1.0 } else { EARLIER_YEAR }
+                    }
                     None if typed.parse::<u32>().is_ok() => YEAR.min(idf) * EARLIER_YEAR,
                     None if is_name => idf * NAME,
                     None if !has_capitals => idf,
@@ -114,7 +116,8 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
             let is_label =
                 matches!(place, Where::Path | Where::Title) && (is_name || year.is_some());
             // A short document's own words say what it is about. Only its file's name says which it is.
-            let is_news = place == Where::Kind || (is_label && place == Where::Path);
+            let is_file_name = is_label || typed.contains(['-', '_']);
+            let is_news = place == Where::Kind || (is_file_name && place == Where::Path);
             let all = documents.len();
             documents.retain(|&first| is_news || is_long(first));
             // What mostly short documents have in their titles is a topic.

@@ -61,6 +61,8 @@ impl Run<'_> {
             let sheet = place.sheet.as_ref().map(|sheet| format!(", sheet “{sheet}”"));
             let within =
                 sheet.or(place.page.map(|page| format!(", page {page}"))).unwrap_or_default();
+            let title = candidate.table.titles.last().map(|title| format!(", under “{title}”"));
+            let within = within + &title.unwrap_or_default();
             let [counted, all] = [outcome.counted, rows.len()].map(Quantity::whole);
             let basis = format!(
                 "Computed from {counted} of the {all} rows in {}{within}.",

@@ -18,11 +18,11 @@ const NEARLY_AS_GOOD_JUDGED: f32 = 0.4;
 const LOGITS_PER_MATCH: f32 = 5.0;
 const COSINE_PER_MATCH: f32 = 0.25;
 /// What a unit with none of the words scores, where one with all scores 1 more.
-const WITHOUT_WORDS: f32 = 0.3;
+const WITHOUT_WORDS: f32 = 0.4;
 /// The factor for having a figure or a name, where the question asks for one.
 const OF_KIND: f32 = 1.3;
 /// The power of its passage's weight.
-const TRUST_IN_SEARCH: f32 = 0.7;
+const TRUST_IN_SEARCH: f32 = 1.0;
 /// What a word counts that only an earlier turn has.
 const SUBJECT_WEIGHT: f32 = 0.5;
 

@@ -48,8 +48,8 @@ fn prose(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
 }
 
 /// Marks the cells whose columns the question names, unless it has their values already.
-fn row(cells: &[(&str, &str)], wanted: Option<&Wanted>, composition: &mut Composition) {
-    let is_asked = |(name, cell): &(&str, &str)| {
+fn row(cells: &[(&str, String)], wanted: Option<&Wanted>, composition: &mut Composition) {
+    let is_asked = |(name, cell): &(&str, String)| {
         wanted.is_some_and(|wanted| wanted.has_word_of(name) && !wanted.has_word_of(cell))
     };
     let is_any_asked = cells.iter().any(is_asked);

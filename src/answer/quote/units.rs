@@ -38,32 +38,50 @@ impl<'a> Unit<'a> {
     }
 
     /// For a row, each cell that is filled, with its column's name if that is known.
-    pub fn cells(&self) -> Option<Vec<(&'a str, &'a str)>> {
+    pub fn cells(&self) -> Option<Vec<(&'a str, String)>> {
         let cells: Vec<&str> =
             Some(self.text()).filter(|text| is_row(text))?.split(" | ").map(str::trim).collect();
         let mut names: Vec<&str> =
             self.lead.map_or(Vec::new(), |header| header.split(" | ").map(str::trim).collect());
-        // The corner above the rows' labels is often missing.
-        if names.len() + 1 == cells.len() {
+        // The corner above the years is often missing. Elsewhere a guess could mislabel every value.
+        if names.len() + 1 == cells.len()
+            && names.first().is_some_and(|name| kind_of(name) != Kind::Text)
+        {
             names.insert(0, "");
         }
         if names.len() < cells.len() {
             names = vec![""; cells.len()];
         }
-        Some(
-            names
-                .into_iter()
-                .zip(cells)
-                .filter(|(_, cell)| !cell.trim_matches(['|', ' ']).is_empty())
-                .collect(),
-        )
+        let mut filled: Vec<(&str, String)> = Vec::new();
+        for (name, cell) in names
+            .into_iter()
+            .zip(cells)
+            .filter(|(_, cell)| !cell.trim_matches(['|', ' ']).is_empty())
+        {
+            // A PDF's reader may give a currency sign a cell of its own.
+            match filled.last_mut() {
+                Some((own, last)) if ["$", "€", "£", "¥"].contains(&&**last) => {
+                    (*own, *last) =
+                        (if name.is_empty() { own } else { name }, format!("{last}{cell}"))
+                }
+                _ => filled.push((name, cell.into())),
+            }
+        }
+        Some(filled)
     }
 }
 
-/// Years are the only numbers in it.
+/// It has no sentences, and years are its only numbers.
 fn may_be_header(row: &str) -> bool {
     let is_year = |cell: &str| cell.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
-    row.split(" | ").all(|cell| kind_of(cell) != Kind::Number || is_year(cell.trim()))
+    let is_prose = |cell: &str| {
+        cell.len() > LABEL
+            || (cell.split(' ').count() > 3
+                && cell.ends_with([',', '.', ')'])
+                && cell.contains([',', '.']))
+    };
+    row.split(" | ")
+        .all(|cell| !is_prose(cell) && (kind_of(cell) != Kind::Number || is_year(cell.trim())))
 }
 
 /// Rows are whole lines, whatever full stops they have.

@@ -111,7 +111,9 @@ fn with_unit(text: &str, Range { mut start, mut end }: Range<usize>) -> Range<us
         .and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
     let is_unit = |word: &&str| {
         is_month(word)
-            || (word.starts_with(char::is_lowercase) && !is_stop_word(word, Language::ENGLISH))
+            || (word.starts_with(char::is_lowercase)
+                && *word != "per"
+                && !is_stop_word(word, Language::ENGLISH))
     };
     start..end + next.filter(is_unit).map_or(0, |word| word.len() + 1)
 }
@@ -123,7 +125,7 @@ fn joined(text: &str, marks: Vec<Range<usize>>) -> Vec<Range<usize>> {
         match all.last_mut() {
             Some(last)
                 if mark.start <= last.end
-                    || [" ", ", ", "-", ":"].contains(&&text[last.end..mark.start]) =>
+                    || [" ", ", ", "-", ":", "&"].contains(&&text[last.end..mark.start]) =>
             {
                 last.end = last.end.max(mark.end)
             }

@@ -57,7 +57,9 @@ pub(super) fn counted(words: &Words, at: usize) -> Option<Reading> {
     // "The first page load" and "the last page of the results" are about something else.
     let start = at - usize::from(words.is_before(at, "the"));
     let is_of_place = words.is(noun + 1, "of") && numbered(words, noun + 2).is_some();
-    (is_part_of_document(words, start..noun + 1) || is_of_place)
+    let is_unmistakable =
+        words.is(noun, "slide slides worksheet chapter") && words.is(noun + 1, "of");
+    (is_part_of_document(words, start..noun + 1) || is_of_place || is_unmistakable)
         .then(|| Reading::of(target, at..noun + 1, true))?
 }
 

@@ -12,6 +12,7 @@ fn places_are_read_as_people_name_them() {
         ("what does page iv say", "page iv"),
         ("Summarise pages 3-5", "pages 3-5"),
         ("What is on the last slide?", "last slide"),
+        ("the last slide of kickoff-talk", "last slide"),
         ("Explain section 4.2", "section 4.2"),
         ("Who pays under clause 12.3(a)?", "clause 12.3(a)"),
         ("Summarise chapter six", "chapter six"),

@@ -78,10 +78,12 @@ fn read(mut reader: Reader) -> Option<Vec<Query>> {
     let measure =
         reader.take_column(|column| table.columns[column].kind == kind && !is_key(table, column));
     let subject = reader.take_column(|_| true);
-    let is_of_rows = reader.take_noun_after(
-        count.as_ref().or(extreme.as_ref()).or(list.as_ref()),
-        !conditions.is_empty(),
-    );
+    let names_a_cell = conditions
+        .iter()
+        .any(|one| table.find(&one.column).is_ok_and(|at| table.columns[at].kind == Kind::Text));
+    let counts = count.as_ref().filter(|_| mean.is_none() && median.is_none());
+    let is_of_rows =
+        reader.take_noun_after(counts.or(extreme.as_ref()).or(list.as_ref()), names_a_cell);
     if !reader.is_explained() {
         return None;
     }
@@ -170,7 +172,9 @@ fn read(mut reader: Reader) -> Option<Vec<Query>> {
 /// Years and reference numbers are not measures.
 fn is_key(table: &Table, column: usize) -> bool {
     let header = spaced(&words(&table.columns[column].header));
-    table.has_years(column) || header.ends_with(" no ") || has_phrase(&header, "id, ref, code, zip")
+    table.has_years(column)
+        || header.ends_with(" no ")
+        || has_phrase(&header, "id, ref, code, zip, index, phone")
 }
 
 /// The only column of its kind, or the only one of money.

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 /// A longer question is no plain wording, and a longer name is not typed out.
 const MAX_WORDS: usize = 40;
+const STEM_BYTES: usize = 7;
 const MAX_NAME_WORDS: usize = 6;
 /// They change no figure.
 const FILLERS: &str = "please give tell find get calculate compute work out what's whats s us \
@@ -146,11 +147,19 @@ impl<'a> Reader<'a> {
             if super::may_ask_for_figures(&word) || self.says_at(at, "number of") {
                 continue;
             }
-            let mut having = (0..self.table.columns.len())
-                .filter(|&column| has_words(&key(&self.table.columns[column].header), &word));
-            if let (Some(column), None, false) =
-                (having.next(), having.next(), has_words(&self.names, &word))
-            {
+            let table = self.table;
+            // "Subscribed" is the "Subscription" of a header.
+            let is_like = |own: &str| {
+                own == word || own.get(..STEM_BYTES).is_some_and(|stem| word.starts_with(stem))
+            };
+            let mut having = (0..table.columns.len())
+                .filter(|&column| key(&table.columns[column].header).split(' ').any(is_like));
+            // In orders.csv, "orders" are the rows and not "Order ID". But ducks are what "Wild Ducks" counts.
+            let is_meant = |&column: &usize| {
+                !has_words(&self.names, &word)
+                    || (table.columns[column].kind == Kind::Number && !super::is_key(table, column))
+            };
+            if let (Some(column), None) = (having.next().filter(is_meant), having.next()) {
                 self.explain(at..at + 1);
                 self.columns.push((at..at + 1, column));
             }
@@ -186,7 +195,7 @@ impl<'a> Reader<'a> {
         words: Range<usize>,
         suits: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        const LINKS: &str = "is are was were of equals equal to = a an the not set marked as";
+        const LINKS: &str = "is are was were of in on equals equal to = a an the not set marked as";
         let end = (0..words.start).rfind(|&at| !self.is_one_of(at, LINKS)).map_or(0, |at| at + 1);
         let before =
             self.take(|(own, column)| (end..=words.start).contains(&own.end) && suits(*column));
@@ -194,9 +203,9 @@ impl<'a> Reader<'a> {
     }
 
     /// What the rows are: the "deliveries" of "how many deliveries". The table need not say so if
-    /// it has explained a condition.
-    pub fn take_noun_after(&mut self, cue: Option<&Range<usize>>, has_conditions: bool) -> bool {
-        let Some(cue) = cue.filter(|_| has_conditions) else { return false };
+    /// the question names one of its cells.
+    pub fn take_noun_after(&mut self, cue: Option<&Range<usize>>, names_a_cell: bool) -> bool {
+        let Some(cue) = cue.filter(|_| names_a_cell) else { return false };
         let noun = (cue.end..self.tokens.len().min(cue.end + 3)).find(|&at| !self.is_idle(at));
         let is_plural = |&at: &usize| {
             self.tokens[at].lower.ends_with('s') || self.is_one_of(at, "people staff")

@@ -84,3 +84,17 @@ fn a_word_that_the_table_does_not_explain_gives_no_figure() {
         assert_eq!(answer(question), "", "{question}");
     }
 }
+
+#[test]
+fn what_a_column_counts_is_added_up() {
+    let table =
+        table("Year | Wild Ducks | Survey Date\n2019 | 120 | 2019-04-02\n2020 | 135 | 2020-05-01");
+    let figure = |question| {
+        let query = queries(question, None, &table, "ducks.csv").pop()?;
+        Some(evaluate(&table, &query).unwrap().lines.remove(0).figure.text)
+    };
+    assert_eq!(figure("how many ducks were there in total?").as_deref(), Some("255"));
+    assert_eq!(figure("which year had the most ducks").as_deref(), Some("135"));
+    assert_eq!(figure("average number of geese between 2019 and 2020"), None);
+    assert_eq!(figure("how many herons in 2020"), None);
+}

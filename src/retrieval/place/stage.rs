@@ -23,8 +23,7 @@ const CHUNKS_READ: u32 = 4000;
 const DOCUMENTS_FAVOURED: usize = 3;
 /// Further down, a document that happens to have a "section 4.2" is not the one that is meant.
 const LEADING_DOCUMENTS: usize = 3;
-/// A place's chunks score from 1 down to `FLOOR`, and the others at most `OTHERS`. At the default
-/// weight, the reranker must prefer an outsider by a dozen logits to lift it over the gap.
+/// A place's chunks score from 1 down to `FLOOR`, and the others at most `OTHERS`.
 const FLOOR: f32 = 0.75;
 const OTHERS: f32 = 0.25;
 /// "The pricing section" may be no more than the question's topic.
@@ -70,8 +69,12 @@ pub async fn find(
     if mentions.is_empty() {
         return Ok(None);
     }
-    let has_subject = place::has_subject(question, &mentions);
+    let has_subject = is_about_opening || place::has_subject(question, &mentions);
     let (candidates, are_all) = candidates(scope, &mentions, routed, ranking, has_subject).await?;
+
+    if is_about_opening && routed.is_empty() && candidates.len() > 1 {
+        return Ok(None);
+    }
 
     let mut findings = Findings::new(question, &mentions);
     let (mut chunks_read, mut favoured) = (0, 0);
@@ -113,6 +116,12 @@ pub async fn find(
 impl Places {
     pub fn chunks(&self) -> FxHashSet<u32> {
         self.by_mention.iter().flatten().map(|scored| scored.at).collect()
+    }
+
+    /// Takes out what lies elsewhere, if the question surely names these places.
+    pub fn split_off_others(&self, ranking: &mut Vec<Scored>) -> Vec<Scored> {
+        let chunks = self.chunks();
+        ranking.extract_if(.., |one| self.is_certain && !chunks.contains(&one.at)).collect()
     }
 
     /// The places' chunks in the order of `within`, then the `others`. A chunk is scored by its rank

@@ -68,9 +68,15 @@ fn a_document_is_described_from_its_details() {
         ("How many pages does census.pdf have?", "has 6 pages"),
         ("How many slides are in the deck?", "has 6 slides"),
         ("How many documents are there?", "4 documents"),
+        ("what files do I have?", "census.pdf, manual.md"),
     ] {
         let answer = fixture.quote(question);
         assert!(answer.cited.text.contains(text), "{question}: {}", answer.cited.text);
         assert!(answer.trace.stage("details").is_some());
     }
+}
+
+#[test]
+fn a_document_that_is_not_there_is_not_described() {
+    assert!(!library().quote("When was the handbook written?").found);
 }

@@ -59,3 +59,11 @@ fn each_part_of_a_question_gets_its_quotation() {
         answer.cited.text
     );
 }
+
+#[test]
+fn a_value_is_never_put_under_a_guessed_name() {
+    let text = "# Sales\n=  |  | 2023 |  | 2022\nTurnover | $ | 90 | $ | 80\n# Speeds\n= Model | Small Large\nCheetah | 3 | 9";
+    let fixture = Fixture::of(vec![file("figures.pdf", text)]);
+    assert_eq!(first(&fixture.quote("turnover")).0, "Turnover — 2023: $90; 2022: $80");
+    assert_eq!(first(&fixture.quote("cheetah")).0, "Cheetah: 3; 9");
+}
