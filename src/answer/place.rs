@@ -30,7 +30,8 @@ impl Run<'_> {
         let mentions = mentions(&question);
         // Whoever chose this strategy for a question wants it all read, whatever it mentions.
         let is_chosen = self.options.strategy == Strategy::Whole;
-        if !mentions.is_empty() && !(is_chosen && has_subject(&question, &mentions)) {
+        let reads_all = mentions.is_empty() || (is_chosen && has_subject(&question, &mentions));
+        if !reads_all {
             if let Some(passages) = self.passages_of_places(&question, &mentions, documents).await?
             {
                 return Ok(passages);

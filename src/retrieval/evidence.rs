@@ -129,9 +129,11 @@ impl Signals {
                 (None, None) => ("keywords", self.coverage),
             };
         let (verdict, confidence) = verdict::judge(&features);
-        // No model may deny a passage that has every word, nor words deny one in another language.
+        // A refusal takes agreement: every word, or the reranker, is enough to speak against it. Nor
+        // may words deny a passage in another language.
         let is_undeniable = self.coverage >= 1.0
             || self.is_in_place
+            || features.logit.is_some_and(|logit| logit >= Thresholds::LOGIT.weak)
             || (self.crosses_languages
                 && features.cosine.is_none_or(|cosine| cosine >= Thresholds::COSINE.weak));
         let (verdict, confidence) = match () {

@@ -188,8 +188,9 @@ impl<'a> Refining<'a> {
         let scope = self.setting.scope;
         let at = scope.chunks_of_document(best.at).start;
         let own = ranking.iter().find(|one| one.at == at).map_or(0.0, |one| one.score);
-        let opening =
-            scope.admits(at).then(|| Scored { at, score: own + (best.score - own) * OPENING_LIFT });
+        let opening = scope
+            .admits(at)
+            .then_some(Scored { at, score: own + (best.score - own) * OPENING_LIFT });
         let others = ranking.iter().filter(|one| one.at != at).copied();
         *ranking = scope.best(others.chain(opening), ranking.len() + 1);
         let summary = "The question is about a document as a whole, so its opening is favoured.";

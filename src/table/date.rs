@@ -181,7 +181,7 @@ impl std::fmt::Display for When {
         let year = if self.has_year() { format!(" {}", self.year()) } else { String::new() };
         match self.last - self.first {
             0 => write!(out, "{} {name}{year}", self.first % 100),
-            ..100 => write!(out, "{name}{year}"),
+            1..100 => write!(out, "{name}{year}"),
             _ if self.is_year() => write!(out, "{}", self.year()),
             _ => write!(out, "Q{}{year}", month.div_ceil(3)),
         }

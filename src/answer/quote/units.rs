@@ -62,7 +62,7 @@ impl<'a> Unit<'a> {
             match filled.last_mut() {
                 Some((own, last)) if ["$", "€", "£", "¥"].contains(&&**last) => {
                     (*own, *last) =
-                        (if name.is_empty() { own } else { name }, format!("{last}{cell}"))
+                        (if name.is_empty() { *own } else { name }, format!("{last}{cell}"))
                 }
                 _ => filled.push((name, cell.into())),
             }
