@@ -20,7 +20,7 @@ pub struct ConnectionReport {
     pub models: Vec<ModelInfo>,
     /// The window that answers will be packed for, where the server or the endpoint tells it.
     pub context_length: Option<usize>,
-    /// The message names the cause and what to do about it. docs/endpoints.md lists the codes.
+    /// The message names the cause and what to do about it. docs/errors.md lists the codes.
     pub error: Option<Error>,
 }
 

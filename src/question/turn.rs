@@ -23,8 +23,8 @@ const SHORTER: &str = "shorter shorten briefer brief briefly concise concisely c
 /// Each asks for another form of the same answer.
 const FORMS: &str = "longer simpler simply simplify plain plainer clearer rephrase reword rewrite \
     translate translated bullet bullets table list elaborate expand detail detailed formal formally \
-    informal casual friendlier polite sentence sentences paragraph words email eli5 steps \
-    english french german spanish italian portuguese dutch swedish danish norwegian finnish polish \
+    informal casual friendlier polite sentence sentences paragraph words eli5";
+const NAMED_FORMS: &str = "email steps english french german spanish italian portuguese dutch swedish danish norwegian finnish polish \
     czech hungarian romanian turkish greek russian ukrainian arabic hebrew hindi chinese japanese \
     korean vietnamese thai indonesian";
 /// What else a request to rework may hold.
@@ -72,8 +72,12 @@ pub fn kind(message: &str) -> Kind {
     let names_a_thing =
         has_phrase(&said, "the table, the list, the email, the steps, the paragraph, the sentence")
             || starts_with_phrase(&said, "table, list, email, paragraph, steps");
+    // "Give me your email" and "Do you do French?" are questions, but not "in French".
+    let names_a_thing =
+        names_a_thing || (has(NAMED_FORMS) && !has("as in into to translate that it this"));
     let asks_for_form = has(SHORTER)
         || has(FORMS)
+        || has(NAMED_FORMS)
         || has_phrase(&said, "too long, like i'm, like i am, tell me more");
     match () {
         () if asks_about_assistant => Kind::Greeting,
@@ -81,7 +85,10 @@ pub fn kind(message: &str) -> Kind {
         () if is_pleasantry && (has(THANKS) || has(FOREIGN_THANKS)) => Kind::Thanks,
         () if is_pleasantry && (has(GREETINGS) || has(FOREIGN_GREETINGS)) => Kind::Greeting,
         () if is_pleasantry && has(ASSENTS) && !message.contains('?') => Kind::Thanks,
-        () if asks_for_form && !names_a_thing && has_only(&[SHORTER, FORMS, REQUESTING]) => {
+        () if asks_for_form
+            && !names_a_thing
+            && has_only(&[SHORTER, FORMS, NAMED_FORMS, REQUESTING]) =>
+        {
             Kind::Rework
         }
         () => Kind::Question,
@@ -150,6 +157,8 @@ mod tests {
                     "thank-you letters",
                     "Is that ok?",
                     "French rent",
+                    "Do you do French?",
+                    "can you give me your email",
                     "Table 3",
                     "show me the table",
                     "Is the lease shorter?",

@@ -3,7 +3,7 @@
 use super::{
     date::When,
     model::{Kind, Table},
-    number::Quantity,
+    number::{Quantity, decimal_mark},
     query::{Condition, Test},
     words::{has_words, is_blank, key},
 };
@@ -85,8 +85,12 @@ fn by_text(table: &Table, column: usize, condition: &Condition) -> Result<Verdic
 fn by_number(table: &Table, column: usize, condition: &Condition) -> Result<Verdicts, String> {
     let cells = table.numbers(column);
     let header = fold(&table.columns[column].header);
+    // Beside "1.250,50 €", "5.000" is five thousand.
+    let has_commas = decimal_mark(table.sample(column)) == Some(',');
+    let mark_for = |value: &str| if has_commas && value.contains('.') { ',' } else { '.' };
     let bound = |value: &String| {
-        let number = Quantity::parse(value, '.').ok_or(format!("“{value}” is not a number."))?;
+        let number =
+            Quantity::parse(value, mark_for(value)).ok_or(format!("“{value}” is not a number."))?;
         let fits = |cell: &Quantity| match (&*cell.unit, &*number.unit) {
             (_, "") => true,
             ("", "%") => header.contains('%') || header.contains("percent"),

@@ -1,4 +1,4 @@
-//! Why a file, or a part of it, is not read. docs/formats.md lists the codes.
+//! Why a file, or a part of it, is not read. docs/errors.md lists the codes.
 
 use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, NESTING};
 use citelet_document::{Error, Result};

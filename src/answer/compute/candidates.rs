@@ -10,10 +10,19 @@ use crate::{
     trace::Trace,
 };
 
-const HITS_READ: usize = 10;
+/// The first is in documents, so that one long sheet does not fill the list.
+const HITS_READ: usize = 6;
+const HITS_A_DOCUMENT: usize = 5;
 const DOCUMENTS_READ: usize = 3;
 /// A table is held in memory while it is computed.
 const MAX_TEXT_BYTES: u32 = 32 << 20;
+
+pub struct Candidates<'a> {
+    /// The likeliest first.
+    pub tables: Vec<Candidate<'a>>,
+    /// The best passages that have no rows.
+    pub prose: Vec<Hit>,
+}
 
 pub struct Candidate<'a> {
     pub document: &'a DocumentInfo,
@@ -35,28 +44,29 @@ impl Candidate<'_> {
 }
 
 impl<'a> Run<'a> {
-    /// The likeliest first.
     pub(super) async fn tables_for(
         &self,
         question: &str,
         named: &[&'a DocumentInfo],
-    ) -> Result<Vec<Candidate<'a>>> {
+    ) -> Result<Candidates<'a>> {
         let corpus = self.caller.services.corpus;
         let filter = self.options.search.filter.clone();
         let options = SearchOptions {
             limit: HITS_READ,
+            per_document: Some(HITS_A_DOCUMENT),
             mode: Some(Mode::Keyword),
             filter,
             ..SearchOptions::default()
         };
-        let mut hits = corpus.search(question, &options, &mut Trace::default()).await?.hits;
+        let hits = corpus.search(question, &options, &mut Trace::default()).await?.hits;
         let mut wanted = name_terms(question);
         wanted.retain(|term| !term.starts_with(char::is_numeric) && term != "total");
         let shares_word = |text: &str| name_terms(text).iter().any(|term| wanted.contains(term));
         let is_of = |hit: &Hit, document: &DocumentInfo| {
             hit.source == document.source && hit.library == document.library
         };
-        hits.retain(|hit| hit.text.lines().any(is_row));
+        let (hits, prose): (Vec<_>, Vec<_>) =
+            hits.into_iter().partition(|hit| hit.text.lines().any(is_row));
 
         let mut documents = named.to_vec();
         if documents.is_empty() {
@@ -99,6 +109,6 @@ impl<'a> Run<'a> {
                 candidates.extend((is_meant || is_hit).then_some(candidate));
             }
         }
-        Ok(candidates)
+        Ok(Candidates { tables: candidates, prose })
     }
 }

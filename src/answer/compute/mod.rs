@@ -15,13 +15,14 @@ use crate::{
     context::{Element, clip},
     llm::Purpose,
     question::{focus::focus, table as wording},
-    retrieval::{DocumentInfo, Notice},
-    table::{Computation, Kind, Outcome, Query, QueryAuthor, evaluate},
+    retrieval::{DocumentInfo, Hit, Notice, Role},
+    table::{Computation, Kind, Outcome, Query, QueryAuthor, evaluate, has_words, key},
 };
-use candidates::Candidate;
+use candidates::{Candidate, Candidates};
 use serde_json::{Value, json};
 
 const MAX_RESULTS: usize = 4;
+const MAX_THREAD: usize = 12;
 const TABLES_SHOWN: usize = 3;
 /// What a model is shown of each column.
 const VALUES_SHOWN: usize = 12;
@@ -40,16 +41,21 @@ impl Run<'_> {
     pub async fn compute(&self, named: &[&DocumentInfo]) -> Result<bool> {
         let started = self.caller.now();
         let question = without_file_names(&focus(&self.in_english).asked, named);
-        let earlier = self.earlier_computation();
-        if !wording::may_ask_for_figures(&question) && earlier.is_none() {
+        let thread = self.thread(&question);
+        if !wording::may_ask_for_figures(thread[0]) {
             return Ok(false);
         }
-        let candidates =
-            self.tables_for(&[earlier.unwrap_or_default(), self.question].join(" "), named).await?;
+        let searched = [&thread[..thread.len() - 1], &[self.question]].concat().join(" ");
+        let Candidates { tables: candidates, prose } = self.tables_for(&searched, named).await?;
         let (mut by, mut results) = (QueryAuthor::Wording, Vec::new());
         for candidate in &candidates {
-            for query in wording::queries(&question, earlier, &candidate.table, &candidate.names())
-            {
+            for query in wording::queries(&thread, &candidate.table, &candidate.names()) {
+                if named.is_empty()
+                    && wording::may_ask_for_rule(&question)
+                    && states_rule(&prose, &query)
+                {
+                    return Ok(false);
+                }
                 results.extend(
                     self.run_query(candidate, query)
                         .filter(|one| candidate.is_sheet() || one.outcome.counted > 1),
@@ -87,20 +93,18 @@ impl Run<'_> {
         Ok(true)
     }
 
-    /// The question for a table that "And for York?" follows.
-    fn earlier_computation(&self) -> Option<&str> {
-        let asked = self
-            .options
-            .search
-            .history
-            .iter()
-            .rev()
-            .filter(|turn| turn.role == crate::retrieval::Role::User);
-        let mut thread =
-            asked.map(|turn| &*turn.content).skip_while(|earlier| wording::is_variation(earlier));
-        thread.next().filter(|earlier| {
-            wording::is_variation(&self.in_english) && wording::may_ask_for_figures(earlier)
-        })
+    /// The question, after those that it varies if it is one like "And for York?".
+    fn thread<'q>(&'q self, question: &'q str) -> Vec<&'q str> {
+        let history = self.options.search.history.iter().rev();
+        let mut earlier = history.filter(|turn| turn.role == Role::User).map(|turn| &*turn.content);
+        let mut thread = vec![question];
+        while wording::is_variation(thread[0])
+            && thread.len() < MAX_THREAD
+            && let Some(next) = earlier.next()
+        {
+            thread.insert(0, next);
+        }
+        thread
     }
 
     fn run_query<'a>(&self, candidate: &'a Candidate, query: Query) -> Option<Computed<'a>> {
@@ -145,6 +149,17 @@ impl Run<'_> {
             .await?;
         Ok(written.and_then(|(id, query)| self.run_query(shown.get(id.checked_sub(1)?)?, query)))
     }
+}
+
+/// Whether a passage gives a figure for all that the query names, as a policy does for "meals".
+fn states_rule(prose: &[Hit], query: &Query) -> bool {
+    let mut values =
+        query.conditions.iter().flat_map(|one| &one.values).map(|value| key(value)).peekable();
+    let names_all = |text: &str| values.clone().all(|value| has_words(text, &value));
+    let has_rule = prose
+        .iter()
+        .any(|hit| hit.text.contains(char::is_numeric) && names_all(&key(&hit.text_in_context())));
+    has_rule && values.peek().is_some()
 }
 
 fn columns_of(id: usize, Candidate { document, table, .. }: &Candidate) -> String {

@@ -5,12 +5,12 @@ mod show;
 mod units;
 mod wanted;
 
-use super::{compose::Composition, query::Found, run::Run};
+use super::{compose::Composition, error::AnswerError, query::Found, run::Run};
 use crate::{
     Result,
     context::{Source, pack},
     question::{self, focus::focus, place, reference::is_anaphoric},
-    retrieval::{DocumentInfo, Hit, Retrieval, Role},
+    retrieval::{DocumentInfo, Hit, Notice, Retrieval, Role},
     text::Language,
     trace::Stage,
 };
@@ -44,7 +44,7 @@ impl Run<'_> {
         let started = self.caller.now();
         let most = if self.rework.is_some() || asked.len() > 1 { 1 } else { MAX_QUOTATIONS };
         let (mut composition, mut quoted) = (Composition::default(), Vec::new());
-        for (&(question, retrieval), sources) in asked.iter().zip(&all) {
+        for (side, (&(question, retrieval), sources)) in asked.iter().zip(&all).enumerate() {
             let Some(first) = sources.first() else { continue };
             let wanted = self.wanted(question, retrieval, Language::guess(&first.text));
             let candidates = sources.iter().flat_map(units).collect();
@@ -64,7 +64,13 @@ impl Run<'_> {
                 let repeats =
                     |known: &&str| known.contains(unit.text()) || unit.text().contains(known);
                 if count < most && !quoted.iter().any(repeats) {
-                    composition.paragraph("");
+                    let part = parts
+                        .get(side)
+                        .map(|side| &side.part)
+                        .filter(|part| part.label != part.text);
+                    composition
+                        .paragraph(&part.map_or(String::new(), |part| format!("{}: ", part.label)));
+                    self.warn_if_sample(&unit);
                     show::quote(&unit, Some(&wanted), &mut composition);
                     quoted.push(unit.text());
                     count += 1;
@@ -72,6 +78,18 @@ impl Run<'_> {
             }
         }
         self.present_quotations(composition, quoted.len(), started)
+    }
+
+    /// A row that is quoted for "how many" could be taken for all there are.
+    fn warn_if_sample(&self, unit: &Unit) {
+        let Source { source, place, .. } = unit.source;
+        if place.rows.is_some()
+            && unit.cells().is_some()
+            && question::table::needs_all_rows(self.question)
+        {
+            let cause = "The rows quoted are a sample. For a figure, name the columns and values as the table does.";
+            self.notice(Notice::of(AnswerError::NotComputed { source, cause }));
+        }
     }
 
     async fn sources_to_quote(&self, retrieval: &Retrieval) -> Result<Vec<Source>> {

@@ -1,11 +1,14 @@
 //! Which rows a question means.
 
-use super::{is_key, reader::Reader, usual_column};
+use super::{
+    columns::{self, is_key},
+    reader::Reader,
+};
 use crate::table::{Condition, Kind, Quantity, Test, When, key};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-const COMPARISONS: [(&str, Test); 6] = [
+const COMPARISONS: [(&str, Test); 7] = [
     ("at least, no less than, not less than, since, on or after, >=, ≥", Test::AtLeast),
     ("at most, no more than, not more than, up to, until, on or before, <=, ≤", Test::AtMost),
     (
@@ -19,13 +22,13 @@ const COMPARISONS: [(&str, Test); 6] = [
     ),
     ("between, from", Test::Between),
     ("exactly, equal to", Test::Is),
+    ("to, through, till, by", Test::AtMost),
 ];
-const NEGATIONS: &str =
-    "not, excluding, except, except for, other than, apart from, outside, aren't, isn't, weren't";
+const NEGATIONS: &str = "not, but, excluding, except, except for, other than, apart from, outside, aren't, isn't, weren't";
 /// "5 March 2024", "2 million euros".
 const VALUE_WORDS: usize = 3;
 
-/// `None` if a value could be of several columns.
+/// `None` if a value could be of several columns, or if the conditions are not all to be met.
 pub fn read(reader: &mut Reader) -> Option<Vec<Condition>> {
     let mut found = Vec::new();
     texts(reader, &mut found)?;
@@ -46,7 +49,29 @@ pub fn read(reader: &mut Reader) -> Option<Vec<Condition>> {
             found.push(condition(reader, cue, column, Test::Empty, Vec::new()));
         }
     }
-    Some(found)
+    for one in found.iter_mut().filter(|one| one.test == Test::Is) {
+        let all = one.values.clone();
+        one.values.iter_mut().for_each(|value| share_year(value, &all));
+    }
+    // Not so "Leeds or Travel", and "Leeds in 2023 and York in 2024".
+    let alternatives: Vec<usize> = found
+        .iter()
+        .filter(|one| one.test == Test::Is && one.values.len() > 1)
+        .map(|one| one.values.len() - 1)
+        .collect();
+    let joints = reader.find("or").len();
+    (joints <= alternatives.iter().sum() && alternatives.len() <= joints.max(1)).then_some(found)
+}
+
+/// Gives a month or a day the year that the others state.
+pub fn share_year(value: &mut String, others: &[String]) {
+    let year =
+        others.iter().filter_map(|other| When::parse(other, true)).find(|when| when.has_year());
+    if let Some(other) =
+        year.filter(|_| When::parse(value, true).is_some_and(|own| !own.has_year()))
+    {
+        *value += &format!(" {}", other.year());
+    }
 }
 
 /// Explains the words, and any negation that leads to them.
@@ -60,7 +85,7 @@ fn condition(
     let leads_here = |cue: &Range<usize>| {
         cue.end <= words.start
             && (cue.end..words.start)
-                .all(|at| reader.is_one_of(at, "in at from for the to of by on"))
+                .all(|at| reader.is_one_of(at, "in at from for the to of by on been"))
     };
     let negation = reader.find(NEGATIONS).into_iter().find(leads_here);
     let not = negation.is_some();
@@ -92,7 +117,7 @@ fn is_value(reader: &Reader, words: Range<usize>, kind: Kind) -> bool {
         Kind::Date if words.len() == 1 && reader.is_one_of(words.start, "may march mar") => reader
             .is_one_of(
                 words.start.wrapping_sub(1),
-                "in for during since before after until between from and or to of",
+                "in for during since before after until between from and or to of about",
             ),
         Kind::Date => When::parse(&text, true).or(When::parse(&text, false)).is_some(),
         _ => Quantity::parse(&text, '.').is_some_and(|number| {
@@ -118,7 +143,19 @@ fn comparison(reader: &mut Reader, cue: Range<usize>, test: Test) -> Option<Cond
     let is_of_time =
         reader.is_one_of(cue.start, "since until after before later earlier on between from");
     let kinds = if is_of_time { [Kind::Date, Kind::Number] } else { [Kind::Number, Kind::Date] };
-    kinds.into_iter().filter(|&kind| table.of_kind(kind).next().is_some()).find_map(|kind| {
+    let is_of_dates = reader.is_one_of(cue.start, "to through till by");
+    // "A total over 9,000" tests a result.
+    let is_of_result = [1, 2].into_iter().any(|back| {
+        let at = cue.start.wrapping_sub(back);
+        reader.free_word(at).is_some()
+            && reader.is_one_of(at, "total sum average mean")
+            && (back == 1 || reader.is_one_of(at + 1, "of is"))
+    });
+    let suits = |&kind: &Kind| {
+        table.of_kind(kind).next().is_some()
+            && (kind == Kind::Date || !(is_of_dates || is_of_result))
+    };
+    kinds.into_iter().filter(suits).find_map(|kind| {
         let mut values =
             vec![value_from(reader, cue.end, kind).filter(|_| reader.is_free(cue.clone()))?];
         if test == Test::Between {
@@ -127,6 +164,13 @@ fn comparison(reader: &mut Reader, cue: Range<usize>, test: Test) -> Option<Cond
             values.push(value_from(reader, joint + 1, kind)?);
         }
         let words = cue.start..values.last()?.end;
+        // So does "more than 13 orders".
+        if kind == Kind::Number
+            && reader.free_word(words.end).is_some()
+            && reader.is_plural(words.end)
+        {
+            return None;
+        }
         let mut values: Vec<String> = values.into_iter().map(|value| reader.text(value)).collect();
         let suits = |column: usize| table.columns[column].kind == kind;
         let years = table.of_kind(Kind::Number).find(|&column| table.has_years(column));
@@ -149,15 +193,16 @@ fn comparison(reader: &mut Reader, cue: Range<usize>, test: Test) -> Option<Cond
         let column = years
             .or(beside)
             .or(measure.filter(|_| named == 1 && is_measure))
-            .or_else(|| usual_column(table, kind))?;
-        // "Between March and June 2024".
+            .or_else(|| columns::usual(table, kind))?;
+        // "Between March and June 2024", "between November and February 2024".
         if let [first, last] = &mut values[..]
             && let Some((from, to)) = When::parse(first, true).zip(When::parse(last, true))
             && kind == Kind::Date
             && !from.has_year()
             && to.has_year()
         {
-            *first += &format!(" {}", to.year());
+            let is_earlier_year = from.first > to.last % 10_000;
+            *first += &format!(" {}", to.year() - u32::from(is_earlier_year));
         }
         Some(condition(reader, words, column, test, values))
     })
@@ -218,7 +263,7 @@ fn equality(reader: &mut Reader, words: Range<usize>) -> Option<Condition> {
             .or_else(|| {
                 table.of_kind(Kind::Number).find(|&column| is_number && table.has_years(column))
             })
-            .or_else(|| usual_column(table, Kind::Date))?,
+            .or_else(|| columns::usual(table, Kind::Date))?,
         None => return None,
     };
     let value = reader.text(words.clone());

@@ -16,9 +16,12 @@ const FILLERS: &str = "please give tell find get calculate compute work out what
     table sheet spreadsheet file csv data row rows entry entries record records line lines item items \
     column value values one ones there come comes came add adds up together across whole entire \
     listed recorded logged made make spend spent pay paid sell sold buy bought earn earned cost costs \
-    receive received got go went place placed take took single time times marked equal equals set grand";
+    receive received got go went place placed take took single time times marked equal equals set grand vs versus";
 /// Stop words that do change it.
-const TELLING: &str = "no not nor only before after between than more until other some both";
+const TELLING: &str = "no not nor but only before after between than more until through other some both \
+    can could must should will would";
+/// In staff.csv, each of these means the rows.
+const PEOPLE: &str = "people staff employees workers members";
 
 struct Token {
     typed: String,
@@ -38,7 +41,8 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(question: &str, table: &'a Table, names: &str) -> Self {
         let token = |word: &str| {
-            let typed = word.trim_matches(|c| "?!.,;:\"“”'‘’()".contains(c));
+            let typed = word.trim_matches(|c| "?!,;:\"“”'‘’()".contains(c));
+            let typed = typed.trim_end_matches(['.', ')', '"', '”']);
             let typed = typed.trim_end_matches("'s").trim_end_matches("’s");
             Token {
                 typed: typed.into(),
@@ -157,7 +161,8 @@ impl<'a> Reader<'a> {
             // In orders.csv, "orders" are the rows and not "Order ID". But ducks are what "Wild Ducks" counts.
             let is_meant = |&column: &usize| {
                 !has_words(&self.names, &word)
-                    || (table.columns[column].kind == Kind::Number && !super::is_key(table, column))
+                    || (table.columns[column].kind == Kind::Number
+                        && !super::columns::is_key(table, column))
             };
             if let (Some(column), None) = (having.next().filter(is_meant), having.next()) {
                 self.explain(at..at + 1);
@@ -202,18 +207,15 @@ impl<'a> Reader<'a> {
         before.or_else(|| self.take_column_at(words.end, suits))
     }
 
-    /// What the rows are: the "deliveries" of "how many deliveries". The table need not say so if
-    /// the question names one of its cells.
-    pub fn take_noun_after(&mut self, cue: Option<&Range<usize>>, names_a_cell: bool) -> bool {
-        let Some(cue) = cue.filter(|_| names_a_cell) else { return false };
-        let noun = (cue.end..self.tokens.len().min(cue.end + 3)).find(|&at| !self.is_idle(at));
-        let is_plural = |&at: &usize| {
-            self.tokens[at].lower.ends_with('s') || self.is_one_of(at, "people staff")
-        };
-        let noun = noun
-            .filter(is_plural)
-            .filter(|&at| !self.is_one_of(at, "days hours weeks months years minutes"));
-        noun.inspect(|&at| self.explain(at..at + 1)).is_some()
+    pub fn is_plural(&self, at: usize) -> bool {
+        self.tokens
+            .get(at)
+            .is_some_and(|token| key(&token.lower) != token.lower && !self.is_slight(at..at + 1))
+            || self.is_one_of(at, PEOPLE)
+    }
+
+    pub fn has_at(&self, at: usize, word: &str) -> bool {
+        self.tokens.get(at).is_some_and(|token| key(&token.lower) == key(word))
     }
 
     fn is_idle(&self, at: usize) -> bool {
@@ -222,6 +224,9 @@ impl<'a> Reader<'a> {
             || is_one_of(lower, FILLERS)
             || (is_stop_word(lower, Language::ENGLISH) && !is_one_of(lower, TELLING))
             || has_words(&self.names, &key(lower))
+            || (is_one_of(lower, PEOPLE)
+                && PEOPLE.split(' ').any(|word| has_words(&self.names, &key(word))))
+            || (is_one_of(lower, "can could will would") && self.is_one_of(at + 1, "you"))
     }
 
     pub fn is_explained(&self) -> bool {

@@ -22,7 +22,7 @@ fn table(text: &str) -> Table {
 /// Each figure, after its group or the first cell of its row.
 fn answer(question: &str) -> String {
     let table = table(DELIVERIES);
-    let outcomes = queries(question, None, &table, "deliveries.csv")
+    let outcomes = queries(&Vec::from_iter(question.split(" >> ")), &table, "deliveries.csv")
         .into_iter()
         .map(|query| evaluate(&table, &query).unwrap());
     let figures = outcomes.flat_map(|outcome| outcome.lines).map(|line| {
@@ -51,7 +51,7 @@ fn plain_wordings_give_the_figures() {
         ("median amount", "650.00"),
         ("How many rows have status Overdue?", "2"),
         ("how many deliveries are not paid", "2"),
-        ("How many invoices were overdue after 10 March 2024?", "1"),
+        ("How many deliveries were overdue after 10 March 2024?", "1"),
         ("how many rows have at least 5 units", "2"),
         ("how many deliveries have no driver?", "1"),
         ("How many units for York?", "13"),
@@ -63,6 +63,16 @@ fn plain_wordings_give_the_figures() {
         ("Which driver has the most deliveries?", "Ames 3"),
         ("Which month had the highest total amount?", "March 2024 1,900"),
         ("the latest delivery for Leeds", "103 2024-03-20"),
+        ("Which depot spent the most?", "York 1,350"),
+        ("total amount but Leeds", "1,390"),
+        ("how many deliveries have not been paid", "2"),
+        ("how many deliveries have a driver", "4"),
+        ("total amount between November and March 2025", "650"),
+        ("total amount in March and May 2024", "1,940"),
+        ("total amount through March 2024", "2,000.50"),
+        ("total amount in 2024 vs 2025", "2024 2,040.50, 2025 650"),
+        ("total amount for Leeds >> and in 2025? >> And York?", "650"),
+        ("total amount in May 2024 >> what about March?", "1,900"),
         ("list the overdue deliveries", "102, 103"),
     ] {
         assert_eq!(answer(question), expected, "{question}");
@@ -79,6 +89,18 @@ fn a_word_that_the_table_does_not_explain_gives_no_figure() {
         "How many days of leave does Leeds get?",
         "How many people live in the north?",
         "total amount not counting refunds",
+        "How much can I spend in York?",
+        "How many refunds did Ames get?",
+        "total amount for Leeds or Overdue",
+        "how many deliveries are under 100 or over 1000",
+        "total amount for Leeds in 2024 and York in 2025",
+        "Is the average amount above 500?",
+        "how many depots have a total over 900",
+        "total amount for depots with more than 1 deliveries",
+        "average number of deliveries per depot",
+        "average of the top 2 amounts",
+        "highest and lowest amount",
+        "total and average amount for York",
         "",
     ] {
         assert_eq!(answer(question), "", "{question}");
@@ -90,11 +112,27 @@ fn what_a_column_counts_is_added_up() {
     let table =
         table("Year | Wild Ducks | Survey Date\n2019 | 120 | 2019-04-02\n2020 | 135 | 2020-05-01");
     let figure = |question| {
-        let query = queries(question, None, &table, "ducks.csv").pop()?;
+        let query = queries(&[question], &table, "ducks.csv").pop()?;
         Some(evaluate(&table, &query).unwrap().lines.remove(0).figure.text)
     };
     assert_eq!(figure("how many ducks were there in total?").as_deref(), Some("255"));
     assert_eq!(figure("which year had the most ducks").as_deref(), Some("135"));
     assert_eq!(figure("average number of geese between 2019 and 2020"), None);
     assert_eq!(figure("how many herons in 2020"), None);
+}
+
+#[test]
+fn prices_are_not_added_up_and_numbers_are_read_as_their_column_is() {
+    let table = table(
+        "Product | Quantity | Unit Price | Rush\nWidget | 5 | 1.250,50 € | Yes\nWidget | 2 | 6.000,00 € | No\nGadget | 1 | 0,40 € | No",
+    );
+    let figures = |question| {
+        let figure = |query| evaluate(&table, &query).unwrap().lines.remove(0).figure.text;
+        queries(&[question], &table, "orders.csv").into_iter().map(figure).collect::<Vec<_>>()
+    };
+    assert_eq!(figures("How much does a Widget cost?"), [""; 0]);
+    assert_eq!(figures("How many Widgets were sold?"), ["7", "2"]);
+    assert_eq!(figures("how many orders are rush"), ["1"]);
+    assert_eq!(figures("how many orders have a price over 5.000"), ["1"]);
+    assert_eq!(figures("how many orders have a price over .5"), ["2"]);
 }

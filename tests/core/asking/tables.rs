@@ -84,3 +84,12 @@ fn a_whole_table_needs_no_warning() {
     let fixture = Fixture::of(vec![file("keys.csv", "= Key | Door\nK1 | Garage\nK2 | Cellar")]);
     assert!(!fixture.prompt("Which key opens the garage?").contains("only part"));
 }
+
+#[test]
+fn a_rule_is_not_computed_from_what_was_spent() {
+    let spent = file("expenses.csv", "= Kind | Amount\nMeals | 400\nMeals | 12\nTaxi | 9");
+    let fixture =
+        Fixture::of(vec![spent, file("policy.md", "The maximum amount for meals is £30.")]);
+    assert!(fixture.quote("What is the maximum amount for meals?").cited.text.contains("£30"));
+    assert_eq!(figure(&fixture.quote("the largest amount for meals")), Some(400.0));
+}
