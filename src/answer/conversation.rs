@@ -1,9 +1,10 @@
 //! The `turn` stage: messages that are no questions, and questions in other languages.
 
 use super::{
-    AskOptions, Strategy,
+    Strategy,
     prompts::{self, Frame},
     query::queries,
+    rework::Rework,
     run::Run,
 };
 use crate::{
@@ -28,23 +29,6 @@ pub struct Reading {
     pub kind: Kind,
     pub in_english: String,
     pub parts: Vec<String>,
-}
-
-/// A request for the last answer in another form.
-pub struct Rework<'a> {
-    pub request: &'a str,
-    pub history: &'a [Turn],
-    /// The question that it answered, and how many turns came before that.
-    pub question: &'a str,
-    turns_before: usize,
-}
-
-impl Rework<'_> {
-    pub fn earlier_options(&self, options: &AskOptions) -> AskOptions {
-        let mut earlier = AskOptions { resume: None, ..options.clone() };
-        earlier.search.history.truncate(self.turns_before);
-        earlier
-    }
 }
 
 impl<'a> Run<'a> {

@@ -3,6 +3,7 @@
 //!
 //! The counts, sizes and shares in this folder are judgements, not fits to data.
 
+mod ask;
 mod caller;
 mod checking;
 mod compose;
@@ -23,14 +24,15 @@ mod quote;
 mod research;
 mod results;
 mod retrieved;
+mod rework;
 mod run;
 mod tables;
 mod units;
 mod whole;
 
+pub use ask::ask;
 pub use notes::{NotesEstimate, NotesResult, estimate_notes, write_notes};
 pub use results::*;
-pub use run::ask;
 
 use crate::{
     Result,

@@ -1,17 +1,15 @@
-//! One question, from its plan to its checked answer. What has been found so far is kept outside
-//! the work itself, so that stopping the work loses none of it.
+//! What all strategies share while a question is answered. What has been found so far is kept
+//! outside the work itself, so that stopping the work loses none of it.
 
 use super::{
-    Activity, Answer, AskOptions, Coverage, Event, RowState, Services, Status, Strategy,
+    Activity, Answer, AskOptions, Coverage, Event, RowState, Status, Strategy,
     caller::Caller,
-    conversation::{Reading, Rework},
-    error::{AnswerError, REFUSED, STOPPED},
-    plan,
-    tables::Seams,
+    error::{REFUSED, STOPPED},
+    rework::Rework,
 };
 use crate::{
     Result,
-    context::Source,
+    context::{Seams, Source},
     llm::{Limits, Message, Piece, Purpose},
     retrieval::{DocumentInfo, Hit, Notice},
     trace::Stage,
@@ -22,8 +20,6 @@ use std::{
     collections::HashSet,
 };
 
-const MAX_QUESTION_BYTES: usize = 100_000;
-const MAX_INSTRUCTION_BYTES: usize = 8000;
 /// The warnings that mean that a page gave no text.
 const UNREADABLE: [&str; 2] = ["no-text-layer", "damaged-page"];
 const NOT_COVERED: &str = "The documents do not appear to cover this question.";
@@ -45,86 +41,7 @@ pub(super) struct Run<'a> {
     pub last_id: Cell<u32>,
 }
 
-/// Fails only if there is nothing to show; a later failure gives an incomplete answer.
-pub async fn ask<'a>(
-    services: Services<'a>,
-    question: &'a str,
-    options: &'a AskOptions,
-) -> Result<Answer> {
-    let question = question.trim();
-    if question.is_empty() {
-        return Err(AnswerError::EmptyQuestion.into());
-    }
-    if question.len() > MAX_QUESTION_BYTES {
-        return Err(AnswerError::LongQuestion.into());
-    }
-    if options.instructions.as_ref().is_some_and(|text| text.len() > MAX_INSTRUCTION_BYTES) {
-        return Err(AnswerError::LongInstructions.into());
-    }
-    let scope = services.corpus.documents(&options.search.filter).await?;
-    let strategy =
-        if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
-    let earlier;
-    let mut run = Run {
-        caller: Caller::new(services),
-        question,
-        in_english: question.into(),
-        translated_parts: Vec::new(),
-        rework: None,
-        options,
-        scope: &scope,
-        seams: RefCell::default(),
-        answer: RefCell::new(Answer { found: true, strategy, ..Answer::default() }),
-        last_id: Cell::new(0),
-    };
-    let reading = match run.caller.unless_stopped(run.read_turn()).await {
-        Ok(reading) => reading,
-        Err(error) => return run.finish(Err(error)).await,
-    };
-    let Reading { kind, in_english, parts } = reading;
-    (run.in_english, run.translated_parts) = (in_english, parts);
-    if let Some(rework) = run.rework_of(kind) {
-        earlier = rework.earlier_options(options);
-        (run.question, run.in_english, run.options) =
-            (rework.question, rework.question.into(), &earlier);
-        run.rework = Some(rework);
-    }
-    let work =
-        async { if run.converse(kind).await? { Ok(()) } else { run.answer_question().await } };
-    let outcome = run.caller.unless_stopped(work).await;
-    run.finish(outcome).await
-}
-
 impl Run<'_> {
-    async fn answer_question(&self) -> Result<()> {
-        let has_model = self.caller.services.client.is_some();
-        let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
-        let named = plan::named_by_file(self.question, self.scope);
-        let is_free = matches!(
-            self.options.strategy,
-            Strategy::Auto | Strategy::Retrieve | Strategy::Quotations
-        ) && self.options.resume.is_none()
-            && !plan.documents.is_empty();
-        if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {
-            return Ok(());
-        }
-        self.adopt(plan.strategy, plan.reason);
-        self.answer.borrow_mut().offers.extend(plan.offer);
-        if plan.documents.is_empty() {
-            return self.not_covered();
-        }
-        match plan.strategy {
-            Strategy::Quotations if plan.is_summary => self.quote_summary(&plan.documents).await,
-            Strategy::Quotations => self.quote_matches().await,
-            Strategy::Whole => self.read_whole(&plan.documents).await,
-            Strategy::PerDocument => self.ask_each_document(&plan.documents).await,
-            Strategy::Research => self.research(&plan.documents).await,
-            Strategy::Auto | Strategy::Retrieve | Strategy::PerPassage => {
-                self.answer_from_search(plan).await
-            }
-        }
-    }
-
     pub fn adopt(&self, strategy: Strategy, reason: &str) {
         self.answer.borrow_mut().strategy = strategy;
         let detail = json!({ "strategy": strategy, "reason": reason });
@@ -213,7 +130,7 @@ impl Run<'_> {
         reply.cut_short.map_or(Ok(()), Err)
     }
 
-    async fn finish(self, outcome: Result<()>) -> Result<Answer> {
+    pub async fn finish(self, outcome: Result<()>) -> Result<Answer> {
         let mut answer = self.answer.take();
         let mut rows = answer.table.iter().flat_map(|table| &table.rows);
         let has_rows = rows.any(|row| matches!(row.state, RowState::Answered | RowState::Silent));

@@ -9,34 +9,15 @@ use crate::{
     Result,
     context::{
         Source,
-        cuts::{Cut, cut_between, first_line, is_row, last_line},
+        cuts::{first_line, is_row, last_line},
     },
     retrieval::{Hit, Notice},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// More than the note takes with the most ids that it lists.
 const NOTE_TOKENS: usize = 110;
 const IDS_LISTED: usize = 12;
-
-/// By a chunk's id, the chunks into which a table of it runs on.
-#[derive(Default)]
-pub struct Seams(FxHashMap<String, Vec<String>>);
-
-impl Seams {
-    /// From passages in reading order.
-    pub fn learn(&mut self, passages: &[Hit]) {
-        for (first, next) in passages.iter().zip(passages.iter().skip(1)) {
-            if next.position == first.position + 1
-                && next.source == first.source
-                && cut_between(first, next) == Some(Cut::Table)
-            {
-                self.0.entry(first.id.clone()).or_default().push(next.id.clone());
-                self.0.entry(next.id.clone()).or_default().push(first.id.clone());
-            }
-        }
-    }
-}
 
 impl Run<'_> {
     /// The hit with the chunks on either side of it.
@@ -57,7 +38,7 @@ impl Run<'_> {
     }
 
     pub fn with_room_for_note(&self, mut frame: Frame) -> Frame {
-        if !self.seams.borrow().0.is_empty() {
+        if !self.seams.borrow().is_empty() {
             frame.room = frame.room.saturating_sub(NOTE_TOKENS);
         }
         frame
@@ -71,8 +52,7 @@ impl Run<'_> {
             source
                 .chunks
                 .iter()
-                .filter_map(|chunk| seams.0.get(chunk))
-                .flatten()
+                .flat_map(|chunk| seams.of(chunk))
                 .any(|other| !shown.contains(other))
         };
         let partial: Vec<&Source> = sources.iter().filter(is_partial).take(IDS_LISTED).collect();

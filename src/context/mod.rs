@@ -6,11 +6,13 @@
 pub(crate) mod cuts;
 mod markup;
 mod pack;
+mod seams;
 mod source;
 mod tokens;
 
 pub use markup::{Element, inert};
 pub use pack::{Packed, hits_wanted, pack, strongest_at_both_ends};
+pub(crate) use seams::Seams;
 pub use source::Source;
 pub use tokens::{clip, estimate_tokens};
 

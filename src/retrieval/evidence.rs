@@ -2,7 +2,7 @@
 
 use super::{
     Evidence, Hit, Scope, Scored, Verdict,
-    stage::Request,
+    keyword::Matches,
     verdict::{self, Features},
 };
 use crate::{host::Thresholds, text::Language};
@@ -65,9 +65,7 @@ pub struct Signals {
 
 impl Signals {
     /// Those that need no model.
-    pub fn read(best: &[Scored], request: &Request) -> Self {
-        let Request { scope, matches, language: question, .. } = request;
-        let question = *question;
+    pub fn read(scope: &Scope, best: &[Scored], matches: &Matches, question: Language) -> Self {
         let score = |rank: usize| best.get(rank).map_or(0.0, |scored| scored.score);
         let differs = |passage: Language| {
             passage.kin() != question && !(passage.may_be_english() && question.may_be_english())

@@ -139,7 +139,7 @@ async fn set_instructions_aside(
 
 async fn signals_of(ranking: &[Scored], found: &[Found], request: &Request<'_>) -> Result<Signals> {
     let best = &ranking[..ranking.len().min(EVIDENCE_PASSAGES)];
-    let mut signals = Signals::read(best, request);
+    let mut signals = Signals::read(request.scope, best, &request.matches, request.language);
     for one in found {
         signals.similarity = signals.similarity.or(one.search.signal(request, best).await?);
     }

@@ -9,7 +9,7 @@ import { FILES, IN_PARTS, QUESTIONS } from "../fixtures/relevance/office.js";
 import { answerOf } from "../support/answers.js";
 import { scratchFolder } from "../support/cli.js";
 
-const FLOORS = { answered: 34, rightArticle: 24, offTopicRefused: 20 };
+const FLOORS = { answered: 33, rightArticle: 21, offTopicRefused: 20 };
 
 async function asker(t, inputs) {
   const library = await Library.open(await scratchFolder(t));

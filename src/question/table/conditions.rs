@@ -2,6 +2,7 @@
 
 use super::{
     columns::{self, is_key},
+    cues::may_ask_for_figures,
     reader::Reader,
 };
 use crate::table::{Condition, Kind, Quantity, Test, When, key};
@@ -32,7 +33,7 @@ const VALUE_WORDS: usize = 3;
 pub fn read(reader: &mut Reader) -> Option<Vec<Condition>> {
     let mut found = Vec::new();
     texts(reader, &mut found)?;
-    reader.find_parts_of_columns();
+    reader.find_parts_of_columns(may_ask_for_figures);
     for (phrases, test) in COMPARISONS {
         for cue in reader.find(phrases) {
             found.extend(comparison(reader, cue, test));

@@ -142,13 +142,13 @@ impl<'a> Reader<'a> {
     }
 
     /// "Price" for "Unit Price", where no other header has the word.
-    pub fn find_parts_of_columns(&mut self) {
+    pub fn find_parts_of_columns(&mut self, is_cue: fn(&str) -> bool) {
         for at in 0..self.tokens.len() {
             let Some(word) = self.free_word(at).filter(|_| !self.is_slight(at..at + 1)).map(key)
             else {
                 continue;
             };
-            if super::may_ask_for_figures(&word) || self.says_at(at, "number of") {
+            if is_cue(&word) || self.says_at(at, "number of") {
                 continue;
             }
             let table = self.table;
