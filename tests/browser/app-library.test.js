@@ -276,9 +276,12 @@ test("a long queue pauses, cancels and keeps the screen awake; a long list draws
 
   const rows = app.documents.getByRole("listitem");
   assert.ok((await rows.count()) < 40);
-  await rows.first().getByRole("button").focus();
-  await page.keyboard.press("End");
-  await page.waitForFunction(() => document.activeElement.closest("[aria-posinset='5000']"));
+  // Files that were being read when it paused may still arrive, and move the rows.
+  await until("the last row to have the focus", async () => {
+    await rows.first().getByRole("button").focus();
+    await page.keyboard.press("End");
+    return page.evaluate(() => Boolean(document.activeElement.closest("[aria-posinset='5000']")));
+  });
   assert.ok((await rows.count()) < 40);
 
   const filesDone = async () =>

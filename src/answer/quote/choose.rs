@@ -8,7 +8,7 @@ use crate::{
 };
 use std::collections::{HashMap, HashSet};
 
-/// The weights in this file were set on the questions in docs/answers.md.
+/// The weights in this file were set on the questions in docs/questions.md.
 const UNITS_JUDGED: usize = 10;
 /// A further unit is quoted if it scores this share of the best.
 const NEARLY_AS_GOOD: f32 = 0.6;
