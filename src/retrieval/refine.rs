@@ -75,6 +75,7 @@ impl<'a> Refining<'a> {
         let named = route.scope.named(&firsts).await?;
         let summary = match route.documents.len() - 1 {
             0 => format!("The question names {}.", named[0].source),
+            1 => format!("The question names {}, or else {}.", named[0].source, named[1].source),
             more => format!("The question names {}, or one of {more} others.", named[0].source),
         };
         let documents =

@@ -69,7 +69,7 @@ impl Default for SearchOptions {
             document_weight: DOCUMENT_WEIGHT,
             title_weight: 0.0,
             rerank: false,
-            rerank_depth: 12,
+            rerank_depth: 10,
             rerank_weight: 0.5,
             rerank_budget: None,
             trace_depth: 20,

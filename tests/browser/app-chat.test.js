@@ -238,3 +238,24 @@ test("the content security policy stops an inline script and a remote image", as
   assert.equal(ran, undefined);
   assert.deepEqual(elsewhere.requests, []);
 });
+
+test("with no model, answers are marked, computed, or point to the nearest passages", async (t) => {
+  const app = await suite.open(t, { models: false, serviceWorkers: "block" });
+  await app.add({
+    "rooms.md": "# Rooms\n\nThe <b>attic</b> ⸢sleeps⸣ 4 guests.",
+    "orders.csv": "Depot,Amount\nLeeds,10\nYork,7\nLeeds,32",
+  });
+  let exchange = await app.ask("How many guests does the attic sleep?");
+  assert.deepEqual(await exchange.locator("mark").allInnerTexts(), ["4 guests"]);
+
+  exchange = await app.ask("total Amount for Leeds");
+  await exchange.getByText("Computed from a table").waitFor();
+  assert.deepEqual(await exchange.locator("mark").allInnerTexts(), ["42"]);
+  await app.button("Why this answer", exchange).click();
+  await app.page.getByText("over 2 of 3 rows of orders.csv").first().waitFor();
+
+  exchange = await app.ask("Which Flemish painters preferred walnut panels, linseed varnish and attic light?");
+  await app.button(/rooms\.md|Rooms/, exchange.locator(".nearest")).click();
+  await app.source.getByText("4 guests").waitFor();
+  await app.assertAccessible();
+});

@@ -26,6 +26,7 @@ const LABELS: Record<string, string> = {
   opening: "Opening",
   place: "Place",
   repeats: "Repeats",
+  excerpts: "Excerpts",
   rerank: "Rerank",
   evidence: "Evidence",
   parts: "Parts",
@@ -70,6 +71,7 @@ export function queriesOf({ stages }: Trace): string[] {
   const wordings = stages.flatMap(({ detail }) => [
     detail?.query,
     detail?.variants,
+    ...((detail?.parts as AnswerStages["parts"]["parts"] | undefined) ?? []).map(({ query }) => query),
     detail?.hypothetical,
   ]);
   return [...new Set(wordings.flat().filter((text) => typeof text === "string"))];
