@@ -19,7 +19,10 @@ async function open(module) {
 async function timeOf(library, { question, scope }) {
   const options = { filter: scope && { sources: scope }, force: true, rerankBudget: 6e5 };
   const start = performance.now();
-  for await (const { type } of library.ask(question, { ...options, endpoint: { generate: () => "" } }))
+  for await (const { type } of library.ask(question, {
+    ...options,
+    endpoint: { generate: () => "" },
+  }))
     if (type === "sources" || type === "done") break;
   return performance.now() - start;
 }

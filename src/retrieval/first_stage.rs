@@ -124,10 +124,9 @@ async fn mix_in_documents(
         _ if weight == 0.0 => "It is switched off.",
         Some(Mode::Semantic) => "The mode is semantic.",
         _ if is_foreign && is_fused => "No document is in the question's language.",
+        _ if is_fused && are_short(scope, &ranking) => "The passages are most of their documents.",
         _ => {
-            // A chunk's own words have had their share in the fusion. Only the rest of its document is news.
-            let news = |at| if is_fused { share_outside(scope, at) } else { 1.0 };
-            let ranking = matches.mix_in_documents(scope, &ranking, |at| weight * news(at));
+            let ranking = matches.mix_in_documents(scope, &ranking, weight);
             log.ran("document", json!({ "weight": weight }), &ranking).await?;
             return Ok(ranking);
         }
@@ -136,11 +135,15 @@ async fn mix_in_documents(
     Ok(ranking)
 }
 
-/// How much of a chunk's document lies in its other chunks.
-fn share_outside(scope: &Scope, at: u32) -> f32 {
-    let (Part { segment, .. }, chunk) = scope.locate(at);
-    let whole = segment.document_length(segment.document_of(chunk)).max(1);
-    (1.0 - segment.length(chunk) as f32 / whole as f32).max(0.0)
+/// Whether the candidates are, on average, over half of their documents. A document's score then
+/// only counts again the words that had their share in the fusion.
+fn are_short(scope: &Scope, ranking: &[Scored]) -> bool {
+    let share = |scored: &Scored| {
+        let (Part { segment, .. }, chunk) = scope.locate(scored.at);
+        let whole = segment.document_length(segment.document_of(chunk)).max(1);
+        segment.length(chunk) as f32 / whole as f32
+    };
+    ranking.iter().map(share).sum::<f32>() * 2.0 > ranking.len() as f32
 }
 
 #[cfg(test)]

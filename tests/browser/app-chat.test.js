@@ -254,7 +254,9 @@ test("with no model, answers are marked, computed, or point to the nearest passa
   await app.button("Why this answer", exchange).click();
   await app.page.getByText("over 2 of 3 rows of orders.csv").first().waitFor();
 
-  exchange = await app.ask("Which Flemish painters preferred walnut panels, linseed varnish and attic light?");
+  exchange = await app.ask(
+    "Which Flemish painters preferred walnut panels, linseed varnish and attic light?",
+  );
   await app.button(/rooms\.md|Rooms/, exchange.locator(".nearest")).click();
   await app.source.getByText("4 guests").waitFor();
   await app.assertAccessible();

@@ -42,10 +42,7 @@ fn hybrid_finds_what_either_search_finds_and_traces_every_stage() {
             .collect();
         assert_eq!(
             ran,
-            [
-                "keyword", "vector", "fusion", "feedback", "document", "excerpts", "rerank",
-                "evidence"
-            ]
+            ["keyword", "vector", "fusion", "feedback", "excerpts", "rerank", "evidence"]
         );
     }
 }

@@ -71,7 +71,9 @@ export function queriesOf({ stages }: Trace): string[] {
   const wordings = stages.flatMap(({ detail }) => [
     detail?.query,
     detail?.variants,
-    ...((detail?.parts as AnswerStages["parts"]["parts"] | undefined) ?? []).map(({ query }) => query),
+    ...((detail?.parts as AnswerStages["parts"]["parts"] | undefined) ?? []).map(
+      ({ query }) => query,
+    ),
     detail?.hypothetical,
   ]);
   return [...new Set(wordings.flat().filter((text) => typeof text === "string"))];

@@ -148,18 +148,13 @@ impl Matches {
     }
 
     /// Mixes in the BM25 score of each chunk's whole document, which sees words that chunking parted.
-    pub fn mix_in_documents(
-        &self,
-        scope: &Scope,
-        ranking: &[Scored],
-        weight: impl Fn(u32) -> f32,
-    ) -> Vec<Scored> {
+    pub fn mix_in_documents(&self, scope: &Scope, ranking: &[Scored], weight: f32) -> Vec<Scored> {
         let scores = self.document_scores(scope);
         let of = |scored: &Scored| scores[scope.document_of(scored.at) as usize];
         let best = ranking.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
-        let mixed = |scored: &Scored| {
-            let weight = weight(scored.at);
-            Scored { score: (1.0 - weight) * scored.score + weight * of(scored) / best, ..*scored }
+        let mixed = |scored: &Scored| Scored {
+            score: (1.0 - weight) * scored.score + weight * of(scored) / best,
+            ..*scored
         };
         scope.best(ranking.iter().map(mixed), ranking.len())
     }

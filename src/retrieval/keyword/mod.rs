@@ -61,7 +61,7 @@ pub async fn search_with(
     matches.boost_titles(&scope, request.title_weight).await?;
     let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
     let ranking = relative_to_best(&matches.ranking(&scope, depth));
-    let ranking = matches.mix_in_documents(&scope, &ranking, |_| request::DOCUMENT_WEIGHT);
+    let ranking = matches.mix_in_documents(&scope, &ranking, request::DOCUMENT_WEIGHT);
     let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {
         hits: highlighted_hits(&scope, &ranking, &matches).await?,
