@@ -10,7 +10,7 @@ use crate::{
     question::documents::{extensions_of_kind, is_kind_of_document},
     text::{NameKey, fold, name_keys},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// A shorter document is found by its title and opening anyway, since they are most of it.
@@ -35,6 +35,8 @@ const STRENGTH_PER_SCORE: f32 = 0.2;
 /// Another document keeps a chance, since a name can mislead. It keeps more where the words that
 /// fit are no names, and may be no more than the topic.
 const MAX_STRENGTH: f32 = 0.6;
+/// Times the strength, how much of the way to the best passage the named documents are lifted.
+const LIFT: f32 = 0.5;
 
 pub struct Named {
     pub chunks: Range<u32>,
@@ -101,9 +103,16 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
         let (folded, year) = (fold(typed), key.year());
         let is_name = typed.contains(char::is_uppercase) && !typed.ends_with(char::is_lowercase)
             || typed.split(' ').all(|word| word.starts_with(char::is_uppercase));
+        let word = matches.words.iter().find(|word| word.word.folded == folded);
         let mut add = |mut documents: Vec<u32>, place: Where| {
+            // A name that other documents use as much is only mentioned here.
+            let is_in_text = matches!(place, Where::Title | Where::Opening) && year.is_none();
+            let share = word
+                .filter(|_| is_in_text)
+                .map_or(1.0, |word| share_in(scope, &documents, &word.exact.postings));
             let idf = ((in_scope as f32 + 0.5) / (documents.len() as f32 + 0.5)).ln();
             let score = place.weight()
+                * share
                 * match year {
                     Some(_) => {
                         YEAR.min(idf * NAME) * if year == latest { 1.0 } else { EARLIER_YEAR }
@@ -136,7 +145,6 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
             }
         };
         add(with_path(scope, &key.text).await?, Where::Path);
-        let word = matches.words.iter().find(|word| word.word.folded == folded);
         // A sentence's first word has its capital anyway.
         let is_first = key.range.start == 0
             && !question[key.range.end..].starts_with(['\'', '’'])
@@ -222,11 +230,19 @@ impl Route {
             .collect();
         let affinity = |scored: &Scored| affinities.get(&scope.document_of(scored.at)).copied();
         let elsewhere = anywhere.iter().filter(|scored| affinity(scored).is_none());
-        let weighed = |scored: &Scored| Scored {
-            score: scored.score * (1.0 - self.strength * (1.0 - affinity(scored).unwrap_or(0.0))),
-            ..*scored
+        // Searched by themselves, any documents have a passage that scores about 1. So they keep the
+        // standing that they had among all, and the name makes up only a part of what they lack.
+        let best = anywhere.first().map_or(0.0, |best| best.score);
+        let own = anywhere.iter().find(|scored| affinity(scored).is_some());
+        let standing = own.filter(|_| best > 0.0).map_or(0.0, |own| own.score / best);
+        let scale = standing + (1.0 - standing) * self.strength * LIFT;
+        let within = within.iter().map(|scored| Scored { score: scored.score * scale, ..*scored });
+        let weighed = |scored: Scored| Scored {
+            score: scored.score * (1.0 - self.strength * (1.0 - affinity(&scored).unwrap_or(0.0))),
+            ..scored
         };
-        scope.best(within.iter().chain(elsewhere).map(weighed), within.len().max(anywhere.len()))
+        let count = within.len().max(anywhere.len());
+        scope.best(within.chain(elsewhere.copied()).map(weighed), count)
     }
 }
 
@@ -261,6 +277,15 @@ fn documents(scope: &Scope) -> (usize, bool) {
         }
     }
     (count, has_long)
+}
+
+/// The share of the postings that are in the documents with these first chunks.
+fn share_in(scope: &Scope, firsts: &[u32], postings: &[Posting]) -> f32 {
+    let firsts: FxHashSet<_> = firsts.iter().collect();
+    let admitted = || postings.iter().filter(|posting| scope.admits(posting.chunk));
+    let is_own =
+        |posting: &&Posting| firsts.contains(&scope.chunks_of_document(posting.chunk).start);
+    (admitted().filter(is_own).count() + 1) as f32 / (admitted().count() + 1) as f32
 }
 
 /// The first chunks of the documents whose openings have one of the postings.

@@ -75,3 +75,17 @@ fn an_abbreviation_that_the_document_defines_is_expanded() {
     let answer = Fixture::of(vec![file("staff.md", &text)]).quote("When does unused PTO lapse?");
     assert!(answer.cited.citations[0].source.text.contains("March"), "{}", answer.cited.text);
 }
+
+#[test]
+fn a_name_that_an_opening_only_mentions_does_not_outrank_the_answer() {
+    let college = format!("# College\nIt was founded by Edith Maxwell.\n{}", padding(14));
+    let optics = format!(
+        "{}# Equations\nMaxwell formed a set of twenty scalar equations.\n{}",
+        padding(14),
+        "# Legacy\nMaxwell is remembered.\n".repeat(4)
+    );
+    let others = (0..4).map(|n| file(&format!("{n}.md"), &padding(13)));
+    let all = [file("college.md", &college), file("optics.md", &optics)].into_iter().chain(others);
+    let answer = Fixture::of(all.collect()).quote("How many scalar equations did Maxwell form?");
+    assert!(answer.cited.citations[0].source.text.contains("twenty"), "{}", answer.cited.text);
+}
