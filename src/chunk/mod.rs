@@ -109,8 +109,9 @@ impl<'a> Chunker<'a> {
             self.close();
         }
         if size + lead_size > LIMIT {
+            let mut lines = Lines::default();
             for piece in split::split(&block.text, TARGET - lead_size) {
-                let place = place_of_piece(block, &piece);
+                let place = lines.place_of_piece(block, &piece);
                 self.extend(range.start + piece.start..range.start + piece.end, 0, lead, &place);
                 self.close();
             }
@@ -185,12 +186,24 @@ fn is_cut_point(block: &Block, size: usize) -> bool {
     block.kind != BlockKind::TableHeader && (hash >> 8) as usize % (TARGET * 4 / 5) < size
 }
 
-/// The lines of a piece of a block, where the block has kept its line breaks.
-fn place_of_piece(block: &Block, piece: &Range<usize>) -> Place {
-    let mut place = block.place.clone();
-    if let (BlockKind::Code, Some((first, last))) = (block.kind, place.lines) {
-        let line_at = |offset| last.min(first + block.text[..offset].matches('\n').count() as u32);
-        place.lines = Some((line_at(piece.start), line_at(piece.end)));
+/// Counts a block's lines once, for its pieces in their order.
+#[derive(Default)]
+struct Lines {
+    offset: usize,
+    before: u32,
+}
+
+impl Lines {
+    /// With the piece's own lines, where the block has kept its line breaks.
+    fn place_of_piece(&mut self, block: &Block, piece: &Range<usize>) -> Place {
+        let mut place = block.place.clone();
+        if let (BlockKind::Code, Some((first, last))) = (block.kind, place.lines) {
+            let count = |range: Range<usize>| block.text[range].matches('\n').count() as u32;
+            self.before += count(self.offset..piece.start);
+            self.offset = piece.start;
+            let start = first + self.before;
+            place.lines = Some((start.min(last), (start + count(piece.clone())).min(last)));
+        }
+        place
     }
-    place
 }

@@ -1,4 +1,4 @@
-use crate::{archive::Entry, errors::ReadError};
+use crate::{archive::Entry, errors::ReadError, writer::label};
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
 
 /// What a file turned out to be.
@@ -41,10 +41,11 @@ impl Mail {
                 return self.document.warnings.push(warning);
             }
         };
-        let place = Place { chapter: Some(name.into()), ..Place::default() };
+        let place = Place { chapter: Some(label(name).into()), ..Place::default() };
         self.document.blocks.push(Block { place, ..Block::heading(2, name) });
         self.document.blocks.extend(attached.blocks.into_iter().map(|mut block| {
             block.level += if block.kind == BlockKind::Heading { 2 } else { 0 };
+            let name = label(name);
             block.place.chapter =
                 Some(block.place.chapter.map_or(name.into(), |inner| format!("{name}: {inner}")));
             // The file that is kept is the mail, which has no page to draw a box on.

@@ -102,7 +102,8 @@ fn chapters(archive: &Archive, contents: &str) -> Vec<Chapter> {
             _ => return None,
         };
         let anchor = link.split_once('#').map(|(_, anchor)| anchor.to_owned());
-        Some(Chapter { path: resolve(contents, link), anchor, title: clean::line(&label.text()) })
+        let title = crate::writer::label(&clean::line(&label.text())).to_owned();
+        Some(Chapter { path: resolve(contents, link), anchor, title })
     };
     list.descendants().filter_map(chapter).collect()
 }

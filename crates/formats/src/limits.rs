@@ -15,3 +15,5 @@ pub const NESTING: usize = 256;
 pub const BLOCKS: usize = 4_000_000;
 /// The text of one table, after repeated cells have been written out.
 pub const TABLE_BYTES: u64 = 512 * MEGABYTE;
+/// An anchor, or the name of a chapter or a sheet, since every block under it has a copy.
+pub const LABEL_BYTES: usize = 256;

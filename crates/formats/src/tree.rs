@@ -1,6 +1,6 @@
 //! One tree for XML and HTML. It lives in a flat list, so no depth can overflow the stack.
 
-use html5ever::LocalName;
+use html5ever::{LocalName, tendril::StrTendril};
 
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
@@ -9,7 +9,8 @@ pub const ROOT: NodeId = 0;
 pub struct Node {
     /// Without its namespace prefix. Empty for text.
     pub name: LocalName,
-    pub attributes: Vec<(LocalName, String)>,
+    /// The copies of an element that HTML's rules make share their values.
+    pub attributes: Vec<(LocalName, StrTendril)>,
     pub text: String,
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
@@ -70,7 +71,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.node().attributes.iter().map(|(key, value)| (&**key, value.as_str()))
+        self.node().attributes.iter().map(|(key, value)| (&**key, &**value))
     }
 
     /// The attribute of that name, with or without a prefix.
@@ -94,6 +95,15 @@ impl<'a> Element<'a> {
 
     pub fn children(self) -> impl DoubleEndedIterator<Item = Self> {
         self.node().children.iter().map(move |&id| Self { id, ..self })
+    }
+
+    /// Nearest first.
+    pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
+        let all = self.parent().map_or(&[][..], |parent| &parent.node().children);
+        // Siblings are in the order of their making, unless the parser has moved one.
+        let own =
+            all.binary_search(&self.id).ok().or_else(|| all.iter().position(|&id| id == self.id));
+        all[..own.unwrap_or(0)].iter().rev().map(move |&id| Self { id, ..self })
     }
 
     pub fn children_named(self, name: &str) -> impl Iterator<Item = Self> {

@@ -29,6 +29,11 @@ impl Writer {
     pub fn push_cleaned(&mut self, kind: BlockKind, level: u8, text: String) {
         self.overflowed |= self.document.blocks.len() >= limits::BLOCKS;
         if !text.is_empty() && !self.overflowed {
+            // Part of an anchor would lead nowhere.
+            self.place.anchor.take_if(|anchor| anchor.len() > limits::LABEL_BYTES);
+            for name in [&mut self.place.sheet, &mut self.place.chapter].into_iter().flatten() {
+                name.truncate(label(name).len());
+            }
             let place = self.place.clone();
             self.document.blocks.push(Block { kind, level, text, place, boxes: Vec::new() });
         }
@@ -153,6 +158,11 @@ impl Writer {
         }
         Ok(document)
     }
+}
+
+/// As much of a name as a block's place may have.
+pub fn label(name: &str) -> &str {
+    &name[..name.floor_char_boundary(limits::LABEL_BYTES)]
 }
 
 pub fn stem(path: &str) -> String {

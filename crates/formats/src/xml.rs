@@ -78,7 +78,7 @@ pub fn parse(source: &str) -> Result<Tree> {
         match token {
             Token::Open(tag) => {
                 let attributes =
-                    attributes(tag).map(|(key, value)| (key.into(), value.into_owned())).collect();
+                    attributes(tag).map(|(key, value)| (key.into(), (*value).into())).collect();
                 let node = Node { name: tag_name(tag).into(), attributes, ..Node::default() };
                 let id = tree.create(node);
                 tree.append(current, id);

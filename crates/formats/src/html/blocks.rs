@@ -15,6 +15,10 @@ const BLOCK_ELEMENTS: &str = "address article aside blockquote body caption cent
     fieldset figcaption figure footer form header hgroup hr legend main nav p section summary table \
     tbody td tfoot th thead tr";
 
+pub fn is_block(name: &str) -> bool {
+    is_one_of(name, BLOCK_ELEMENTS)
+}
+
 /// Writes the blocks in an element.
 pub struct Walker<'a> {
     out: &'a mut Writer,
@@ -138,7 +142,7 @@ impl<'a> Walker<'a> {
                 })?;
             }
             _ if is_note(element) => self.block(element, (BlockKind::Note, 0))?,
-            _ if is_one_of(name, BLOCK_ELEMENTS) => self.block(element, self.style)?,
+            _ if is_block(name) => self.block(element, self.style)?,
             ("sup", _) if element.find("a").is_some() => {
                 // A footnote's number is no part of the word before it.
                 self.text.push(' ');
@@ -192,9 +196,8 @@ fn anchor_of(heading: Element<'_>) -> Option<&str> {
     }
     heading.walk(|_| true).filter(|node| node.name() != "button").find_map(id).or_else(|| {
         let parent = heading.parent()?;
-        let before = parent.children().take_while(|sibling| sibling.id != heading.id);
         let is_blank = |node: &Element| node.name().is_empty() && node.own_text().trim().is_empty();
-        match before.filter(|node| !is_blank(node)).last() {
+        match heading.earlier_siblings().find(|node| !is_blank(node)) {
             Some(previous) if previous.children().next().is_none() => id(previous),
             Some(_) => None,
             None if parent.name() == "header" => id(parent).or_else(|| id(parent.parent()?)),

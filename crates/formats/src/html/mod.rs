@@ -2,6 +2,7 @@
 
 mod blocks;
 mod boilerplate;
+mod nesting;
 mod parse;
 mod tables;
 

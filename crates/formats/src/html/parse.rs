@@ -1,17 +1,24 @@
 //! Builds our tree as a browser would, through html5ever.
 
+use super::nesting::Shallow;
 use crate::tree::{Node, NodeId, ROOT, Tree};
 use html5ever::{
-    Attribute, ParseOpts, QualName, local_name, ns, parse_document,
-    tendril::{StrTendril, TendrilSink},
-    tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink},
+    Attribute, QualName, TokenizerResult, local_name, ns,
+    tendril::StrTendril,
+    tokenizer::{BufferQueue, Tokenizer},
+    tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeBuilder, TreeBuilderOpts, TreeSink},
 };
 use std::{borrow::Cow, cell::RefCell};
 
 pub fn parse(source: &str) -> Tree {
-    let mut options = ParseOpts::default();
-    options.tree_builder.scripting_enabled = false;
-    parse_document(Sink(RefCell::new(Tree::new())), options).one(source)
+    let options = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
+    let builder = TreeBuilder::new(Sink(RefCell::new(Tree::new())), options);
+    let builder = Shallow::new(builder, |handle: &Handle| &handle.name.local);
+    let (tokenizer, input) = (Tokenizer::new(builder, Default::default()), BufferQueue::default());
+    input.push_back(source.into());
+    while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
+    tokenizer.end();
+    tokenizer.sink.builder.sink.finish()
 }
 
 struct Sink(RefCell<Tree>);
@@ -26,8 +33,8 @@ fn unnamed(id: NodeId) -> Handle {
     Handle { id, name: QualName::new(None, ns!(), local_name!("")) }
 }
 
-fn pair(attribute: Attribute) -> (html5ever::LocalName, String) {
-    (attribute.name.local, attribute.value.into())
+fn pair(attribute: Attribute) -> (html5ever::LocalName, StrTendril) {
+    (attribute.name.local, attribute.value)
 }
 
 impl TreeSink for Sink {
@@ -111,7 +118,11 @@ impl TreeSink for Sink {
     fn remove_from_parent(&self, target: &Handle) {
         let nodes = &mut self.0.borrow_mut().nodes;
         if let Some(parent) = nodes[target.id].parent.take() {
-            nodes[parent].children.retain(|&child| child != target.id);
+            let siblings = &mut nodes[parent].children;
+            // From the end, where the parser works.
+            if let Some(position) = siblings.iter().rposition(|&child| child == target.id) {
+                siblings.remove(position);
+            }
         }
     }
 

@@ -95,3 +95,32 @@ fn names_in_a_windows_zip_are_decoded() {
         assert_eq!(entries(&bytes)[0].path, name);
     }
 }
+
+#[test]
+fn tags_that_are_never_closed_cost_no_more_than_their_text() {
+    let each = |piece: fn(usize) -> String| (0..20_000).map(piece).collect::<String>();
+    for (page, blocks) in [
+        (each(|n| format!("<p><font size={n}>w{n}")), 20_000),
+        (each(|n| format!("<div>w{n}")), 20_000),
+        (each(|n| format!("<table><tr><td>w{n}")), 20_000),
+        (each(|n| format!("<h2>w{n}</h2>")), 20_000),
+        (each(|n| format!("<b id={n}><span>w{n} ")), 1),
+    ] {
+        let read = outline_of("a.html", format!("<!doctype html>{page}<h1>End</h1>"));
+        assert_eq!(read.join(" ").matches('w').count(), 20_000, "{}", &page[..40]);
+        assert!(
+            read.len() > blocks * 9 / 10 && read.last().unwrap().contains("End"),
+            "{} of {}",
+            read.len(),
+            &page[..40]
+        );
+    }
+}
+
+#[test]
+fn an_anchor_too_long_to_copy_into_every_block_is_dropped() {
+    let page = format!("<h1 id={}>Long</h1><p>One<h1 id=short>Short</h1>", "a".repeat(300));
+    let blocks = document("a.html", page).blocks;
+    let anchors = Vec::from_iter(blocks.iter().map(|block| block.place.anchor.as_deref()));
+    assert_eq!(anchors, [None, None, Some("short")]);
+}
