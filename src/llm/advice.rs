@@ -77,7 +77,8 @@ fn how_to_allow(target: &Target, origin: &str) -> String {
             "Have the server or its proxy allow the origin {origin}, with the Content-Type and \
              Authorization headers."
         ),
-        _ => "Check the API key and the URL: this provider hides some error replies from browsers."
+        _ => "Check the API key, the URL and your connection: this provider hides some error replies \
+            from browsers."
             .into(),
     }
 }

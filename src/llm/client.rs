@@ -10,7 +10,7 @@ use super::{
     reasoning::Splitter,
     request::{Dialect, chat_body},
 };
-use crate::{Result, host::Clock};
+use crate::{Error, Result, host::Clock};
 use futures::{StreamExt, stream::LocalBoxStream};
 use std::cell::{Cell, RefCell};
 
@@ -18,8 +18,12 @@ const DEFAULT_RETRIES: u32 = 3;
 const MAX_RETRIES: u32 = 10;
 /// A server that asks for a longer wait gets no retry: the user should know at once.
 const MAX_WAIT: f64 = 60_000.0;
-/// Room for a reasoning model to think, and a cap that nearly every model accepts.
+/// A cap that nearly every model accepts.
 const DEFAULT_ANSWER_TOKENS: usize = 4096;
+/// Thought counts towards the cap, and is often far longer than the answer.
+const THINKING_ANSWER_TOKENS: usize = 16_384;
+/// How much more room a model gets that has spent it all on thought.
+const MORE_ROOM: usize = 4;
 /// What is kept of a prompt after an overflow that did not say by how much.
 const SHRINK: f64 = 0.6;
 
@@ -115,7 +119,9 @@ impl<'a> Client<'a> {
     pub async fn limits(&self) -> Limits {
         let window = self.window().await;
         self.limits.get().unwrap_or_else(|| {
-            let limits = Limits::new(window.tokens, self.wanted_answer);
+            let thinks = matches!(&self.backend, Backend::Remote(remote) if remote.target.borrow().may_think());
+            let for_thought = thinks.then_some(THINKING_ANSWER_TOKENS.min(window.tokens / 4));
+            let limits = Limits::new(window.tokens, self.wanted_answer.or(for_thought));
             Limits {
                 answer: limits.answer.min(window.max_answer_tokens.unwrap_or(usize::MAX)),
                 ..limits
@@ -147,6 +153,53 @@ impl<'a> Client<'a> {
     /// Fails only if nothing came; a later failure is in `cut_short`. After an overflow,
     /// [`limits`](Self::limits) are lower than the prompt was.
     pub async fn complete(&self, prompt: &Prompt, listener: &dyn Fn(Piece)) -> Result<Reply> {
+        let first = self.complete_once(prompt, listener).await;
+        let Some((error, max_answer_tokens)) = self.second_chance(prompt, &first).await else {
+            return first;
+        };
+        listener(Piece::Retry { error, wait: 0.0 });
+        let roomier = Prompt { max_answer_tokens, ..prompt.clone() };
+        // The server may refuse the larger cap, which the user never asked for.
+        let Ok(mut second) = self.complete_once(&roomier, listener).await else { return first };
+        if let Ok(first) = first {
+            let sum = |a: Option<usize>, b: Option<usize>| Some(a?.saturating_add(b?));
+            second.reasoning.insert_str(0, &first.reasoning);
+            second.prompt_tokens = sum(first.prompt_tokens, second.prompt_tokens);
+            second.answer_tokens = sum(first.answer_tokens, second.answer_tokens);
+        }
+        Ok(second)
+    }
+
+    /// If nothing but thought came back, shown or hidden: why, and the cap for one more try.
+    async fn second_chance(
+        &self,
+        prompt: &Prompt,
+        outcome: &Result<Reply>,
+    ) -> Option<(Error, usize)> {
+        let Backend::Remote(remote) = &self.backend else { return None };
+        let error = match outcome {
+            Ok(reply) => reply.cut_short.as_ref().filter(|_| reply.text.trim().is_empty())?,
+            Err(error) => error,
+        };
+        let window = self.window().await;
+        let room = window.tokens.saturating_sub(prompt.tokens);
+        let most = [window.max_answer_tokens, self.wanted_answer].into_iter().flatten();
+        let cap = most.fold(room.min(prompt.max_answer_tokens * MORE_ROOM), usize::min);
+        let may_help = match &*error.code {
+            "length-limit" => cap > prompt.max_answer_tokens,
+            "empty-answer" => outcome.is_ok(),
+            _ => false,
+        };
+        (may_help && remote.target.borrow().settings.retries != Some(0))
+            .then(|| (error.clone(), cap.max(prompt.max_answer_tokens)))
+    }
+
+    /// With retries for failures that may pass, but none for a reply that is of no use.
+    pub(super) async fn complete_once(
+        &self,
+        prompt: &Prompt,
+        listener: &dyn Fn(Piece),
+    ) -> Result<Reply> {
         let mut retries = 0;
         let mut dialect_changes = 0;
         loop {

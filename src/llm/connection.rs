@@ -2,13 +2,13 @@
 
 use super::{
     Client, Endpoint, Message, ModelInfo, Prompt, Purpose, Speaker, Transport, endpoint::Target,
-    http::Http,
+    error::TIMEOUT, http::Http,
 };
 use crate::{Error, Result, host::Clock};
 use serde::Serialize;
 
-/// The least that every provider accepts.
-const TEST_ANSWER_TOKENS: usize = 16;
+/// Room to think. Some servers answer a cap that thought has used up with an error.
+const TEST_ANSWER_TOKENS: usize = 1024;
 
 /// What was found by listing the models and asking the chosen one for a word.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -45,16 +45,19 @@ pub async fn test_connection(
         Err(error) => (Vec::new(), Some(error)),
     };
     let mut context_length = None;
-    let is_silent = error.as_ref().is_some_and(|error| error.code == "endpoint-timeout");
+    let is_silent = error.as_ref().is_some_and(|error| error.code == TIMEOUT);
     let once = Endpoint { retries: Some(0), ..endpoint.clone() };
     if !is_silent && let Ok(client) = Client::new(&once, transport, clock) {
         let window = client.window().await;
         context_length = window.is_known.then_some(window.tokens);
         let greeting = vec![Message::new(Speaker::User, "Reply with the word OK.")];
         let prompt = client.prompt(Purpose::Answer, greeting).await;
-        let prompt = Prompt { max_answer_tokens: TEST_ANSWER_TOKENS, ..prompt };
-        let reply = client.complete(&prompt, &|_| {}).await;
-        // A reasoning model spends so small a cap before it says anything.
+        let prompt = Prompt {
+            max_answer_tokens: prompt.max_answer_tokens.min(TEST_ANSWER_TOKENS),
+            ..prompt
+        };
+        let reply = client.complete_once(&prompt, &|_| {}).await;
+        // A model that only thinks has still shown that it is there.
         error = reply
             .map_or_else(Some, |reply| reply.cut_short)
             .filter(|error| !matches!(&*error.code, "length-limit" | "empty-answer"));

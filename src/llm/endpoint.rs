@@ -146,6 +146,33 @@ impl Target {
         format!("{}/{path}", self.base)
     }
 
+    pub fn is_on_this_device(&self) -> bool {
+        let host = self.base.split('/').nth(2).unwrap_or_default();
+        let name = host.split(':').next().unwrap_or_default();
+        name == "localhost" || name.starts_with("127.") || host.starts_with("[::1]")
+    }
+
+    /// Whether the model's name is that of one which thinks before it answers, as a rule.
+    pub fn may_think(&self) -> bool {
+        const FAMILIES: [&str; 11] = [
+            "gpt-5",
+            "gpt-oss",
+            "gemini-2.5",
+            "gemini-3",
+            "qwen3",
+            "qwq",
+            "deepseek-r1",
+            "magistral",
+            "grok-4",
+            "think",
+            "reason",
+        ];
+        let model = self.model.to_lowercase();
+        let name = model.rsplit('/').next().unwrap_or_default();
+        ["o1", "o3", "o4"].iter().any(|series| name.starts_with(series))
+            || FAMILIES.iter().any(|family| name.contains(family))
+    }
+
     pub fn has_key(&self) -> bool {
         self.key.is_some()
     }

@@ -2,6 +2,8 @@
 
 /// The code of a prompt that the model's window cannot hold.
 pub const OVERFLOW: &str = "context-overflow";
+/// The code of an endpoint that stays silent.
+pub const TIMEOUT: &str = "endpoint-timeout";
 const INVALID: &str = "invalid-endpoint";
 
 citelet_document::errors! {
@@ -16,6 +18,8 @@ citelet_document::errors! {
 
         Unreachable { name: &'a str, remedy: String } => "endpoint-unreachable":
             "{name} cannot be reached. {remedy}",
+        Offline { name: &'a str } => "endpoint-unreachable":
+            "{name} cannot be reached, since this device is offline. Try again once it is connected.",
         Certificate { name: &'a str } => "endpoint-unreachable":
             "{name} made no secure connection. Check its certificate, and whether its URL should \
              begin with http://.",
@@ -36,7 +40,7 @@ citelet_document::errors! {
              it redirects to, if you trust it.",
         Dropped { name: &'a str } => "stream-broken":
             "{name} closed the connection before the answer was finished. Try again.",
-        Timeout { name: &'a str, seconds: f64 } => "endpoint-timeout":
+        Timeout { name: &'a str, seconds: f64 } => TIMEOUT:
             "{name} sent nothing for {seconds} s. Try a smaller model, or allow it more time.",
         OtherProtocol { name: &'a str } => "endpoint-protocol":
             "{name} sent something that is not its API's reply. Check the provider and the base \
@@ -57,6 +61,9 @@ citelet_document::errors! {
             "{name} refused access{http}. Check the API key, and that it may use this model from here.",
         Lacks { name: &'a str, what: &'a str, http: &'a str, remedy: String } => "endpoint-model":
             "{name} does not have the {what}{http}. {remedy}",
+        OnlyResponses { name: &'a str, http: &'a str } => "endpoint-model":
+            "{name} serves this model only through its Responses API{http}, which Citelet does not \
+             speak. Choose a model that supports Chat Completions.",
         NoApi { name: &'a str, http: &'a str } => "endpoint-not-found":
             "{name} has no such API at this address{http}. Check the provider and the base URL, \
              which for most servers ends in /v1.",
@@ -72,5 +79,9 @@ citelet_document::errors! {
             "The model reached its length limit before it finished. Reasoning counts towards that \
              limit: allow a longer answer, or a longer context.",
         ContentFilter => "content-filter": "The provider's content filter stopped the answer.",
+        Recitation => "content-filter":
+            "The provider's content filter stopped the answer for reciting a published text. Ask \
+             for the answer in the model's own words.",
+        Interrupted => "stream-broken": "The provider ended the answer early. Try again.",
     }
 }

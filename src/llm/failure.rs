@@ -26,6 +26,7 @@ const QUOTA_WORDINGS: &[&str] = &[
 ];
 const MISSING_WORDINGS: &[&str] =
     &["not found", "not_found", "notfound", "not exist", "invalid model", "not a valid"];
+const RESPONSES_WORDINGS: &[&str] = &["v1/responses", "responses api", "responses endpoint"];
 const MAX_DETAIL_CHARACTERS: usize = 300;
 
 #[derive(Debug)]
@@ -97,6 +98,7 @@ impl Failure {
             _ if status == 402 || says(QUOTA_WORDINGS) => LlmError::Quota { name, http },
             _ if status == 413 || says(OVERFLOW_WORDINGS) => LlmError::Overflow { name, http },
             400 if says(&["api key", "api_key"]) => bad_key,
+            400 | 404 if says(RESPONSES_WORDINGS) => LlmError::OnlyResponses { name, http },
             403 => advice::for_forbidden(target, name, http, origin),
             400 | 404 | 422 if names_model => advice::for_missing_model(target, name, http),
             404 | 405 => LlmError::NoApi { name, http },
@@ -113,7 +115,8 @@ impl Failure {
             error.message += &format!(" It said: {detail}");
         }
         let window = count(&body["error"]["n_ctx"]).or_else(|| window_in(&wording));
-        Self { complaint, window, retries: if may_pass { u32::MAX } else { 0 }, ..error.into() }
+        let (wait, retries) = (wait_in(&wording), if may_pass { u32::MAX } else { 0 });
+        Self { error, retries, wait, complaint, window }
     }
 }
 
@@ -133,4 +136,22 @@ fn window_in(wording: &str) -> Option<usize> {
     ["maximum context length is ", " tokens > ", "context length of only "]
         .iter()
         .find_map(|lead| wording.split_once(lead)?.1.split(' ').next()?.parse().ok())
+}
+
+/// Gemini's `"retryDelay":"37s"`, or Groq's "try again in 1m2.5s", in milliseconds.
+fn wait_in(wording: &str) -> Option<f64> {
+    const UNITS: [(&str, f64); 4] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)];
+    let leads = ["\"retrydelay\":\"", "try again in ", "retry in ", "retry after "];
+    leads.iter().find_map(|lead| {
+        let (mut rest, mut total) = (wording.split_once(lead)?.1, None);
+        loop {
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let number = rest[..rest.len() - after.len()].parse::<f64>();
+            let after = after.trim_start();
+            let unit = UNITS.iter().find(|(unit, _)| after.starts_with(unit));
+            let (Ok(number), Some((unit, scale))) = (number, unit) else { return total };
+            total = Some(total.unwrap_or(0.0) + (number * scale).round());
+            rest = &after[unit.len()..];
+        }
+    })
 }

@@ -131,10 +131,18 @@ impl Http<'_> {
         let body = read_body(&mut response, MAX_ERROR_BYTES).await;
         let (body, origin) = (String::from_utf8_lossy(&body), self.transport.origin());
         let failure = Failure::of_reply(&self.target, response.status, &body, origin.as_deref());
-        Err(Failure { wait: requested_wait(&response, self.clock.now()), ..failure })
+        Err(Failure {
+            wait: requested_wait(&response, self.clock.now()).or(failure.wait),
+            ..failure
+        })
     }
 
     fn fault(&self, fault: Fault) -> Failure {
+        // Those are the only causes that a lost network can pass for.
+        let may_be_offline = matches!(fault, Fault::Unreachable | Fault::MixedContent);
+        if may_be_offline && self.transport.is_offline() && !self.target.is_on_this_device() {
+            return Error::from(LlmError::Offline { name: &advice::name(&self.target) }).into();
+        }
         Failure::of_fault(&self.target, fault, self.transport.origin().as_deref())
     }
 
@@ -154,14 +162,31 @@ struct Progress {
     ended: bool,
 }
 
+/// Gemini adds its own reason, as in `content_filter: RECITATION`, or gives that alone.
 fn cut_short(reason: &str) -> Option<Error> {
-    match reason {
+    let lower = reason.to_lowercase();
+    let cause = match lower.split(':').next().unwrap_or_default().trim() {
         "length" | "max_tokens" | "model_length" | "model_context_window_exceeded" => {
-            Some(LlmError::LengthLimit.into())
+            LlmError::LengthLimit
         }
-        "content_filter" | "refusal" => Some(LlmError::ContentFilter.into()),
-        _ => None,
-    }
+        "content_filter"
+        | "refusal"
+        | "safety"
+        | "recitation"
+        | "blocklist"
+        | "spii"
+        | "prohibited_content"
+        | "language"
+        | "guardrail_intervened" => LlmError::ContentFilter,
+        "other"
+        | "abort"
+        | "function_call_filter"
+        | "malformed_function_call"
+        | "insufficient_system_resource" => LlmError::Interrupted,
+        _ => return None,
+    };
+    let is_recitation = lower.contains("recitation");
+    Some(if is_recitation { LlmError::Recitation } else { cause }.into())
 }
 
 async fn read_body(response: &mut Response, limit: usize) -> Vec<u8> {

@@ -21,6 +21,7 @@ pub use client::{Client, Generator, Limits};
 pub use connection::{ConnectionReport, list_models, test_connection};
 pub use endpoint::{Endpoint, Preset};
 pub use error::OVERFLOW;
+pub(crate) use error::TIMEOUT;
 pub use prompt::{Message, Prompt, Purpose, Speaker};
 pub use reply::{Piece, Reply};
 pub use transport::{Fault, Request, Response, Transport};

@@ -2,8 +2,8 @@
 
 use super::{Piece, Reply};
 
-const OPENERS: [&str; 2] = ["<think>", "<thinking>"];
-const CLOSERS: [&str; 2] = ["</think>", "</thinking>"];
+const OPENERS: [&str; 3] = ["<think>", "<thinking>", "<thought>"];
+const CLOSERS: [&str; 3] = ["</think>", "</thinking>", "</thought>"];
 
 /// Gathers a reply, and passes each piece on as soon as its kind is known.
 pub struct Splitter<'a> {

@@ -15,6 +15,11 @@ pub trait Transport {
 
     /// In a browser, the page's origin, which a server must be told to allow.
     fn origin(&self) -> Option<String>;
+
+    /// Whether the device is known to have no network.
+    fn is_offline(&self) -> bool {
+        false
+    }
 }
 
 /// A POST if it has a body, else a GET. Not `Debug`, since its headers hold the key.

@@ -115,3 +115,70 @@ fn every_wording_of_an_overflow_lowers_the_limits() {
         assert_eq!(server.chats().len(), 1);
     }
 }
+
+fn ending(text: &str, reason: &str) -> Script {
+    reply(200, delta(text) + &STOP.replace("stop", reason))
+}
+
+#[test]
+fn a_wait_is_read_from_the_body_too() {
+    let details =
+        json!([{ "@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s" }]);
+    let cases = [
+        (
+            reply(429, json!([{ "error": { "message": "Slow down", "details": details } }])),
+            37_000.0,
+        ),
+        (error(429, "Limit 6000. Please try again in 7.66s. Need more tokens?"), 7660.0),
+        (error(429, "Please try again in 0m2.5s."), 2500.0),
+        (error(429, "Please try again in 250ms."), 250.0),
+        (error(429, "Please try again in a while."), 500.0),
+    ];
+    for (refusal, wait) in cases {
+        let server = Server::playing([refusal, says("Hi")]);
+        server.ask(&endpoint("gemini")).unwrap();
+        assert_eq!(*server.clock.sleeps.borrow(), [wait]);
+    }
+}
+
+#[test]
+fn a_finish_that_is_no_natural_end_is_reported() {
+    for (reason, code) in [
+        ("content_filter: RECITATION", Some("content-filter")),
+        ("SAFETY", Some("content-filter")),
+        ("MAX_TOKENS", Some("length-limit")),
+        ("function_call_filter: MALFORMED_FUNCTION_CALL", Some("stream-broken")),
+        ("STOP", None),
+    ] {
+        let reply = Server::playing([ending("Half", reason)]).ask(&endpoint("gemini")).unwrap();
+        assert_eq!(reply.cut_short.as_ref().map(|error| &*error.code), code, "{reason}");
+    }
+}
+
+#[test]
+fn a_model_that_only_thought_gets_more_room_once() {
+    let roomy = Endpoint { context_length: Some(100_000), ..endpoint("gemini") };
+    for thought in ["<thought>Hm", ""] {
+        let server = Server::playing([ending(thought, "length"), says("<thought>So</thought>Hi")]);
+        assert_eq!(server.ask(&roomy).unwrap().text, "Hi");
+        assert_eq!(server.last_body()["max_tokens"], 16_384);
+    }
+    for (cap, requests) in [(None, 2), (Some(100), 1)] {
+        let server = Server::playing([ending("<think>Hm", "length")]);
+        let reply = server.ask(&Endpoint { max_answer_tokens: cap, ..roomy.clone() }).unwrap();
+        assert_eq!(
+            (&*reply.cut_short.unwrap().code, server.chats().len()),
+            ("length-limit", requests)
+        );
+    }
+    let server = Server::playing([says("Hi")]);
+    server.ask(&Endpoint { model: Some("gemini-2.5-pro".into()), ..roomy }).unwrap();
+    assert_eq!(server.last_body()["max_tokens"], 16_384);
+}
+
+#[test]
+fn a_model_of_the_responses_api_gets_its_own_advice() {
+    let said = "This model is only supported in v1/responses and not in v1/chat/completions.";
+    let error = Server::playing([error(404, said)]).ask(&endpoint("openai")).unwrap_err();
+    assert!(error.code == "endpoint-model" && error.message.contains("Chat Completions"));
+}
