@@ -1,10 +1,15 @@
 //! The way of one question: what kind of turn it is, and which strategy answers it.
 
 use super::{
-    Answer, AskOptions, Services, Strategy, caller::Caller, conversation::Reading,
-    error::AnswerError, plan, run::Run,
+    Answer, AskOptions, Offer, Services, Strategy,
+    caller::Caller,
+    conversation::Reading,
+    error::AnswerError,
+    in_scope::confine,
+    plan::{self, Plan},
+    run::Run,
 };
-use crate::Result;
+use crate::{Result, context::Source, retrieval::Notice};
 use std::cell::{Cell, RefCell};
 
 const MAX_QUESTION_BYTES: usize = 100_000;
@@ -27,6 +32,8 @@ pub async fn ask<'a>(
         return Err(AnswerError::LongInstructions.into());
     }
     let scope = services.corpus.documents(&options.search.filter).await?;
+    let (options, turns_left_out) = confine(options, &scope);
+    let options = &*options;
     let strategy =
         if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
     let earlier;
@@ -41,7 +48,11 @@ pub async fn ask<'a>(
         seams: RefCell::default(),
         answer: RefCell::new(Answer { found: true, strategy, ..Answer::default() }),
         last_id: Cell::new(0),
+        is_check_stopped: Cell::new(false),
     };
+    if turns_left_out > 0 && run.may_ask_model() {
+        run.notice(Notice::of(AnswerError::TurnsLeftOut));
+    }
     let reading = match run.caller.unless_stopped(run.read_turn()).await {
         Ok(reading) => reading,
         Err(error) => return run.finish(Err(error)).await,
@@ -63,7 +74,7 @@ pub async fn ask<'a>(
 impl Run<'_> {
     async fn answer_question(&self) -> Result<()> {
         let has_model = self.caller.services.client.is_some();
-        let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
+        let plan = plan::choose(&self.in_english, self.options, self.scope, has_model)?;
         let named = plan::named_by_file(self.question, self.scope);
         let is_free = matches!(
             self.options.strategy,
@@ -73,6 +84,22 @@ impl Run<'_> {
         if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {
             return Ok(());
         }
+        let mut passages = Vec::new();
+        if plan.strategy == Strategy::Whole && !plan.documents.is_empty() {
+            passages = self.passages_to_read(&plan.documents).await?;
+        }
+        let offer = match plan.strategy {
+            Strategy::Whole => {
+                let tokens = passages.iter().map(|hit| Source::new(0, hit).tokens()).sum();
+                let room = self.caller.client()?.limits().await.prompt;
+                Some(plan::offer_of(tokens, plan.documents.len(), room))
+            }
+            Strategy::PerDocument => {
+                Some(plan::per_document_offer(self.scope, self.options.budget))
+            }
+            _ => None,
+        };
+        let plan = &self.unless_too_large(plan, offer);
         self.adopt(plan.strategy, plan.reason);
         self.answer.borrow_mut().offers.extend(plan.offer);
         if plan.documents.is_empty() {
@@ -81,12 +108,26 @@ impl Run<'_> {
         match plan.strategy {
             Strategy::Quotations if plan.is_summary => self.quote_summary(&plan.documents).await,
             Strategy::Quotations => self.quote_matches().await,
-            Strategy::Whole => self.read_whole(&plan.documents).await,
+            Strategy::Whole => self.read_whole(&passages).await,
             Strategy::PerDocument => self.ask_each_document(&plan.documents).await,
             Strategy::Research => self.research(&plan.documents).await,
             Strategy::Auto | Strategy::Retrieve | Strategy::PerPassage => {
                 self.answer_from_search(plan).await
             }
         }
+    }
+
+    /// `offer` is what the plan would send. Only what nobody asked for is held back.
+    fn unless_too_large<'p>(&self, plan: Plan<'p>, offer: Option<Offer>) -> Plan<'p> {
+        let AskOptions { strategy, resume, max_auto_tokens, .. } = self.options;
+        let limit = max_auto_tokens.filter(|_| *strategy == Strategy::Auto && resume.is_none());
+        let offer = offer.filter(|offer| limit.is_some_and(|limit| offer.tokens > limit));
+        let Some(Offer { tokens, .. }) = offer.or(plan.offer) else { return plan };
+        self.notice(Notice::of(AnswerError::NotSentUnasked { tokens }));
+        if offer.is_none() {
+            return plan;
+        }
+        let reason = "There is too much to send unasked.";
+        Plan { strategy: Strategy::Retrieve, reason, offer, is_held_back: true, ..plan }
     }
 }

@@ -9,19 +9,33 @@ use crate::{
     retrieval::{Embedded, vector::cosine},
     trace::Stage,
 };
-use futures::future::{Either, select};
+use futures::{
+    FutureExt,
+    future::{Either, select},
+};
 use serde_json::json;
-use std::pin::pin;
+use std::{cell::Cell, pin::pin};
 
 const STAGE: &str = "support";
 /// Bounds the cost of a long answer. Its other claims are judged by their words.
 const MOST_CLAIMS: usize = 16;
 /// A model that is still being downloaded must not hold the answer back.
 const PATIENCE_MILLISECONDS: f64 = 3000.0;
+const YIELD_MILLISECONDS: f64 = 40.0;
 
 impl Run<'_> {
     pub async fn check(&self, text: &str, sources: &[Source]) -> CitedText {
-        let mut review = review(text, sources);
+        let (is_stopped, last_pause) = (&self.is_check_stopped, Cell::new(self.caller.now()));
+        // Word of a stop arrives only while this thread is free.
+        let goes_on = async || {
+            if !is_stopped.get() && self.caller.now() - last_pause.get() > YIELD_MILLISECONDS {
+                let pause = self.caller.services.clock.sleep(0.0).map(Ok);
+                is_stopped.set(self.caller.unless_stopped(pause).await.is_err());
+                last_pause.set(self.caller.now());
+            }
+            !is_stopped.get()
+        };
+        let mut review = review(text, sources, goes_on).await;
         if !review.reworded.is_empty() {
             let started = self.caller.now();
             let is_cut_short = self.was_cut_short() || !self.consult(&mut review.reworded).await;

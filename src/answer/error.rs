@@ -32,6 +32,12 @@ citelet_document::errors! {
             "The model saw only part of a table in {files}, so a total or a count may be incomplete.",
         NotComputed { source: &'a str, cause: &'a str } => "table-not-computed":
             "Nothing was computed from {source}. {cause}",
+        TurnsLeftOut => "turns-left-out":
+            "Earlier answers that drew on documents outside this scope were left out of the \
+             conversation.",
+        NotSentUnasked { tokens: usize } => "not-sent-unasked":
+            "Reading it all would send about {tokens} tokens, so this answer has only the passages \
+             that a search found.",
         PartNotFound { part: &'a str } => "part-not-found": "Nothing was found on “{part}”.",
         ResearchFailed { cause: &'a str } => "helper-failed": "The research ended early. {cause}",
     }

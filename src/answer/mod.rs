@@ -12,6 +12,7 @@ mod conversation;
 mod details;
 mod error;
 mod history;
+mod in_scope;
 mod merge;
 mod notes;
 mod parts;
@@ -98,6 +99,22 @@ pub struct AskOptions {
     /// The last answer's `sources`, for a turn such as "make that shorter". Without them, the
     /// earlier question is searched again.
     pub last_sources: Option<Vec<Source>>,
+    /// For each turn of the history, the documents that it drew on. A turn is left out if one of
+    /// them is not in scope.
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub history_sources: Vec<Vec<DrawnOn>>,
+    /// The most tokens that `auto` may send to read documents whole, or one by one. Beyond that it
+    /// answers from a search, and offers the rest. By default, one document has no limit.
+    pub max_auto_tokens: Option<usize>,
+}
+
+/// A document that an earlier answer drew on.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct DrawnOn {
+    /// Empty for any of those that are searched.
+    #[serde(default)]
+    pub library: String,
+    pub source: String,
 }
 
 impl Default for AskOptions {
@@ -115,6 +132,8 @@ impl Default for AskOptions {
             resume: None,
             instructions: None,
             last_sources: None,
+            history_sources: Vec::new(),
+            max_auto_tokens: None,
         }
     }
 }

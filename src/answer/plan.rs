@@ -21,6 +21,8 @@ pub struct Plan<'a> {
     pub documents: Vec<&'a DocumentInfo>,
     pub is_summary: bool,
     pub offer: Option<Offer>,
+    /// It was to read more, and `offer` has been measured on what it would have sent.
+    pub is_held_back: bool,
 }
 
 pub fn choose<'a>(
@@ -40,8 +42,14 @@ pub fn choose<'a>(
         true => summary_subject(question, scope, is_follow_up),
     };
     let is_summary = to_summarise.is_some();
-    let plan =
-        |strategy, reason, documents| Plan { strategy, reason, documents, is_summary, offer: None };
+    let plan = |strategy, reason, documents| Plan {
+        strategy,
+        reason,
+        documents,
+        is_summary,
+        offer: None,
+        is_held_back: false,
+    };
     let asked = if options.resume.is_some() { Strategy::PerDocument } else { options.strategy };
     const ASKED: &str = "It was asked for.";
 
@@ -60,7 +68,8 @@ pub fn choose<'a>(
         (Strategy::Auto, Some(subject))
             if subject.len() == 1
                 || !named.is_empty()
-                || tokens(&subject) <= MAX_UNASKED_TOKENS =>
+                || tokens(&subject)
+                    <= options.max_auto_tokens.unwrap_or(0).max(MAX_UNASKED_TOKENS) =>
         {
             plan(Strategy::Whole, "The question asks for a summary.", subject)
         }
@@ -101,14 +110,18 @@ pub fn tokens(documents: &[&DocumentInfo]) -> usize {
 
 /// `room` is what one prompt holds.
 pub fn whole_offer(documents: &[&DocumentInfo], room: usize) -> Offer {
-    let tokens = tokens(documents);
+    offer_of(tokens(documents), documents.len(), room)
+}
+
+/// To read so many tokens of the documents.
+pub fn offer_of(tokens: usize, documents: usize, room: usize) -> Offer {
     let parts = tokens.div_ceil(room.max(1)).max(1);
     let requests = parts + usize::from(parts > 1);
     let tokens = tokens.saturating_add(requests.saturating_mul(TOKENS_PER_REQUEST));
-    Offer { strategy: Strategy::Whole, documents: documents.len(), requests, tokens }
+    Offer { strategy: Strategy::Whole, documents, requests, tokens }
 }
 
-fn per_document_offer(scope: &[DocumentInfo], budget: usize) -> Offer {
+pub fn per_document_offer(scope: &[DocumentInfo], budget: usize) -> Offer {
     let each = scope.iter().map(|document| tokens(&[document]).min(budget) + TOKENS_PER_REQUEST);
     let (documents, tokens) = (scope.len(), each.fold(0, usize::saturating_add));
     Offer { strategy: Strategy::PerDocument, documents, requests: documents + 1, tokens }

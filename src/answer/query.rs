@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result,
     context::{Source, clip, hits_wanted},
-    llm::{Limits, Message, Purpose, Speaker},
+    llm::{Limits, Message, Purpose, Speaker, TIMEOUT},
     retrieval::{Notice, Retrieval, SearchOptions, Verdict},
     trace::Trace,
 };
@@ -141,7 +141,7 @@ impl Run<'_> {
             && self.options.strategy != super::Strategy::Quotations
     }
 
-    /// Fails only if the user refuses. The call's stage gets `name`, if not the purpose's own.
+    /// Fails only on a refusal or a timeout. The call's stage gets `name`, if not the purpose's own.
     pub async fn consult_model<T: serde::Serialize>(
         &self,
         purpose: Purpose,
@@ -157,7 +157,8 @@ impl Run<'_> {
                 Ok((reply, ())) => {
                     parse(&reply.text).ok_or("The model's reply was of no use.".into())
                 }
-                Err(error) if error.code == REFUSED => return Err(error),
+                // An endpoint that is silent now would keep the user waiting once more.
+                Err(error) if [REFUSED, TIMEOUT].contains(&&*error.code) => return Err(error),
                 Err(error) => Err(error.message),
             };
         if let Some(stage) = self.caller.trace.borrow_mut().stages[stages_before..].last_mut() {

@@ -39,6 +39,8 @@ pub(super) struct Run<'a> {
     pub answer: RefCell<Answer>,
     /// The last id given to a source, where several prompts share one numbering.
     pub last_id: Cell<u32>,
+    /// The user stopped the citation check before it had seen every claim.
+    pub is_check_stopped: Cell<bool>,
 }
 
 impl Run<'_> {
@@ -155,6 +157,9 @@ impl Run<'_> {
             self.report(Activity::Checking);
             let started = self.caller.now();
             answer.cited = self.check(&answer.cited.text, &answer.sources).await;
+            if self.is_check_stopped.get() {
+                answer.status = Status::Stopped;
+            }
             let detail = json!({ "markers": answer.cited.markers.len(), "checks": answer.cited.checks.len() });
             self.caller.record(Stage { detail, ..Stage::named("check") }, started);
         }

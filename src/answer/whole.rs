@@ -9,16 +9,15 @@ use crate::{
     Result,
     context::Source,
     llm::{Limits, Message, Purpose},
-    retrieval::DocumentInfo,
+    retrieval::Hit,
     text::sentences,
     trace::{Ranked, Stage},
 };
 use std::collections::VecDeque;
 
 impl Run<'_> {
-    pub async fn read_whole(&self, documents: &[&DocumentInfo]) -> Result<()> {
-        let passages = self.passages_to_read(documents).await?;
-        self.seams.borrow_mut().learn(&passages);
+    pub async fn read_whole(&self, passages: &[Hit]) -> Result<()> {
+        self.seams.borrow_mut().learn(passages);
         let sources: Vec<_> = passages.iter().map(|hit| Source::new(self.next_id(), hit)).collect();
         if sources.is_empty() {
             return self.not_covered();

@@ -1,19 +1,21 @@
 use super::{
     Check, CheckKind, Citation, CitedText, Marker,
     claims::{Claim, Prose},
-    markers::{Group, scan},
+    markers::scan,
     numbers::{Code, Number, numbers},
+    offsets::Offsets,
     overlap::{excerpt, overlap, start_of},
     passage::{Passage, Terms, term_set},
     review::{Review, Reworded},
     support::Signals,
     swaps::{swapped_name, swapped_numbers},
 };
-use crate::{
-    context::Source,
-    text::{Language, utf16_len},
+use crate::{context::Source, text::Language};
+use futures::FutureExt;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
 };
-use std::{collections::BTreeMap, ops::Range};
 
 /// A claim of which the cited passages have a smaller share of the terms is weighed as reworded.
 const IN_THEIR_WORDS: f32 = 0.75;
@@ -22,6 +24,8 @@ const IN_THEIR_WORDS: f32 = 0.75;
 const BY_SYLLABLES: [&str; 6] = ["th", "km", "my", "vi", "ja", "ko"];
 const LEAST_SYLLABLES: f32 = 0.5;
 const UNSUPPORTED: &str = "The cited passage does not appear to support this.";
+/// A marker looks back past so many others for its words.
+const MARKERS_IN_A_ROW: usize = 20;
 /// No model reads more of a claim.
 const CLAIM_BYTES: usize = 500;
 /// The share from which a sentence with no marker is covered by the next marker on its line.
@@ -36,20 +40,22 @@ const FRAMING: &str = "according source document passage states says mentions no
 
 /// Resolves the markers in `answer`, and flags what deserves a second look. It needs no model.
 pub fn check(answer: &str, sources: &[Source]) -> CitedText {
-    review(answer, sources).settle()
+    let review = review(answer, sources, async || true).now_or_never();
+    review.expect("nothing is waited for").settle()
 }
 
-pub fn review(answer: &str, sources: &[Source]) -> Review {
+/// Once `goes_on` says no, the remaining markers are resolved but their claims are not checked.
+pub async fn review(answer: &str, sources: &[Source], goes_on: impl AsyncFn() -> bool) -> Review {
     let scan = scan(answer, sources);
     let prose = Prose::new(answer, &scan);
     let language = Language::guess(&prose.text);
-    let is_cited =
-        |source: &&Source| scan.groups.iter().any(|group| group.ids.contains(&source.id));
+    let ids: BTreeSet<_> = scan.groups.iter().flat_map(|group| &group.ids).collect();
+    let is_cited = |source: &&Source| ids.contains(&source.id);
     let passages =
         sources.iter().filter(is_cited).map(|source| (source.id, Passage::new(source, language)));
     let passages = passages.collect();
     let mut checker = Checker {
-        answer,
+        offsets: Offsets::new(answer),
         prose: &prose,
         language,
         framing: term_set(FRAMING, Language::ENGLISH),
@@ -60,13 +66,21 @@ pub fn review(answer: &str, sources: &[Source]) -> Review {
 
     let mut markers = Vec::new();
     let mut best: BTreeMap<u32, (f32, _)> = BTreeMap::new();
+    // Every marker has a claim, if there is any.
+    let mut claims =
+        prose.claims.iter().flat_map(|claim| (0..claim.groups.len()).map(move |at| (claim, at)));
     for group in &scan.groups {
-        let wording = checker.wording_before(group);
-        let Range { start, end } = checker.in_utf16(&group.range);
+        let wording = match claims.next() {
+            Some((claim, at)) if goes_on().await => checker.wording_before(claim, at),
+            _ => "",
+        };
+        let Range { start, end } = checker.offsets.in_utf16(&group.range);
         for &id in &group.ids {
             let passage = checker.passages.get(&id);
-            let (support, share) =
-                passage.and_then(|passage| passage.best_sentence(wording)).unzip();
+            let (support, share) = passage
+                .filter(|_| !wording.is_empty())
+                .and_then(|passage| passage.best_sentence(wording))
+                .unzip();
             let known = passage.is_some();
             if !known {
                 let message = format!("There is no source {id}.");
@@ -77,10 +91,15 @@ pub fn review(answer: &str, sources: &[Source]) -> Review {
             markers.push(Marker { id, start, end, known, support });
         }
     }
-    for (index, claim) in prose.claims.iter().enumerate() {
-        if claim.groups.is_empty() {
-            checker.check_uncited(claim, &prose.claims[index..]);
+    let mut with_markers = prose.claims.iter().filter(|claim| !claim.groups.is_empty()).peekable();
+    for claim in &prose.claims {
+        if !goes_on().await {
+            break;
+        } else if claim.groups.is_empty() {
+            let next = with_markers.peek().filter(|next| next.line == claim.line);
+            checker.check_uncited(claim, next.copied());
         } else {
+            with_markers.next();
             checker.check_cited(claim);
         }
     }
@@ -98,7 +117,7 @@ pub fn review(answer: &str, sources: &[Source]) -> Review {
 }
 
 struct Checker<'a> {
-    answer: &'a str,
+    offsets: Offsets<'a>,
     prose: &'a Prose,
     language: Language,
     framing: Terms,
@@ -112,23 +131,16 @@ impl<'a> Checker<'a> {
         &self.prose.text[range.clone()]
     }
 
-    fn in_utf16(&self, range: &Range<usize>) -> Range<u32> {
-        let start = utf16_len(&self.answer[..range.start]);
-        start..start + utf16_len(&self.answer[range.clone()])
-    }
-
     fn flag(&mut self, kind: CheckKind, range: &Range<usize>, ids: &[u32], message: String) {
-        let Range { start, end } = self.in_utf16(range);
+        let Range { start, end } = self.offsets.in_utf16(range);
         self.checks.push(Check { kind, message, start, end, ids: ids.into() });
     }
 
     /// What a marker vouches for: in "A [1], but B [2]", each has its own part of the sentence.
-    fn wording_before(&self, marker: &Group) -> &'a str {
-        let has_it = |claim: &&Claim| claim.groups.iter().any(|group| group.range == marker.range);
-        let Some(claim) = self.prose.claims.iter().find(has_it) else { return "" };
-        let end = marker.range.start.clamp(claim.range.start, claim.range.end);
-        let earlier =
-            claim.groups.iter().rev().map(|group| group.range.end).filter(|&at| at <= end);
+    fn wording_before(&self, claim: &Claim, marker: usize) -> &'a str {
+        let end = claim.groups[marker].range.start.clamp(claim.range.start, claim.range.end);
+        let earlier = claim.groups[..marker].iter().rev().take(MARKERS_IN_A_ROW);
+        let earlier = earlier.map(|group| group.range.end).filter(|&at| at <= end);
         let starts = earlier.chain([claim.range.start]);
         let mut parts = starts.map(|start| self.text(&(start..end)));
         let part = parts.find(|part| term_set(part, self.language).len() >= 2);
@@ -136,8 +148,8 @@ impl<'a> Checker<'a> {
     }
 
     fn cited_by(&self, claim: &Claim) -> Vec<&'a Passage<'a>> {
-        let cites = |id: &u32| claim.groups.iter().any(|group| group.ids.contains(id));
-        self.passages.iter().filter(|(id, _)| cites(id)).map(|(_, passage)| passage).collect()
+        let ids: BTreeSet<_> = claim.groups.iter().flat_map(|group| &group.ids).collect();
+        ids.into_iter().filter_map(|id| self.passages.get(id)).collect()
     }
 
     /// Without numbers, which are compared by value.
@@ -177,9 +189,8 @@ impl<'a> Checker<'a> {
         stated.iter().map(|number| start + number.range.start..start + number.range.end).collect()
     }
 
-    fn check_uncited(&mut self, claim: &Claim, from_here: &[Claim]) {
-        let mut on_line = from_here.iter().take_while(|later| later.line == claim.line);
-        let next = on_line.find(|later| !later.groups.is_empty());
+    /// `next` is the first claim with a marker after it on its line.
+    fn check_uncited(&mut self, claim: &Claim, next: Option<&Claim>) {
         let cited = next.map(|next| self.cited_by(next)).unwrap_or_default();
         let has_new_number = !self.missing_numbers(claim, &cited).is_empty();
         let is_slight = self.terms(self.text(&claim.range), self.language).len() < LEAST_TERMS;
@@ -195,14 +206,14 @@ impl<'a> Checker<'a> {
             return;
         }
         let ids: Vec<u32> = cited.iter().map(|passage| passage.source.id).collect();
-        for range in self.prose.quotations(claim) {
-            let quotation = self.text(&range);
+        for range in &claim.quotations {
+            let quotation = self.text(range);
             // One word in quotation marks is as often a term or an irony.
             let is_phrase =
                 quotation.trim().contains(' ') || (!quotation.is_ascii() && quotation.len() > 11);
             if is_phrase && !cited.iter().any(|passage| passage.has_quotation(quotation)) {
                 let message = "These words were not found in the cited passage.".into();
-                self.flag(CheckKind::Quotation, &range, &ids, message);
+                self.flag(CheckKind::Quotation, range, &ids, message);
             }
         }
         let missing = self.missing_numbers(claim, &cited);
@@ -247,7 +258,7 @@ impl<'a> Checker<'a> {
         // With its numbers, since a figure that is there speaks for a claim.
         let wanted = &term_set(text, language) - &self.framing;
         let overlap = overlap(text, &wanted, cited, language);
-        let Range { start, end } = self.in_utf16(&claim.range);
+        let Range { start, end } = self.offsets.in_utf16(&claim.range);
         let message = UNSUPPORTED.into();
         Reworded {
             claim: start_of(text, CLAIM_BYTES).split_whitespace().collect::<Vec<_>>().join(" "),

@@ -4,6 +4,8 @@ use super::markers::{Group, Scan, bullet_length};
 use crate::text::sentences;
 use std::ops::Range;
 
+const MAX_CLAIM_BYTES: usize = 2000;
+
 /// How a model says that the sources lack the answer, or speaks of itself.
 const DISCLAIMERS: &[&str] = &[
     "i do not",
@@ -42,6 +44,8 @@ pub struct Claim {
     pub groups: Vec<Group>,
     /// A heading, a question, a lead-in or a disclaimer, which needs no source.
     pub is_aside: bool,
+    /// Those that end in it, without their marks.
+    pub quotations: Vec<Range<usize>>,
 }
 
 pub struct Prose {
@@ -62,11 +66,23 @@ impl Prose {
         for line in text.split_inclusive('\n') {
             let (from, end) = (start + bullet_length(line), start + line.len());
             let is_title = is_title(line, &text[end..]);
-            for sentence in sentences(&text[from..end]) {
+            let mut quoted = quotations(&text, start..end).into_iter().peekable();
+            for sentence in sentences(&text[from..end])
+                .into_iter()
+                .flat_map(|it| in_pieces(&text[from..end], it))
+            {
                 let range = from + sentence.start..from + sentence.end;
+                let ended = std::iter::from_fn(|| quoted.next_if(|one| one.end < range.end));
+                let quotations = ended.filter(|one| one.end >= range.start).collect();
                 if text[range.clone()].contains(char::is_alphanumeric) {
                     let is_aside = is_title || is_aside(&text[range.clone()]);
-                    claims.push(Claim { range, line: start..end, groups: Vec::new(), is_aside });
+                    claims.push(Claim {
+                        range,
+                        line: start..end,
+                        groups: Vec::new(),
+                        is_aside,
+                        quotations,
+                    });
                 }
             }
             start = end;
@@ -86,33 +102,46 @@ impl Prose {
         }
         Self { text, claims }
     }
+}
 
-    /// The quotations that end in `claim`, without their marks.
-    pub fn quotations(&self, claim: &Claim) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
-        let mut open: Option<(usize, char)> = None;
-        for (at, c) in self.text[claim.line.start..claim.range.end].char_indices() {
-            let at = claim.line.start + at;
-            let is_inches = self.text[..at].ends_with(|c: char| c.is_ascii_digit());
-            let closer = match (open, c) {
-                (Some((start, closer)), _) => {
-                    if c == closer {
-                        found.extend((at >= claim.range.start).then_some(start..at));
-                        open = None;
-                    }
-                    continue;
+/// A text without stops would be one claim, whose every number is compared with every other.
+fn in_pieces(text: &str, sentence: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = sentence.start;
+    std::iter::from_fn(move || {
+        let rest = &text[start..sentence.end];
+        let most = rest.floor_char_boundary(MAX_CLAIM_BYTES);
+        let space = rest[..most].rfind(' ').filter(|_| most < rest.len());
+        let piece = start..start + space.map_or(most, |at| at + 1);
+        start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+/// Those of one line, without their marks.
+fn quotations(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut open: Option<(usize, char)> = None;
+    for (at, c) in text[line.clone()].char_indices() {
+        let at = line.start + at;
+        let is_inches = text[..at].ends_with(|c: char| c.is_ascii_digit());
+        let closer = match (open, c) {
+            (Some((start, closer)), _) => {
+                if c == closer {
+                    found.push(start..at);
+                    open = None;
                 }
-                (None, '"') if !is_inches => '"',
-                (None, '“') => '”',
-                (None, '„') => '“',
-                (None, '«') => '»',
-                (None, '「') => '」',
-                _ => continue,
-            };
-            open = Some((at + c.len_utf8(), closer));
-        }
-        found
+                continue;
+            }
+            (None, '"') if !is_inches => '"',
+            (None, '“') => '”',
+            (None, '„') => '“',
+            (None, '«') => '»',
+            (None, '「') => '」',
+            _ => continue,
+        };
+        open = Some((at + c.len_utf8(), closer));
     }
+    found
 }
 
 fn is_title(line: &str, following: &str) -> bool {

@@ -118,7 +118,11 @@ fn scan_line(line: &str, offset: usize, sources: &[Source], groups: &mut Vec<Gro
         let range = at..at + length;
         let is_possible =
             |&id: &u32| id < UNLIKELY_ID || sources.iter().any(|source| source.id == id);
-        if ids.iter().all(is_possible) && !is_index_or_link(line, &range, sources) {
+        // A footnote's mark that was copied from a passage.
+        let mark = &line[range.clone()];
+        let is_footnote =
+            mark.starts_with("[^") && sources.iter().any(|one| one.text.contains(mark));
+        if ids.iter().all(is_possible) && !is_footnote && !is_index_or_link(line, &range, sources) {
             groups.push(Group { range: offset + range.start..offset + range.end, ids });
         }
         at = range.end;

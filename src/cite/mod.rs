@@ -7,6 +7,7 @@ mod checks;
 mod claims;
 mod markers;
 mod numbers;
+mod offsets;
 mod overlap;
 mod passage;
 mod review;

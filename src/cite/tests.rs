@@ -211,8 +211,38 @@ fn the_excerpt_is_short_and_has_the_part_that_matters() {
         let filler = ["nothing of note happened on that day"; 200].join(separator);
         let text = [&*filler, sentence, &filler].join(separator);
         let source = Source { id: 1, text, ..Source::default() };
-        let review = review("An engineer looks at the boiler in autumn [1].", &[source]);
+        let (claim, sources) = ("An engineer looks at the boiler in autumn [1].", [source]);
+        let review = futures::executor::block_on(review(claim, &sources, async || true));
         let excerpt = review.reworded[0].excerpt.text();
         assert!(excerpt.contains(sentence) && excerpt.len() < 700, "{excerpt}");
     }
+}
+
+#[test]
+fn a_footnote_mark_that_was_copied_is_no_marker() {
+    let source = Source { id: 1, text: "Rent is due. [^2]".into(), ..Source::default() };
+    let cited = check("Rent is due [^2] [^1].", &[source]);
+    assert_eq!(Vec::from_iter(cited.markers.iter().map(|marker| marker.id)), [1]);
+}
+
+#[test]
+fn a_long_answer_is_checked_to_its_end_at_the_right_offsets() {
+    for joint in [". ", ".\n", " "] {
+        let claim = format!("Père 𝄞 may end the “lease with” thirty days of notice [1]{joint}");
+        let answer = claim.repeat(2000) + "The deposit is $99 [3].";
+        let cited = checked(&answer);
+        let last = cited.checks.iter().rfind(|check| check.kind == Number).unwrap();
+        assert_eq!(
+            (cited.markers.len(), slice(&answer, last.start, last.end)),
+            (2001, "99".into())
+        );
+    }
+}
+
+#[test]
+fn a_check_that_is_stopped_still_resolves_the_markers() {
+    let sources = [Source { id: 1, text: TEXTS[2].into(), ..Source::default() }];
+    let stopped = review("The deposit is $99 [1].", &sources, async || false);
+    let cited = futures::executor::block_on(stopped).settle();
+    assert_eq!((cited.citations.len(), cited.markers.len(), cited.checks.len()), (1, 1, 0));
 }

@@ -4,6 +4,7 @@ mod conversation;
 mod places;
 mod quotations;
 mod routing;
+mod sending;
 mod tables;
 mod units;
 
