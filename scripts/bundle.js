@@ -1,6 +1,7 @@
 // Bundles js/ into pkg/: once for browsers, and once for Node in pkg/node/.
 
 import { readFile, rm, writeFile } from "node:fs/promises";
+import { isBuiltin } from "node:module";
 import { build, transform } from "esbuild";
 import { listShipped } from "./shipped.js";
 
@@ -19,6 +20,23 @@ const cssAsText = {
       const { code } = await transform(await readFile(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     }),
+};
+
+/** undici requires Node's own modules, and an ES module can only import them. */
+const requireByImport = {
+  name: "require-by-import",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind, namespace }) => {
+      if (kind !== "require-call" || !isBuiltin(path)) return undefined;
+      return { path, namespace: namespace === "required" ? "imported" : "required" };
+    });
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require("${path}").default;`,
+    }));
+    bundler.onLoad({ filter: /./, namespace: "imported" }, ({ path }) => ({
+      contents: `export { default } from "${path}";`,
+    }));
+  },
 };
 
 await rm("pkg/node", { recursive: true, force: true });
@@ -44,6 +62,7 @@ await build({
   ...common,
   platform: "node",
   target: "node20",
+  plugins: [requireByImport],
   entryPoints: [
     { in: "js/index.ts", out: "index" },
     { in: "js/publish/index.ts", out: "publish" },

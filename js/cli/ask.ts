@@ -7,7 +7,7 @@ import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/
 import { withLibrary } from "../publish/progress.ts";
 import { boolean, count, defineCommand, string, type Flag, type Values } from "./command.ts";
 import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
-import { printable, report } from "./terminal.ts";
+import { oneLine, printable, report } from "./terminal.ts";
 
 const endpointFlags = {
   endpoint: string,
@@ -48,7 +48,8 @@ function printLive(event: AskEvent): void {
   if (event.type === "retract") process.stdout.write("\n(That was the model's reasoning.)\n\n");
 }
 
-const describeRow = ({ source, state, text }: Row) => `${source}: ${text || `(${state})`}`;
+const describeRow = ({ source, state, text }: Row) =>
+  `${source}: ${text.replace(/\s+/g, " ") || `(${state})`}`;
 
 const opening = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{100}\S*) .*/u, "$1…");
 
@@ -79,7 +80,7 @@ function footer(answer: Answer): string {
   );
   return [table?.rows.map(describeRow) ?? [], sources, nearest, remarks.filter(Boolean)]
     .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
+    .map((lines) => lines.map((line) => oneLine(String(line))).join("\n"))
     .join("\n\n");
 }
 
@@ -104,14 +105,15 @@ export const command = defineCommand({
   summary:
     "Answer from the library in DIR, with citations; with no endpoint, by quoting it.\n" +
     "    The key comes from CITELET_API_KEY. Also: --strategy, --budget, --force, --multi-query,\n" +
-    "    --hyde, --instructions, --context, --max-tokens, --timeout, --table, --resume, and the flags\n" +
-    "    of search.",
+    "    --hyde, --instructions, --context, --max-tokens, --timeout, --table, --resume,\n" +
+    "    --max-auto-tokens, and the flags of search.",
   arity: [2, 2],
   flags: {
     ...searchFlags,
     ...endpointFlags,
     strategy: string as Flag<Strategy>,
     budget: count,
+    maxAutoTokens: count,
     force: boolean,
     multiQuery: boolean,
     hyde: boolean,
@@ -130,6 +132,7 @@ export const command = defineCommand({
       resume: await earlierTable(flags.resume),
       rerank: !flags.noRerank,
       instructions: flags.instructions,
+      maxAutoTokens: flags.maxAutoTokens,
       budget,
       force,
       multiQuery,

@@ -10,13 +10,29 @@ import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import { readFailure } from "../stores/file-errors.ts";
 import { inTurn } from "../stores/folder.ts";
 import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
-import type { AddOptions, AddProgress, FileInput } from "../types/documents.ts";
+import type { AddOptions, AddProgress, DocumentInfo, FileInput } from "../types/documents.ts";
 import { boolean, defineCommand, string } from "./command.ts";
 import { indexingFlags, readOptions, runtimeOptions } from "./options.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** A file that fails keeps what was indexed of it, unless it has been emptied. */
 const keepsEarlier = ({ code }: Failure) => !["empty-file", "no-text"].includes(code);
+
+const ADDED_BY = "index";
+
+/** The first release did not note who added a file. */
+const isOwn = ({ addedBy, format }: DocumentInfo) =>
+  addedBy === undefined ? format !== "record" : addedBy === ADDED_BY;
+
+/** A drive that is not mounted looks like a folder whose files were all deleted. */
+async function filesOf([root, name]: [string, string], out: string, allowEmpty?: boolean) {
+  const files = await findFiles(root, out, name);
+  if (files.length > 0 || allowEmpty) return files;
+  throw newError(
+    "empty-source",
+    `${root} has no files, so nothing was changed. Check that its drive is mounted, or add --allow-empty.`,
+  );
+}
 
 /** Fails unless the paths can be indexed together. Gives each with the name its files start with. */
 async function namedRoots(paths: string[], out: string): Promise<[string, string][]> {
@@ -60,7 +76,12 @@ async function update(
   options: AddOptions,
   repaired: Failure[],
 ) {
-  const result = await mirror(library, files, { ...options, onProgress }, keepsEarlier);
+  const result = await mirror(
+    library,
+    files,
+    { ...options, addedBy: ADDED_BY, onProgress },
+    { isOwn, keepsEarlier },
+  );
   const { added, updated, failed: failures } = result;
   const warnings = warningsOf(await library.list({ sources: [...added, ...updated] }));
   warnings.forEach(reportWarning);
@@ -78,21 +99,22 @@ async function update(
 
 export const command = defineCommand({
   usage: "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr]",
-  summary: "Make the library in DIR mirror these files and folders.",
+  summary:
+    "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.",
   arity: [1, Infinity],
-  flags: { ...indexingFlags, out: string, embedLargeTables: boolean },
+  flags: { ...indexingFlags, out: string, embedLargeTables: boolean, allowEmpty: boolean },
 
-  async run(paths, { out, keywordOnly, model, embedLargeTables, ...flags }) {
+  async run(paths, { out, keywordOnly, model, embedLargeTables, allowEmpty, ...flags }) {
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
     await namedRoots(paths, out);
     if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added.
     return inTurn(out, onWait, async () => {
-      const repaired = await repair(out);
       // Looked for again, since the wait may have been long.
       const roots = await namedRoots(paths, out);
-      const files = await Promise.all(roots.map(([root, name]) => findFiles(root, out, name)));
+      const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
+      const repaired = await repair(out);
       return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, (library) =>
         update(library, files.flat(), { ...readOptions(flags), embedLargeTables }, repaired),
       );

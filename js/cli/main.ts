@@ -1,6 +1,6 @@
 import { newError, toFailure } from "../runtime/errors.ts";
 import { parseArguments, type Command, type Outcome } from "./command.ts";
-import { printable } from "./terminal.ts";
+import { oneLine, printable, printableJson } from "./terminal.ts";
 
 const commands: Record<string, () => Promise<{ command: Command }>> = {
   index: () => import("./index.ts"),
@@ -43,12 +43,15 @@ const wantsJson = args.includes("--json");
 process.stdout.on("error", () => process.exit());
 try {
   const { json, text, exitCode } = await run(args, wantsJson);
-  if (wantsJson) console.log(JSON.stringify(json));
+  if (wantsJson) console.log(printableJson(json));
   else if (text) console.log(printable(text));
   process.exitCode = exitCode ?? 0;
 } catch (error) {
   const failure = toFailure(error);
-  if (wantsJson) console.log(JSON.stringify({ error: failure }));
-  else console.error(printable(`citelet: ${failure.message} (${failure.code})`));
+  if (wantsJson) console.log(printableJson({ error: failure }));
+  else {
+    const line = oneLine(`citelet: ${failure.message} (${failure.code})`);
+    console.error(failure.code === "usage" ? line.replace(/\\n(?=Usage: citelet )/, "\n") : line);
+  }
   process.exitCode = 1;
 }

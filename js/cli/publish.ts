@@ -10,11 +10,24 @@ const NAMED_DOCUMENTS = 50;
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+function list(sources: string[], dryRun?: boolean): void {
+  const named = dryRun ? sources : sources.slice(0, NAMED_DOCUMENTS);
+  for (const source of named) report(`  ${source}`);
+  if (named.length < sources.length)
+    report(`  and ${sources.length - named.length} more; --dry-run lists them all`);
+}
+
 function announce(contents: AppContents, { out, dryRun, originals }: PublishAppOptions): void {
-  const { kind, sources, skipped, failures, warnings, hasLinks } = contents;
+  const { kind, sources, skipped, leftOut, failures, warnings, hasLinks } = contents;
   if (kind === "site") {
     report("The folder has an index.html, so it is read as a site: its HTML pages alone.");
     if (skipped.length > 0) report(`Left out: ${countReasons(contents)}.`);
+    if (leftOut.length > 0) {
+      report(
+        `Left out: ${count(leftOut.length, "other file")}. To publish every file as a document, add --documents.`,
+      );
+      list(leftOut, dryRun);
+    }
     if (!hasLinks)
       report("To link each source to its page, give the site's address with --base-url.");
   }
@@ -24,10 +37,7 @@ function announce(contents: AppContents, { out, dryRun, originals }: PublishAppO
   report(
     `Once ${out} is hosted, these are public: the full text, path, title, tags and notes of ${count(sources.length, "document")}.`,
   );
-  const named = dryRun ? sources : sources.slice(0, NAMED_DOCUMENTS);
-  for (const source of named) report(`  ${source}`);
-  if (named.length < sources.length)
-    report(`  and ${sources.length - named.length} more; --dry-run lists them all`);
+  list(sources, dryRun);
   report(
     originals
       ? "So are the original files, with all that is hidden in them."
@@ -37,7 +47,7 @@ function announce(contents: AppContents, { out, dryRun, originals }: PublishAppO
 
 export const command = defineCommand({
   usage:
-    "DIR --out APP_DIR [--name NAME] [--originals] [--keyword-only] [--base-url URL] [--dry-run]",
+    "DIR --out APP_DIR [--name NAME] [--originals] [--keyword-only] [--base-url URL] [--documents] [--dry-run]",
   summary:
     "Write the app as a static folder, with a library, a built site or a folder of documents.",
   arity: [1, 1],
@@ -47,6 +57,7 @@ export const command = defineCommand({
     name: string,
     originals: boolean,
     baseUrl: string,
+    documents: boolean,
     dryRun: boolean,
   },
 

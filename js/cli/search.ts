@@ -2,7 +2,7 @@ import type { Hit } from "../types/search.ts";
 import { withLibrary } from "../publish/progress.ts";
 import { boolean, defineCommand, number } from "./command.ts";
 import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
-import { report } from "./terminal.ts";
+import { oneLine, report } from "./terminal.ts";
 
 /** Characters: three or four lines of a terminal. */
 const EXCERPT = 280;
@@ -16,7 +16,7 @@ function describe(hit: Hit, rank: number): string {
   const place = [hit.source, hit.page && `page ${hit.page}`, hit.headings.at(-1)]
     .filter(Boolean)
     .join(", ");
-  return `${rank + 1}. ${place}\n   ${start > 0 ? "…" : ""}${excerpt}${start + EXCERPT < hit.text.length ? "…" : ""}`;
+  return `${rank + 1}. ${oneLine(place)}\n   ${start > 0 ? "…" : ""}${excerpt}${start + EXCERPT < hit.text.length ? "…" : ""}`;
 }
 
 export const command = defineCommand({

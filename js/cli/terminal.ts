@@ -11,8 +11,18 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
+const escaped = (character: string) =>
+  character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** For a line with a file's name in it, which must neither forge further lines nor reorder this one. */
+export const oneLine = (text: string) =>
+  text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, escaped);
+
+/** JSON leaves the control characters above ASCII as they are. */
+export const printableJson = (value: unknown) => oneLine(JSON.stringify(value));
+
 export function report(line: string): void {
-  console.error(printable(line));
+  console.error(oneLine(line));
 }
 
 export const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;

@@ -4,8 +4,8 @@ import type { Fault } from "../generated/core.ts";
 
 const PROBE_TIMEOUT = 4000;
 
-export async function diagnose(address: string, error: unknown): Promise<Fault> {
-  return typeof location === "undefined" ? underNode(error) : inBrowser(new URL(address));
+export async function diagnose(address: string, init: RequestInit, error: unknown): Promise<Fault> {
+  return typeof location === "undefined" ? underNode(error) : inBrowser(new URL(address), init);
 }
 
 function underNode(error: unknown): Fault {
@@ -14,18 +14,24 @@ function underNode(error: unknown): Fault {
   return /CERT|SSL|TLS|SIGNATURE/.test(code) ? "certificate" : "unreachable";
 }
 
-async function inBrowser(url: URL): Promise<Fault> {
+async function inBrowser(url: URL, failed: RequestInit): Promise<Fault> {
   let violatesPolicy = false;
   const note = (event: SecurityPolicyViolationEvent) => {
     violatesPolicy ||= event.blockedURI.startsWith(url.origin);
   };
   addEventListener("securitypolicyviolation", note);
-  const isThere = await answers(url);
+  const isThere = await answers(url, { mode: "no-cors" });
   // The violation is reported in a task of its own.
   await new Promise((resolve) => setTimeout(resolve, 20));
   removeEventListener("securitypolicyviolation", note);
 
-  if (isThere) return "cors";
+  if (isThere) {
+    // The same headers call for the same preflight. If that passes, CORS was not the cause.
+    const headers = [...new Headers(failed.headers).keys()].map((name) => [name, "Bearer probe"]);
+    return (await answers(url, { headers: Object.fromEntries(headers), redirect: "error" }))
+      ? "dropped"
+      : "cors";
+  }
   if (violatesPolicy) return "policy";
   const isLoopback = /^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(url.hostname);
   const isPrivate = /^(10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.)|\.local$/.test(url.hostname);
@@ -37,11 +43,11 @@ async function inBrowser(url: URL): Promise<Fault> {
   return isMixed ? "mixed-content" : "unreachable";
 }
 
-/** A request that needs no CORS shows whether a server is there. It carries no key and no text. */
-function answers(url: URL): Promise<boolean> {
+/** Whether a request that carries no key and no text gets a reply. */
+function answers(url: URL, init: RequestInit): Promise<boolean> {
   return fetch(url.origin + url.pathname, {
+    ...init,
     method: "HEAD",
-    mode: "no-cors",
     credentials: "omit",
     referrerPolicy: "no-referrer",
     cache: "no-store",

@@ -1,11 +1,18 @@
 // Inside the engine's worker: gives the wasm module what it needs to answer.
 
+import { platform } from "#platform";
 import type { JobEvent, Prompt } from "../generated/core.ts";
+import { isOffline } from "../runtime/network.ts";
 import type { Remote } from "../runtime/rpc.ts";
 import { diagnose } from "./diagnose.ts";
 import type { Job, JobHooks } from "./protocol.ts";
 
-export const transport = { origin: typeof location === "undefined" ? undefined : origin, diagnose };
+export const transport = {
+  origin: typeof location === "undefined" ? undefined : origin,
+  fetch: platform.fetch,
+  diagnose,
+  isOffline,
+};
 
 export function bindJob({ id, endpoint, generator }: Job, host: Remote<JobHooks>) {
   let stopped: Promise<void> | undefined;

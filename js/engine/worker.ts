@@ -7,6 +7,7 @@ import init, * as wasm from "../generated/engine.js";
 import { toFailure } from "../runtime/errors.ts";
 import { connect, move, type Bytes, type Remote } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
+import type { ExportDetails } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import { bindJob, transport } from "./job.ts";
 import { OpenLibraries, placeOf } from "./libraries.ts";
@@ -24,6 +25,8 @@ const withoutLibrary = {
   testConnection: (endpoint: Endpoint) => wasm.testConnection(endpoint, transport),
   repair: async (address: Address, owner: string) =>
     (await placeOf(address, owner)).repair(address.name, host),
+
+  describeExport: async (zip: Blob) => (await import("../stores/zip.ts")).detailsOf(zip),
 
   async import(address: Address, owner: string, zip: Blob) {
     const source = await (await import("../stores/zip.ts")).zipReader(zip);
@@ -55,9 +58,15 @@ const engine = {
     return parts.length > 0 ? new Blob(parts) : undefined;
   },
 
-  async export() {
-    const zip = (await import("../stores/zip.ts")).zipWriter();
-    await (await own()).export(zip);
+  async export(details?: ExportDetails) {
+    const { checkExportSize, zipWriter } = await import("../stores/zip.ts");
+    const library = await own();
+    // Refused before the work. A published library may lack the originals that it counts.
+    const sizes = new Map((await library.list({})).map(({ hash, bytes }) => [hash, bytes]));
+    const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+    checkExportSize(library.blobIds().length + 2, libraries.address.readOnly ? 0 : bytes);
+    const zip = zipWriter(details);
+    await library.export(zip);
     return zip.finish();
   },
 

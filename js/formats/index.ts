@@ -1,5 +1,6 @@
 import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
+import { MANIFEST } from "../stores/layout.ts";
 import * as limits from "./limits.ts";
 import type { Entry } from "./protocol.ts";
 import type { Bytes } from "../runtime/rpc.ts";
@@ -8,7 +9,8 @@ import { leaseWorkers, runTask } from "./workers.ts";
 
 interface ParseOptions extends ReadOptions {
   signal?: AbortSignal;
-  onPage?(done: number, total: number): void;
+  /** `path` is the file's own, or that of the file in a zip. */
+  onPage?(done: number, total: number, path: string): void;
 }
 
 /** One document, or one failure, that came of a file. */
@@ -50,6 +52,18 @@ function explained({ code, message }: Failure): Failure {
   };
 }
 
+/** A library's own files are no documents. */
+function withoutLibraries(entries: Entry[]): Entry[] {
+  const nameOf = ({ path }: Entry) => path.slice(path.lastIndexOf("/") + 1);
+  if (!entries.some((entry) => nameOf(entry) === MANIFEST)) return entries;
+  const others = entries.filter((entry) => !entry.path.endsWith(".citelet"));
+  if (others.length > 0) return others;
+  throw newError(
+    "exported-library",
+    "This is an exported library. Import it instead of adding it.",
+  );
+}
+
 function admit(entries: Entry[], depth: number, allowance: Allowance): void {
   if (entries.length === 0) throw newError("empty-file", "The zip holds no files.");
   if (depth >= limits.ARCHIVE_DEPTH) {
@@ -81,7 +95,7 @@ export function createReader(assets: Assets) {
       bytes: bytes.length,
       seconds: limits.allowedSeconds(bytes.length, Boolean(ocr)),
       signal,
-      onPage,
+      onPage: (done, total) => onPage?.(done, total, path),
       run: (worker) => worker.read(assets, path, own, { password, ocr }),
     });
   }
@@ -107,7 +121,10 @@ export function createReader(assets: Assets) {
     try {
       original = await load();
       content = await read(path, original, options);
-      if ("entries" in content) admit(content.entries, depth, allowance);
+      if ("entries" in content) {
+        content = { entries: withoutLibraries(content.entries) };
+        admit(content.entries, depth, allowance);
+      }
     } catch (cause) {
       const error = toFailure(cause);
       if (error.code === "cancelled" || options.signal?.aborted) throw cancelled();

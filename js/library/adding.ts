@@ -15,7 +15,7 @@ import type {
   Input,
   RecordInput,
 } from "../types/documents.ts";
-import { bytesOf, normalize, sha256, sourceOf } from "./inputs.ts";
+import { bytesOf, liesIn, normalize, sha256, sourceOf } from "./inputs.ts";
 import { Lanes } from "./lanes.ts";
 import { Saver, type Caller } from "./saver.ts";
 
@@ -44,6 +44,8 @@ class AddCall implements Caller {
   readonly signal?: AbortSignal;
   private readonly result: AddResult = { added: [], updated: [], unchanged: [], failed: [] };
   private readonly hashes = new Map<string, string>();
+  /** Those that were read to their end. */
+  private readonly zips: string[] = [];
   private lastSaved?: Promise<void>;
   private listenerError?: { error: unknown };
 
@@ -73,6 +75,7 @@ class AddCall implements Caller {
     if (this.signal?.aborted) {
       throw newError("cancelled", "Cancelled. What was reported as saved is kept.");
     }
+    if (this.zips.length > 0) await this.removeFormerMembers();
     if (this.listenerError) throw this.listenerError.error;
     return this.result;
   }
@@ -92,24 +95,33 @@ class AddCall implements Caller {
 
   private async read(input: FileInput): Promise<void> {
     const { path, date, tags, metadata } = input;
-    const { password, ocr, embedLargeTables, signal } = this.options;
+    const { password, ocr, embedLargeTables, addedBy, signal } = this.options;
     // With these, the same bytes may give more than they did.
     const force = Boolean(ocr || embedLargeTables || this.options.force);
-    const details = { force, date, tags, metadata, embedLargeTables };
+    const details = { force, date, tags, metadata, embedLargeTables, addedBy };
     this.report({ source: path, state: "reading" });
     // The caller's function may never return, and other calls need the lane.
     const bytes = await unlessAborted(signal, bytesOf(input));
     const hash = await sha256(bytes);
     if (await this.isKnown(path, hash, force)) return this.settle(path, { state: "unchanged" });
 
-    const onPage = (done: number, total: number) =>
-      this.report({ source: path, state: "reading", done, total });
-    const reading = { password, ocr, signal, onPage };
-    let isArchive = false;
-    for await (const parsed of this.queue.reader.parse(path, bytes, reading)) {
+    let isZip = false;
+    const meet = (source: string) => {
+      if (source !== path && !isZip) this.report({ source: path, state: "unpacked" });
+      isZip ||= source !== path;
+    };
+    const onPage = (done: number, total: number, source: string) => {
+      meet(source);
+      this.report({ source, state: "reading", done, total });
+    };
+    for await (const parsed of this.queue.reader.parse(path, bytes, {
+      password,
+      ocr,
+      signal,
+      onPage,
+    })) {
       const source = parsed.path;
-      if (source !== path && !isArchive) this.report({ source: path, state: "unpacked" });
-      isArchive ||= source !== path;
+      meet(source);
       if ("error" in parsed) {
         this.settle(source, { state: "failed", error: parsed.error });
         continue;
@@ -119,6 +131,20 @@ class AddCall implements Caller {
       this.report({ source, state: "indexing" });
       await this.save({ source, hash: own, original, document, ...details });
     }
+    if (isZip) this.zips.push(path);
+  }
+
+  /** A zip stands for its files, so one that it no longer has goes, as the text of an old version does. */
+  private async removeFormerMembers(): Promise<void> {
+    const engine = await this.queue.engine.remote();
+    const { added, updated, unchanged, failed } = this.result;
+    const present = new Set([...added, ...updated, ...unchanged]);
+    const unread = new Set(failed.map(({ source }) => source));
+    const former = (await engine.list({ folders: this.zips }))
+      .filter(({ source, format }) => format !== "record" && !present.has(source))
+      .map(({ source }) => source)
+      .filter((source) => !liesIn(source, unread));
+    if (former.length > 0) this.result.removed = await engine.remove(former);
   }
 
   private save({ title, url, date, tags, metadata, ...addition }: Addition) {

@@ -29,6 +29,13 @@ export function normalize(input: Input): FileInput | RecordInput {
 export const sourceOf = (input: FileInput | RecordInput) =>
   "path" in input ? input.path : input.id;
 
+/** Whether a path is one of these, or lies in a folder or a zip that is. */
+export function liesIn(path: string, others: Set<string>): boolean {
+  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1))
+    if (others.has(path.slice(0, end))) return true;
+  return false;
+}
+
 export async function bytesOf({ data }: FileInput): Promise<Bytes> {
   try {
     if (!(data instanceof Blob))

@@ -1,5 +1,5 @@
 import { storage } from "#storage";
-import { EngineClient } from "../engine/client.ts";
+import { EngineClient, inOwnWorker } from "../engine/client.ts";
 import type { Address, Reach } from "../engine/protocol.ts";
 import type { Engine } from "../engine/worker.ts";
 import { createReader, type Reader } from "../formats/index.ts";
@@ -7,14 +7,14 @@ import type * as Core from "../generated/core.ts";
 import { Models } from "../models/index.ts";
 import { calibration } from "../models/presets.ts";
 import { checkString } from "../options/check.ts";
-import { checkAdd, checkAsk, checkFilter, checkNotes } from "../options/library.ts";
-import { checkOpen, checkSearch, checkStrings } from "../options/library.ts";
+import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
+import { checkOpen, checkSearch, checkStrings, historySources } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
 import type { AskEvent, AskOptions, NotesOptions } from "../types/answers.ts";
 import type { AddOptions, AddResult, Input } from "../types/documents.ts";
-import type { OpenOptions, Status } from "../types/library.ts";
+import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import { AddQueue } from "./adding.ts";
 import { answerEvents } from "./events.ts";
@@ -88,6 +88,16 @@ export class Library {
   static async import(name: string, zip: Blob, options?: OpenOptions): Promise<Library> {
     if (!(zip instanceof Blob)) throw newError("invalid-input", "import takes a Blob or a File.");
     return new Library(addressOf(name), checkOpen(options)).start(zip);
+  }
+
+  /** The name and settings that `export` stored in a zip. */
+  static async describeExport(
+    zip: Blob,
+    options?: Pick<OpenOptions, "assets">,
+  ): Promise<ExportDetails> {
+    if (!(zip instanceof Blob)) throw newError("invalid-input", "An export is a Blob or a File.");
+    const assets = findAssets(checkOpen(options).assets);
+    return inOwnWorker(assets, {}, (engine) => engine.describeExport(zip));
   }
 
   /**
@@ -234,8 +244,15 @@ export class Library {
   }
 
   /** The whole library as a zip, original files included. */
-  async export(): Promise<Blob> {
-    return (await this.engine.remote()).export();
+  async export(options?: ExportOptions): Promise<Blob> {
+    const { name } = checkExport(options) ?? {};
+    const keywordOnly = Boolean(this.options.keywordOnly);
+    return (await this.engine.remote()).export(name ? { name, keywordOnly } : undefined);
+  }
+
+  /** Whether each of the library's models is on this device. Nothing is downloaded to find out. */
+  async modelsOnDevice(): Promise<{ embedder: boolean; reranker: boolean }> {
+    return this.models.onDevice(this.status.model);
   }
 
   /** The paths of the files that make up the library on a host, the manifest first. */
@@ -278,7 +295,7 @@ export class Library {
     yield* answerEvents({ endpoint, approve, signal }, async (job) =>
       (await this.engine.remote()).ask(
         checkString(question, "question"),
-        settings,
+        { ...settings, historySources: historySources(settings) },
         this.reach(also),
         job,
       ),

@@ -1,7 +1,8 @@
 // Fetching files so that a dropped connection costs little and nothing bad is kept.
 
 import { host } from "#model-host";
-import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
+import { CiteletError, newError } from "../runtime/errors.ts";
+import { connectionFailure } from "../runtime/network.ts";
 import type { Bytes } from "../runtime/rpc.ts";
 import { fingerprint, PART_SIZE, sha256 } from "./manifest.ts";
 
@@ -34,9 +35,18 @@ const isPage = (response: Response) =>
   /^text\/html/i.test(response.headers.get("content-type") ?? "");
 
 function causeOf(error: unknown): string {
-  const { name, cause } = Object(error) as Error;
-  if (name === "TimeoutError") return "the server stopped answering";
-  return `the connection failed (${toFailure(cause ?? error).message})`;
+  const hasStalled = (Object(error) as Error).name === "TimeoutError";
+  return hasStalled ? "the server stopped answering" : connectionFailure(error);
+}
+
+/** The Hugging Face hub answers 401 for a model that does not exist, too. */
+function refusal(url: URL, { status }: Response): CiteletError {
+  if (status !== 401) return failure(url, `status ${status}`);
+  return newError(
+    "model-download-failed",
+    `${shown(url)} needs a login (status 401): the model is gated or private, or its name is misspelt. ` +
+      "Check the name, or download the model yourself and give its folder.",
+  );
 }
 
 /** The answer for a file that may not exist. A host's fallback page counts as its absence. */
@@ -47,7 +57,7 @@ export async function probe(url: URL, signal?: AbortSignal): Promise<Response | 
     if (response.ok && !isPage(response)) return response;
     await response.body?.cancel();
     if (response.ok || ABSENT.includes(response.status)) return undefined;
-    throw failure(url, `status ${response.status}`);
+    throw refusal(url, response);
   } catch (error) {
     signal?.throwIfAborted();
     throw error instanceof CiteletError ? error : failure(url, causeOf(error));
@@ -169,7 +179,7 @@ export class FileDownload {
     try {
       const response = await this.request(watch.signal);
       reader = response.body?.getReader();
-      if (!response.ok || !reader) throw failure(url, `status ${response.status}`);
+      if (!response.ok || !reader) throw refusal(url, response);
       if (isPage(response)) throw failure(url, "the host sent a web page in its place");
       let position = response.status === 206 ? this.length : 0;
       const announced = Number(response.headers.get("content-length"));

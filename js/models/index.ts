@@ -87,6 +87,13 @@ export class Models {
     return this.run(id, "rerank", passages, (worker, slice) => worker.rerank(id, query, slice));
   }
 
+  /** Which of the two can run with no download. */
+  async onDevice(id: string | undefined): Promise<{ embedder: boolean; reranker: boolean }> {
+    const has = async (wanted: string) => (await this.catalog.find(wanted)) !== undefined;
+    const embedder = Boolean(this.options.embedder) || (id !== undefined && (await has(id)));
+    return { embedder, reranker: await has(findPreset(RERANKER)!.id) };
+  }
+
   /** Starts fetching the reranker, so that it is there for the first question. */
   prefetchReranker(): void {
     // Whoever brings their own embedder expects no download until they ask for reranking.

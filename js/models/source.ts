@@ -74,8 +74,9 @@ async function readSettings(folder: URL, config: Bytes, weights: URL): Promise<S
     "sentence_bert_config.json",
     "config_sentence_transformers.json",
     "modules.json",
+    "tokenizer_config.json",
   ];
-  const [pooling = {}, reading = {}, usage = {}, modules = {}] = await Promise.all(
+  const [pooling = {}, reading = {}, usage = {}, modules = {}, tokenizer = {}] = await Promise.all(
     paths.map(async (path) => parseObject(await fetchIfPresent(new URL(path, folder)))),
   );
   const modes = Object.keys(pooling).filter(
@@ -95,7 +96,7 @@ async function readSettings(folder: URL, config: Bytes, weights: URL): Promise<S
   }
   const prompts = Object(usage.prompts) as Record<string, unknown>;
   const { max_position_embeddings: positions, architectures } = parseObject(config) ?? {};
-  const limits = [reading.max_seq_length, positions, MAX_WINDOW].filter(
+  const limits = [reading.max_seq_length, tokenizer.model_max_length, positions, MAX_WINDOW].filter(
     Number.isInteger,
   ) as number[];
   return {

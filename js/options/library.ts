@@ -3,7 +3,7 @@
 import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, RecordInput } from "../types/documents.ts";
-import type { OpenOptions } from "../types/library.ts";
+import type { ExportOptions, OpenOptions } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import type { Rule, Rules } from "./check.ts";
 import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
@@ -59,13 +59,35 @@ const GENERATION: Rules<Answers.GenerationOptions> = {
   signal,
 };
 
+const isDrawnOn = (source: unknown) => typeof (Object(source).source ?? source) === "string";
+const drawnOn = listOf("citations", rule("a citation or a path", isDrawnOn));
+const turn = object(
+  {
+    role: oneOf("user", "assistant"),
+    content: string,
+    // The first release let a turn carry anything beside the two.
+    sources: (value, at) => (value ? lenient(drawnOn)(value, at) : undefined),
+  },
+  "data",
+);
+
+/** The core takes the turns' sources as a list of their own. */
+export function historySources({ history = [] }: SearchOptions) {
+  return history.map(({ sources }) =>
+    (Array.isArray(sources) ? sources : []).filter(isDrawnOn).map((one) => ({
+      source: String(one.source ?? one),
+      library: typeof one.library === "string" ? one.library : "",
+    })),
+  );
+}
+
 const SEARCH: Rules<SearchOptions & { also: never }> = {
   limit: count,
   perDocument: count,
   prefix: boolean,
   mode: oneOf("keyword", "semantic", "hybrid"),
   filter,
-  history: listOf("turns", object({ role: oneOf("user", "assistant"), content: string }, "data")),
+  history: listOf("turns", turn),
   variants: strings,
   hypothetical: string,
   translation: string,
@@ -104,6 +126,7 @@ const ASK: Rules<Answers.AskOptions> = {
   multiQuery: boolean,
   hyde: boolean,
   maxSteps: count,
+  maxAutoTokens: count,
   instructions: string,
   lastSources: listOf(
     "an answer's sources",
@@ -151,7 +174,9 @@ export const checkAdd = optionsOf<AddOptions>({
   onProgress: lenient(callback),
   embedLargeTables: flag,
   force: flag,
+  addedBy: string,
 });
+export const checkExport = checker<ExportOptions>(lenient(object({ name: string })));
 export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
   checker<NonNullable<typeof options>>(object(SEARCH))(options);
 export const checkAsk = <Library>(options?: Answers.AskOptions<Library>) =>

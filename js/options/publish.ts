@@ -16,6 +16,7 @@ export const checkApp = optionsOf<PublishAppOptions>({
   originals: boolean,
   keywordOnly: boolean,
   baseUrl: string,
+  documents: boolean,
   dryRun: boolean,
   onContents: callback,
 });

@@ -1,8 +1,9 @@
 // Finds the documents in a folder.
 
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { checkFileSize } from "../formats/index.ts";
+import { readFailure } from "../stores/file-errors.ts";
 import { MANIFEST } from "../stores/layout.ts";
 import type { FileInput } from "../types/documents.ts";
 import { realPathOf } from "./paths.ts";
@@ -10,11 +11,16 @@ import { realPathOf } from "./paths.ts";
 /** Hidden files, dependencies, and what Windows and Office leave beside documents. */
 const CLUTTER = /^(\.|~\$|(node_modules|__MACOSX|thumbs\.db|desktop\.ini)$)/i;
 
-/** The files at `root`, without the folder `out`. Their paths start with `name`, if there is one. */
+/**
+ * The files at `root`, without the folder `out`. Their paths start with `name`, if there is one. A
+ * folder is read once, however many links lead to it, and under its own path if it has one there.
+ */
 export async function findFiles(root: string, out: string, name = ""): Promise<FileInput[]> {
   const skip = realPathOf(out);
   const files: FileInput[] = [];
-  async function walk(file: string, path: string, above: string[]): Promise<void> {
+  const seen = new Set<string>();
+  const links: [file: string, path: string][] = [];
+  async function walk(file: string, path: string): Promise<void> {
     try {
       const info = await stat(file);
       if (info.isFile()) {
@@ -23,17 +29,27 @@ export async function findFiles(root: string, out: string, name = ""): Promise<F
       }
       if (!info.isDirectory()) return;
       const real = await realpath(file);
-      const entries = await readdir(file);
-      // A link may lead back up, and a library is no document.
-      if (above.includes(real)) return;
-      if (above.length > 0 && (real === skip || entries.includes(MANIFEST))) return;
-      for (const entry of entries.filter((entry) => !CLUTTER.test(entry)).sort())
-        await walk(join(file, entry), path ? `${path}/${entry}` : entry, [...above, real]);
+      if (seen.has(real)) return;
+      const entries = await readdir(file, { withFileTypes: true });
+      seen.add(real);
+      // A library is no document.
+      if (file !== root && (real === skip || entries.some((one) => one.name === MANIFEST))) return;
+      for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+        if (CLUTTER.test(entry.name)) continue;
+        const [inner, innerPath] = [
+          join(file, entry.name),
+          path ? `${path}/${entry.name}` : entry.name,
+        ];
+        if (entry.isSymbolicLink()) links.push([inner, innerPath]);
+        else await walk(inner, innerPath);
+      }
     } catch (error) {
+      if (!path) throw readFailure(root, error);
       // It then fails alone, as any unreadable file does.
-      files.push({ path: path || basename(file), data: () => Promise.reject(error) });
+      files.push({ path, data: () => Promise.reject(error) });
     }
   }
-  await walk(root, name, []);
+  await walk(root, name);
+  for (const link of links) await walk(...link);
   return files;
 }

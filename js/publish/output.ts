@@ -5,6 +5,7 @@ import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { newError } from "../runtime/errors.ts";
+import { renameWhenFreeSync } from "../runtime/platform/rename.ts";
 import { pathsIn } from "./paths.ts";
 
 /** Lists what was written, so that a later run can tell it from the files of others. */
@@ -31,7 +32,7 @@ function writeWhole(file: string, bytes: Uint8Array | string): void {
   fs.mkdirSync(dirname(file), { recursive: true });
   try {
     fs.writeFileSync(draft, bytes);
-    fs.renameSync(draft, file);
+    renameWhenFreeSync(draft, file);
   } catch (error) {
     fs.rmSync(draft, { force: true });
     throw error;

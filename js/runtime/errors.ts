@@ -18,7 +18,8 @@ export class CiteletError extends Error {
 // prettier-ignore
 export type ErrorCode =
   | "asset-invalid" | "asset-missing" | "cancelled" | "closed" | "damaged-file"
-  | "duplicate-source" | "embedder-failed" | "empty-file" | "encrypted-file" | "generator-failed"
+  | "duplicate-source" | "embedder-failed" | "empty-file" | "empty-source" | "encrypted-file"
+  | "exported-library" | "generator-failed"
   | "insecure-context" | "internal" | "invalid-dataset" | "invalid-endpoint" | "invalid-filter"
   | "invalid-input" | "invalid-option" | "library-exists" | "library-not-found"
   | "library-unreachable" | "model-corrupt" | "model-damaged" | "model-download-failed"

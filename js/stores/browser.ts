@@ -32,7 +32,7 @@ export const storage: Storage = {
     new Promise((resolve, reject) => {
       if (location.kind !== "indexeddb") return resolve();
       const request = indexedDB.deleteDatabase(location.database);
-      request.addEventListener("success", () => resolve());
+      request.addEventListener("success", () => resolve(storage.announce(location)));
       request.addEventListener("error", () =>
         reject(newError("storage-failed", String(request.error?.message))),
       );

@@ -2,9 +2,10 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
+import { mkdir, open, readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { newError } from "../runtime/errors.ts";
+import { renameWhenFree } from "../runtime/platform/rename.ts";
 import { withStorageErrors } from "./file-errors.ts";
 import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
 import { blobId, blobPath, BLOBS, MANIFEST, VACANT } from "./layout.ts";
@@ -35,8 +36,7 @@ async function writeWhole(path: string, bytes: Bytes, beforeRename?: () => void)
     } finally {
       await file.close();
     }
-    beforeRename?.();
-    await rename(path + PARTIAL, path);
+    await renameWhenFree(path + PARTIAL, path, beforeRename);
   } catch (error) {
     await rm(path + PARTIAL, { force: true }).catch(() => {});
     throw error;

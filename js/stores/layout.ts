@@ -1,6 +1,8 @@
 // The names of a library's files: in a folder, on a host and in a zip alike.
 
 export const MANIFEST = "manifest.citelet";
+/** Only in an export: its `ExportDetails`. */
+export const DETAILS = "details.citelet";
 export const BLOBS = "blobs";
 /** The manifest of no library: `VACANT` in src/storage/manifest.rs. */
 export const VACANT = "citelet\0";

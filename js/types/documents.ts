@@ -44,6 +44,8 @@ export interface AddOptions extends ReadOptions {
   embedLargeTables?: boolean;
   /** @internal Read even the files that the library has already. */
   force?: boolean;
+  /** @internal Noted with each file, so that `citelet index` knows its own. */
+  addedBy?: string;
 }
 
 export interface AddProgress {
@@ -65,4 +67,6 @@ export interface AddResult {
   updated: string[];
   unchanged: string[];
   failed: { source: string; error: Failure }[];
+  /** The files that a zip had before, and now lacks. Absent if there are none. */
+  removed?: string[];
 }

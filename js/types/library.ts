@@ -31,6 +31,17 @@ export interface OpenOptions extends ModelOptions {
   readOnly?: boolean;
 }
 
+export interface ExportOptions {
+  /** Stored in the zip, with whether the library is open as `keywordOnly`, for `describeExport`. */
+  name?: string;
+}
+
+/** Empty for an export that was given no name. */
+export interface ExportDetails {
+  name?: string;
+  keywordOnly?: boolean;
+}
+
 export interface Download {
   model: string;
   loaded: number;

@@ -44,6 +44,8 @@ export interface PublishAppOptions extends BuildOptions, ReadOptions {
   keywordOnly?: boolean;
   /** Where a site is hosted, so that sources link to it. Not needed if `out` lies in the site. */
   baseUrl?: string;
+  /** Read every file as a document, even if the folder has an `index.html`. */
+  documents?: boolean;
   /** Find what would be published, and write nothing. */
   dryRun?: boolean;
   /** Called before anything is written. If it throws or rejects, nothing is. */
@@ -56,6 +58,8 @@ export interface AppContents extends BuildResult {
   kind: "library" | "site" | "documents";
   /** The documents' paths. Their text, titles, tags and notes are published too. */
   sources: string[];
+  /** The files of a site that are neither pages nor their assets. `documents` publishes them. */
+  leftOut: string[];
   warnings: (Warning & { source: string })[];
   /** Whether any document links to its page. */
   hasLinks: boolean;

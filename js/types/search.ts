@@ -1,6 +1,14 @@
 import type * as Core from "../generated/core.ts";
 
-export type { Evidence, Hit, Notice, SearchResult, Stage, Trace, Turn } from "../generated/core.ts";
+export type { Evidence, Hit, Notice, SearchResult, Stage, Trace } from "../generated/core.ts";
+
+export interface Turn extends Core.Turn {
+  /**
+   * What an answer drew on: its `citations`, or their paths. `ask` leaves the turn out if one of
+   * those documents is not in scope.
+   */
+  sources?: readonly (string | { source: string; library?: string })[];
+}
 
 /** A document passes when it meets every condition given; a list is met by any of its entries. */
 export type Filter = Partial<Core.CoreFilter>;
@@ -11,8 +19,10 @@ export type RetrievalOptions = Omit<
   "limit" | "perDocument" | "prefix" | "onFirstHits"
 >;
 
-export interface SearchOptions extends Partial<Omit<Core.CoreSearchOptions, "filter">> {
+export interface SearchOptions extends Partial<Omit<Core.CoreSearchOptions, "filter" | "history">> {
   filter?: Filter;
+  /** Earlier turns, oldest first, from which a follow-up takes its subject with no LLM. */
+  history?: Turn[];
   /** With `rerank`, gets the first-stage hits while the reranker works. */
   onFirstHits?(hits: Core.Hit[]): void;
 }

@@ -1,6 +1,6 @@
 // Shows an answer as it streams, and then links its citations.
 
-import { toFailure } from "../runtime/errors.ts";
+import { toFailure, type Failure } from "../runtime/errors.ts";
 import type { Answer, AskEvent, Marker, Source } from "../types/answers.ts";
 import { h, withRanges } from "./dom.ts";
 import type { Say } from "./labels.ts";
@@ -8,10 +8,12 @@ import type { Say } from "./labels.ts";
 /** The other notices are for the site's owner. */
 const FOR_VISITORS = ["partial-table", "part-not-found", "place-not-found"];
 
-/** Code and bold are all the Markdown that a small box needs. */
+/** Code, bold and footnote marks are all the Markdown that a small box needs. */
 function styled(text: string): (Node | string)[] {
-  return text.split(/(```[^]*?```|`[^`\n]+`|\*\*[^*\n]+\*\*)/).map((piece, at) => {
+  // `2**8` is a power.
+  return text.split(/(```[^]*?```|`[^`\n]+`|\[\^\d+\]|(?<!\d)\*\*[^*\n]+\*\*)/).map((piece, at) => {
     if (at % 2 === 0) return piece;
+    if (piece.startsWith("[^")) return h("sup", {}, piece.slice(2, -1));
     if (piece.startsWith("**")) return h("strong", {}, piece.slice(2, -2));
     return h("code", {}, piece.replace(/^```.*\n|^`+|\n?`+$/g, ""));
   });
@@ -19,9 +21,9 @@ function styled(text: string): (Node | string)[] {
 
 function cited({ text, markers, citations }: Answer): (Node | string)[] {
   // `[1, 3]` is two markers with one range.
-  const groups = [...new Set(markers.map(({ start }) => start))].map((at) =>
-    markers.filter(({ start }) => start === at),
-  );
+  const byStart = new Map<number, Marker[]>();
+  for (const one of markers) byStart.set(one.start, [...(byStart.get(one.start) ?? []), one]);
+  const groups = [...byStart.values()];
   const link = ({ id }: Marker) => {
     const source = citations.find((citation) => citation.id === id);
     return source?.url ? h("a", { href: source.url, title: source.title }, `[${id}]`) : `[${id}]`;
@@ -40,6 +42,14 @@ function listed(sources: Source[]): Node[] {
   });
 }
 
+/** A visitor can do nothing about the site's endpoint or its key. The owner finds why in the console. */
+function forVisitor({ code, message }: Failure, say: Say): string {
+  if (!/^(endpoint-|invalid-endpoint|stream-broken|length-limit|context-overflow)/.test(code))
+    return message;
+  console.error(`Citelet: ${message} (${code})`);
+  return say("unavailable");
+}
+
 function finished(answer: Answer, say: Say): Node[] {
   const { found, nearest, citations, notices, status, strategy } = answer;
   if (!found) {
@@ -48,7 +58,8 @@ function finished(answer: Answer, say: Say): Node[] {
   }
   const notes = [
     ...notices.filter(({ code }) => FOR_VISITORS.includes(code)).map(({ message }) => message),
-    status !== "complete" && say("incomplete", { cause: answer.error?.message ?? "" }),
+    status !== "complete" &&
+      say("incomplete", { cause: answer.error ? forVisitor(answer.error, say) : "" }),
     status === "complete" && strategy !== "quotations" && say("caution"),
   ];
   const note = h("small", {}, notes.filter(Boolean).join(" "));
@@ -74,7 +85,7 @@ export async function showAnswer(
       if (event.type === "done") box.replaceChildren(...finished(event.answer, say));
     }
   } catch (error) {
-    if (!signal.aborted) draft.textContent = toFailure(error).message;
+    if (!signal.aborted) draft.textContent = forVisitor(toFailure(error), say);
   }
   if (!signal.aborted) box.ariaBusy = "false";
 }

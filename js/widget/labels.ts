@@ -17,6 +17,7 @@ const LABELS = {
   answering: "Writing an answer…",
   unanswered: "This site does not seem to cover that.",
   nearest: "These pages come nearest:",
+  unavailable: "Answers are not available right now. Search still works.",
   incomplete: "This answer is incomplete. {cause}",
   caution: "Written by a language model. Check the sources.",
 };

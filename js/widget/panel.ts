@@ -90,7 +90,11 @@ export class Panel {
 
     this.input.addEventListener(
       "focus",
-      () => void this.open().catch((error: unknown) => this.fail(error)),
+      // A search that is under way tells of the failure itself.
+      () =>
+        void this.open().catch(
+          (error: unknown) => this.element.ariaBusy === "true" || this.fail(error),
+        ),
     );
     this.input.addEventListener("keydown", (event) => this.onKey(event));
     this.input.addEventListener("input", () => this.onChange());
@@ -171,7 +175,8 @@ export class Panel {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.isComposing) return;
+    // Enter also picks a word in an input method; Safari marks that by the key code alone.
+    if (event.isComposing || event.keyCode === 229) return;
     if (event.key === "ArrowUp") this.list.move(-1);
     else if (event.key === "ArrowDown") void this.stepDown();
     else if (event.key === "Enter") void this.submit(event.ctrlKey || event.metaKey);

@@ -84,6 +84,8 @@ pub struct MoreDetails {
     pub slide_count: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub page_numbers: Vec<PageRun>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub added_by: Option<String>,
 }
 
 impl MoreDetails {

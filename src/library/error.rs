@@ -11,6 +11,7 @@ citelet_document::errors! {
         NoText => "no-text": "There is no text to search in this document.",
         SourceLength { most: usize } => "invalid-input":
             "A document's path or id must have 1 to {most} bytes.",
+        UrlLength { most: usize } => "invalid-input": "A document's url can have {most} bytes at most.",
         UrlRunsCode => "invalid-input":
             "A document's url cannot be a javascript:, vbscript: or data: address.",
         NotADate { date: &'a str } => "invalid-input":

@@ -14,6 +14,8 @@ use std::{collections::BTreeMap, mem};
 /// With more text than this in table rows, embedding takes minutes and helps little.
 const LARGE_TABLE_BYTES: usize = 2 << 20;
 const MAX_SOURCE_BYTES: usize = 2048;
+/// Every chunk repeats it. Signed addresses, the longest in use, have half of this.
+const MAX_URL_BYTES: usize = 4096;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -32,6 +34,8 @@ pub struct NewDocument {
     pub embed_large_tables: bool,
     /// A BCP 47 tag that is believed, where the analyser knows it, whatever the text looks like.
     pub language: Option<String>,
+    /// For a file, by default `api`.
+    pub added_by: Option<String>,
     #[serde(skip)]
     pub original: Vec<u8>,
     #[serde(skip)]
@@ -64,6 +68,9 @@ impl NewDocument {
                 DocumentError::SourceLength { most: MAX_SOURCE_BYTES }
             }
             _ if self.url.as_deref().is_some_and(links::runs_code) => DocumentError::UrlRunsCode,
+            _ if self.url.as_ref().is_some_and(|url| url.len() > MAX_URL_BYTES) => {
+                DocumentError::UrlLength { most: MAX_URL_BYTES }
+            }
             Some(date) if !is_date(date) => DocumentError::NotADate { date },
             _ => return Ok(()),
         };
@@ -85,6 +92,7 @@ impl NewDocument {
             given => given,
         };
         let more_details = MoreDetails {
+            added_by: self.added_by.take().or((!self.original.is_empty()).then(|| "api".into())),
             author: document.author.take(),
             slide_count: document.slide_count,
             page_numbers: mem::take(&mut document.page_numbers),

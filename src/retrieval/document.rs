@@ -40,14 +40,17 @@ pub struct DocumentInfo {
     pub embedded: u32,
     /// True if the document is never embedded.
     pub keyword_only: bool,
+    /// For a file, `index` if `citelet index` added it, else `api`. Version 0.1.0 did not note it.
+    pub added_by: Option<String>,
 }
 
 impl DocumentInfo {
     pub const RECORD: &str = index::RECORD_FORMAT;
 
     pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
-        let MoreDetails { author, slide_count, page_numbers } = MoreDetails::of(&stored);
+        let MoreDetails { author, slide_count, page_numbers, added_by } = MoreDetails::of(&stored);
         Self {
+            added_by,
             author,
             slide_count,
             page_numbers,

@@ -206,3 +206,33 @@ test("an open page follows the site when it is published again", async (t) => {
   await citelet(["site", site]);
   assert.deepEqual(await search("harvest"), ["Harvest", "Cider"]);
 });
+
+test("a visitor is not asked for a key, and Enter that picks a word submits nothing", async (t) => {
+  const endpoint = await startEndpoint({ apiKey: "secret" });
+  t.after(endpoint.close);
+  const { page, host, input, search } = await visit(
+    t,
+    `${MODULE}<citelet-search inline endpoint="${endpoint.url}" model="scripted"></citelet-search>`,
+  );
+  await search("pruning apple trees");
+  const isTaken = (keyCode) =>
+    input.evaluate(
+      (box, keyCode) =>
+        !box.dispatchEvent(
+          new KeyboardEvent("keydown", {
+            key: "Enter",
+            keyCode,
+            ctrlKey: true,
+            bubbles: true,
+            cancelable: true,
+          }),
+        ),
+      keyCode,
+    );
+  assert.deepEqual(
+    [await isTaken(229), await isTaken(13), page.url()],
+    [false, true, `${host.url}find`],
+  );
+  await page.getByText("Answers are not available right now.").waitFor();
+  assert.equal(await page.getByText("API key").count(), 0);
+});

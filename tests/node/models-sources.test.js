@@ -1,11 +1,20 @@
 // Where models come from: the hub, folders and URLs, and what happens when those misbehave.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { citelet, scratchFolder } from "../support/cli.js";
-import { cosine, defaultModels, hubFile, listen, openModels } from "../support/models.js";
+import {
+  cosine,
+  defaultModels,
+  hubFile,
+  importInternal,
+  listen,
+  openModels,
+} from "../support/models.js";
 import { tinyBert } from "../support/tiny-bert.js";
 
 await defaultModels();
@@ -258,4 +267,35 @@ test("citelet models writes parts that any static host takes, which serve as a m
     models.close();
   }
   assert.deepEqual(hub.requests, []);
+});
+
+test("a model that needs a login gets advice", async (t) => {
+  const address = await listen(t, (_, response) => response.writeHead(401).end());
+  const { json } = await citelet(["models", `${address}owner/name/resolve/main/`]);
+  assert.match(json.error.message, /gated or private, or its name is misspelt/);
+});
+
+test("a download over https goes through HTTPS_PROXY", async (t) => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => proxy.close());
+  const { host } = new URL(await listen(t, (_, response) => response.end()));
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  const env = { HTTPS_PROXY: address, https_proxy: address, NO_PROXY: "", no_proxy: "" };
+  const { json } = await citelet(["models", `https://${host}/model/`], { env });
+  assert.deepEqual([json.error.code, tunnels], ["model-download-failed", [host]]);
+});
+
+test("a model's window is no longer than its tokenizer allows", async (t) => {
+  const { inspect } = await importInternal("js/models/source.ts");
+  const windowOf = async (limit) => {
+    const files = { ...tinyBert(), "tokenizer_config.json": `{"model_max_length":${limit}}` };
+    return (await inspect(await scratchFolder(t, files), [])).settings.window;
+  };
+  assert.equal(await windowOf(8), 8);
+  assert.ok((await windowOf("1e30")) <= 512);
 });

@@ -166,7 +166,7 @@ test("2,000 pages are read, with progress", async () => {
     text(`${index + 1}`, 290, 770);
   let progress;
   const { blocks } = await read(pdf(Array.from({ length: 2000 }, page)), {
-    onPage: (...counts) => (progress = counts),
+    onPage: (done, total) => (progress = [done, total]),
   });
   assert.equal(blocks.length, 2000);
   assert.ok(blocks.every(({ page, text }) => text === `Topic ${page} is discussed here.`));

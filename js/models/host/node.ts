@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { newError, toFailure } from "../../runtime/errors.ts";
+import { fetchDownload } from "../../runtime/platform/node-fetch.ts";
+import { renameWhenFree } from "../../runtime/platform/rename.ts";
 import { HUB, type ModelCache, type ModelHost } from "./types.ts";
 
 export function cacheFolder(): string {
@@ -28,7 +30,7 @@ export function folderCache(folder: () => string): ModelCache {
       try {
         await mkdir(dirname(file), { recursive: true });
         await writeFile(draft, bytes);
-        await rename(draft, file);
+        await renameWhenFree(draft, file);
       } catch (error) {
         await rm(draft, { force: true }).catch(() => {});
         const full = ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "");
@@ -52,7 +54,7 @@ async function fetchFile(url: URL): Promise<Response> {
 
 export const host: ModelHost = {
   cache: folderCache(cacheFolder),
-  fetch: (url, init) => (url.protocol === "file:" ? fetchFile(url) : fetch(url, init)),
+  fetch: (url, init) => (url.protocol === "file:" ? fetchFile(url) : fetchDownload(url, init)),
   hub: () => (process.env.HF_ENDPOINT || HUB).replace(/\/?$/, "/"),
   enableRelaxedSimd() {
     // Later versions have it on, and may no longer know the flag.

@@ -15,8 +15,12 @@ import { asInput, readSite } from "../site/pages.ts";
 import type { AppContents, PublishAppOptions } from "../../types/publish.ts";
 import { LIBRARY } from "./contents.ts";
 
-type Source = Pick<AppContents, "kind" | "skipped" | "failures">;
+type Source = Pick<AppContents, "kind" | "skipped" | "leftOut" | "failures">;
 type Found = Source & { inputs: Input[] };
+
+/** What pages are made of, and nobody would miss among the documents. */
+const ASSET =
+  /\.(css|[cm]?js|map|wasm|webmanifest|ico|svg|png|jpe?g|gif|webp|avif|woff2?|[ot]tf|eot)$|^(robots\.txt|sitemap.*\.xml(\.gz)?|CNAME)$/i;
 
 /** Starts from what is sound in the last publication, so that only new text is embedded. */
 async function seed(draft: string, out: string): Promise<void> {
@@ -33,7 +37,7 @@ async function seed(draft: string, out: string): Promise<void> {
 async function documentsIn(folder: string, { out }: PublishAppOptions): Promise<Found> {
   // A file's time changes with every checkout, and would change the blobs with it.
   const inputs = (await findFiles(folder, out)).map(({ path, data }) => ({ path, data, tags: [] }));
-  return { kind: "documents", inputs, skipped: [], failures: [] };
+  return { kind: "documents", inputs, skipped: [], leftOut: [], failures: [] };
 }
 
 async function pagesIn(folder: string, { out, baseUrl }: PublishAppOptions): Promise<Found> {
@@ -41,12 +45,13 @@ async function pagesIn(folder: string, { out, baseUrl }: PublishAppOptions): Pro
     throw newError("usage", "The base URL must start with https://, http://, / or ../.");
   const inside = pathWithin(folder, out);
   baseUrl ??= inside?.replace(/[^/]+/g, "..");
-  const { pages, skipped, failed } = await readSite(folder, { baseUrl });
+  const { pages, skipped, failed, others } = await readSite(folder, { baseUrl });
   const isForeign = ({ source }: { source: string }) => !inside || !source.startsWith(`${inside}/`);
   const inputs = pages
     .filter(isForeign)
     .map((page) => asInput({ ...page, url: baseUrl ? page.url : undefined, force: true }));
-  return { kind: "site", inputs, skipped, failures: failed.filter(isForeign) };
+  const leftOut = others.filter((source) => isForeign({ source }) && !ASSET.test(source));
+  return { kind: "site", inputs, skipped, leftOut, failures: failed.filter(isForeign) };
 }
 
 /** Documents and sites are indexed into `draft`, which may still be embedding when `work` starts. */
@@ -59,11 +64,11 @@ export async function withSource<T>(
   const { model, runtime, workers, password, ocr, onProgress } = options;
   if (existsSync(join(folder, MANIFEST))) {
     return withLibrary(folder, { readOnly: true }, (library) =>
-      work(library, { kind: "library", skipped: [], failures: [] }),
+      work(library, { kind: "library", skipped: [], leftOut: [], failures: [] }),
     );
   }
-  const find = existsSync(join(folder, "index.html")) ? pagesIn : documentsIn;
-  const { kind, inputs, skipped, failures } = await find(folder, options);
+  const find = !options.documents && existsSync(join(folder, "index.html")) ? pagesIn : documentsIn;
+  const { inputs, failures, ...found } = await find(folder, options);
   const keywordOnly = Boolean(options.keywordOnly || options.dryRun);
   if (!keywordOnly) await seed(draft, options.out);
   return withLibrary(
@@ -71,7 +76,7 @@ export async function withSource<T>(
     { keywordOnly, model, runtime, workers, onProgress },
     async (library) => {
       const { failed } = await mirror(library, inputs, { force: true, password, ocr });
-      return work(library, { kind, skipped, failures: [...failures, ...failed] });
+      return work(library, { ...found, failures: [...failures, ...failed] });
     },
   );
 }

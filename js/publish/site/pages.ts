@@ -21,6 +21,8 @@ export interface SitePages {
   pages: Addition[];
   skipped: { source: string; reason: string }[];
   failed: AddResult["failed"];
+  /** The paths of the files that are no pages. */
+  others: string[];
 }
 
 interface Cleaned {
@@ -65,11 +67,10 @@ export async function readSite(
   await loadFormats(platform.resolveAssets());
   const site = new Site();
   try {
-    const failed = await readAll(
-      files.filter(({ path }) => /\.x?html?$/i.test(path)),
-      site,
-    );
-    const result: SitePages = { pages: [], skipped: [], failed };
+    const isPage = ({ path }: FileInput) => /\.x?html?$/i.test(path);
+    const failed = await readAll(files.filter(isPage), site);
+    const others = files.filter((file) => !isPage(file)).map(({ path }) => path);
+    const result: SitePages = { pages: [], skipped: [], failed, others };
     for (const [index, page] of (JSON.parse(site.clean()) as Cleaned[]).entries()) {
       const { path: source, skip, tags, metadata } = page;
       if (skip) {

@@ -52,6 +52,7 @@ export const platform: Platform = {
 
   parent: () => portOf(globalThis as unknown as Worker, () => close()),
 
+  fetch: (url, init) => fetch(url, init),
   read: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
 
   async compile(assets, name) {

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { parentPort, Worker } from "node:worker_threads";
 import { newError, toFailure } from "../errors.ts";
 import { locate } from "./locate.ts";
+import { fetchPatiently } from "./node-fetch.ts";
 import type { Platform } from "./types.ts";
 
 /** Apart, since a bundler takes `new URL(…, import.meta.url)` for a file to bundle. */
@@ -54,6 +55,7 @@ export const platform: Platform = {
     };
   },
 
+  fetch: fetchPatiently,
   read,
   compile: async (assets, name) =>
     WebAssembly.compile(await read(locate(assets, `wasm/${name}.wasm`))),

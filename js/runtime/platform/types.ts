@@ -17,6 +17,8 @@ export interface Platform {
   spawn(assets: Assets, name: string): Port;
   /** Inside a worker, the port to whoever started it. */
   parent(): Port;
+  /** A `fetch` with no time limit of its own. */
+  fetch(url: string, init: RequestInit): Promise<Response>;
   read(url: URL): Promise<Uint8Array<ArrayBuffer>>;
   /** Compiles `wasm/<name>.wasm`. The result can be posted to workers. */
   compile(assets: Assets, name: string): Promise<WebAssembly.Module>;

@@ -34,7 +34,7 @@ export const SCENARIOS = [
 export async function prepare({ before, embeds }, folder, options) {
   const library = await Library.open(folder, embeds ? { keywordOnly: true } : options);
   for (const input of inputsOf(before)) {
-    await library.add([input]);
+    await library.add([input], { addedBy: "index" });
     await library.idle();
   }
   await library.close();

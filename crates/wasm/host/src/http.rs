@@ -28,10 +28,10 @@ impl HttpSource {
         let unreachable = |cause: &str| Error::from(HostError::Unreachable { url: &url, cause });
         let init = RequestInit::new();
         init.set_cache(cache);
-        let response: Response = settle(fetch(&url, &init), CODE)
-            .await
-            .map_err(|error| unreachable(&error.message))?
-            .unchecked_into();
+        // Browsers tell nothing of the cause, each in its own words.
+        let lost = |_| unreachable("there is no connection, or the host does not allow CORS.");
+        let response: Response =
+            settle(fetch(&url, &init), CODE).await.map_err(lost)?.unchecked_into();
         // Many hosts answer for a missing file with their home page.
         let is_page = response
             .headers()
@@ -48,7 +48,7 @@ impl HttpSource {
         Ok(bytes_of(
             &settle(response.array_buffer(), CODE)
                 .await
-                .map_err(|error| unreachable(&error.message))?,
+                .map_err(|_| unreachable("the connection was lost."))?,
         ))
     }
 }

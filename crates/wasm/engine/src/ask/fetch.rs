@@ -19,9 +19,11 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = origin)]
     fn page_origin(this: &Fetch) -> Option<String>;
     #[wasm_bindgen(method)]
-    fn diagnose(this: &Fetch, url: &str, error: JsValue) -> Promise;
-
-    fn fetch(url: &str, init: &RequestInit) -> Promise;
+    fn fetch(this: &Fetch, url: &str, init: &RequestInit) -> Promise;
+    #[wasm_bindgen(method)]
+    fn diagnose(this: &Fetch, url: &str, init: &RequestInit, error: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = isOffline)]
+    fn has_no_network(this: &Fetch) -> bool;
 }
 
 /// Aborts its request when dropped, which also makes the server stop generating.
@@ -57,15 +59,17 @@ async fn next_bytes(reader: &ReadableStreamDefaultReader) -> Result<Option<Vec<u
 impl Transport for Fetch {
     async fn send(&self, request: &Request) -> Result<Response, Fault> {
         let abort = Abort(AbortController::new().map_err(|_| Fault::Unreachable)?);
-        let response: web_sys::Response =
-            match JsFuture::from(fetch(&request.url, &options(request, &abort))).await {
-                Ok(response) => response.unchecked_into(),
-                Err(error) => {
-                    let fault = JsFuture::from(self.diagnose(&request.url, error)).await.ok();
-                    let fault = fault.and_then(|name| serde_wasm_bindgen::from_value(name).ok());
-                    return Err(fault.unwrap_or(Fault::Unreachable));
-                }
-            };
+        let init = options(request, &abort);
+        let response: web_sys::Response = match JsFuture::from(self.fetch(&request.url, &init))
+            .await
+        {
+            Ok(response) => response.unchecked_into(),
+            Err(error) => {
+                let fault = JsFuture::from(self.diagnose(&request.url, &init, error)).await.ok();
+                let fault = fault.and_then(|name| serde_wasm_bindgen::from_value(name).ok());
+                return Err(fault.unwrap_or(Fault::Unreachable));
+            }
+        };
         if response.type_() == ResponseType::Opaqueredirect {
             return Err(Fault::Redirect);
         }
@@ -84,5 +88,9 @@ impl Transport for Fetch {
 
     fn origin(&self) -> Option<String> {
         self.page_origin()
+    }
+
+    fn is_offline(&self) -> bool {
+        self.has_no_network()
     }
 }
