@@ -67,4 +67,7 @@ apt_install() {
 setup_browsers() {
   [[ -n ${CHROMIUM:-} ]] || locked apt apt_install chromium chromium fonts-liberation
   [[ -n ${FIREFOX:-} ]] || command -v firefox >/dev/null || locked apt apt_install firefox-esr firefox-esr
+  [[ $OSTYPE == linux* ]] || return 0
+  locked apt apt_install WebKitWebDriver webkit2gtk-driver
+  locked apt apt_install xvfb-run xvfb xauth
 }
