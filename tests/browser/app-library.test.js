@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { strToU8, zipSync } from "fflate";
 import { useApp } from "../support/app.js";
@@ -154,6 +155,53 @@ test("a linked folder reads only what changed", async (t) => {
   await write({ "f.txt": "Fir." });
   await app.reload();
   await page.getByText("notes: 1 file read.").first().waitFor();
+
+  await t.test(
+    "when its permission lapses, nothing is removed, and a click renews it",
+    async () => {
+      // The browser's own folders never lose it, so its answers are played.
+      await page.addInitScript(() => {
+        const answers = ["denied", "granted"];
+        FileSystemHandle.prototype.queryPermission = async () =>
+          answers.length ? "prompt" : "granted";
+        FileSystemHandle.prototype.requestPermission = async () => answers.shift() ?? "granted";
+      });
+      await write({ "f.txt": null });
+      await app.reload();
+      await app.button("Allow access").click();
+      await page.getByText("did not allow reading").first().waitFor();
+      await page.getByLabel("Select f.txt").waitFor();
+      await app.button("Allow access").click();
+      await page.getByText("notes: 1 removed.").first().waitFor();
+    },
+  );
+
+  await t.test("when it is empty, as an unmounted drive is, its documents stay", async () => {
+    await write({ "a.txt": null, "c.txt": null, "d.txt": null, "e.txt": null });
+    await app.button("Sync notes").click();
+    await page.getByText("so its documents are kept").first().waitFor();
+    await page.getByText("4 documents", { exact: true }).waitFor();
+  });
+});
+
+test("a dropped folder keeps its paths, however many files it has", async (t) => {
+  const many = Array.from({ length: 120 }, (_, n) => [`trees/many/${n}.txt`, `Tree ${n}.`]);
+  const files = {
+    ...Object.fromEntries(many),
+    "trees/in/deep/a.txt": "Alder.",
+    "trees/.hidden": "Alder.",
+  };
+  const data = {
+    items: [],
+    files: [join(await scratchFolder(t, files), "trees")],
+    dragOperationsMask: 1,
+  };
+  const app = await open(t);
+  const devtools = await app.page.context().newCDPSession(app.page);
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await devtools.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+  await app.page.getByText("121 documents", { exact: true }).waitFor();
+  assert.match((await app.search("alder "))[0], /trees\/in\/deep\/a\.txt/);
 });
 
 test("files that need the user's word", async (t) => {
@@ -164,11 +212,12 @@ test("files that need the user's word", async (t) => {
     await app.drop({
       "locked.pdf": pdf([text("The vault opens at noon.", 60, 100)], { password: "open" }),
     });
-    for (const password of ["shut", "open"]) {
-      await app.button(/locked\.pdf Needs a password/).click();
-      await app.dialog.getByLabel("Password").fill(password);
-      await app.confirm("Unlock");
-    }
+    await app.button(/locked\.pdf Needs a password/).click();
+    await app.dialog.getByLabel("Password").fill("shut");
+    await app.button("Unlock").click();
+    await app.dialog.getByText("That password does not open this PDF.").waitFor();
+    await app.dialog.getByLabel("Password").fill("open");
+    await app.confirm("Unlock");
     await page.getByLabel("Select locked.pdf").waitFor();
     await app.reload();
     await app.button(/^locked\.pdf/).click();

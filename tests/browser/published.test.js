@@ -43,6 +43,16 @@ test("a published knowledge base works offline, and an update fetches only what 
     await app.reload();
   }
 
+  await t.test("looking at the settings downloads no model", async () => {
+    await app.button("Settings").click();
+    await app.dialog.getByRole("group", { name: "Reranking" }).getByText("Not yet").waitFor();
+    await app.confirm("Close");
+    assert.deepEqual(
+      host.paths.filter((path) => path.includes("models/")),
+      [],
+    );
+  });
+
   await t.test("once saved, it searches by meaning and shows a PDF's text offline", async () => {
     await app.button("Use it offline").click();
     await app.button("Save for offline").click();
@@ -63,6 +73,20 @@ test("a published knowledge base works offline, and an update fetches only what 
     assert.equal(await app.button("Download the original").count(), 0);
   });
 
+  await t.test("its saved copy opens when the host stalls, refuses or wants a login", async () => {
+    for (const reply of [
+      () => {},
+      (response) => response.writeHead(403).end(),
+      (response) => response.writeHead(404).end(),
+      (response) => response.writeHead(200, { "content-type": "text/html" }).end("<h1>Sign in"),
+    ]) {
+      host.instead = reply;
+      await reopen(true);
+      assert.match((await app.search("dishwasher"))[0], /kitchen\.html/);
+    }
+    host.instead = undefined;
+  });
+
   await writeFile(join(docs, "parking.txt"), "Bicycles belong in the courtyard.\n");
   await rm(join(docs, "kitchen.html"));
   const second = await publish();
@@ -74,8 +98,8 @@ test("a published knowledge base works offline, and an update fetches only what 
     host.drops = new RegExp(fresh.join("|"));
     await page.context().setOffline(false);
     await page.reload();
-    await page.getByText("This library cannot be opened").waitFor();
-    // The update in the background fails too, which must be a message and no uncaught error.
+    await page.getByText("4 documents", { exact: true }).waitFor();
+    // The update in the background fails, which must be a message and no uncaught error.
     await page
       .getByRole("region", { name: "Messages" })
       .getByText(/blobs\//)
@@ -85,7 +109,11 @@ test("a published knowledge base works offline, and an update fetches only what 
   });
 
   await t.test("a whole update downloads the new blobs and drops the old", async () => {
-    await reopen(true);
+    // The tab is open already, and notices.
+    host.drops = undefined;
+    await page.context().setOffline(false);
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await page.getByText("3 documents", { exact: true }).waitFor();
     await app.button("Settings").click();
     await row().getByText("Available").waitFor();
     assert.deepEqual(blobsAmong(host.paths), fresh);

@@ -113,7 +113,12 @@ function keyOf(opening: object): number {
 function sidePanel() {
   const shown = panel.value;
   if (shown?.kind === "source") return <SourcePanel key={keyOf(shown)} target={shown.target} />;
-  const exchange = shown && exchanges.value.find(({ id }) => id === shown.exchange);
+  // An answer that a failed attempt did not replace has a trace of its own.
+  const both = exchanges.value.flatMap((one) => [
+    one,
+    { ...one, ...one.earlier, id: `${one.id} earlier` },
+  ]);
+  const exchange = shown && both.find(({ id }) => id === shown.exchange);
   if (!exchange || !session.value) return undefined;
   return <TracePanel key={exchange.id} session={session.value} exchange={exchange} />;
 }

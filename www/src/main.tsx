@@ -2,10 +2,11 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App, Failed } from "./app.tsx";
 import { failureOf } from "./format.ts";
-import { offlineState, startOffline } from "./offline/offline.ts";
-import { refreshSaved } from "./offline/published.ts";
+import { startOffline } from "./offline/offline.ts";
+import { followPublication } from "./offline/following.ts";
 import { watchActivity } from "./state/activity.ts";
 import { loadChats } from "./state/chats.ts";
+import { dropInterruptedImports } from "./state/importing.ts";
 import { libraries, loadLibraries } from "./state/libraries.ts";
 import { loadSettings, settings } from "./state/settings.ts";
 import "./styles/index.css";
@@ -26,6 +27,7 @@ async function start(root: Element): Promise<void> {
     render(<App />, root);
     watchActivity();
     await loadLibraries();
+    await dropInterruptedImports().catch(report);
   } catch (error) {
     const message = `Citelet needs this site to be allowed to store data. ${failureOf(error).message}`;
     render(<Failed title="Citelet cannot start" message={message} />, root);
@@ -33,8 +35,7 @@ async function start(root: Element): Promise<void> {
   // Last, so that saving the app does not slow its first start.
   await startOffline();
   const published = libraries.value.find((library) => library.published);
-  // The connection may drop at any point of this, and the saved version then stays as it was.
-  if (published && offlineState.value === "ready") await refreshSaved(published).catch(report);
+  if (published) followPublication(published);
 }
 
 void start(document.getElementById("app") ?? document.body);

@@ -1,13 +1,14 @@
 // Runs one question at a time, and saves what comes of it.
 
 import { batch, signal } from "@preact/signals";
-import type { AskEvent, AskOptions, ResearchStep, Row, Source, Turn } from "citelet";
+import type { Answer, AskEvent, AskOptions, ResearchStep, Row, Source, Turn } from "citelet";
 import { count, failureOf } from "../format.ts";
 import { chatId, exchanges, saveExchange, showExchange } from "../state/chats.ts";
 import { newId, type AnswerSettings, type Exchange } from "../state/database.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
-import { endpoint, settings } from "../state/settings.ts";
+import { endpoint, MAX_AUTO_TOKENS, settings, WAIT_MILLISECONDS } from "../state/settings.ts";
+import { beginWork } from "../state/tabs.ts";
 import { announce, report, toast } from "../ui/toasts.tsx";
 import { promptApprover } from "./prompt-preview.tsx";
 
@@ -30,7 +31,7 @@ const ACTIVITIES = {
   checking: "Checking the citations",
 };
 const REDRAW_MILLISECONDS = 50;
-const CHECKPOINT_MILLISECONDS = 2000;
+const CHECKPOINT_MILLISECONDS = 500;
 
 export const draft = signal<Draft | undefined>(undefined);
 export const isAsking = signal(false);
@@ -44,6 +45,8 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
       const counted = event.total ? ` ${event.done ?? 0} of ${event.total}` : "";
       return { activity: ACTIVITIES[event.activity] + counted };
     }
+    case "strategy":
+      return event.strategy === "whole" ? { activity: "Sending whole documents" } : {};
     case "sources":
       return { sources: event.sources };
     case "text":
@@ -59,10 +62,10 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
     }
     case "step":
       return { steps: [...state.steps, event.step] };
-    case "retry":
-      return {
-        activity: `${event.error.message} Trying again in ${Math.ceil(event.wait / 1000)} s`,
-      };
+    case "retry": {
+      const wait = event.wait > 0 ? ` in ${Math.ceil(event.wait / 1000)} s` : "";
+      return { activity: `${event.error.message} Trying again${wait}` };
+    }
     default:
       return {};
   }
@@ -70,13 +73,23 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
 
 type Conversation = Pick<AskOptions, "history" | "lastSources">;
 
+/** Where a claim has no citation, it may come from any passage that the model saw. */
+function drawnOn({ citations, checks, sources, table }: Answer): Turn["sources"] {
+  const isCited = citations.length > 0 && !checks.some(({ kind }) => kind === "uncited");
+  const all = [...(isCited ? citations : sources), ...(table?.rows ?? [])];
+  return all.map(({ library, source }) => ({ library, source }));
+}
+
+/** The answer that stands: a new one takes the place of an earlier one only when it is complete. */
+const answerOf = ({ earlier, answer }: Exchange) => earlier?.answer ?? answer;
+
 function conversationBefore({ askedAt, firstAskedAt = askedAt }: Exchange): Conversation {
-  const earlier = exchanges.value.filter(
-    ({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text,
-  );
+  const earlier = exchanges.value
+    .map((exchange) => ({ ...exchange, answer: answerOf(exchange) }))
+    .filter(({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text);
   const history = earlier.flatMap(({ question, answer }): Turn[] => [
     { role: "user", content: question },
-    { role: "assistant", content: answer!.text },
+    { role: "assistant", content: answer!.text, sources: drawnOn(answer!) },
   ]);
   // A computed figure is in none of its rows, so it is computed again.
   const last = earlier.at(-1)?.answer;
@@ -101,59 +114,69 @@ async function stream(
   };
   draft.value = { ...state };
   let redraw: ReturnType<typeof setTimeout> | undefined;
-  let checkpoint = 0;
+  let checkpoint: ReturnType<typeof setTimeout> | undefined;
+  // Text and rows are paid for, so they outlive a closed tab.
+  function keep() {
+    if (state.text) exchange.streamed = { text: state.text, sources: state.sources };
+    if (state.rows.length > 0) exchange.rows = state.rows;
+    void saveExchange(exchange).catch(report);
+  }
   try {
     const events = session.library.ask(question, {
+      maxAutoTokens: MAX_AUTO_TOKENS,
       ...exchange.settings,
       // Every way of answering but quotation needs a model.
       strategy: endpoint.value && exchange.settings.strategy,
       filter,
       ...conversation,
       also: await openAll(exchange.also),
-      endpoint: endpoint.value,
+      endpoint: endpoint.value && { timeout: WAIT_MILLISECONDS, ...endpoint.value },
       approve: settings.value.previewPrompts ? promptApprover() : undefined,
       resume: rows && { question, rows },
       signal: controller.signal,
     });
     for await (const event of events) {
-      if (event.type === "done") Object.assign(exchange, { answer: event.answer, rows: undefined });
+      if (event.type === "done") {
+        const { answer } = event;
+        Object.assign(exchange, { answer, rows: undefined });
+        if (answer.text) exchange.streamed = undefined;
+      }
       Object.assign(state, apply(state, event));
       redraw ??= setTimeout(() => {
         redraw = undefined;
         draft.value = { ...state };
       }, REDRAW_MILLISECONDS);
-      // Rows are paid for, so they outlive a closed tab.
-      if (event.type === "row" && Date.now() - checkpoint > CHECKPOINT_MILLISECONDS) {
-        checkpoint = Date.now();
-        exchange.rows = state.rows;
-        await saveExchange(exchange).catch(report);
-      }
+      if (event.type !== "row" && event.type !== "text") continue;
+      checkpoint ??= setTimeout(() => {
+        checkpoint = undefined;
+        keep();
+      }, CHECKPOINT_MILLISECONDS);
     }
   } catch (error) {
     exchange.error = failureOf(error);
   } finally {
     clearTimeout(redraw);
+    clearTimeout(checkpoint);
   }
 }
 
-async function run(session: Session, asked: Exchange, replaced?: Exchange): Promise<void> {
+async function run(session: Session, asked: Exchange, isNew: boolean): Promise<void> {
   if (isAsking.value) return toast("Wait for the current answer, or stop it.");
   isAsking.value = true;
   controller = new AbortController();
   const conversation = conversationBefore(asked);
-  let exchange: Exchange = { ...asked, model: endpoint.value?.model };
+  const exchange: Exchange = { ...asked, model: endpoint.value?.model };
   showExchange(exchange);
-  const saved = replaced ? undefined : saveExchange(exchange, session.id).catch(report);
-  await session.hold(() => stream(session, exchange, conversation));
-  await saved;
+  const answering = session.hold(() => stream(session, exchange, conversation));
+  const endWork = await beginWork(exchange.id);
+  if (isNew) await saveExchange(exchange, session.id).catch(report);
+  await answering;
 
-  const { answer, error } = exchange;
-  // A second try that gave nothing does not cost the first answer.
-  if (replaced?.answer && !answer?.text && !answer?.table) {
-    if (error) report(error);
-    exchange = replaced;
-  }
+  const { answer } = exchange;
+  if (answer?.status === "complete")
+    Object.assign(exchange, { earlier: undefined, streamed: undefined });
   await saveExchange(exchange).catch(report);
+  endWork();
   batch(() => {
     showExchange({ ...exchange });
     draft.value = undefined;
@@ -165,47 +188,54 @@ async function run(session: Session, asked: Exchange, replaced?: Exchange): Prom
 export function askQuestion(session: Session, question: string): Promise<void> {
   if (!isAsking.value) chatId.value ??= newId();
 
-  return run(session, {
-    id: newId(),
-    chat: chatId.value ?? "",
-    askedAt: Date.now(),
-    question: question.trim(),
-    settings: settings.value.answers,
-    filter: session.scope.value,
-    also: session.also.value,
-  });
+  return run(
+    session,
+    {
+      id: newId(),
+      chat: chatId.value ?? "",
+      askedAt: Date.now(),
+      question: question.trim(),
+      settings: settings.value.answers,
+      filter: session.scope.value,
+      also: session.also.value,
+    },
+    true,
+  );
 }
 
-const unanswered = (exchange: Exchange): Exchange => ({
-  ...exchange,
-  answer: undefined,
-  error: undefined,
-  rows: undefined,
-});
+/** With the scope that is set now, if there is one, and else with the question's own. */
+function unanswered(session: Session, exchange: Exchange): Exchange {
+  const [filter, also] = [session.scope.value, session.also.value];
+  const scope = Object.keys(filter).length > 0 && { filter, also };
+  return { ...exchange, ...scope, answer: undefined, error: undefined, rows: undefined };
+}
 
-/** Answers again, in place of the old answer. */
+/** The old answer stays until the new one is complete. */
 export function regenerate(session: Session, exchange: Exchange, change?: AnswerSettings) {
-  const changed = { ...exchange.settings, ...change };
-  return run(session, { ...unanswered(exchange), settings: changed }, exchange);
+  const { answer, model, settings: own, filter, also } = exchange;
+  const last =
+    answer?.text || answer?.table ? { answer, model, settings: own, filter, also } : undefined;
+  const earlier =
+    exchange.earlier?.answer?.status === "complete" ? exchange.earlier : (last ?? exchange.earlier);
+  return run(
+    session,
+    { ...unanswered(session, exchange), earlier, settings: { ...own, ...change } },
+    false,
+  );
 }
 
 /** Asks only the documents that a table has no row for yet. */
 export function resumeTable(session: Session, exchange: Exchange) {
   const rows = exchange.answer?.table?.rows ?? exchange.rows;
   const changed = { ...exchange.settings, strategy: "per-document" as const };
-  return run(session, { ...unanswered(exchange), rows, settings: changed }, exchange);
+  return run(session, { ...unanswered(session, exchange), rows, settings: changed }, false);
 }
 
 /** Asks again below, so that the two answers can be compared. Returns the new exchange's id. */
 export function askAgain(session: Session, exchange: Exchange, other: AnswerSettings): string {
   const id = newId();
   const firstAskedAt = exchange.firstAskedAt ?? exchange.askedAt;
-  void run(session, {
-    ...unanswered(exchange),
-    id,
-    askedAt: Date.now(),
-    firstAskedAt,
-    settings: other,
-  });
+  const fresh = { id, askedAt: Date.now(), firstAskedAt, earlier: undefined, streamed: undefined };
+  void run(session, { ...unanswered(session, exchange), ...fresh, settings: other }, true);
   return id;
 }

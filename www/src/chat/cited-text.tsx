@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { joined, placeLabel } from "../format.ts";
 import { isOpenedBy, openSource } from "../state/view.ts";
+import { withFootnotes } from "../ui/marked-text.tsx";
 import { drawMarkdown, type DrawText } from "./markdown.tsx";
 
 export function openCitation(source: Source, support: Support | undefined, opener: string): void {
@@ -57,7 +58,7 @@ function Cite({ id, source, support, doubts = [], opener }: CiteProps) {
 const [OPEN, CLOSE] = ["⸤", "⸥"];
 const STAND_IN = /( ?⸤\d+⸥)/;
 /** Citations, with the letter before and the stop after them, which no line break may part. */
-const CLUSTER = /([^\s⸤⸥]?(?: ?⸤\d+⸥){1,6}[.,;:]?)/u;
+const CLUSTER = /([^\s⸤⸥\]]?(?: ?⸤\d+⸥){1,6}[.,;:]?)/u;
 /** Highlights go the same way, between these. */
 const [MARK, UNMARK] = ["⸢", "⸣"];
 const DISARMED: Record<string, string> = { [OPEN]: "⌊", [CLOSE]: "⌋", [MARK]: "⌈", [UNMARK]: "⌉" };
@@ -81,17 +82,27 @@ function withStandIns({ text, markers, highlights = [] }: CitedText): string {
   return result + disarm(text.slice(at));
 }
 
-function doubtsAbout(marker: Marker, { checks, markers }: CitedText): string[] {
-  return checks
-    .filter((check) => check.ids.includes(marker.id))
-    .filter((check) => marker === markers.find((m) => m.id === marker.id && m.end > check.start))
-    .map(({ message }) => message);
+/** Each check goes to the first marker of each of its sources that ends after the check's start. */
+function doubtsByMarker({ checks, markers }: CitedText): Map<Marker, string[]> {
+  const doubts = new Map<Marker, string[]>();
+  const waiting = new Map<number, string[]>();
+  const unplaced = checks.toSorted((a, b) => b.start - a.start);
+  for (const marker of markers) {
+    while ((unplaced.at(-1)?.start ?? Infinity) < marker.end) {
+      const { ids, message } = unplaced.pop()!;
+      for (const id of ids) waiting.set(id, [...(waiting.get(id) ?? []), message]);
+    }
+    doubts.set(marker, waiting.get(marker.id) ?? []);
+    waiting.delete(marker.id);
+  }
+  return doubts;
 }
 
 /** `name` sets its citations apart from those of other answers. */
 export function CitedMarkdown(props: { cited: CitedText; name: string; quotations?: boolean }) {
   const { cited, name, quotations } = props;
   const content = useMemo(() => {
+    const allDoubts = doubtsByMarker(cited);
     const drawMarkers: DrawText = (text, isCode) =>
       text.split(STAND_IN).map((part, at) => {
         const index = at % 2 === 1 ? Number(part.trim().slice(1, -1)) : -1;
@@ -99,7 +110,7 @@ export function CitedMarkdown(props: { cited: CitedText; name: string; quotation
         if (!marker) return part;
         if (isCode) return part.replace(/⸤\d+⸥/, `[${marker.id}]`);
         const source = cited.citations.find(({ id }) => id === marker.id);
-        const doubts = doubtsAbout(marker, cited);
+        const doubts = allDoubts.get(marker);
         return (
           <Cite key={at} {...marker} source={source} doubts={doubts} opener={`${name} ${index}`} />
         );
@@ -107,7 +118,11 @@ export function CitedMarkdown(props: { cited: CitedText; name: string; quotation
     const draw: DrawText = (text, isCode) =>
       text.split(CLUSTER).map((part, at) =>
         at % 2 === 0 ? (
-          part
+          isCode ? (
+            part
+          ) : (
+            withFootnotes(part)
+          )
         ) : (
           <span key={at} class="unbroken">
             {drawMarkers(part, isCode)}
@@ -128,7 +143,9 @@ function drawQuotations(text: string, draw: DrawText): ComponentChildren {
       <Tag key={index} class="verbatim" dir="auto">
         {paragraph
           .split(/⸢([^⸣]*)⸣/)
-          .map((part, at) => (at % 2 === 0 ? draw(part, false) : <mark key={at}>{part}</mark>))}
+          .map((part, at) =>
+            at % 2 === 0 ? draw(part, false) : <mark key={at}>{withFootnotes(part)}</mark>,
+          )}
       </Tag>
     );
   });
@@ -142,7 +159,7 @@ export function DraftMarkdown({ text, sources }: { text: string; sources: Source
       : run.split(/( ?\[\d+(?:, ?\d+)*\])/).map((part, at) => {
           const ids = at % 2 === 1 ? (part.match(/\d+/g) ?? []).map(Number) : [];
           const found = ids.flatMap((id) => sources.find((source) => source.id === id) ?? []);
-          if (found.length === 0 || found.length < ids.length) return part;
+          if (found.length === 0 || found.length < ids.length) return withFootnotes(part);
           return found.map((source, index) => (
             <Cite key={index} id={source.id} source={source} opener={`draft ${source.id}`} />
           ));

@@ -11,10 +11,17 @@ import {
   Square,
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { number } from "../format.ts";
 import { editAnswerSettings, STRATEGIES } from "../settings/answer-settings.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Session } from "../state/session.ts";
-import { changeSettings, endpoint, isLoopback, settings } from "../state/settings.ts";
+import {
+  changeSettings,
+  endpoint,
+  isLoopback,
+  MAX_AUTO_TOKENS,
+  settings,
+} from "../state/settings.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { askQuestion, isAsking, stopAsking } from "./asking.ts";
@@ -47,11 +54,16 @@ function StrategyMenu() {
   );
 }
 
+const SENT: Record<string, string> = {
+  whole: "all the text in scope",
+  "per-document": "passages of every document in scope",
+};
+
 /** Says where a question will go, before it is asked. */
 function Destination() {
   const url = endpoint.value && new URL(endpoint.value.url);
-  const sent =
-    settings.value.answers.strategy === "whole" ? "all the text in scope" : "the passages found";
+  const { strategy = "auto", maxAutoTokens = MAX_AUTO_TOKENS } = settings.value.answers;
+  const sent = SENT[strategy] ?? "the passages found";
   const { provider, apiKey } = endpoint.value ?? {};
   const lacksKey = !apiKey && providers.some(({ id, needsKey }) => id === provider && needsKey);
   const Icon = !url ? Lock : isLoopback(url) ? Laptop : Cloud;
@@ -62,6 +74,8 @@ function Destination() {
         <>
           Your question and {sent} go to {endpoint.value?.model} at <b>{url.host}</b>
           {isLoopback(url) && ", on this device"}.
+          {strategy === "auto" &&
+            ` For a summary, whole documents go; above ${number(maxAutoTokens)} tokens you are asked first.`}
         </>
       ) : (
         "Nothing leaves this device: answers are quotations."

@@ -7,9 +7,11 @@ import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
 import { endpoint } from "../state/settings.ts";
+import { whenWorkEnds } from "../state/tabs.ts";
 import { openPanel } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
 import { copyText, saveFile } from "../ui/transfer.ts";
+import { useAsync } from "../ui/use-async.ts";
 import {
   Checks,
   Nearest,
@@ -57,12 +59,13 @@ function offerLabel({ strategy, documents, requests, tokens }: Offer): string {
   return strategy === "whole" ? `Send ${what} whole (${cost})` : `Ask each of ${what} (${cost})`;
 }
 
-function coverageLabel({ coverage, found, trace }: Answer): string {
+function coverageLabel({ coverage, found, trace, strategy, usage }: Answer): string {
   const { documents, consulted, unreadablePages } = coverage;
   return joined(
     found
       ? consulted > 0 && `Drew on ${number(consulted)} of ${count(documents, "document")}`
       : `Searched ${count(documents, "document")}`,
+    strategy === "whole" && `Sent whole, about ${number(usage.promptTokens)} tokens`,
     unreadablePages && `${count(unreadablePages, "page")} unreadable`,
     ...keywordsOf(trace).corrections.map(correctionLabel),
   );
@@ -74,7 +77,8 @@ function Ending({ session, exchange }: Props) {
   const cause = answer ? answer.error : error;
   const text = answer
     ? ENDINGS[answer.status]
-    : !error && "The page was closed before the answer came.";
+    : !error &&
+      `The page was closed before the answer ${exchange.streamed ? "was finished" : "came"}.`;
   const canResume = !!(answer?.table ?? rows);
   const again = () => (canResume ? resumeTable : regenerate)(session, exchange);
   return (
@@ -82,25 +86,30 @@ function Ending({ session, exchange }: Props) {
       <p>
         {text} {cause?.message}
       </p>
-      {(canResume || !answer) && (
-        <div class="row wrap">
-          <Button small onClick={again}>
-            {canResume ? "Read the remaining documents" : "Try again"}
+      <div class="row wrap">
+        <Button small onClick={again}>
+          {canResume ? "Read the remaining documents" : "Try again"}
+        </Button>
+        <RepairOffer error={error} />
+        {cause && exchange.model && (
+          <Button small kind="quiet" onClick={connectModel}>
+            Connection settings
           </Button>
-          <RepairOffer error={error} />
-          {error && exchange.model && (
-            <Button small kind="quiet" onClick={connectModel}>
-              Connection settings
-            </Button>
-          )}
-        </div>
-      )}
+        )}
+      </div>
     </Note>
   );
 }
 
-function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
-  const { id } = exchange;
+/** With `isEarlier`, it shows the answer that `exchange` has failed to replace. */
+function AnswerView({
+  session,
+  exchange,
+  answer,
+  isEarlier,
+}: Props & { answer: Answer; isEarlier?: boolean }) {
+  const id = isEarlier ? `${exchange.id} earlier` : exchange.id;
+  const model = isEarlier ? exchange.earlier?.model : exchange.model;
   const { table, found, evidence } = answer;
   const quotations = answer.strategy === "quotations";
   const isForced = exchange.settings.force;
@@ -120,7 +129,7 @@ function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
       <Reasoning text={answer.reasoning} />
       <CitedMarkdown cited={answer} name={id} quotations={quotations} />
       {table && <RowTable rows={table.rows} name={id} />}
-      <Ending session={session} exchange={exchange} />
+      {!isEarlier && <Ending session={session} exchange={exchange} />}
       <SourceCards citations={answer.citations} name={id} />
       <Nearest passages={answer.nearest} name={id} />
       <Checks answer={answer} />
@@ -150,7 +159,7 @@ function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
       <div class="answer-foot">
         {evidence && <Verdict evidence={evidence} />}
         <span class="hint grow">
-          {joined(coverageLabel(answer), answer.usage.requests > 0 && exchange.model)}
+          {joined(coverageLabel(answer), answer.usage.requests > 0 && model)}
         </span>
         <div class="row tight">
           <Button
@@ -184,8 +193,27 @@ function AnswerView({ session, exchange, answer }: Props & { answer: Answer }) {
   );
 }
 
+/** What there is of an answer that never came to an end, or is being written in another tab. */
+function Unfinished({ session, exchange }: Props) {
+  const { id, streamed, rows = [], error } = exchange;
+  const { loading } = useAsync((signal) => whenWorkEnds(id, signal), [id]);
+  return (
+    <div class="answer">
+      {streamed && <DraftMarkdown {...streamed} />}
+      <RowTable rows={rows} name={id} />
+      {loading && !error ? (
+        <p class="activity">
+          <Spinner /> Being answered in another tab…
+        </p>
+      ) : (
+        <Ending session={session} exchange={exchange} />
+      )}
+    </div>
+  );
+}
+
 export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: boolean }) {
-  const { question, answer, filter, also } = exchange;
+  const { question, answer, filter, also, earlier } = exchange;
   const scope = describeScope(filter, also);
   return (
     <article class="exchange">
@@ -197,12 +225,18 @@ export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: 
           {joined(exchange.firstAskedAt && "Run again with other settings", scope)}
         </p>
       )}
+      {earlier?.answer && !isDraft && (
+        <>
+          <AnswerView session={session} exchange={exchange} answer={earlier.answer} isEarlier />
+          <p class="eyebrow ruled">New attempt</p>
+        </>
+      )}
       {isDraft ? (
         <DraftView />
       ) : answer ? (
         <AnswerView session={session} exchange={exchange} answer={answer} />
       ) : (
-        <Ending session={session} exchange={exchange} />
+        <Unfinished session={session} exchange={exchange} />
       )}
     </article>
   );

@@ -5,19 +5,14 @@ import { joined, placeLabel } from "../format.ts";
 import { readExchanges } from "../state/chats.ts";
 import type { Chat } from "../state/database.ts";
 import { saveFile } from "../ui/transfer.ts";
-
-/** Keeps a document's words literal in whatever shows the Markdown. */
-const literal = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|]/g, "\\$&");
-
-/** So that a viewer fetches no image and runs no HTML that a model wrote. Code is left alone. */
-const inert = (markdown: string) =>
-  markdown.replace(
-    /(^```[^]*?^```$|`[^`\n]+`)|\\*(<(?=[a-z/!?])|(?<=!)\[(?!\d+\](?![(:])))/gim,
-    (_, code?: string, start?: string) => code ?? `\\${start}`,
-  );
+import { inert, literal, verbatim } from "./inert.ts";
 
 function sourceLine(citation: Citation): string {
-  const where = joined(literal(citation.source), literal(placeLabel(citation)), citation.date);
+  const where = joined(
+    literal(citation.source),
+    literal(placeLabel(citation)),
+    literal(citation.date ?? ""),
+  );
   return `- [${citation.id}] ${where}: “${literal(citation.support?.text ?? citation.text)}”`;
 }
 
@@ -26,11 +21,11 @@ export function answerAsMarkdown(answer: Answer): string {
   const cited = [answer, ...rows].flatMap(({ citations }) => citations);
   const citations = [...new Map(cited.toReversed().map((c) => [c.id, c])).values()];
   const rowLines = rows.map((row) => {
-    const text = inert(row.text).replace(/\s+/g, " ").replaceAll("|", "\\|");
+    const text = inert(row.text.replace(/\s+/g, " ")).replaceAll("|", "\\|");
     return `| ${literal(row.source)} | ${text || row.state} |`;
   });
   const sections = [
-    inert(answer.text),
+    answer.strategy === "quotations" ? verbatim(answer.text) : inert(answer.text),
     answer.status !== "complete" && `(This answer is ${answer.status}.)`,
     rows.length > 0 && ["| Document | Answer |", "|---|---|", ...rowLines].join("\n"),
     citations.length > 0 && "Sources:",
@@ -43,9 +38,17 @@ export function answerAsMarkdown(answer: Answer): string {
 }
 
 export async function exportChat(chat: Chat): Promise<void> {
-  const sections = (await readExchanges(chat.id)).map(({ question, answer, error }) => {
-    const body = answer ? answerAsMarkdown(answer) : literal(error?.message ?? "(No answer.)");
-    return `## ${literal(question)}\n\n${body}\n`;
+  const sections = (await readExchanges(chat.id)).map((exchange) => {
+    const { question, earlier, answer, streamed, error } = exchange;
+    const parts = [
+      `## ${literal(question)}`,
+      earlier?.answer && answerAsMarkdown(earlier.answer),
+      !answer && streamed && inert(streamed.text),
+      answer
+        ? answerAsMarkdown(answer)
+        : literal(error?.message ?? (streamed ? "(Unfinished.)" : "(No answer.)")),
+    ];
+    return `${parts.filter(Boolean).join("\n\n")}\n`;
   });
   saveFile(`${chat.title.slice(0, 60)}.md`, [`# ${literal(chat.title)}\n`, ...sections].join("\n"));
 }

@@ -11,6 +11,22 @@ const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"'
 const decode = (text: string) =>
   text.replace(/&(amp|lt|gt|quot|nbsp);/g, (entity, name: string) => ENTITIES[name] ?? entity);
 
+/**
+ * Signs that belong to figures and are no Markdown: a lone tilde, as in `3~5`; a star between two
+ * operands, as in `$5*3` or `2**8`; and `>5` or `> 5%` at the start of a line.
+ */
+const FIGURE_SIGN =
+  /(?<![~\\])~(?!~)|(?<=[\p{N}a-z)%])\*(?=[\p{N}a-z($€£])|(?<=\d)\*\*(?=\d)|(?<=^[-* ]{0,4})>(?==| ?[$€£]?\d)/gimu;
+/** They go through the lexer as noncharacters, which no text has. */
+const SIGNS = "~*>";
+const FIRST_STAND_IN = 0xfdd0;
+const hideSigns = (text: string) =>
+  text.replace(FIGURE_SIGN, (signs) =>
+    String.fromCharCode(FIRST_STAND_IN + SIGNS.indexOf(signs[0]!)).repeat(signs.length),
+  );
+const showSigns = (text: string) =>
+  text.replace(/[\ufdd0-\ufdd2]/g, (standIn) => SIGNS[standIn.charCodeAt(0) - FIRST_STAND_IN]!);
+
 function drawTable({ header, rows }: Tokens.Table, draw: DrawText) {
   const cells = (row: Tokens.TableCell[], Cell: "th" | "td") =>
     row.map(({ tokens, align }, index) => (
@@ -34,6 +50,12 @@ function drawTable({ header, rows }: Tokens.Table, draw: DrawText) {
   );
 }
 
+/** Items keep their numbers, which may be years or clauses. Only a run of `1.` is counted up. */
+function ownNumber(item: string): number | undefined {
+  const number = Number(/^\s*(\d+)[.)]/.exec(item)?.[1] ?? 1);
+  return number === 1 ? undefined : number;
+}
+
 function drawToken(token: MarkedToken, draw: DrawText): ComponentChildren {
   const inner = () => drawAll(("tokens" in token && token.tokens) || [], draw);
   switch (token.type) {
@@ -50,7 +72,11 @@ function drawToken(token: MarkedToken, draw: DrawText): ComponentChildren {
       return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
     }
     case "list_item":
-      return <li dir="auto">{inner()}</li>;
+      return (
+        <li dir="auto" value={ownNumber(token.raw)}>
+          {inner()}
+        </li>
+      );
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "table":
@@ -93,7 +119,8 @@ const drawAll = (tokens: Token[], draw: DrawText): ComponentChildren[] =>
 
 export function drawMarkdown(text: string, draw: DrawText): ComponentChildren {
   try {
-    return drawAll(lexer(text, { gfm: true, breaks: true }), draw);
+    const tokens = lexer(hideSigns(text), { gfm: true, breaks: true });
+    return drawAll(tokens, (run, isCode) => draw(showSigns(run), isCode));
   } catch {
     // Nested too deeply for the lexer.
     return <p class="verbatim">{draw(text, false)}</p>;

@@ -3,14 +3,16 @@
 import { useState } from "preact/hooks";
 import { count } from "../format.ts";
 import { sha256 } from "../hash.ts";
-import type { Incoming } from "../state/intake.ts";
+import type { Incoming, Reading } from "../state/intake.ts";
 import { createLibrary, libraries, selectLibrary } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { askToKeep } from "../state/storage.ts";
+import { inTurn } from "../state/tabs.ts";
 import { Button, Field, TextField } from "../ui/controls.tsx";
-import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { confirmAction, Dialog, showDialog } from "../ui/dialog.tsx";
 import { announce, toast } from "../ui/toasts.tsx";
 import { pickFiles } from "../ui/transfer.ts";
+import { importZip } from "./exports.ts";
 import { fromPicker } from "./gather.ts";
 
 export const SAMPLE_ID = "sample";
@@ -56,45 +58,81 @@ export function NameList({ names }: { names: string[] }) {
   );
 }
 
-export async function addFiles(session: Session, files: Incoming[]): Promise<void> {
+/** In the library or on their way there, from this tab or another. A zip's is taken by its files. */
+async function takenPaths(session: Session): Promise<Set<string>> {
+  // In this order, so that a file which is saved meanwhile is in one of the lists.
+  const own = session.intake.jobs.value.filter((job) => job.state !== "failed");
+  const elsewhere = await session.intake.elsewhere();
+  await session.refresh();
+  const known = [...session.bySource.value.keys()];
+  const zips = known.flatMap((path) => /^.*?\.zip(?=\/)/i.exec(path) ?? []);
+  return new Set([...known, ...zips, ...elsewhere, ...own.map((job) => job.source)]);
+}
+
+/** Leaves out what the library has, and asks about the names that it knows. */
+async function choose(session: Session, files: Incoming[]) {
+  const taken = await takenPaths(session);
+  const [clashes, fresh] = [new Map<string, Incoming>(), [] as Incoming[]];
+  for (const file of files) {
+    const document = session.bySource.value.get(file.path);
+    if (document && (await hasContent(file.data, document))) continue;
+    if (taken.has(file.path) && !clashes.has(file.path)) clashes.set(file.path, file);
+    else fresh.push(file);
+  }
+  const unchanged = files.length - fresh.length - clashes.size;
+  if (unchanged > 0) toast(`${count(unchanged, "file is", "files are")} already in the library.`);
+  const choice = clashes.size > 0 ? await askAboutClash([...clashes.keys()]) : undefined;
+  return {
+    replacing: choice === "replace" ? [...clashes.values()] : [],
+    beside: choice === "keep" ? [...fresh, ...clashes.values()] : fresh,
+  };
+}
+
+export const isExport = (error?: { code: string }) => error?.code === "exported-library";
+
+export function offerImport(session: Session, { path, data }: Incoming) {
+  return confirmAction(
+    "Import this library?",
+    `“${path}” is a library that Citelet exported. Importing makes a new library of it.`,
+    {
+      label: "Import",
+      async run() {
+        session.intake.cancel([path]);
+        await importZip(data, path);
+      },
+    },
+  );
+}
+
+export async function addFiles(
+  session: Session,
+  files: Incoming[],
+  reading?: Reading,
+): Promise<void> {
   if (session.status.value.readOnly) return toast("This library is read-only.", true);
   if (files.length === 0) return;
-  const known = session.bySource.value;
-  const archives = new Set(
-    [...known.keys()].flatMap((path) => /^.*?\.zip(?=\/)/i.exec(path) ?? []),
-  );
-  const pending = session.intake.jobs.value.filter((job) => job.state !== "failed");
-  const existing = new Set([...known.keys(), ...archives, ...pending.map((job) => job.source)]);
+  const { replacing, beside } = await session.hold(() => choose(session, files));
+  if (replacing.length + beside.length === 0) return;
 
-  const accepted = new Map<string, Incoming>();
-  const isTaken = (path: string) => existing.has(path) || accepted.has(path);
-  const keepBoth = (file: Incoming) => {
-    const path = freePath(file.path, isTaken);
-    accepted.set(path, { ...file, path });
-  };
-  const clashes = new Map<string, Incoming>();
-  let unchanged = 0;
-  for (const file of files) {
-    const document = known.get(file.path);
-    if (document && (await hasContent(file.data, document))) unchanged++;
-    else if (existing.has(file.path) && !clashes.has(file.path)) clashes.set(file.path, file);
-    else keepBoth(file);
-  }
-  if (unchanged > 0) toast(`${count(unchanged, "file is", "files are")} already in the library.`);
-
-  const choice = clashes.size > 0 ? await askAboutClash([...clashes.keys()]) : undefined;
-  for (const [path, file] of clashes) {
-    if (choice === "keep") keepBoth(file);
-    if (choice === "replace") accepted.set(path, { ...file, tags: known.get(path)?.tags });
-  }
-  if (accepted.size === 0) return;
-
+  // Names are given only now, since another tab may have taken some while the dialog was open.
+  const accepted = new Map(replacing.map((file) => [file.path, file]));
+  const { adding } = await inTurn(`naming ${session.id}`, async () => {
+    const taken = await takenPaths(session);
+    for (const file of beside) {
+      const path = freePath(file.path, (other) => taken.has(other) || accepted.has(other));
+      accepted.set(path, { ...file, path });
+    }
+    const adding = session.intake.add([...accepted.values()], reading);
+    await session.intake.stored();
+    return { adding };
+  });
   if (session.id !== SAMPLE_ID) void askToKeep();
   announce(`Adding ${count(accepted.size, "file")}.`);
-  const saved = await session.intake.add([...accepted.values()]);
+  const outcome = `${count((await adding).length, "file")} added.`;
   const failed = session.intake.jobs.value.filter((job) => job.error && accepted.has(job.source));
-  const outcome = `${count(saved.length, "file")} added.`;
-  if (failed.length === 0) announce(outcome);
+  const [first] = failed;
+  if (!first) announce(outcome);
+  else if (accepted.size === 1 && isExport(first.error)) await offerImport(session, first.file!);
   else toast(`${outcome} ${count(failed.length, "file needs", "files need")} your attention.`);
 }
 

@@ -62,6 +62,8 @@ export function DeletionDialog({ title, label, text, names, quoting, run }: Dele
 
 export function removeDocuments(session: Session, sources: string[]) {
   async function run(chats: string[]) {
+    const removed = new Set(sources);
+    session.narrow({ sources: session.scope.value.sources?.filter((one) => !removed.has(one)) });
     await session.library.remove(sources);
     // The library stays open until they are purged. Its status tells of a failure.
     session.hold(() => session.library.idle()).catch(() => {});
@@ -86,13 +88,7 @@ export function removeDocuments(session: Session, sources: string[]) {
 
 function TagDialog({ session, sources }: { session: Session; sources: string[] }) {
   const [text, setText] = useState("");
-  async function run() {
-    for (const source of sources) {
-      const tags = session.bySource.value.get(source)?.tags ?? [];
-      await session.library.tag(source, [...new Set([...tags, ...parseTags(text)])]);
-    }
-    await session.refresh();
-  }
+  const run = () => session.changeTags(sources, parseTags(text));
   return (
     <Dialog title={`Tag ${count(sources.length, "document")}`} action={{ label: "Add tags", run }}>
       <TextField label="Tags" hint={TAGS_HINT} value={text} onChange={setText} required autofocus />
@@ -106,7 +102,8 @@ export const addTags = (session: Session, sources: string[]) =>
 function DetailsDialog(props: { session: Session; source: string; close(): void }) {
   const { session, source, close } = props;
   const info = session.bySource.value.get(source);
-  const [tags, setTags] = useState(info?.tags.join(", ") ?? "");
+  const [initial] = useState(info?.tags.join(", ") ?? "");
+  const [tags, setTags] = useState(initial);
   if (!info) return <Dialog title={baseName(source)}>This document has been removed.</Dialog>;
 
   const canChange = !session.status.value.readOnly;
@@ -114,9 +111,10 @@ function DetailsDialog(props: { session: Session; source: string; close(): void 
     close();
     return next();
   };
-  async function save() {
-    await session.library.tag(source, parseTags(tags));
-    await session.refresh();
+  function save() {
+    const [before, after] = [parseTags(initial), parseTags(tags)];
+    const lacking = (from: string[], other: string[]) => from.filter((tag) => !other.includes(tag));
+    return session.changeTags([source], lacking(after, before), lacking(before, after));
   }
   const facts = {
     Title: info.title,

@@ -39,7 +39,8 @@ interface RowProps {
 }
 
 function jobState(job: Job): string {
-  if (needsPassword(job.error)) return "Needs a password";
+  if (needsPassword(job.error))
+    return job.reading?.password ? "Wrong password" : "Needs a password";
   if (needsOcr(job.error)) return "Scanned: needs OCR";
   if (job.error) return job.error.message;
   if (job.state === "queued") return "Waiting";

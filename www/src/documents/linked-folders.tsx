@@ -8,7 +8,7 @@ import { chatsQuoting } from "../state/chats.ts";
 import { database, type LinkedFolder } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
 import { askToKeep } from "../state/storage.ts";
-import { IconButton, Spinner } from "../ui/controls.tsx";
+import { Button, IconButton, Spinner } from "../ui/controls.tsx";
 import { confirmAction } from "../ui/dialog.tsx";
 import { report, toast } from "../ui/toasts.tsx";
 import { useAsync } from "../ui/use-async.ts";
@@ -29,6 +29,8 @@ export const canLinkFolders = () => window.showDirectoryPicker !== undefined;
 /** Rises whenever the stored folders change. */
 const revision = signal(0);
 const syncing = signal<string[]>([]);
+/** The browser forgets its permission, as a rule when it is closed, and asks again only on a click. */
+const lapsed = signal<string[]>([]);
 
 const keyOf = (folder: LinkedFolder) => `${folder.library}/${folder.name}`;
 const stampOf = (file: File) => `${file.size} ${file.lastModified}`;
@@ -39,6 +41,9 @@ const foldersOf = async (library: string) =>
 async function mirror(session: Session, folder: LinkedFolder): Promise<string> {
   // If the folder cannot be listed this throws, and nothing is taken for deleted.
   const files = await fromHandle(folder.handle, folder.name);
+  // A drive that is not mounted looks like a folder whose files were all deleted.
+  if (files.length === 0 && folder.stamps.size > 0)
+    return "the folder is empty, so its documents are kept";
   const present = new Set(files.map(({ path }) => path));
   const known = session.bySource.value;
   const changed = files.filter(({ path, data }) => folder.stamps.get(path) !== stampOf(data));
@@ -49,9 +54,7 @@ async function mirror(session: Session, folder: LinkedFolder): Promise<string> {
 
   if (gone.length > 0) await session.library.remove(gone);
   session.intake.cancel([...vanished]);
-  const saved = await session.intake.add(
-    changed.map((file) => ({ ...file, tags: known.get(file.path)?.tags })),
-  );
+  const saved = await session.intake.add(changed);
 
   // A file that failed has its own row to retry from, and is left alone until it changes.
   const failed = session.intake.jobs.value.filter((job) => job.error).map((job) => job.source);
@@ -76,7 +79,10 @@ async function sync(session: Session, folder: LinkedFolder, isAsked: boolean): P
   syncing.value = [...syncing.value, key];
   try {
     const { handle } = folder;
-    if ((await (isAsked ? handle.requestPermission() : handle.queryPermission())) !== "granted") {
+    const permission = await (isAsked ? handle.requestPermission() : handle.queryPermission());
+    lapsed.value = lapsed.value.filter((other) => other !== key);
+    if (permission !== "granted") {
+      lapsed.value = [...lapsed.value, key];
       if (isAsked) toast(`The browser did not allow reading “${folder.name}”.`, true);
       return;
     }
@@ -136,11 +142,21 @@ export function LinkedFolders({ session }: { session: Session }) {
     <div class="linked-folder" key={folder.name}>
       {syncing.value.includes(keyOf(folder)) ? <Spinner /> : <FolderSync />}
       <bdi class="grow clip">{folder.name}</bdi>
-      <IconButton
-        icon={RefreshCw}
-        label={`Sync ${folder.name}`}
-        onClick={() => sync(session, folder, true)}
-      />
+      {lapsed.value.includes(keyOf(folder)) ? (
+        <Button
+          small
+          title="It is not followed until you allow reading it again."
+          onClick={() => sync(session, folder, true)}
+        >
+          Allow access
+        </Button>
+      ) : (
+        <IconButton
+          icon={RefreshCw}
+          label={`Sync ${folder.name}`}
+          onClick={() => sync(session, folder, true)}
+        />
+      )}
       <IconButton icon={Unlink} label={`Unlink ${folder.name}`} onClick={() => unlink(folder)} />
     </div>
   ));

@@ -6,10 +6,12 @@ import { baseName, count } from "../format.ts";
 import type { Incoming, Job, Reading } from "../state/intake.ts";
 import type { Session } from "../state/session.ts";
 import { changeSettings, settings } from "../state/settings.ts";
+import { when } from "../state/when.ts";
 import { Note, SelectField, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { pickFiles } from "../ui/transfer.ts";
-import { NameList } from "./adding.tsx";
+import { addFiles, isExport, NameList, offerImport } from "./adding.tsx";
+import { fromPicker } from "./gather.ts";
 
 export const needsPassword = (problem?: Failure) => problem?.code === "needs-password";
 export const needsOcr = (problem?: Failure) => problem?.code === "no-text-layer";
@@ -28,20 +30,31 @@ export function scannedSources({ documents, intake }: Session): string[] {
 async function fileOf(session: Session, path: string): Promise<Incoming> {
   const job = session.intake.jobs.value.find(({ source }) => source === path);
   if (job?.file) return job.file;
+  const missing = new Error(`Choose ${baseName(path)} to read it again.`);
+  if (!job) {
+    const data = await session.library.original(path);
+    if (!data) throw missing;
+    return { path, data, date: session.bySource.value.get(path)?.date };
+  }
   // A failed file is not stored, so after a reload the user has to pick it again.
-  const data = job ? (await pickFiles({}))[0] : await session.library.original(path);
-  if (!data) throw new Error(`Choose ${baseName(path)} to read it again.`);
-  const { tags, date } = session.bySource.value.get(path) ?? {};
-  return { path, data, tags, date };
+  const [picked] = fromPicker(await pickFiles({}));
+  if (!picked) throw missing;
+  return picked.path === baseName(path) ? { ...picked, path } : picked;
 }
 
-export async function readAgain(session: Session, sources: string[], reading?: Reading) {
+/** Resolves once the files are on their way. `done` follows when they have been read. */
+export async function readAgain(session: Session, sources: string[], given?: Reading) {
   const { intake } = session;
+  const adding = [];
   for (const source of sources) {
     const before = intake.jobs.value.find((job) => job.source === source)?.reading;
-    const password = intake.passwords.get(source);
-    void intake.add([await fileOf(session, source)], { password, ...before, ...reading });
+    const reading = { password: intake.passwords.get(source), ...before, ...given };
+    const file = await fileOf(session, source);
+    adding.push(
+      file.path === source ? intake.add([file], reading) : addFiles(session, [file], reading),
+    );
   }
+  return { done: Promise.all(adding) };
 }
 
 function OcrDialog({ session, sources }: { session: Session; sources: string[] }) {
@@ -77,7 +90,14 @@ function ProblemDialog({ session, job }: { session: Session; job: Job }) {
   const [password, setPassword] = useState("");
   const isLocked = needsPassword(job.error);
   const label = !job.file ? "Choose the file again" : isLocked ? "Unlock" : "Try again";
-  const run = () => readAgain(session, [job.source], isLocked ? { password } : undefined);
+  async function run() {
+    const { done } = await readAgain(session, [job.source], isLocked ? { password } : undefined);
+    if (!isLocked) return;
+    // Its first page shows that the password is right.
+    const now = () => session.intake.jobs.value.find(({ source }) => source === job.source);
+    await Promise.race([done, when(() => !now() || !!now()?.total)]);
+    if (needsPassword(now()?.error)) throw new Error(now()?.error?.message);
+  }
   return (
     <Dialog title={baseName(job.source)} action={{ label, run }}>
       <Note tone="warning">{job.error?.message}</Note>
@@ -104,5 +124,6 @@ function ProblemDialog({ session, job }: { session: Session; job: Job }) {
 
 export function showProblem(session: Session, job: Job) {
   if (needsOcr(job.error)) return offerOcr(session, [job.source]);
+  if (isExport(job.error) && job.file) return offerImport(session, job.file);
   return showDialog(() => <ProblemDialog session={session} job={job} />);
 }

@@ -15,34 +15,27 @@ import { DeletionDialog } from "../documents/document-dialogs.tsx";
 import { chatsQuoting } from "../state/chats.ts";
 import type { LibraryRecord } from "../state/database.ts";
 import {
+  changeLibrary,
   createLibrary,
   currentLibrary,
   deleteLibrary,
-  importLibrary,
   libraries,
-  saveLibrary,
   selectLibrary,
   session,
 } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { askForName, showDialog } from "../ui/dialog.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
-import { report, toast } from "../ui/toasts.tsx";
-import { pickFiles, saveFile } from "../ui/transfer.ts";
+import { report } from "../ui/toasts.tsx";
+import { pickFiles } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
+import { exportLibrary, importZip } from "../documents/exports.ts";
 import { checkAndRepair } from "../documents/repair.tsx";
-
-async function exportLibrary(open: Session, name: string): Promise<void> {
-  toast(`Exporting “${name}”…`);
-  saveFile(`${name}.citelet.zip`, await open.hold(() => open.library.export()));
-}
 
 async function chooseImport(): Promise<void> {
   const [zip] = await pickFiles({ accept: ".zip,application/zip" });
-  if (!zip) return;
-  toast(`Importing “${zip.name}”…`);
-  await (session.value?.hold(() => importLibrary(zip)) ?? importLibrary(zip)).catch(report);
+  if (zip) await importZip(zip, zip.name).catch(report);
 }
 
 function confirmDeletion({ id, name }: LibraryRecord) {
@@ -70,7 +63,7 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
       title: "Rename library",
       action: "Rename",
       initial: record.name,
-      run: (name) => saveLibrary({ ...record, name }),
+      run: (name) => changeLibrary(record.id, { name }),
     });
   return [
     { label: "Rename", icon: Pencil, run: rename },

@@ -10,9 +10,10 @@ import { settings } from "../state/settings.ts";
 import { Button, Note, Spinner } from "../ui/controls.tsx";
 import { Setting } from "../ui/setting.tsx";
 import { useAsync } from "../ui/use-async.ts";
+import { hostVersion } from "./following.ts";
 import { installPrompt, missingFiles, offlineState, online, saveFiles } from "./offline.ts";
 import type { OfflineFile } from "./protocol.ts";
-import { canBeSaved, savedState, saveForOffline, saving } from "./published.ts";
+import { canBeSaved, savedVersion, saveForOffline, saving } from "./published.ts";
 
 const Ready = () => (
   <span class="verdict strong">
@@ -46,35 +47,30 @@ function Files(props: { name: string; hint?: string; wanted(file: OfflineFile): 
   );
 }
 
-/** Found by trying: a stage of a search runs only when its model is on the device. */
 function Models({ open }: { open: Session }) {
-  const { download, embedding } = open.status.value;
-  const documents = open.documents.value;
-  // The reranker is passed over for other languages, whether it is here or not.
-  const { title, source = "" } = documents.find((d) => d.language === "en") ?? documents[0] ?? {};
-  const { value: stages, loading } = useAsync(async () => {
-    if (!title) return undefined;
-    const options = { rerank: true, rerankDepth: 2, limit: 1, filter: { sources: [source] } };
-    return (await open.library.search(`What is in ${title}?`, options)).trace.stages;
-  }, [title, download === undefined, embedding, saving.value === undefined]);
+  const { download, embedding, documents } = open.status.value;
+  const { value: present } = useAsync(
+    () => open.library.modelsOnDevice(),
+    [download?.model, embedding, saving.value === undefined],
+  );
   const models = [
-    ["vector", "Search by meaning"],
-    ["rerank", "Reranking"],
+    ["embedder", "Search by meaning"],
+    ["reranker", "Reranking"],
   ] as const;
-  return models.map(([stage, name]) => {
-    const run = stages?.find((other) => other.name === stage);
-    const hint = title ? run?.skipped : "Its model is downloaded with your first document.";
-    return (
-      <Setting key={stage} name={name} hint={hint ?? undefined}>
-        {run && !run.skipped ? <Ready /> : loading || download ? <Spinner /> : <NotYet />}
-      </Setting>
-    );
-  });
+  const hint = `Its model is downloaded ${documents > 0 ? "when it is first needed" : "with your first document"}.`;
+  return models.map(([model, name]) => (
+    <Setting key={model} name={name} hint={present?.[model] === false ? hint : undefined}>
+      {present?.[model] ? <Ready /> : !present || download ? <Spinner /> : <NotYet />}
+    </Setting>
+  ));
 }
 
 function PublishedLibrary({ record }: { record: LibraryRecord }) {
   const progress = saving.value;
-  const { value: state } = useAsync(() => savedState(record), [progress === undefined]);
+  const { value: state } = useAsync(async () => {
+    const saved = await savedVersion(record);
+    return !saved ? "none" : saved === (hostVersion.value ?? saved) ? "current" : "earlier";
+  }, [progress === undefined, hostVersion.value]);
   const name = "This knowledge base";
   if (!canBeSaved(record)) return <Setting name={name} hint="It needs a connection." />;
   const hints = {

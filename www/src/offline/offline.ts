@@ -79,5 +79,9 @@ export async function missingFiles(): Promise<OfflineFile[]> {
 
 /** The service worker keeps what passes through it. */
 export async function saveFiles(files: OfflineFile[]): Promise<void> {
-  for (const { path } of files) await (await fetch(scope + path)).arrayBuffer();
+  try {
+    for (const { path } of files) await (await fetch(scope + path)).arrayBuffer();
+  } catch {
+    throw new Error("The files could not be downloaded. Check your connection, and try again.");
+  }
 }

@@ -17,6 +17,9 @@ export const HOSTS_OWN = ["config.json", "manifest.webmanifest"];
 /** Where a published library's manifest is kept once all the blobs that it names are saved. */
 export const wholeKey = (url: string) => `${url}?whole`;
 
+/** Before a published file's path, it asks for the host's version and not for the saved one. */
+export const LATEST = "latest/";
+
 /** One cache for each copy of the app, since several may share an origin. */
 export const cacheName = (scope: string, kind: "files" | "library") =>
   `citelet-app ${kind} ${scope}`;

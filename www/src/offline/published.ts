@@ -6,10 +6,11 @@ import { sha256 } from "../hash.ts";
 import type { LibraryRecord } from "../state/database.ts";
 import { assets } from "../state/settings.ts";
 import { scope } from "./offline.ts";
-import { cacheName, wholeKey } from "./protocol.ts";
+import { cacheName, LATEST, wholeKey } from "./protocol.ts";
 
 const PARALLEL_DOWNLOADS = 6;
 const ATTEMPTS = 3;
+const MANIFEST_MILLISECONDS = 15_000;
 
 /** The share that is done, while a library is being saved. */
 export const saving = signal<number | undefined>(undefined);
@@ -22,6 +23,12 @@ const manifestOf = (record: LibraryRecord) => `${folderOf(record)}manifest.citel
 const openCache = () => caches.open(cacheName(scope, "library"));
 const hashOf = async (response: Response) => sha256(await response.clone().arrayBuffer());
 
+/** Past the service worker's saved copy. */
+const latest = (url: string) =>
+  navigator.serviceWorker?.controller && url.startsWith(`${scope}library/`)
+    ? url.replace(scope, () => scope + LATEST)
+    : url;
+
 async function download(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => undefined);
   if (response?.ok && !response.headers.get("content-type")?.includes("html")) return response;
@@ -29,13 +36,20 @@ async function download(url: string, init?: RequestInit): Promise<Response> {
 }
 
 const latestManifest = (record: LibraryRecord) =>
-  download(manifestOf(record), { cache: "no-cache" });
+  download(latest(manifestOf(record)), {
+    cache: "no-cache",
+    signal: AbortSignal.timeout(MANIFEST_MILLISECONDS),
+  });
 
-export async function savedState(record: LibraryRecord): Promise<"none" | "earlier" | "current"> {
+/** What tells the host's version from others, unless the host does not give it. */
+export const latestVersion = (record: LibraryRecord) =>
+  latestManifest(record)
+    .then(hashOf)
+    .catch(() => undefined);
+
+export async function savedVersion(record: LibraryRecord): Promise<string | undefined> {
   const saved = await (await openCache()).match(wholeKey(manifestOf(record)));
-  if (!saved) return "none";
-  const latest = await latestManifest(record);
-  return (await hashOf(saved)) === (await hashOf(latest)) ? "current" : "earlier";
+  return saved && hashOf(saved);
 }
 
 /** Runs `work` on the host's version, with the manifest that it was opened from. One tab at a time. */
@@ -45,12 +59,14 @@ function withLatest(
 ) {
   return navigator.locks.request(`citelet-app saving ${record.id}`, async () => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const manifest = await latestManifest(record);
+      // Read now, since its time limit also ends its body.
+      const manifest = new Response(await (await latestManifest(record)).arrayBuffer());
+      const version = await hashOf(manifest);
       const options = { assets, ...record.options, waitForModels: true };
-      const library = await Library.open(new URL(record.id), options);
+      const library = await Library.open(new URL(latest(folderOf(record))), options);
       try {
         const urls = (await library.files()).map((path) => folderOf(record) + path);
-        if ((await hashOf(manifest)) !== (await hashOf(await latestManifest(record)))) continue;
+        if (version !== (await hashOf(await latestManifest(record)))) continue;
         return await work(library, urls, manifest);
       } finally {
         await library.close();
@@ -78,7 +94,7 @@ async function saveBlobs(library: Library, urls: string[]): Promise<void> {
   const work = async () => {
     for (const url of waiting) {
       // The service worker would pass over a full quota in silence.
-      await cache.put(url, await download(url));
+      await cache.put(url, await download(latest(url)));
       saving.value = ++done / missing.length;
     }
   };
@@ -110,9 +126,9 @@ export async function saveForOffline(record: LibraryRecord): Promise<void> {
 }
 
 /** Brings a saved library up to date. Saved or not, what is no longer published leaves the device. */
-export async function refreshSaved(record: LibraryRecord): Promise<void> {
+export async function refreshSaved(record: LibraryRecord, version: string): Promise<void> {
   if (!canBeSaved(record)) return;
-  const state = await savedState(record);
-  if (state === "earlier") await saveForOffline(record);
-  if (state === "none") await withLatest(record, (_, urls) => dropAllBut(record, urls));
+  const saved = await savedVersion(record);
+  if (!saved) await withLatest(record, (_, urls) => dropAllBut(record, urls));
+  else if (saved !== version) await saveForOffline(record);
 }

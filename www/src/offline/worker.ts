@@ -6,6 +6,7 @@ import {
   cacheKey,
   cacheName,
   HOSTS_OWN,
+  LATEST,
   wholeKey,
   type OfflineFile,
   type WorkerRequest,
@@ -33,8 +34,12 @@ declare const self: {
 declare const FILES: OfflineFile[];
 
 const PARALLEL_DOWNLOADS = 6;
+/** A judgement: after this long, a file that is on the device is better than more waiting. */
+const PATIENCE_MILLISECONDS = 3000;
+const STALL_MILLISECONDS = 30_000;
 const { scope } = self.registration;
 const filesByPath = new Map(FILES.map((file) => [file.path, file]));
+const sleep = (milliseconds: number) => new Promise<void>((wake) => setTimeout(wake, milliseconds));
 const openFiles = () => caches.open(cacheName(scope, "files"));
 
 async function download(file: OfflineFile): Promise<Response> {
@@ -91,27 +96,49 @@ async function serveFile(file: OfflineFile): Promise<Response> {
   }
 }
 
-/** For the host's own files and a published library. A blob is named by its content, so it never changes. */
-async function servePublished(request: Request): Promise<Response> {
-  const cache = await caches.open(cacheName(scope, "library"));
-  const key = request.url.replace(/\?.*/, "");
-  const saved = await cache.match(key, { ignoreVary: true });
-  const isBlob = /[0-9a-f]{16,}[^/]*$/.test(key);
-  if (saved && isBlob && request.cache !== "reload") return saved;
-  const response = await fetch(request).catch(() => undefined);
-  if (!response || response.status >= 500) {
-    // An update that was cut short must not displace the version that is whole.
-    return (await cache.match(wholeKey(key))) ?? saved ?? response ?? Response.error();
-  }
-  // Some hosts answer for a missing file with 200 and their HTML page.
-  if (response.status === 200 && !response.headers.get("content-type")?.includes("html")) {
-    await cache.put(key, response.clone()).catch(() => {});
-  }
+const openLibrary = () => caches.open(cacheName(scope, "library"));
+
+/** Some hosts answer for a missing file, or for a visitor who must sign in, with 200 and a page. */
+const isSound = ({ status, headers }: Response) =>
+  status === 200 && !headers.get("content-type")?.includes("html");
+
+/** What is sound is kept. */
+async function fromHost(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch(() => Response.error());
+  if (isSound(response)) await (await openLibrary()).put(url, response.clone()).catch(() => {});
   return response;
 }
 
+/** Past the browser's cache, where a request that has stalled would hold up the next for the file. */
+const latest = (url: string) =>
+  fromHost(url, { cache: "no-store", signal: AbortSignal.timeout(STALL_MILLISECONDS) });
+
+/** For the host's own files and a published library. */
+async function servePublished(path: string, mode: RequestCache, event: Lasting): Promise<Response> {
+  const url = scope + path.replace(new RegExp(`^${LATEST}`), "");
+  const cache = await openLibrary();
+  const saved = await cache.match(url, { ignoreVary: true });
+  // A blob is named by its content, so it never changes.
+  if (/[0-9a-f]{16,}[^/]*$/.test(url))
+    return saved && mode !== "reload" ? saved : fromHost(url, { cache: mode });
+  if (path.startsWith(LATEST)) return latest(url);
+
+  // A library that is saved whole opens at once. The page then looks for a newer one.
+  const whole = await cache.match(wholeKey(url));
+  if (whole) return whole;
+  const fetching = latest(url);
+  if (!saved) return fetching;
+  event.waitUntil(fetching);
+  if (await cache.match(wholeKey(`${scope}library/manifest.citelet`))) return saved;
+  const response = await Promise.race([fetching, sleep(PATIENCE_MILLISECONDS)]);
+  if (response && isSound(response)) return response;
+  // A host that refuses the library is heard. Without its config, the app would show an empty one.
+  const isRefusal = response && response.status > 0 && response.status < 500;
+  return isRefusal && !HOSTS_OWN.includes(path) ? response : saved;
+}
+
 self.addEventListener("install", (event) => {
-  const own = HOSTS_OWN.map((path) => servePublished(new Request(scope + path)));
+  const own = HOSTS_OWN.map((path) => latest(scope + path));
   event.waitUntil(Promise.all([install(), ...own]));
 });
 
@@ -123,8 +150,8 @@ self.addEventListener("fetch", (event) => {
   const path = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
   const file = filesByPath.get(path);
   if (file) event.respondWith(serveFile(file));
-  else if (HOSTS_OWN.includes(path) || path.startsWith("library/")) {
-    event.respondWith(servePublished(request));
+  else if (HOSTS_OWN.includes(path) || path.startsWith("library/") || path.startsWith(LATEST)) {
+    event.respondWith(servePublished(path, request.cache, event));
   }
 });
 

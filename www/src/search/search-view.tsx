@@ -90,7 +90,7 @@ export function SearchView({ session }: { session: Session }) {
   const [limit, setLimit] = useState(PAGE);
   const text = query.value;
   const filter = session.scope.value;
-  const { documents, chunks, pending } = session.status.value;
+  const { pending } = session.status.value;
 
   const {
     value: result,
@@ -117,7 +117,7 @@ export function SearchView({ session }: { session: Session }) {
       const timer = setTimeout(() => search("keyword").then(showMeanwhile, () => {}), PATIENCE);
       return search().finally(() => clearTimeout(timer));
     },
-    [text, mode.value, filter, session.also.value, limit, documents, chunks, pending === 0],
+    [text, mode.value, filter, session.also.value, limit, session.revision.value, pending === 0],
   );
   useEffect(() => input.current?.focus(), []);
 

@@ -33,6 +33,7 @@ const TUNING: [
   ["rerankWeight", "Reranker share (0 to 1)", 0, 1, "any"],
   ["rerankBudget", "Time for reranking (ms)", 0, 600_000, 1],
   ["budget", "Tokens of passages", 100, 2_000_000, 1],
+  ["maxAutoTokens", "Tokens to send without asking", 0, 2_000_000, 1],
   ["maxSteps", "Research steps", 1, 20, 1],
 ];
 

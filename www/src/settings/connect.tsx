@@ -3,7 +3,14 @@
 import { listModels, providers, testConnection, type Provider, type ProviderId } from "citelet";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { count, failureOf, number } from "../format.ts";
-import { assets, endpoint, isLoopback, setEndpoint, settings } from "../state/settings.ts";
+import {
+  assets,
+  endpoint,
+  isLoopback,
+  setEndpoint,
+  settings,
+  WAIT_MILLISECONDS,
+} from "../state/settings.ts";
 import { Button, Check, Field, Note, Spinner, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { LocalGuide } from "./local-guide.tsx";
@@ -12,6 +19,7 @@ const LIMITS = [
   ["contextLength", "Context length", 256, 1],
   ["maxAnswerTokens", "Longest answer", 16, 1],
   ["temperature", "Temperature", 0, "any"],
+  ["seconds", "Seconds to wait for a reply", 1, 1],
 ] as const;
 
 type Form = Record<"url" | "model" | "apiKey" | (typeof LIMITS)[number][0], string> & {
@@ -32,6 +40,7 @@ function formOf(provider: ProviderId): Form {
     contextLength: `${saved?.contextLength ?? ""}`,
     maxAnswerTokens: `${saved?.maxAnswerTokens ?? ""}`,
     temperature: `${saved?.temperature ?? ""}`,
+    seconds: saved?.timeout ? `${saved.timeout / 1000}` : "",
   };
 }
 
@@ -41,8 +50,10 @@ function endpointOf(form: Form) {
     throw new Error("Enter the server's address, starting with http:// or https://.");
   }
   const limits = LIMITS.flatMap(([key]) => (form[key] ? [[key, Number(form[key])] as const] : []));
+  const { seconds, ...others } = Object.fromEntries(limits);
   return {
-    ...Object.fromEntries(limits),
+    ...others,
+    ...(seconds ? { timeout: seconds * 1000, idleTimeout: seconds * 1000 } : {}),
     provider: form.provider,
     url,
     model: form.model.trim() || undefined,
@@ -130,7 +141,8 @@ function ConnectDialog({ close }: { close(): void }) {
   }
 
   async function test(signal: AbortSignal): Promise<Outcome> {
-    const { error, contextLength } = await testConnection(endpointOf(form), { assets, signal });
+    const tested = { timeout: WAIT_MILLISECONDS, ...endpointOf(form) };
+    const { error, contextLength } = await testConnection(tested, { assets, signal });
     if (error) return { tone: "error", text: error.message };
     const window = contextLength ? ` Its window is ${number(contextLength)} tokens.` : "";
     return { tone: "good", text: `The model answers.${window}` };
@@ -222,12 +234,12 @@ function ConnectDialog({ close }: { close(): void }) {
       )}
       <details class="aside">
         <summary>Limits</summary>
-        <div class="columns three">
+        <div class="columns">
           {LIMITS.map(([key, label, min, step]) => (
             <TextField
               key={key}
               type="number"
-              placeholder="Automatic"
+              placeholder={key === "seconds" ? `${WAIT_MILLISECONDS / 1000}` : "Automatic"}
               {...{ label, min, step }}
               value={form[key]}
               onChange={(text) => change({ [key]: text })}

@@ -41,7 +41,7 @@ function group(blocks: Block[]): [Block, ...Block[]][] {
 function Group({ blocks, highlight }: { blocks: [Block, ...Block[]]; highlight?: Highlight }) {
   const marks = highlight?.marks ?? [];
   const marked = (text: string, start: number) => (
-    <MarkedText text={text} ranges={relativeTo(start, marks)} />
+    <MarkedText text={text} ranges={relativeTo(start, marks)} isCode={blocks[0].kind === "code"} />
   );
   const cited = (block: Block) => (highlight && overlaps(block, highlight.passage) ? "cited" : "");
 

@@ -58,7 +58,7 @@ export function showExchange(exchange: Exchange): void {
 
 /** `library` is given for a question just asked. Without it, a chat deleted since stays deleted. */
 export async function saveExchange(exchange: Exchange, library?: string): Promise<void> {
-  const { answer, rows, question } = exchange;
+  const { answer, rows, question, streamed } = exchange;
   const transaction = (await database()).transaction(["chats", "exchanges"], "readwrite");
   const store = transaction.objectStore("chats");
   const title = [...question.replace(/\s+/g, " ")].slice(0, 120).join("");
@@ -67,9 +67,14 @@ export async function saveExchange(exchange: Exchange, library?: string): Promis
     (library === undefined ? undefined : { id: exchange.chat, library, title, quotes: [] });
   if (!chat) return;
 
-  const quoted = [chat.quotes, answer?.sources, answer?.table?.rows, rows].flatMap((list) =>
-    (list ?? []).map(({ library, source }) => ({ library, source })),
-  );
+  const quoted = [
+    chat.quotes,
+    answer?.sources,
+    answer?.nearest,
+    answer?.table?.rows,
+    rows,
+    streamed?.sources,
+  ].flatMap((list) => (list ?? []).map(({ library, source }) => ({ library, source })));
   const quotes = [...new Map(quoted.map((quote) => [JSON.stringify(quote), quote])).values()];
   await Promise.all([
     store.put({ ...chat, quotes, updatedAt: Date.now() }),

@@ -1,6 +1,15 @@
 // The app's own records. Documents and their index are the package's, in databases of their own.
 
-import type { Answer, AskOptions, Endpoint, Failure, Filter, OpenOptions, Row } from "citelet";
+import type {
+  Answer,
+  AskOptions,
+  Endpoint,
+  Failure,
+  Filter,
+  OpenOptions,
+  Row,
+  Source,
+} from "citelet";
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 
 /** What is left out takes the engine's default. */
@@ -39,6 +48,15 @@ export interface LinkedFolder {
   stamps: Map<string, string>;
 }
 
+export interface Problem {
+  source: string;
+  error: Failure;
+  /** The tab that stored it. */
+  owner?: string;
+  /** The hash of the document that the file was to replace. */
+  replaces?: string;
+}
+
 export interface Chat {
   id: string;
   library: string;
@@ -66,13 +84,17 @@ export interface Exchange {
   error?: Failure;
   /** The finished rows of a table that is not whole yet. */
   rows?: Row[];
+  /** What had been written of an answer that has not come to an end. */
+  streamed?: { text: string; sources: Source[] };
+  /** The answer that this one is to replace, until it is complete. */
+  earlier?: Pick<Exchange, "answer" | "model" | "settings" | "filter" | "also">;
 }
 
 interface Schema extends DBSchema {
   settings: { key: "settings"; value: Partial<Settings> };
   libraries: { key: string; value: LibraryRecord };
   /** By library: the files that were given to it but are not in it, and why. */
-  problems: { key: string; value: { source: string; error: Failure }[] };
+  problems: { key: string; value: Problem[] };
   folders: { key: [string, string]; value: LinkedFolder; indexes: { library: string } };
   chats: { key: string; value: Chat };
   exchanges: { key: string; value: Exchange; indexes: { chat: string } };

@@ -2,10 +2,12 @@
 // each file is one call of `add`, so that it can be cancelled alone.
 
 import { computed, signal } from "@preact/signals";
-import type { AddOptions, AddProgress, Failure, Library } from "citelet";
+import type { AddOptions, AddProgress, Library } from "citelet";
 import { failureOf } from "../format.ts";
 import { report } from "../ui/toasts.tsx";
-import { database } from "./database.ts";
+import type { Problem } from "./database.ts";
+import { INTERRUPTED, isInterrupted, Problems } from "./problems.ts";
+import { whenWorkEnds } from "./tabs.ts";
 
 export type Reading = Pick<AddOptions, "password" | "ocr" | "embedLargeTables">;
 
@@ -20,6 +22,8 @@ export interface Job extends AddProgress {
   /** Absent for a file inside a zip, and after a reload. */
   file?: Incoming;
   reading?: Reading;
+  /** The hash of the document that has this path. */
+  replaces?: string;
   /** Takes the file out of the library's queue. */
   call?: AbortController;
   /** Called when the file is saved, has failed or is cancelled. */
@@ -29,9 +33,12 @@ export interface Job extends AddProgress {
 /** A judgement: a redraw copies every job, and thousands report each second. */
 const REDRAW_MILLISECONDS = 80;
 
-const INTERRUPTED: Failure = {
-  code: "interrupted",
-  message: "The page was closed before this file was saved.",
+/** A judgement: so many files are handed over in a few milliseconds, and then the page has a turn. */
+const FILES_A_TASK = 100;
+
+const NOT_REPLACED = {
+  ...INTERRUPTED,
+  message: "The page was closed before the new version was saved. The library has the old one.",
 };
 
 /** Small files cost more than their size suggests. The allowance is a judgement. */
@@ -67,34 +74,70 @@ export class Intake {
   readonly #jobs = new Map<string, Job>();
   /** What the progress bar counts: the files given since there was last nothing to do. */
   readonly #counted = new Set<Job>();
+  readonly #problems: Problems;
+  readonly #life = new AbortController();
+  #stored = Promise.resolve();
   #additions = 0;
   #redraw?: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly id: string,
+    id: string,
     private readonly library: () => Library,
     /** Brings the list of documents up to date. */
     private readonly refresh: () => Promise<void>,
-  ) {}
+    /** Of the document in that list. */
+    private readonly hashOf: (source: string) => string | undefined,
+  ) {
+    this.#problems = new Problems(id);
+  }
 
-  async restore(isInLibrary: (source: string) => boolean): Promise<void> {
-    for (const { source, error } of (await (await database()).get("problems", this.id)) ?? []) {
-      if (error.code === INTERRUPTED.code && isInLibrary(source)) continue;
-      this.#jobs.set(source, { source, state: "failed", error });
+  /** Lists the files that earlier visits and other tabs left unread. */
+  async restore(): Promise<void> {
+    const { left, elsewhere } = await this.#problems.read();
+    for (const problem of left.filter(({ source }) => !this.#jobs.has(source))) {
+      const { source, error, replaces } = problem;
+      this.#problems.adopt(problem);
+      const hasArrived = isInterrupted(problem) && (this.hashOf(source) ?? replaces) !== replaces;
+      if (!hasArrived) this.#jobs.set(source, { source, state: "failed", error });
     }
-    this.#publish();
+    this.#store();
+    const owners = [...new Set(elsewhere.map(({ owner }) => owner!))];
+    if (owners.length === 0) return;
+    // If one of those tabs closes, what it had not read is missing after all.
+    Promise.race(owners.map((owner) => whenWorkEnds(owner, this.#life.signal)))
+      .then(this.refresh)
+      .then(() => this.restore())
+      .catch(report);
+  }
+
+  /** The files that another tab is reading into this library. */
+  async elsewhere(): Promise<string[]> {
+    return (await this.#problems.read()).elsewhere.map(({ source }) => source);
+  }
+
+  /** Resolves when other tabs can see the files that were given so far. */
+  stored(): Promise<void> {
+    return this.#stored;
   }
 
   /** Resolves with the paths that are now in the library. */
   async add(files: Incoming[], reading?: Reading): Promise<string[]> {
-    const jobs = files.map((file): Job => ({ source: file.path, state: "queued", file, reading }));
+    const jobs = files.map((file): Job => {
+      return {
+        source: file.path,
+        state: "queued",
+        file,
+        reading,
+        replaces: this.hashOf(file.path),
+      };
+    });
     const settled = jobs.map((job) => new Promise<void>((resolve) => (job.settle = resolve)));
     for (const job of jobs) {
       this.#drop(job.source);
       this.#jobs.set(job.source, job);
       this.#counted.add(job);
-      if (!this.paused.peek()) void this.#send(job);
     }
+    void this.#sendAll(jobs);
     this.#additions++;
     this.#store();
     await Promise.all(settled);
@@ -109,11 +152,9 @@ export class Intake {
   setPaused(paused: boolean): void {
     if (paused === this.paused.peek()) return;
     this.paused.value = paused;
-    for (const job of this.#jobs.values()) {
-      if (job.state !== "queued") continue;
-      if (paused) job.call?.abort();
-      else void this.#send(job);
-    }
+    const queued = [...this.#jobs.values()].filter((job) => job.state === "queued");
+    if (!paused) return void this.#sendAll(queued);
+    for (const job of queued) job.call?.abort();
   }
 
   /** Takes files off the queue, or failed ones off the list. By default, all that have not failed. */
@@ -131,6 +172,13 @@ export class Intake {
     if (saved.length > 0) this.#publish();
   }
 
+  async close(): Promise<void> {
+    this.#life.abort();
+    this.cancel();
+    await this.#stored;
+    await this.#problems.close();
+  }
+
   #drop(source: string): void {
     const job = this.#jobs.get(source);
     if (!job) return;
@@ -142,6 +190,17 @@ export class Intake {
 
   #forget(job: Job): void {
     if (this.#jobs.get(job.source) === job) this.#jobs.delete(job.source);
+  }
+
+  async #sendAll(jobs: Job[]): Promise<void> {
+    this.#calls.value++;
+    for (const [index, job] of jobs.entries()) {
+      if (index % FILES_A_TASK === FILES_A_TASK - 1) await new Promise((go) => setTimeout(go));
+      if (this.paused.peek()) break;
+      const isWaiting = job.state === "queued" && (job.call?.signal.aborted ?? true);
+      if (isWaiting && this.#jobs.get(job.source) === job) void this.#send(job);
+    }
+    this.#calls.value--;
   }
 
   async #send(job: Job): Promise<void> {
@@ -181,14 +240,10 @@ export class Intake {
   /** Shows the jobs, and stores them, so that a file which never made it is listed after a reload. */
   #store(): void {
     this.#publish();
-    const problems = [...this.#jobs.values()]
-      .filter((job) => job.call || !isSaved(job))
-      .map(({ source, error }) => ({ source, error: error ?? INTERRUPTED }));
-    database()
-      .then(async (db) => {
-        if (problems.length > 0) await db.put("problems", problems, this.id);
-        else await db.delete("problems", this.id);
-      })
-      .catch(report);
+    const problemOf = ({ source, error, replaces }: Job): Problem => {
+      return { source, replaces, error: error ?? (replaces ? NOT_REPLACED : INTERRUPTED) };
+    };
+    const unsaved = [...this.#jobs.values()].filter((job) => job.call || !isSaved(job));
+    this.#stored = this.#problems.write(unsaved.map(problemOf)).catch(report);
   }
 }

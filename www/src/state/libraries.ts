@@ -3,8 +3,8 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Library, type Failure, type RepairResult } from "citelet";
 import { failureOf } from "../format.ts";
-import { report, toast } from "../ui/toasts.tsx";
-import { deleteChats, chats, openChat } from "./chats.ts";
+import { announce, report } from "../ui/toasts.tsx";
+import { chatId, chats, deleteChats, openChat } from "./chats.ts";
 import {
   database,
   newId,
@@ -12,12 +12,10 @@ import {
   tellOtherTabs,
   type LibraryRecord,
 } from "./database.ts";
-import { Session } from "./session.ts";
+import { forgetScope, Session } from "./session.ts";
 import { assets } from "./settings.ts";
-import { askToKeep } from "./storage.ts";
+import { recall, recallOwn, remember } from "./tabs.ts";
 import { panel } from "./view.ts";
-
-const LAST_USED = `citelet-app library ${location.pathname.replace(/[^/]*$/, "")}`;
 
 export const libraries = signal<LibraryRecord[]>([]);
 const currentId = signal<string | undefined>(undefined);
@@ -65,14 +63,15 @@ export async function selectLibrary(id: string): Promise<Session | undefined> {
     currentId.value = id;
     openError.value = undefined;
   });
-  localStorage.setItem(LAST_USED, id);
+  remember("library", id);
   // A library with work in hand stays open, so that the work goes on.
   for (const other of sessions.peek()) {
     const isIdle = !other.busy.peek() && !other.intake.progress.peek();
     if (other.id !== id && isIdle) closeSession(other.id).catch(report);
   }
   try {
-    await openChat(chats.peek().find((chat) => chat.library === id)?.id);
+    const own = chats.peek().filter((chat) => chat.library === id);
+    await openChat((own.find((chat) => chat.id === recallOwn("chat")) ?? own[0])?.id);
     return await sessionOf(id);
   } catch (error) {
     if (currentId.peek() === id) openError.value = failureOf(error);
@@ -99,7 +98,17 @@ async function readLibraries(): Promise<void> {
 async function settle(wanted = currentId.peek()): Promise<void> {
   await readLibraries();
   const ids = libraries.peek().map(({ id }) => id);
-  await Promise.all([...opening.keys()].filter((id) => !ids.includes(id)).map(closeSession));
+  const gone = [...opening.keys()].filter((id) => !ids.includes(id));
+  if (gone.length > 0) {
+    panel.value = undefined;
+    // In place of the last answer, which was read out from there.
+    announce("The library was deleted.");
+  }
+  await Promise.all(gone.map(closeSession));
+  gone.forEach(forgetScope);
+  for (const { also } of sessions.peek())
+    if (also.peek().some((id) => !ids.includes(id)))
+      also.value = also.peek().filter((id) => ids.includes(id));
   const next = wanted && ids.includes(wanted) ? wanted : ids[0];
   if (next && next !== session.peek()?.id) await selectLibrary(next);
 }
@@ -125,8 +134,26 @@ export async function loadLibraries(): Promise<void> {
   effect(() => {
     document.title = currentLibrary.value ? `${currentLibrary.value.name} · Citelet` : "Citelet";
   });
-  await settle(published?.id ?? localStorage.getItem(LAST_USED) ?? undefined);
-  await dropInterruptedImports().catch(report);
+  await settle(recallOwn("library") ?? published?.id ?? recall("library"));
+  effect(() => remember("chat", chatId.value));
+}
+
+/** Reads config.json again, since a new publication may have other settings. */
+export async function rereadPublished(): Promise<LibraryRecord | undefined> {
+  const latest = await readConfig();
+  if (latest?.id === published?.id) published = latest;
+  await readLibraries();
+  return published;
+}
+
+/** Leaves the rest of the record as it is stored, since another tab may have changed that. */
+export async function changeLibrary(id: string, change: Partial<LibraryRecord>): Promise<void> {
+  const { store, done } = (await database()).transaction("libraries", "readwrite");
+  const record = await store.get(id);
+  if (record) await store.put({ ...record, ...change });
+  await done;
+  await readLibraries();
+  tellOtherTabs("libraries");
 }
 
 export async function saveLibrary(record: LibraryRecord): Promise<void> {
@@ -138,41 +165,6 @@ export async function saveLibrary(record: LibraryRecord): Promise<void> {
 export async function createLibrary(name: string, id = newId()): Promise<Session | undefined> {
   await saveLibrary({ id, name, createdAt: Date.now(), options: {} });
   return selectLibrary(id);
-}
-
-const importLock = (id: string) => `citelet-app import ${id}`;
-
-async function dropImport(id: string): Promise<void> {
-  await Library.delete(id);
-  await (await database()).delete("libraries", id);
-}
-
-/** What they had copied would otherwise stay in the browser, where nobody could see or delete it. */
-async function dropInterruptedImports(): Promise<void> {
-  const db = await database();
-  for (const { id, name } of (await db.getAll("libraries")).filter(({ importing }) => importing)) {
-    await navigator.locks.request(importLock(id), { ifAvailable: true }, async (lock) => {
-      if (!lock || !(await db.get("libraries", id))?.importing) return;
-      await dropImport(id);
-      toast(`The import of “${name}” was interrupted. Import it again.`, true);
-    });
-  }
-}
-
-export async function importLibrary(zip: File): Promise<void> {
-  const id = newId();
-  const name = zip.name.replace(/(\.citelet)?\.zip$/i, "") || "Imported";
-  void askToKeep();
-  await navigator.locks.request(importLock(id), async () => {
-    await saveLibrary({ id, name, createdAt: Date.now(), options: {}, importing: true });
-    try {
-      await (await Library.import(id, zip, { assets, keywordOnly: true })).close();
-    } catch (error) {
-      await dropImport(id).catch(() => {});
-      throw error;
-    }
-    await createLibrary(name, id);
-  });
 }
 
 export async function repairLibrary(id: string): Promise<RepairResult> {
@@ -196,6 +188,7 @@ export async function deleteLibrary(id: string, alsoChats: string[]): Promise<vo
     for (const key of await db.getAllKeysFromIndex("folders", "library", id)) {
       await db.delete("folders", key);
     }
+    forgetScope(id);
     await db.delete("problems", id);
     await db.delete("libraries", id);
     tellOtherTabs("libraries");
@@ -210,5 +203,5 @@ export async function changeModelOptions(open: Session, change: LibraryRecord["o
   if (open.intake.running.peek()) throw new Error("Wait until the files are read, or pause that.");
   const changed = { ...record, options: { ...record.options, ...change } };
   await open.reopen(changed);
-  await saveLibrary(changed);
+  await changeLibrary(open.id, { options: changed.options });
 }

@@ -9,6 +9,11 @@ const DEFAULTS: Settings = {
   ocrLanguage: "eng",
 };
 
+/** Beyond this, "Automatic" sends no document whole until the user has said so. */
+export const MAX_AUTO_TOKENS = 30_000;
+/** For an endpoint's first word, unless the user has set another time. */
+export const WAIT_MILLISECONDS = 120_000;
+
 export const assets = new URL("citelet/", document.baseURI);
 export const settings = signal(DEFAULTS);
 
@@ -31,7 +36,10 @@ export function loadSettings(): Promise<void> {
 
 export async function changeSettings(change: Partial<Settings>): Promise<void> {
   settings.value = { ...settings.value, ...change };
-  await (await database()).put("settings", settings.peek(), "settings");
+  // Onto what is stored, which another tab may have changed.
+  const { store, done } = (await database()).transaction("settings", "readwrite");
+  await store.put({ ...(await store.get("settings")), ...change }, "settings");
+  await done;
   tellOtherTabs("settings");
 }
 

@@ -24,17 +24,45 @@ export const panel = signal<Panel | undefined>(undefined);
 export const drawerOpen = signal(false);
 
 let opener: Element | null = null;
+// Safari gives a button no focus when it is clicked.
+let lastClicked: Element | null = null;
+addEventListener(
+  "click",
+  ({ target }) => (lastClicked = (target as Element).closest?.("button") ?? null),
+  true,
+);
 
 export function openPanel(next: Panel): void {
-  if (!document.activeElement?.closest(".panel")) opener = document.activeElement;
+  const active = document.activeElement === document.body ? lastClicked : document.activeElement;
+  if (!active?.closest(".panel")) opener = active;
   panel.value = next;
   drawerOpen.value = false;
+}
+
+/** The opener may have been drawn anew or be hidden by now. Then something near it has to do. */
+function restoreFocus(): void {
+  const isInList = opener?.closest(".document");
+  const near = [
+    isInList ? "#drawer-button" : "",
+    "#question",
+    "[role=search] input",
+    "main button",
+  ];
+  const label = opener?.getAttribute("aria-label");
+  const twin = label ? [`[aria-label="${CSS.escape(label)}"]`] : [];
+  const others = [...twin, ...near]
+    .filter(Boolean)
+    .map((selector) => [...document.querySelectorAll(selector)].at(-1));
+  for (const candidate of [opener, ...others]) {
+    (candidate as HTMLElement | null)?.focus();
+    if (candidate && document.activeElement === candidate && candidate !== document.body) return;
+  }
 }
 
 export function closePanel(): void {
   panel.value = undefined;
   // After the render that makes the rest of the page reachable again.
-  requestAnimationFrame(() => (opener as HTMLElement | null)?.focus());
+  requestAnimationFrame(() => setTimeout(restoreFocus));
 }
 
 export const openSource = (target: SourceTarget) => openPanel({ kind: "source", target });
