@@ -25,7 +25,7 @@ const notesOf = ({ documents }, length) =>
     documents[n % documents.length].text.slice(0, 80),
   ]);
 
-/** Runs in the page. Counts from when the files are picked. */
+/** Runs in the page. Counts from when the files are picked or dropped. */
 function observe() {
   const seen = (window.seen = { longTasks: [], frames: [], keys: [] });
   const start = () => {
@@ -39,7 +39,8 @@ function observe() {
       requestAnimationFrame(tick);
     });
   };
-  addEventListener("change", start, { capture: true, once: true });
+  for (const type of ["change", "drop"])
+    addEventListener(type, start, { capture: true, once: true });
   // From the key going down until the frame that shows it has been laid out and painted.
   addEventListener("keydown", ({ timeStamp }) =>
     requestAnimationFrame(() => setTimeout(() => seen.keys.push(performance.now() - timeStamp))),
@@ -50,11 +51,13 @@ function observe() {
 const countInPage = () =>
   Number(document.querySelector(".selection-bar")?.textContent.replace(/\D/g, ""));
 
-/** Picks `path` through the menu's `item`, and types and scrolls until all is indexed. */
-async function addWhileTyping(app, item, path, documents) {
+const picking = (item, path) => (app) => app.pick(() => app.fromMenu("Add documents", item), path);
+
+/** Gives the app files with `give`, and types and scrolls until all is indexed. */
+async function addWhileTyping(app, give, documents) {
   const { page } = app;
   await page.evaluate(observe);
-  await app.pick(() => app.fromMenu("Add documents", item), path);
+  await give(app);
   const start = performance.now();
   await page.locator("progress").first().waitFor();
   await page.locator("#question").focus();
@@ -106,12 +109,19 @@ export async function run({ browsers, data }) {
       await app.drop(Object.fromEntries(notesOf(data, FEW_FILES)));
       await app.page.getByText(`${FEW_FILES} documents`, { exact: true }).waitFor();
       await app.idle();
-      return addWhileTyping(app, "Files", join(folder, "book.pdf"), FEW_FILES + 1);
+      return addWhileTyping(app, picking("Files", join(folder, "book.pdf")), FEW_FILES + 1);
     });
     await rm(join(folder, "book.pdf"));
     for (const [name, text] of notesOf(data, MANY_FILES)) await writeFile(join(folder, name), text);
-    const notes = await inApp((app) => addWhileTyping(app, "Folder", folder, MANY_FILES));
-    return [...rowsOf(`${PAGES}-page PDF`, book), ...rowsOf(`${MANY_FILES} small files`, notes)];
+    const dropped = await inApp((app) =>
+      addWhileTyping(app, () => app.dropFolder(folder), MANY_FILES),
+    );
+    const picked = await inApp((app) => addWhileTyping(app, picking("Folder", folder), MANY_FILES));
+    return [
+      ...rowsOf(`${PAGES}-page PDF`, book),
+      ...rowsOf(`${MANY_FILES} files, dropped`, dropped),
+      ...rowsOf(`${MANY_FILES} files, picked`, picked),
+    ];
   } finally {
     server.close();
     await rm(folder, { recursive: true });

@@ -1,5 +1,6 @@
 import { platform } from "#platform";
 import { newError, toFailure } from "../runtime/errors.ts";
+import { isOffline } from "../runtime/network.ts";
 import { locate, type Assets } from "../runtime/platform/locate.ts";
 import init from "../generated/formats.js";
 
@@ -17,7 +18,8 @@ export async function importAsset<T>(assets: Assets, path: string): Promise<T> {
   try {
     return (await import(/* @vite-ignore */ url)) as T;
   } catch (error) {
-    throw newError("asset-missing", `Could not load ${url}: ${toFailure(error).message}`);
+    const cause = isOffline() ? "this device is offline." : toFailure(error).message;
+    throw newError("asset-missing", `Could not load ${url}: ${cause}`);
   }
 }
 

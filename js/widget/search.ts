@@ -1,7 +1,7 @@
 // The headless API: `search.js` on a site, and `citelet/search` in the package. It loads the code
 // that was published with the index, so the two always match.
 
-import { newError, toFailure } from "../runtime/errors.ts";
+import { newError } from "../runtime/errors.ts";
 import { connectionFailure } from "../runtime/network.ts";
 import type { SiteOptions, SiteSearch } from "../types/site.ts";
 import { DESCRIPTOR, type Descriptor } from "../stores/descriptor.ts";
@@ -22,10 +22,7 @@ function ownFolder(): string {
 async function describe(index: URL): Promise<Descriptor> {
   const url = new URL(DESCRIPTOR, index);
   const response = await fetch(url, { cache: "no-cache" }).catch((error: unknown) => {
-    throw newError(
-      "library-unreachable",
-      `Could not load ${url}: ${error instanceof TypeError ? connectionFailure(error) : toFailure(error).message}`,
-    );
+    throw newError("library-unreachable", `Could not load ${url}: ${connectionFailure(error)}.`);
   });
   const descriptor: Descriptor | undefined = await response.json().catch(() => undefined);
   if (/^assets-\w+$/.test(descriptor?.assets ?? "")) return descriptor!;

@@ -73,7 +73,9 @@ class CiteletSearch extends HTMLElement {
       instructions: () => this.setting("instructions"),
       semantic: () => this.setting("semantic") ?? "offer",
       connect: async () => {
-        const { openSite }: typeof import("./search.ts") = await import(API);
+        const { openSite }: typeof import("./search.ts") = await import(API).catch(() => {
+          throw new Error(`Could not load ${API}. Check your connection.`);
+        });
         return openSite({
           index: this.setting("index"),
           baseUrl: this.setting("base-url"),

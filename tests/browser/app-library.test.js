@@ -191,15 +191,8 @@ test("a dropped folder keeps its paths, however many files it has", async (t) =>
     "trees/in/deep/a.txt": "Alder.",
     "trees/.hidden": "Alder.",
   };
-  const data = {
-    items: [],
-    files: [join(await scratchFolder(t, files), "trees")],
-    dragOperationsMask: 1,
-  };
   const app = await open(t);
-  const devtools = await app.page.context().newCDPSession(app.page);
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await devtools.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+  await app.dropFolder(join(await scratchFolder(t, files), "trees"));
   await app.page.getByText("121 documents", { exact: true }).waitFor();
   assert.match((await app.search("alder "))[0], /trees\/in\/deep\/a\.txt/);
 });

@@ -106,6 +106,14 @@ export class App {
     await this.page.evaluate(dropInPage, encoded);
   }
 
+  /** Drops a folder from the disk, as the system would. */
+  async dropFolder(path) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await devtools.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+  }
+
   /** Drops files, and waits until each can be found by keyword. */
   async add(files) {
     await this.drop(files);

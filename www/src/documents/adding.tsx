@@ -138,7 +138,8 @@ export async function addFiles(
 
 export async function chooseFiles(session: Session, folder = false): Promise<void> {
   // No `accept`: a file goes by its content, and one that cannot be read gets advice.
-  await addFiles(session, fromPicker(await pickFiles({ multiple: true, webkitdirectory: folder })));
+  const picked = await pickFiles({ multiple: true, webkitdirectory: folder });
+  await addFiles(session, await fromPicker(picked));
 }
 
 function PasteDialog({ session }: { session: Session }) {

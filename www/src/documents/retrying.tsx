@@ -37,7 +37,7 @@ async function fileOf(session: Session, path: string): Promise<Incoming> {
     return { path, data, date: session.bySource.value.get(path)?.date };
   }
   // A failed file is not stored, so after a reload the user has to pick it again.
-  const [picked] = fromPicker(await pickFiles({}));
+  const [picked] = await fromPicker(await pickFiles({}));
   if (!picked) throw missing;
   return picked.path === baseName(path) ? { ...picked, path } : picked;
 }

@@ -12,7 +12,12 @@ import { centre, type Highlight } from "./reader.tsx";
 
 const GAP = 12;
 const ZOOMS = [1, 1.5, 2, 3];
-const loadRenderer = () => import("./pdf.ts");
+const loadRenderer = () =>
+  import("./pdf.ts").catch(() => {
+    throw new Error(
+      "The PDF viewer could not be loaded. Check your connection and reload, or choose Text.",
+    );
+  });
 const percent = (fraction: number) => `${fraction * 100}%`;
 
 interface Marked {
