@@ -1,19 +1,16 @@
 //! The way of one question: what kind of turn it is, and which strategy answers it.
 
 use super::{
-    Answer, AskOptions, Offer, Services, Strategy,
-    caller::Caller,
-    conversation::Reading,
-    error::AnswerError,
-    in_scope::confine,
-    plan::{self, Plan},
-    run::Run,
+    Answer, AskOptions, Offer, Services, Strategy, caller::Caller, conversation::Reading,
+    error::AnswerError, in_scope::confine, plan, run::Run,
 };
-use crate::{Result, context::Source, retrieval::Notice};
+use crate::{Result, context::Source, llm::Piece, retrieval::Notice};
 use std::cell::{Cell, RefCell};
 
 const MAX_QUESTION_BYTES: usize = 100_000;
 const MAX_INSTRUCTION_BYTES: usize = 8000;
+const NEEDS_CONSENT: &str =
+    "To answer this, the model has to read a lot of your text. Should it be sent?";
 
 /// Fails only if there is nothing to show; a later failure gives an incomplete answer.
 pub async fn ask<'a>(
@@ -74,7 +71,7 @@ pub async fn ask<'a>(
 impl Run<'_> {
     async fn answer_question(&self) -> Result<()> {
         let has_model = self.caller.services.client.is_some();
-        let plan = plan::choose(&self.in_english, self.options, self.scope, has_model)?;
+        let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
         let named = plan::named_by_file(self.question, self.scope);
         let is_free = matches!(
             self.options.strategy,
@@ -97,9 +94,13 @@ impl Run<'_> {
             Strategy::PerDocument => {
                 Some(plan::per_document_offer(self.scope, self.options.budget))
             }
-            _ => None,
+            // A search makes a poor summary, but may well answer what was asked of each document.
+            _ => plan.offer.filter(|offer| offer.strategy == Strategy::Whole),
         };
-        let plan = &self.unless_too_large(plan, offer);
+        if let Some(offer) = offer.filter(|offer| self.needs_consent(offer)) {
+            self.ask_first(offer);
+            return Ok(());
+        }
         self.adopt(plan.strategy, plan.reason);
         self.answer.borrow_mut().offers.extend(plan.offer);
         if plan.documents.is_empty() {
@@ -117,17 +118,17 @@ impl Run<'_> {
         }
     }
 
-    /// `offer` is what the plan would send. Only what nobody asked for is held back.
-    fn unless_too_large<'p>(&self, plan: Plan<'p>, offer: Option<Offer>) -> Plan<'p> {
+    fn needs_consent(&self, offer: &Offer) -> bool {
         let AskOptions { strategy, resume, max_auto_tokens, .. } = self.options;
-        let limit = max_auto_tokens.filter(|_| *strategy == Strategy::Auto && resume.is_none());
-        let offer = offer.filter(|offer| limit.is_some_and(|limit| offer.tokens > limit));
-        let Some(Offer { tokens, .. }) = offer.or(plan.offer) else { return plan };
-        self.notice(Notice::of(AnswerError::NotSentUnasked { tokens }));
-        if offer.is_none() {
-            return plan;
-        }
-        let reason = "There is too much to send unasked.";
-        Plan { strategy: Strategy::Retrieve, reason, offer, is_held_back: true, ..plan }
+        *strategy == Strategy::Auto
+            && resume.is_none()
+            && max_auto_tokens.is_some_and(|limit| offer.tokens > limit)
+    }
+
+    fn ask_first(&self, offer: Offer) {
+        self.adopt(Strategy::Quotations, "There is too much to send unasked.");
+        self.answer.borrow_mut().offers.push(offer);
+        self.notice(Notice::of(AnswerError::NotSentUnasked));
+        self.show(Piece::Text(NEEDS_CONSENT.into()));
     }
 }

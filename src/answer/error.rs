@@ -35,9 +35,7 @@ citelet_document::errors! {
         TurnsLeftOut => "turns-left-out":
             "Earlier answers that drew on documents outside this scope were left out of the \
              conversation.",
-        NotSentUnasked { tokens: usize } => "not-sent-unasked":
-            "Reading it all would send about {tokens} tokens, so this answer has only the passages \
-             that a search found.",
+        NotSentUnasked => "not-sent-unasked": "No document has been sent for this question.",
         PartNotFound { part: &'a str } => "part-not-found": "Nothing was found on “{part}”.",
         ResearchFailed { cause: &'a str } => "helper-failed": "The research ended early. {cause}",
     }

@@ -104,7 +104,7 @@ pub struct AskOptions {
     #[cfg_attr(feature = "ts", ts(skip))]
     pub history_sources: Vec<Vec<DrawnOn>>,
     /// The most tokens that `auto` may send to read documents whole, or one by one. Beyond that it
-    /// answers from a search, and offers the rest. By default, one document has no limit.
+    /// sends nothing, and makes an offer. By default, one document has no limit.
     pub max_auto_tokens: Option<usize>,
 }
 

@@ -21,8 +21,6 @@ pub struct Plan<'a> {
     pub documents: Vec<&'a DocumentInfo>,
     pub is_summary: bool,
     pub offer: Option<Offer>,
-    /// It was to read more, and `offer` has been measured on what it would have sent.
-    pub is_held_back: bool,
 }
 
 pub fn choose<'a>(
@@ -42,14 +40,8 @@ pub fn choose<'a>(
         true => summary_subject(question, scope, is_follow_up),
     };
     let is_summary = to_summarise.is_some();
-    let plan = |strategy, reason, documents| Plan {
-        strategy,
-        reason,
-        documents,
-        is_summary,
-        offer: None,
-        is_held_back: false,
-    };
+    let plan =
+        |strategy, reason, documents| Plan { strategy, reason, documents, is_summary, offer: None };
     let asked = if options.resume.is_some() { Strategy::PerDocument } else { options.strategy };
     const ASKED: &str = "It was asked for.";
 

@@ -90,9 +90,6 @@ impl Run<'_> {
     }
 
     fn offer_whole(&self, plan: &Plan, room: usize, shown: &[Source]) {
-        if plan.is_held_back {
-            return;
-        }
         let offer = whole_offer(&plan.documents, room);
         let chunks: usize = plan.documents.iter().map(|document| document.chunks as usize).sum();
         let chunks_shown: usize = shown.iter().map(|source| source.chunks.len()).sum();

@@ -72,7 +72,7 @@ test("a long document goes whole only when the user says so", async (t) => {
   const { app, endpoint } = await connected(t, { "log.txt": log.join("\n\n") });
   await app.page.getByText("above 30,000 tokens you are asked first").waitFor();
   await app.ask("Summarise log.txt");
-  assert.ok(endpoint.chats.every(({ prompt }) => prompt.length < 30_000));
+  assert.equal(endpoint.chats.length, 0);
   await app.button(/^Send 1 document whole/).click();
   await app.lastExchange.getByText(/Sent whole, about [\d,]+ tokens/).waitFor();
   assert.match(endpoint.chats.at(-1).prompt, /week 0 [^]*week 2999 /);
@@ -118,7 +118,12 @@ test("on a phone, figures and footnotes are drawn as written, and all is within 
         .filter((button) => button.checkVisibility())
         .filter((button) => {
           const { left, right } = button.getBoundingClientRect();
-          return left < 0 || right > innerWidth || button.scrollWidth > button.clientWidth + 1;
+          const parts = [button, ...button.querySelectorAll(".pill .clip")];
+          return (
+            left < 0 ||
+            right > innerWidth ||
+            parts.some((part) => part.scrollWidth > part.clientWidth + 1)
+          );
         })
         .map((button) => button.ariaLabel ?? button.textContent),
     );

@@ -10,7 +10,7 @@ const READY = { ollama: "/api/version", llama: "/health" };
 /** The status with which the script says that the server is not installed and cannot be fetched. */
 const UNAVAILABLE = 69;
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -1,17 +1,8 @@
 // Drives the system's WebKitGTK, on a display of its own, through classic WebDriver.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
+import { freePort } from "./local-llm.js";
 import { until } from "./until.js";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 export async function launchWebKit(t) {
   const port = await freePort();

@@ -52,7 +52,7 @@ fn beyond_the_limit_a_whole_document_is_offered_and_not_sent() {
         fixture.ask_with(Some(&Model::default()), "Summarise log.md", options)
     };
     let held = ask(Strategy::Auto, Some(2000));
-    assert!(held.usage.prompt_tokens < 2000 && has_notice(&held, "not-sent-unasked"));
+    assert!(held.usage.requests == 0 && has_notice(&held, "not-sent-unasked"));
     assert!(held.offers[0].strategy == Strategy::Whole && held.offers[0].tokens > 2000);
     for (strategy, limit) in
         [(Strategy::Auto, None), (Strategy::Auto, Some(50_000)), (Strategy::Whole, Some(2000))]

@@ -130,32 +130,33 @@ export function Composer({ session }: { session: Session }) {
         <div class="row">
           <ScopeButton session={session} />
           {endpoint.value && <StrategyMenu />}
-          <span class="grow" />
-          {endpoint.value && (
-            <IconButton
-              icon={Eye}
-              label="Preview prompts before sending"
-              aria-pressed={previewPrompts}
-              onClick={() => changeSettings({ previewPrompts: !previewPrompts })}
-            />
-          )}
-          {isAsking.value ? (
-            <IconButton
-              key="stop"
-              class="icon-button send"
-              icon={Square}
-              label="Stop"
-              onClick={stopAsking}
-            />
-          ) : (
-            <IconButton
-              class="icon-button send"
-              icon={ArrowUp}
-              label="Ask"
-              type="submit"
-              disabled={!canAsk}
-            />
-          )}
+          <div class="row end grow actions">
+            {endpoint.value && (
+              <IconButton
+                icon={Eye}
+                label="Preview prompts before sending"
+                aria-pressed={previewPrompts}
+                onClick={() => changeSettings({ previewPrompts: !previewPrompts })}
+              />
+            )}
+            {isAsking.value ? (
+              <IconButton
+                key="stop"
+                class="icon-button send"
+                icon={Square}
+                label="Stop"
+                onClick={stopAsking}
+              />
+            ) : (
+              <IconButton
+                class="icon-button send"
+                icon={ArrowUp}
+                label="Ask"
+                type="submit"
+                disabled={!canAsk}
+              />
+            )}
+          </div>
         </div>
       </form>
       <Destination />

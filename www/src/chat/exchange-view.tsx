@@ -228,7 +228,7 @@ export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: 
       {earlier?.answer && !isDraft && (
         <>
           <AnswerView session={session} exchange={exchange} answer={earlier.answer} isEarlier />
-          <p class="eyebrow ruled">New attempt</p>
+          <p class="eyebrow ruled attempt">New attempt</p>
         </>
       )}
       {isDraft ? (
