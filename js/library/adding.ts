@@ -140,8 +140,10 @@ class AddCall implements Caller {
     const { added, updated, unchanged, failed } = this.result;
     const present = new Set([...added, ...updated, ...unchanged]);
     const unread = new Set(failed.map(({ source }) => source));
+    const adder = this.options.addedBy ?? "api";
     const former = (await engine.list({ folders: this.zips }))
-      .filter(({ source, format }) => format !== "record" && !present.has(source))
+      .filter(({ format, addedBy = adder }) => format !== "record" && addedBy === adder)
+      .filter(({ source }) => !present.has(source))
       .map(({ source }) => source)
       .filter((source) => !liesIn(source, unread));
     if (former.length > 0) this.result.removed = await engine.remove(former);

@@ -73,9 +73,21 @@ test("a long document goes whole only when the user says so", async (t) => {
   await app.page.getByText("above 30,000 tokens you are asked first").waitFor();
   await app.ask("Summarise log.txt");
   assert.equal(endpoint.chats.length, 0);
+  // The offer is for the scope that it was made in.
+  await app.add({ "other.txt": "The safe is in the cellar." });
+  await app.page.getByLabel("Select other.txt").check();
   await app.button(/^Send 1 document whole/).click();
   await app.lastExchange.getByText(/Sent whole, about [\d,]+ tokens/).waitFor();
   assert.match(endpoint.chats.at(-1).prompt, /week 0 [^]*week 2999 /);
+});
+
+test("an answer is not replaced by word that the new scope lacks it", async (t) => {
+  const { app } = await connected(t, { ...FILES, "zoo.txt": "Penguins eat krill." });
+  await app.ask(SAFE);
+  await app.page.getByLabel("Select zoo.txt").check();
+  await app.button("Regenerate").click();
+  await app.lastExchange.getByText("do not appear to cover").waitFor();
+  assert.match(await (await app.answered()).innerText(), /4711/);
 });
 
 test("a silent endpoint is waited for once, as long as the user allows", async (t) => {

@@ -17,6 +17,9 @@ const LIVE = [
   "<http://a.test>",
   "www.a.test",
   "a@a.test",
+  "![1]`(http://a.test/x)`",
+  "[1]`(javascript:go@1)`",
+  "`<img src=x>`",
 ];
 const SYNTAX = [
   "`",
@@ -40,7 +43,7 @@ test("no arrangement of markup leaves a tag, an image or a link live", () => {
   const pieces = [...LIVE, ...SYNTAX, ...SYNTAX];
   let seed = 1;
   const pick = () => pieces[(seed = (seed * 48_271) % 2_147_483_647) % pieces.length];
-  for (let round = 0; round < 5000; round++) {
+  for (let round = 0; round < 20_000; round++) {
     const text = Array.from({ length: 7 }, pick).join("");
     for (const escape of [inert, literal, verbatim])
       assert.doesNotMatch(

@@ -20,7 +20,9 @@ type Found = Source & { inputs: Input[] };
 
 /** What pages are made of, and nobody would miss among the documents. */
 const ASSET =
-  /\.(css|[cm]?js|map|wasm|webmanifest|ico|svg|png|jpe?g|gif|webp|avif|woff2?|[ot]tf|eot)$|^(robots\.txt|sitemap.*\.xml(\.gz)?|CNAME)$/i;
+  /\.(css|[cm]?js|map|wasm|webmanifest|ico|svg|avif|woff2?|[ot]tf|eot)$|^(robots\.txt|sitemap.*\.xml(\.gz)?|CNAME)$/i;
+/** The same, unless they are to be read by OCR. */
+const PICTURE = /\.(png|jpe?g|gif|webp)$/i;
 
 /** Starts from what is sound in the last publication, so that only new text is embedded. */
 async function seed(draft: string, out: string): Promise<void> {
@@ -40,7 +42,7 @@ async function documentsIn(folder: string, { out }: PublishAppOptions): Promise<
   return { kind: "documents", inputs, skipped: [], leftOut: [], failures: [] };
 }
 
-async function pagesIn(folder: string, { out, baseUrl }: PublishAppOptions): Promise<Found> {
+async function pagesIn(folder: string, { out, baseUrl, ocr }: PublishAppOptions): Promise<Found> {
   if (baseUrl !== undefined && !/^(https?:\/\/|\.{0,2}\/)/i.test(baseUrl))
     throw newError("usage", "The base URL must start with https://, http://, / or ../.");
   const inside = pathWithin(folder, out);
@@ -50,7 +52,9 @@ async function pagesIn(folder: string, { out, baseUrl }: PublishAppOptions): Pro
   const inputs = pages
     .filter(isForeign)
     .map((page) => asInput({ ...page, url: baseUrl ? page.url : undefined, force: true }));
-  const leftOut = others.filter((source) => isForeign({ source }) && !ASSET.test(source));
+  const leftOut = others.filter(
+    (source) => isForeign({ source }) && !ASSET.test(source) && (ocr || !PICTURE.test(source)),
+  );
   return { kind: "site", inputs, skipped, leftOut, failures: failed.filter(isForeign) };
 }
 

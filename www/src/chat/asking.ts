@@ -1,15 +1,16 @@
 // Runs one question at a time, and saves what comes of it.
 
 import { batch, signal } from "@preact/signals";
-import type { Answer, AskEvent, AskOptions, ResearchStep, Row, Source, Turn } from "citelet";
+import type { Answer, AskEvent, Offer, ResearchStep, Row, Source } from "citelet";
 import { count, failureOf } from "../format.ts";
-import { chatId, exchanges, saveExchange, showExchange } from "../state/chats.ts";
+import { chatId, saveExchange, showExchange } from "../state/chats.ts";
 import { newId, type AnswerSettings, type Exchange } from "../state/database.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { endpoint, MAX_AUTO_TOKENS, settings, WAIT_MILLISECONDS } from "../state/settings.ts";
 import { beginWork } from "../state/tabs.ts";
 import { announce, report, toast } from "../ui/toasts.tsx";
+import { conversationBefore, type Conversation } from "./conversation.ts";
 import { promptApprover } from "./prompt-preview.tsx";
 
 /** The answer that is being written. */
@@ -71,31 +72,6 @@ function apply(state: Draft, event: AskEvent): Partial<Draft> {
   }
 }
 
-type Conversation = Pick<AskOptions, "history" | "lastSources">;
-
-/** Where a claim has no citation, it may come from any passage that the model saw. */
-function drawnOn({ citations, checks, sources, table }: Answer): Turn["sources"] {
-  const isCited = citations.length > 0 && !checks.some(({ kind }) => kind === "uncited");
-  const all = [...(isCited ? citations : sources), ...(table?.rows ?? [])];
-  return all.map(({ library, source }) => ({ library, source }));
-}
-
-/** The answer that stands: a new one takes the place of an earlier one only when it is complete. */
-const answerOf = ({ earlier, answer }: Exchange) => earlier?.answer ?? answer;
-
-function conversationBefore({ askedAt, firstAskedAt = askedAt }: Exchange): Conversation {
-  const earlier = exchanges.value
-    .map((exchange) => ({ ...exchange, answer: answerOf(exchange) }))
-    .filter(({ askedAt, answer }) => askedAt < firstAskedAt && answer?.text);
-  const history = earlier.flatMap(({ question, answer }): Turn[] => [
-    { role: "user", content: question },
-    { role: "assistant", content: answer!.text, sources: drawnOn(answer!) },
-  ]);
-  // A computed figure is in none of its rows, so it is computed again.
-  const last = earlier.at(-1)?.answer;
-  return { history, lastSources: last?.computation ? undefined : last?.citations };
-}
-
 /** Fills in `exchange`, whether the question is answered or fails. */
 async function stream(
   session: Session,
@@ -115,9 +91,11 @@ async function stream(
   draft.value = { ...state };
   let redraw: ReturnType<typeof setTimeout> | undefined;
   let checkpoint: ReturnType<typeof setTimeout> | undefined;
+  const keptLength = exchange.streamed?.text.length ?? 0;
   // Text and rows are paid for, so they outlive a closed tab.
   function keep() {
-    if (state.text) exchange.streamed = { text: state.text, sources: state.sources };
+    if (state.text.length > keptLength)
+      exchange.streamed = { text: state.text, sources: state.sources };
     if (state.rows.length > 0) exchange.rows = state.rows;
     void saveExchange(exchange).catch(report);
   }
@@ -138,8 +116,9 @@ async function stream(
     for await (const event of events) {
       if (event.type === "done") {
         const { answer } = event;
-        Object.assign(exchange, { answer, rows: undefined });
-        if (answer.text) exchange.streamed = undefined;
+        exchange.answer = answer;
+        if (answer.table) exchange.rows = undefined;
+        if (answer.text.length > keptLength) exchange.streamed = undefined;
       }
       Object.assign(state, apply(state, event));
       redraw ??= setTimeout(() => {
@@ -160,6 +139,12 @@ async function stream(
   }
 }
 
+/** Neither "not covered", nor the question whether to send a long document. */
+const isAnAnswer = ({ text, table, found, sources, notices }: Answer) =>
+  Boolean(text || table) &&
+  (found || sources.length > 0) &&
+  !notices.some(({ code }) => code === "not-sent-unasked");
+
 async function run(session: Session, asked: Exchange, isNew: boolean): Promise<void> {
   if (isAsking.value) return toast("Wait for the current answer, or stop it.");
   isAsking.value = true;
@@ -169,11 +154,11 @@ async function run(session: Session, asked: Exchange, isNew: boolean): Promise<v
   showExchange(exchange);
   const answering = session.hold(() => stream(session, exchange, conversation));
   const endWork = await beginWork(exchange.id);
-  if (isNew) await saveExchange(exchange, session.id).catch(report);
+  await saveExchange(exchange, isNew ? session.id : undefined).catch(report);
   await answering;
 
   const { answer } = exchange;
-  if (answer?.status === "complete")
+  if (answer?.status === "complete" && isAnAnswer(answer))
     Object.assign(exchange, { earlier: undefined, streamed: undefined });
   await saveExchange(exchange).catch(report);
   endWork();
@@ -203,23 +188,42 @@ export function askQuestion(session: Session, question: string): Promise<void> {
   );
 }
 
+const unanswered = (exchange: Exchange): Exchange => ({
+  ...exchange,
+  answer: undefined,
+  error: undefined,
+  rows: undefined,
+});
+
 /** With the scope that is set now, if there is one, and else with the question's own. */
-function unanswered(session: Session, exchange: Exchange): Exchange {
+function inPresentScope(session: Session, exchange: Exchange): Exchange {
   const [filter, also] = [session.scope.value, session.also.value];
-  const scope = Object.keys(filter).length > 0 && { filter, also };
-  return { ...exchange, ...scope, answer: undefined, error: undefined, rows: undefined };
+  const isSame =
+    JSON.stringify([filter, also]) === JSON.stringify([exchange.filter, exchange.also]);
+  if (isSame || Object.keys(filter).length === 0) return exchange;
+  // Consent to read everything was for the old scope.
+  const { strategy } = settings.value.answers;
+  return { ...exchange, filter, also, settings: { ...exchange.settings, strategy } };
 }
 
 /** The old answer stays until the new one is complete. */
+function toReplace(exchange: Exchange): Exchange {
+  const { answer, model, settings: own, filter, also, earlier } = exchange;
+  const isBetter = answer && isAnAnswer(answer) && earlier?.answer?.status !== "complete";
+  const kept = isBetter ? { answer, model, settings: own, filter, also } : earlier;
+  return { ...unanswered(exchange), earlier: kept };
+}
+
 export function regenerate(session: Session, exchange: Exchange, change?: AnswerSettings) {
-  const { answer, model, settings: own, filter, also } = exchange;
-  const last =
-    answer?.text || answer?.table ? { answer, model, settings: own, filter, also } : undefined;
-  const earlier =
-    exchange.earlier?.answer?.status === "complete" ? exchange.earlier : (last ?? exchange.earlier);
+  const again = inPresentScope(session, toReplace(exchange));
+  return run(session, { ...again, settings: { ...again.settings, ...change } }, false);
+}
+
+/** In the scope for which the offer stated its cost. */
+export function takeOffer(session: Session, exchange: Exchange, { strategy }: Offer) {
   return run(
     session,
-    { ...unanswered(session, exchange), earlier, settings: { ...own, ...change } },
+    { ...toReplace(exchange), settings: { ...exchange.settings, strategy } },
     false,
   );
 }
@@ -228,7 +232,7 @@ export function regenerate(session: Session, exchange: Exchange, change?: Answer
 export function resumeTable(session: Session, exchange: Exchange) {
   const rows = exchange.answer?.table?.rows ?? exchange.rows;
   const changed = { ...exchange.settings, strategy: "per-document" as const };
-  return run(session, { ...unanswered(session, exchange), rows, settings: changed }, false);
+  return run(session, { ...unanswered(exchange), rows, settings: changed }, false);
 }
 
 /** Asks again below, so that the two answers can be compared. Returns the new exchange's id. */
@@ -236,6 +240,10 @@ export function askAgain(session: Session, exchange: Exchange, other: AnswerSett
   const id = newId();
   const firstAskedAt = exchange.firstAskedAt ?? exchange.askedAt;
   const fresh = { id, askedAt: Date.now(), firstAskedAt, earlier: undefined, streamed: undefined };
-  void run(session, { ...unanswered(session, exchange), ...fresh, settings: other }, true);
+  void run(
+    session,
+    inPresentScope(session, { ...unanswered(exchange), ...fresh, settings: other }),
+    true,
+  );
   return id;
 }

@@ -7,7 +7,7 @@ import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
 import { endpoint } from "../state/settings.ts";
-import { whenWorkEnds } from "../state/tabs.ts";
+import { isGoingOn, whenWorkEnds } from "../state/tabs.ts";
 import { openPanel } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
 import { copyText, saveFile } from "../ui/transfer.ts";
@@ -21,7 +21,7 @@ import {
   Steps,
   Verdict,
 } from "./answer-parts.tsx";
-import { draft, regenerate, resumeTable } from "./asking.ts";
+import { draft, regenerate, resumeTable, takeOffer } from "./asking.ts";
 import { CitedMarkdown, DraftMarkdown } from "./cited-text.tsx";
 import { answerAsMarkdown } from "./export.ts";
 import { describeScope } from "./scope.tsx";
@@ -150,7 +150,13 @@ function AnswerView({
               key={offer.strategy}
               type="button"
               class="link"
-              onClick={() => regenerate(session, exchange, { strategy: offer.strategy })}
+              onClick={() =>
+                takeOffer(
+                  session,
+                  isEarlier ? { ...exchange, ...exchange.earlier } : exchange,
+                  offer,
+                )
+              }
             >
               {offerLabel(offer)}
             </button>
@@ -195,25 +201,31 @@ function AnswerView({
 
 /** What there is of an answer that never came to an end, or is being written in another tab. */
 function Unfinished({ session, exchange }: Props) {
-  const { id, streamed, rows = [], error } = exchange;
-  const { loading } = useAsync((signal) => whenWorkEnds(id, signal), [id]);
+  const { id, rows = [], error } = exchange;
+  const { value: isElsewhere } = useAsync<boolean>(
+    async (signal, showMeanwhile) => {
+      if (await isGoingOn(id)) showMeanwhile(true);
+      await whenWorkEnds(id, signal);
+      return false;
+    },
+    [exchange],
+  );
   return (
     <div class="answer">
-      {streamed && <DraftMarkdown {...streamed} />}
       <RowTable rows={rows} name={id} />
-      {loading && !error ? (
+      {isElsewhere && !error ? (
         <p class="activity">
           <Spinner /> Being answered in another tab…
         </p>
       ) : (
-        <Ending session={session} exchange={exchange} />
+        (error || isElsewhere === false) && <Ending session={session} exchange={exchange} />
       )}
     </div>
   );
 }
 
 export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: boolean }) {
-  const { question, answer, filter, also, earlier } = exchange;
+  const { question, answer, filter, also, earlier, streamed } = exchange;
   const scope = describeScope(filter, also);
   return (
     <article class="exchange">
@@ -230,6 +242,11 @@ export function ExchangeView({ session, exchange, isDraft }: Props & { isDraft: 
           <AnswerView session={session} exchange={exchange} answer={earlier.answer} isEarlier />
           <p class="eyebrow ruled attempt">New attempt</p>
         </>
+      )}
+      {streamed && !isDraft && (
+        <div class="answer">
+          <DraftMarkdown {...streamed} />
+        </div>
       )}
       {isDraft ? (
         <DraftView />

@@ -43,7 +43,7 @@ export async function exportChat(chat: Chat): Promise<void> {
     const parts = [
       `## ${literal(question)}`,
       earlier?.answer && answerAsMarkdown(earlier.answer),
-      !answer && streamed && inert(streamed.text),
+      streamed && inert(streamed.text),
       answer
         ? answerAsMarkdown(answer)
         : literal(error?.message ?? (streamed ? "(Unfinished.)" : "(No answer.)")),

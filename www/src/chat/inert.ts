@@ -30,8 +30,8 @@ function prose(markdown: string): string {
     .split(/(`[^`\n]+`)/)
     .map((part, at) => {
       // Viewers differ on where code within a line ends, so it stays code only if it is harmless.
-      if (at % 2 === 1) return /[<[@]|:\/\/|www\./i.test(part) ? literal(part.slice(1, -1)) : part;
-      return unlinked(part.replace(OPENER, "\\$1").replaceAll("`", "\\`")).replace(SIGN, (signs) =>
+      if (at % 2 === 1) return /[<[@]|:\/\/|www\./i.test(part) ? literal(part) : part;
+      return unlinked(part.replace(OPENER, "\\$1").replace(/\\*`/g, "\\`")).replace(SIGN, (signs) =>
         signs.replace(/./g, "\\$&"),
       );
     })

@@ -46,15 +46,17 @@ async function fileOf(session: Session, path: string): Promise<Incoming> {
 export async function readAgain(session: Session, sources: string[], given?: Reading) {
   const { intake } = session;
   const adding = [];
+  let isOtherFile = false;
   for (const source of sources) {
     const before = intake.jobs.value.find((job) => job.source === source)?.reading;
     const reading = { password: intake.passwords.get(source), ...before, ...given };
     const file = await fileOf(session, source);
+    isOtherFile ||= file.path !== source;
     adding.push(
       file.path === source ? intake.add([file], reading) : addFiles(session, [file], reading),
     );
   }
-  return { done: Promise.all(adding) };
+  return { done: Promise.all(adding), isOtherFile };
 }
 
 function OcrDialog({ session, sources }: { session: Session; sources: string[] }) {
@@ -91,8 +93,13 @@ function ProblemDialog({ session, job }: { session: Session; job: Job }) {
   const isLocked = needsPassword(job.error);
   const label = !job.file ? "Choose the file again" : isLocked ? "Unlock" : "Try again";
   async function run() {
-    const { done } = await readAgain(session, [job.source], isLocked ? { password } : undefined);
-    if (!isLocked) return;
+    const { done, isOtherFile } = await readAgain(
+      session,
+      [job.source],
+      isLocked ? { password } : undefined,
+    );
+    // Another file has a row of its own, which tells how it fared.
+    if (!isLocked || isOtherFile) return;
     // Its first page shows that the password is right.
     const now = () => session.intake.jobs.value.find(({ source }) => source === job.source);
     await Promise.race([done, when(() => !now() || !!now()?.total)]);

@@ -22,9 +22,12 @@ async function check(known: LibraryRecord): Promise<void> {
   hostVersion.value = version;
   if (navigator.serviceWorker?.controller) await fetch(`${scope}${LATEST}config.json`);
   const record = (await rereadPublished()) ?? known;
-  if (offlineState.value === "ready") await refreshSaved(record, version);
   const open = sessions.value.find(({ id }) => id === record.id);
-  await when(() => !open?.busy.value);
+  // An answer that is being written needs the old version.
+  const quiet = () => when(() => !open?.busy.value);
+  await quiet();
+  if (offlineState.value === "ready") await refreshSaved(record, version);
+  await quiet();
   if (await open?.reopenIfChanged(record)) toast("This knowledge base has been updated.");
   if (!open && currentLibrary.value?.id === record.id) await selectLibrary(record.id);
   adopted = version;

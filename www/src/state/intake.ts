@@ -32,6 +32,7 @@ export interface Job extends AddProgress {
 
 /** A judgement: a redraw copies every job, and thousands report each second. */
 const REDRAW_MILLISECONDS = 80;
+const STORE_MILLISECONDS = 500;
 
 /** A judgement: so many files are handed over in a few milliseconds, and then the page has a turn. */
 const FILES_A_TASK = 100;
@@ -78,6 +79,7 @@ export class Intake {
   readonly #life = new AbortController();
   #stored = Promise.resolve();
   #additions = 0;
+  #storing?: ReturnType<typeof setTimeout>;
   #redraw?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -228,6 +230,7 @@ export class Intake {
       job.settle?.();
     }
     if (--this.#calls.value === 0) this.#store();
+    else this.#storing ??= setTimeout(() => this.#store(), STORE_MILLISECONDS);
   }
 
   #publish(): void {
@@ -239,6 +242,8 @@ export class Intake {
 
   /** Shows the jobs, and stores them, so that a file which never made it is listed after a reload. */
   #store(): void {
+    clearTimeout(this.#storing);
+    this.#storing = undefined;
     this.#publish();
     const problemOf = ({ source, error, replaces }: Job): Problem => {
       return { source, replaces, error: error ?? (replaces ? NOT_REPLACED : INTERRUPTED) };

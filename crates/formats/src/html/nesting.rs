@@ -52,7 +52,7 @@ impl<Sink: TreeSink> Shallow<Sink> {
             (!is_formatting || name == "a" || formatting < MOST_FORMATTING)
                 && (open < MOST_WRAPPERS
                     || (open < MOST_OPEN && is_one_of(name, SHAPING))
-                    || is_one_of(name, LEAVES))
+                    || (is_one_of(name, LEAVES) && !self.is_in_svg_or_math()))
         };
         if !fits(self.bound.get()) {
             let counter = Counter { name_of: self.name_of, counts: Cell::default() };
@@ -66,6 +66,11 @@ impl<Sink: TreeSink> Shallow<Sink> {
             self.bound.set((open + 3, formatting + 2 * usize::from(is_formatting)));
         }
         has_room
+    }
+
+    /// There, elements of any name may hold others.
+    fn is_in_svg_or_math(&self) -> bool {
+        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
     }
 
     fn passes(&self, tag: &Tag) -> bool {
@@ -113,7 +118,7 @@ impl<Sink: TreeSink> TokenSink for Shallow<Sink> {
     }
 
     fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
-        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
+        self.is_in_svg_or_math()
     }
 }
 

@@ -124,3 +124,10 @@ fn an_anchor_too_long_to_copy_into_every_block_is_dropped() {
     let anchors = Vec::from_iter(blocks.iter().map(|block| block.place.anchor.as_deref()));
     assert_eq!(anchors, [None, None, Some("short")]);
 }
+
+#[test]
+fn elements_nest_no_deeper_in_a_drawing() {
+    let drawing = "<style>".repeat(50_000) + &"<g>".repeat(50_000);
+    let read = outline_of("a.html", format!("<!doctype html><p>One<svg>{drawing}</svg><p>Two"));
+    assert_eq!(read, ["One", "Two"]);
+}
