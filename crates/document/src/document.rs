@@ -107,6 +107,9 @@ crate::errors! {
 }
 
 impl Block {
+    /// The `level` of a paragraph that is the caption of the table after it.
+    pub const CAPTION: u8 = 1;
+
     pub fn new(kind: BlockKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into(), ..Self::default() }
     }

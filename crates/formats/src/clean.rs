@@ -59,6 +59,23 @@ pub fn lines(text: &str) -> String {
     text.split('\n').map(line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
+/// Joins lines, each given with whether it is an item of its own. Numbers stay apart: `12 400` is one.
+pub fn on_one_line(lines: impl Iterator<Item = (String, bool)>) -> String {
+    let (mut joined, mut after_item) = (String::new(), false);
+    for (line, is_item) in lines.filter(|(line, _)| !line.is_empty()) {
+        let is_apart = (std::mem::replace(&mut after_item, is_item) || is_item)
+            && !joined.ends_with(['.', ',', ';', ':', '!', '?', '。']);
+        let is_digit = |c: char| c.is_ascii_digit();
+        joined.push_str(match () {
+            () if joined.is_empty() => "",
+            () if is_apart || (joined.ends_with(is_digit) && line.starts_with(is_digit)) => "; ",
+            () => " ",
+        });
+        joined.push_str(&line);
+    }
+    joined
+}
+
 /// Keeps indentation.
 pub fn code(text: &str) -> String {
     let text = characters(text);

@@ -14,6 +14,7 @@ mod errors;
 pub mod html;
 mod inline;
 mod json;
+mod legacy;
 mod limits;
 mod mail;
 mod markdown;
@@ -21,6 +22,7 @@ mod odf;
 mod office;
 pub mod pdf;
 mod rtf;
+mod runs;
 pub mod site;
 mod table;
 mod text;
@@ -58,7 +60,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
                 None => return Ok(Content::Zip(archive.into_files()?)),
             }
         }
-        Some(Container::Compound) => office::write_compound(bytes, &mut out)?,
+        Some(Container::Compound) => legacy::write(bytes, &mut out)?,
         Some(Container::Rtf) => return text_file::read_rtf(path, bytes),
         None => {
             let attach =

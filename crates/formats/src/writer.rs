@@ -2,15 +2,40 @@ use crate::{
     clean,
     errors::ReadError,
     limits,
+    runs::{HIDDEN, links},
     tree::{Element, Tree},
 };
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
+
+/// Where the bytes of a picture or an embedded file are.
+pub enum Source {
+    /// A path in the zip that the document is. It is unpacked only if it is needed.
+    Part(String),
+    Bytes(Vec<u8>),
+}
+
+pub struct Picture {
+    pub source: Source,
+    /// The width and height at which it is shown, in points, if the file says.
+    pub size: Option<(f32, f32)>,
+    /// How many blocks come before it.
+    pub position: usize,
+    pub place: Place,
+}
+
+/// What a document holds besides text. It is read once the document itself has been.
+#[derive(Default)]
+pub struct Held {
+    pub files: Vec<(String, Source)>,
+    pub pictures: Vec<Picture>,
+}
 
 /// Collects a document's blocks, cleaning each and stamping it with the current place.
 #[derive(Default)]
 pub struct Writer {
     pub document: Document,
     pub place: Place,
+    pub held: Held,
     overflowed: bool,
     /// The blocks that look like headings without being marked so.
     emphasised: Vec<usize>,
@@ -20,7 +45,14 @@ impl Writer {
     pub fn push(&mut self, kind: BlockKind, level: u8, text: &str) {
         let text = match kind {
             BlockKind::Code => clean::code(text),
-            BlockKind::Heading => clean::line(text),
+            BlockKind::Heading => {
+                // A heading is repeated above every passage, where an address would crowd.
+                let text = clean::line(text);
+                let (heading, addresses) = links::split_off(&text);
+                self.push_cleaned(kind, level, heading);
+                let addresses = addresses.iter().map(|address| format!("Link {address}"));
+                return addresses.for_each(|address| self.paragraph(&address));
+            }
             _ => clean::lines(text),
         };
         self.push_cleaned(kind, level, text);
@@ -45,6 +77,34 @@ impl Writer {
 
     pub fn heading(&mut self, level: u8, text: &str) {
         self.push(BlockKind::Heading, level, text);
+    }
+
+    /// The title of the table that is written next. It stays with each of the table's passages.
+    pub fn caption(&mut self, text: &str) {
+        self.push(BlockKind::Paragraph, Block::CAPTION, text);
+    }
+
+    /// A picture that stands here, for OCR. Its alternative text is the reader's to write.
+    pub fn picture(&mut self, source: Source, size: Option<(f32, f32)>) {
+        let (position, place) = (self.document.blocks.len(), self.place.clone());
+        self.held.pictures.push(Picture { source, size, position, place });
+    }
+
+    /// An attachment or an embedded file, which is read and appended under its name.
+    pub fn embed(&mut self, name: &str, source: Source) {
+        self.held.files.push((clean::line(name), source));
+    }
+
+    /// Marks the blocks from `first` on as hidden, as those of a hidden slide are.
+    pub fn mark_hidden(&mut self, first: usize) {
+        for Block { kind, text, .. } in self.document.blocks.iter_mut().skip(first) {
+            match kind {
+                BlockKind::TableRow if text.ends_with(HIDDEN) => {}
+                BlockKind::TableHeader => {}
+                BlockKind::TableRow => text.extend([" | ", HIDDEN]),
+                _ => *text = format!("{HIDDEN} {text}"),
+            }
+        }
     }
 
     pub fn note(&mut self, text: &str) {
@@ -93,7 +153,7 @@ impl Writer {
     }
 
     pub fn set_title(&mut self, stated: &str) {
-        if let Some(title) = clean::title(stated) {
+        if let Some(title) = clean::title(&links::split_off(stated).0) {
             self.document.title = title;
         }
     }
@@ -136,11 +196,22 @@ impl Writer {
     }
 
     /// The text of the blocks that `write` writes, on one line, as in a table's cell.
-    pub fn line_of(write: impl FnOnce(&mut Self) -> Result<()>) -> Result<String> {
-        let mut out = Self::default();
-        write(&mut out)?;
-        let texts: Vec<_> = out.document.blocks.into_iter().map(|block| block.text).collect();
-        Ok(texts.join(" "))
+    pub fn line_of(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<String> {
+        let mut inner = Self::default();
+        write(&mut inner)?;
+        self.overflowed |= inner.overflowed;
+        self.document.warnings.append(&mut inner.document.warnings);
+        self.held.files.append(&mut inner.held.files);
+        inner.held.pictures.into_iter().for_each(|own| self.picture(own.source, own.size));
+        let line = |Block { kind, text, .. }| match kind {
+            // The bars of a table within a cell would read as those of the table around it.
+            BlockKind::TableHeader | BlockKind::TableRow => {
+                let cells: Vec<_> = text.split(" | ").filter(|cell| !cell.is_empty()).collect();
+                (cells.join(if cells.len() == 2 { ": " } else { ", " }), true)
+            }
+            _ => (text, kind == BlockKind::ListItem),
+        };
+        Ok(clean::on_one_line(inner.document.blocks.into_iter().map(line)))
     }
 
     /// The document, titled by its opening heading or else by `name` if it states no title.

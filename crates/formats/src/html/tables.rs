@@ -58,7 +58,7 @@ pub fn write(
                 column += 1;
             }
             let Some(cell) = cells.next() else { break };
-            let text = Writer::line_of(|out| write_blocks(cell, out))?;
+            let text = out.line_of(|out| write_blocks(cell, out))?;
             grid.set(number, column, &text)?;
             let span = |name| cell.number(name).unwrap_or(1u32).clamp(1, 1000);
             if span("rowspan") > 1 {
@@ -71,6 +71,5 @@ pub fn write(
         first.parent().is_some_and(|group| group.name() == "thead")
             || cells(first).all(|cell| cell.name() == "th")
     });
-    grid.write(Header::marked_if(is_marked), out);
-    Ok(())
+    grid.write(Header::marked(is_marked.into()), out)
 }

@@ -1,5 +1,6 @@
 //! OpenDocument text, spreadsheets, presentations and drawings.
 
+mod sheets;
 mod tables;
 mod text;
 
@@ -7,7 +8,6 @@ use crate::{
     archive::Archive,
     clean,
     errors::{ReadError, damaged, unsupported},
-    table::{Header, end_sheet, start_sheet},
     tree::Element,
     writer::Writer,
 };
@@ -36,13 +36,7 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
             Ok("odt")
         }
         "spreadsheet" => {
-            for sheet in body.children_named("table") {
-                start_sheet(sheet.attribute("name").unwrap_or_default(), out);
-                tables::grid(&mut reader, sheet)?.write(Header::Sheet, out);
-                sheet.children_named("shapes").try_for_each(|shapes| reader.blocks(shapes, out))?;
-                reader.write_notes(out)?;
-                end_sheet(out);
-            }
+            sheets::write(&mut reader, body, out)?;
             Ok("ods")
         }
         "presentation" | "drawing" => {
@@ -62,7 +56,8 @@ fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer
         !clean::is_one_of(class(*shape), "title page-number date-time footer header")
     };
     for title in slide.children().filter(|shape| class(*shape) == "title") {
-        out.heading(1, &reader.line_of(title)?);
+        let title = reader.line_of(title, out)?;
+        out.heading(1, &title);
     }
     for shape in slide.children().filter(is_content) {
         if shape.name() != "notes" {
@@ -70,7 +65,8 @@ fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer
             continue;
         }
         for note in shape.children().filter(is_content) {
-            out.note(&reader.line_of(note)?);
+            let note = reader.line_of(note, out)?;
+            out.note(&note);
         }
     }
     reader.write_notes(out)

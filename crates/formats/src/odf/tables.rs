@@ -2,19 +2,35 @@ use crate::{
     clean::{is_one_of, plain_timestamp},
     errors::check_size,
     limits,
-    table::Grid,
+    table::{Grid, Header},
     tree::Element,
+    writer::Writer,
 };
 use citelet_document::Result;
 use std::collections::HashMap;
 
 /// What a table needs of the reader of the text in it and around it.
 pub trait CellReader<'a> {
-    fn line_of(&mut self, element: Element<'a>) -> Result<String>;
+    fn line_of(&mut self, element: Element<'a>, out: &mut Writer) -> Result<String>;
     fn turn_page(&mut self);
 }
 
-pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<Grid> {
+/// Writes a table of a text or a slide.
+pub fn write<'a>(
+    reader: &mut impl CellReader<'a>,
+    table: Element<'a>,
+    out: &mut Writer,
+) -> Result<()> {
+    let is_marked = table.child("table-header-rows").is_some();
+    grid(reader, table, out)?
+        .write(if is_marked { Header::Marked(2) } else { Header::Guessed }, out)
+}
+
+pub fn grid<'a>(
+    reader: &mut impl CellReader<'a>,
+    table: Element<'a>,
+    out: &mut Writer,
+) -> Result<Grid> {
     let is_group =
         |node: Element| is_one_of(node.name(), "table-header-rows table-rows table-row-group");
     let count = |element: Element, name| element.number(name).unwrap_or(1u32).max(1);
@@ -36,7 +52,7 @@ pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<
         for cell in row.children().filter(|cell| cell.name().ends_with("table-cell")) {
             let text = match spanning.get(&column).filter(|(last, _)| *last >= number) {
                 Some((_, text)) => text.clone(),
-                None => text_of(reader, cell)?,
+                None => text_of(reader, cell, out)?,
             };
             let below = count(cell, "number-rows-spanned") - 1;
             if below > 0 {
@@ -64,8 +80,12 @@ pub fn grid<'a>(reader: &mut impl CellReader<'a>, table: Element<'a>) -> Result<
     Ok(grid)
 }
 
-fn text_of<'a>(reader: &mut impl CellReader<'a>, cell: Element<'a>) -> Result<String> {
-    let shown = reader.line_of(cell)?;
+fn text_of<'a>(
+    reader: &mut impl CellReader<'a>,
+    cell: Element<'a>,
+    out: &mut Writer,
+) -> Result<String> {
+    let shown = reader.line_of(cell, out)?;
     Ok(match cell.attribute("date-value") {
         Some(date) => plain_timestamp(date),
         // A column that is too narrow shows ### for its number.

@@ -1,5 +1,5 @@
 use super::tables::{self, CellReader};
-use crate::{counter::counter, inline::Inline, table::Header, tree::Element, writer::Writer};
+use crate::{counter::counter, inline::Inline, tree::Element, writer::Writer};
 use citelet_document::{BlockKind, Result};
 use std::collections::HashMap;
 
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         Self { styles: named.collect(), ..Self::default() }
     }
 
-    fn style_of(&self, element: Element) -> Option<Element<'a>> {
+    pub fn style_of(&self, element: Element) -> Option<Element<'a>> {
         self.styles.get(element.attribute("style-name")?).copied()
     }
 
@@ -54,8 +54,7 @@ impl<'a> Reader<'a> {
             "list" => self.list(element, out)?,
             "table" => {
                 out.place.page = self.page;
-                let header = Header::marked_if(element.child("table-header-rows").is_some());
-                tables::grid(self, element)?.write(header, out);
+                tables::write(self, element, out)?;
             }
             "annotation" => self.pending_notes.push(element),
             "soft-page-break" => self.turn_page(),
@@ -67,7 +66,7 @@ impl<'a> Reader<'a> {
 
     pub fn write_notes(&mut self, out: &mut Writer) -> Result<()> {
         for note in std::mem::take(&mut self.pending_notes) {
-            let text = self.line_of(note)?;
+            let text = self.line_of(note, out)?;
             let author = note.child("creator").map(Element::text).unwrap_or_default();
             match note.name() {
                 "note" => out.note(&format!("{} {text}", mark_of(note))),
@@ -177,9 +176,9 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> CellReader<'a> for Reader<'a> {
-    fn line_of(&mut self, element: Element<'a>) -> Result<String> {
+    fn line_of(&mut self, element: Element<'a>, out: &mut Writer) -> Result<String> {
         let was_in_note = std::mem::replace(&mut self.in_note, true);
-        let line = Writer::line_of(|out| self.blocks(element, out));
+        let line = out.line_of(|out| self.blocks(element, out));
         self.in_note = was_in_note;
         line
     }

@@ -1,8 +1,9 @@
 //! Shapes, tables, charts and diagrams, which Word, PowerPoint and Excel share.
 
 use super::{
-    numbers::significant,
+    charts,
     package::{Part, alternative},
+    shape_text::text_of,
 };
 use crate::{
     table::{Grid, Header},
@@ -11,19 +12,6 @@ use crate::{
 };
 use citelet_document::{BlockKind, Result};
 use std::collections::HashMap;
-
-/// The text of a shape, cell or label, a paragraph to a line.
-pub fn text_of(element: Element) -> String {
-    let mut text = String::new();
-    for node in element.walk(|node| node.name() != "Fallback") {
-        match node.name() {
-            "t" => text.push_str(&node.text()),
-            "br" | "p" => text.push('\n'),
-            _ => {}
-        }
-    }
-    text
-}
 
 /// What a shape is for on its slide: `title`, `body`, `sldNum` and so on.
 pub fn placeholder(shape: Element<'_>) -> Option<&str> {
@@ -90,8 +78,7 @@ fn write_table(table: Element, out: &mut Writer) -> Result<()> {
             grid.set(number, column, above.get(&column).map_or("", String::as_str))?;
         }
     }
-    grid.write(Header::Guessed, out);
-    Ok(())
+    grid.write(Header::Guessed, out)
 }
 
 /// Writes the chart or SmartArt diagram that `link` points to.
@@ -102,28 +89,5 @@ pub fn write_linked(part: &Part, link: Element, out: &mut Writer) -> Result<()> 
         tree.root().find_all("p").for_each(|paragraph| out.paragraph(&text_of(paragraph)));
         return Ok(());
     }
-    tree.root().find_all("title").for_each(|title| out.paragraph(&text_of(title)));
-    let mut grid = Grid::default();
-    let mut categories = Vec::new();
-    let mut row = 0;
-    for series in tree.root().find_all("ser") {
-        let points = |names: &[&str]| -> Vec<(u32, String)> {
-            let data = names.iter().find_map(|name| series.child(name));
-            let point = |point: Element| Some((point.number::<u16>("idx")?.into(), point.text()));
-            data.iter().flat_map(|data| data.find_all("pt")).filter_map(point).collect()
-        };
-        let own = points(&["cat", "xVal"]);
-        if own != categories {
-            own.iter().try_for_each(|(index, name)| grid.set(row, index + 1, name))?;
-            (categories, row) = (own, row + 1);
-        }
-        let name = series.child("tx").and_then(|name| name.find("v"));
-        grid.set(row, 0, &name.map(Element::text).unwrap_or_default())?;
-        for (index, value) in points(&["val", "yVal"]) {
-            grid.set(row, index + 1, &value.trim().parse().map_or(value, significant))?;
-        }
-        row += 1;
-    }
-    grid.write(Header::marked_if(!categories.is_empty()), out);
-    Ok(())
+    charts::write(&tree, out)
 }

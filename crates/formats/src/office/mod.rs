@@ -1,9 +1,11 @@
 //! Microsoft Office files.
 
+mod charts;
 mod drawing;
 mod numbering;
 mod numbers;
 mod package;
+mod shape_text;
 mod slides;
 mod styles;
 mod word;
@@ -14,7 +16,7 @@ use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
 
 use package::Part;
-pub use xls::write_compound;
+pub use xls::write_workbook;
 
 /// Writes an Office Open XML file and returns its format.
 pub fn write(archive: &Archive, bytes: &[u8], out: &mut Writer) -> Result<&'static str> {

@@ -2,12 +2,13 @@
 
 use crate::{
     archive::{Archive, resolve},
+    runs::links::office_address,
     tree::{Element, Tree},
 };
 use citelet_document::Result;
+use std::collections::HashMap;
 
 struct Link {
-    id: String,
     /// The last word of the relationship's type, which is the same in strict and transitional files.
     kind: String,
     target: String,
@@ -16,6 +17,8 @@ struct Link {
 pub struct Part<'a> {
     pub archive: &'a Archive<'a>,
     links: Vec<Link>,
+    /// Where each link leads, by its id, and whether that is outside the package.
+    targets: HashMap<String, (String, bool)>,
 }
 
 impl<'a> Part<'a> {
@@ -23,15 +26,21 @@ impl<'a> Part<'a> {
     pub fn open(archive: &'a Archive<'a>, path: &str) -> Result<Self> {
         let name = path.rsplit('/').next().unwrap_or_default();
         let tree = archive.tree_if_any(&resolve(path, &format!("_rels/{name}.rels")))?;
-        let link = |element: Element| {
-            let is_inside = element.attribute("TargetMode") != Some("External");
-            Some(Link {
-                id: element.attribute("Id").filter(|_| is_inside)?.into(),
-                kind: element.attribute("Type")?.rsplit('/').next()?.into(),
-                target: resolve(path, element.attribute("Target")?),
-            })
-        };
-        Ok(Self { archive, links: tree.root().find_all("Relationship").filter_map(link).collect() })
+        let mut part = Self { archive, links: Vec::new(), targets: HashMap::new() };
+        for link in tree.root().find_all("Relationship") {
+            let stated = |name| link.attribute(name).unwrap_or_default();
+            let is_outside = stated("TargetMode") == "External";
+            let target = match stated("Target") {
+                address if is_outside => office_address(address),
+                inside => resolve(path, inside),
+            };
+            if !is_outside {
+                let kind = stated("Type").rsplit('/').next().unwrap_or_default().into();
+                part.links.push(Link { kind, target: target.clone() });
+            }
+            part.targets.insert(stated("Id").into(), (target, is_outside));
+        }
+        Ok(part)
     }
 
     pub fn related(&self, kind: &str) -> impl Iterator<Item = &str> {
@@ -45,8 +54,14 @@ impl<'a> Part<'a> {
 
     /// The part that an attribute such as `r:id` points to.
     pub fn target(&self, element: Element, attribute: &str) -> Option<&str> {
-        let id = element.prefixed_attribute(attribute)?;
-        self.links.iter().find(|link| link.id == id).map(|link| link.target.as_str())
+        let (target, is_outside) = self.targets.get(element.prefixed_attribute(attribute)?)?;
+        (!is_outside).then_some(target)
+    }
+
+    /// The address that a hyperlink's `r:id` points to.
+    pub fn address(&self, link: Element) -> Option<&str> {
+        let (target, is_outside) = self.targets.get(link.prefixed_attribute("id")?)?;
+        is_outside.then_some(target)
     }
 }
 

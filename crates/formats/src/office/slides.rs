@@ -1,6 +1,7 @@
 use super::{
-    drawing::{self, is_title, placeholder, text_of},
+    drawing::{self, is_title, placeholder},
     package::Part,
+    shape_text::text_of,
 };
 use crate::{errors::ReadWarning, tree::Element, writer::Writer};
 use citelet_document::Result;

@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
 
     fn line_of(&mut self, element: Element<'a>) -> Result<String> {
         let was_in_note = std::mem::replace(&mut self.in_note, true);
-        let line = Writer::line_of(|out| self.blocks(element, out));
+        let line = Writer::default().line_of(|out| self.blocks(element, out));
         self.in_note = was_in_note;
         line
     }
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
         }
         let first = out.document.blocks.len();
         let is_marked = rows.first().is_some_and(|row| property(*row, "tblHeader").is_some());
-        grid.write(Header::marked_if(is_marked), out);
+        grid.write(Header::marked(is_marked.into()), out)?;
         for (block, page) in out.document.blocks[first..].iter_mut().zip(pages) {
             block.place.page = page;
         }

@@ -31,7 +31,7 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
         let name = sheet.attribute("name").unwrap_or_default();
         start_sheet(name, out);
         let (grid, uncomputed) = workbook.cells(&part.archive.text(path)?)?;
-        grid.write(Header::Sheet, out);
+        grid.write(Header::Sheet, out)?;
         if uncomputed > 0 {
             out.warn(ReadWarning::UncomputedFormulas { sheet: name });
         }
@@ -49,7 +49,7 @@ fn write_extras(sheet: &Part, out: &mut Writer) -> Result<()> {
     }
     for comment in sheet.related_tree("comments")?.root().find_all("comment") {
         out.place.rows = comment.attribute("ref").and_then(address).map(|(row, _)| (row, row));
-        out.comment("", &unescaped(drawing::text_of(comment)));
+        out.comment("", &unescaped(super::shape_text::text_of(comment)));
     }
     Ok(())
 }

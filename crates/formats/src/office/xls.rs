@@ -1,8 +1,8 @@
-//! Excel's binary formats, and the other files that share the container of XLS.
+//! Excel's binary formats.
 
 use super::numbers::{Format, significant};
 use crate::{
-    errors::{ReadError, damaged, unsupported},
+    errors::{ReadError, damaged},
     table::{Grid, Header, end_sheet, start_sheet},
     writer::Writer,
 };
@@ -10,28 +10,12 @@ use calamine::{Data, Reader, Xls, XlsError, Xlsb};
 use citelet_document::Result;
 use std::{fmt::Display, io::Cursor};
 
-pub fn write_compound(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
-    let container = cfb::CompoundFile::open(Cursor::new(bytes)).ok();
-    let has = |stream: &str| container.as_ref().is_some_and(|container| container.exists(stream));
-    if has("EncryptedPackage") {
-        return Err(ReadError::Encrypted.into());
-    } else if has("WordDocument") {
-        let advice = "Save it as .docx or PDF in Word or LibreOffice.";
-        return Err(unsupported("a Word 97-2003 file (.doc)", advice));
-    } else if has("PowerPoint Document") {
-        let advice = "Save it as .pptx or PDF in PowerPoint or LibreOffice.";
-        return Err(unsupported("a PowerPoint 97-2003 file (.ppt)", advice));
-    } else if has("__properties_version1.0") {
-        let advice = "Save it as .eml or print it to PDF.";
-        return Err(unsupported("an Outlook message (.msg)", advice));
-    } else if container.is_some() && !has("Workbook") && !has("Book") {
-        return Err(unsupported("a file of an older Microsoft program", "Export it as PDF."));
-    }
+pub fn write_workbook(bytes: &[u8], out: &mut Writer) -> Result<()> {
     let workbook = Xls::new(Cursor::new(bytes)).map_err(|error| match error {
         XlsError::Password => ReadError::Encrypted.into(),
         other => damaged(other),
     })?;
-    write(workbook.has_1904_epoch(), workbook, out).map(|()| "xls")
+    write(workbook.has_1904_epoch(), workbook, out)
 }
 
 pub fn write_binary_workbook(bytes: &[u8], out: &mut Writer) -> Result<()> {
@@ -61,7 +45,7 @@ fn write<'a>(
             grid.set(first_row + row as u32, column as u32, &text)?;
         }
         start_sheet(&name, out);
-        grid.write(Header::Sheet, out);
+        grid.write(Header::Sheet, out)?;
         end_sheet(out);
     }
     Ok(())

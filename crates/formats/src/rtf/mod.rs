@@ -222,7 +222,7 @@ impl Reader {
     }
 
     fn end_paragraph(&mut self, out: &mut Writer) {
-        std::mem::take(&mut self.grid).write(Header::Guessed, out);
+        drop(std::mem::take(&mut self.grid).write(Header::Guessed, out));
         let label = self.label.take();
         let is_number = |c: char| c.is_ascii_digit() || ".)".contains(c);
         let number = label.as_deref().filter(|label| label.contains(is_number));

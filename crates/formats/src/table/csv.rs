@@ -1,4 +1,4 @@
-use super::grid::{Grid, Header};
+use super::{grid::Grid, header::Header};
 use crate::{
     errors::{ReadWarning, damaged},
     writer::Writer,
@@ -85,8 +85,7 @@ pub fn write(text: &str, out: &mut Writer) -> Result<()> {
         out.warn(ReadWarning::UnclosedQuote { row });
         grid = read_grid(text, separator, false)?.0;
     }
-    grid.write(Header::Sheet, out);
-    Ok(())
+    grid.write(Header::Sheet, out)
 }
 
 /// The cells, and the row of a quotation mark that swallows the rest of the file, if there is one.

@@ -1,10 +1,15 @@
 //! Tables from any format: their cells, their titles and their headers.
 
 mod cells;
+mod columns;
 pub mod csv;
 mod grid;
+mod header;
+mod lines;
+mod sections;
 mod sheet;
 
 pub use cells::{could_be_header, is_numeric, join};
-pub use grid::{Grid, Header};
+pub use grid::Grid;
+pub use header::Header;
 pub use sheet::{end_sheet, start_sheet};
