@@ -42,7 +42,7 @@ async function readAttachments(mail: Reading, job: Job): Promise<void> {
 }
 
 export async function readFile(path: string, bytes: Bytes, job: Job): Promise<Content> {
-  const reading = new Reading(path, bytes);
+  const reading = new Reading(path, bytes, Boolean(job.ocr));
   try {
     switch (reading.kind) {
       case "zip":

@@ -5,6 +5,7 @@ use crate::{
     errors::{ReadError, check_size, damaged, unsupported},
     limits,
     tree::Tree,
+    writer::Source,
     xml,
 };
 use citelet_document::Result;
@@ -166,6 +167,10 @@ impl<'a> Archive<'a> {
         self.by_lowercase_path.contains_key(&path.to_lowercase())
     }
 
+    pub fn size(&self, path: &str) -> Option<u64> {
+        Some(self.entries[*self.by_lowercase_path.get(&path.to_lowercase())?].size)
+    }
+
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
         let index = self.by_lowercase_path.get(&path.to_lowercase());
         let entry =
@@ -198,4 +203,14 @@ impl<'a> Archive<'a> {
 pub fn resolve(base: &str, link: &str) -> String {
     let link = percent_decode_str(link.split('#').next().unwrap_or_default()).decode_utf8_lossy();
     normal_path(&if link.starts_with('/') { link.into() } else { format!("{base}/../{link}") })
+}
+
+impl Source {
+    pub fn into_bytes(self, archive: Option<&Archive>) -> Result<Vec<u8>> {
+        match (self, archive) {
+            (Self::Bytes(bytes), _) => Ok(bytes),
+            (Self::Part(path), Some(archive)) => archive.bytes(&path),
+            (Self::Part(path), None) => Err(damaged(format!("its part {path} is missing"))),
+        }
+    }
 }

@@ -10,6 +10,7 @@ citelet_document::errors! {
         NoText => "empty-file": "The file holds no text.",
         NoTextRead { warning: &'a str } => "empty-file": "The file holds no text. {warning}",
         NoTextLayer => "no-text-layer": "No page has text. If this is a scan, OCR can read it.",
+        OnlyPictures => "no-text-layer": "The file holds pictures and no text. OCR can read text in them.",
         NoTextFound => "no-text-found": "OCR found no text in this file.",
         Damaged { cause: &'a str } => "damaged-file": "The file is damaged or incomplete: {cause}.",
         Unsupported { what: &'a str, advice: &'a str } => "unsupported-format":
@@ -45,7 +46,14 @@ citelet_document::errors! {
         UnreadMessage { cause: &'a str } => "unread-part": "A message was not read. {cause}",
         UnreadMailPart => "unread-part": "A part of the mail is cut short or wrongly encoded.",
         UnreadImport => "unread-part": "An imported part could not be read. Save the file again in Word.",
-        PictureSlide { slide: u32 } => "unread-part": "Slide {slide} has pictures but no text.",
+        UnreadObject { name: &'a str } => "unread-part": "The embedded object {name} is missing or damaged.",
+        UnreadPictures { pictures: &'a str } => "unread-pictures": "{pictures} not read. OCR can read text in pictures.",
+        UndecodablePictures { pictures: &'a str } => "unread-part":
+            "{pictures} not read. OCR cannot read a damaged picture, or a drawing such as EMF or SVG.",
+        UncertainPicture => "uncertain-ocr":
+            "OCR could not make out the text of some pictures, if they have any. Check that the language is right.",
+        UnreadFormulas { count: usize } => "unread-part":
+            "Formulas of the old Equation Editor were not read ({count}), and stand as [formula]. Word can convert them.",
         DamagedPage { page: u32, cause: &'a str } => "damaged-page": "Page {page} could not be read: {cause}",
         GarbledPage { page: u32 } => "unreadable-text":
             "Page {page} uses fonts that hide its text. OCR can read it.",

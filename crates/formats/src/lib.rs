@@ -18,9 +18,13 @@ mod legacy;
 mod limits;
 mod mail;
 mod markdown;
+mod mathml;
+mod nested;
 mod odf;
 mod office;
 pub mod pdf;
+mod pictures;
+mod reading_order;
 mod rtf;
 mod runs;
 pub mod site;
@@ -37,11 +41,17 @@ use citelet_document::Result;
 pub use content::{Attachment, Content, Mail};
 use detect::Container;
 use errors::{ReadError, check_size, damaged, unsupported};
+use nested::Nesting;
 use writer::Writer;
 
 /// Reads a file. `path` gives the default title, and a hint where the content leaves doubt.
 pub fn read(path: &str, bytes: &[u8]) -> Result<Content> {
-    read_nested(path, bytes, &mut Nesting::default())
+    read_nested(path, bytes, &mut Nesting::new(read_nested, false))
+}
+
+/// As [`read`], for a host that has OCR. It is handed the pictures in a document too.
+pub fn read_with_pictures(path: &str, bytes: &[u8]) -> Result<Content> {
+    read_nested(path, bytes, &mut Nesting::new(read_nested, true))
 }
 
 fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content> {
@@ -49,26 +59,28 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
     if bytes.is_empty() {
         return Err(ReadError::Empty.into());
     }
-    let mut out = Writer::default();
+    let (mut out, mut package) = (Writer::default(), None);
     let format = match detect::container(bytes)? {
         Some(Container::Pdf) => return Ok(Content::Pdf),
         Some(Container::Image) => return Ok(Content::Image),
         Some(Container::Zip) => {
             let archive = Archive::open(bytes)?;
-            match write_package(path, &archive, bytes, &mut out)? {
-                Some(format) => format,
-                None => return Ok(Content::Zip(archive.into_files()?)),
-            }
+            let Some(format) = write_package(path, &archive, bytes, &mut out)? else {
+                return Ok(Content::Zip(archive.into_files()?));
+            };
+            package = Some(archive);
+            format
         }
         Some(Container::Compound) => legacy::write(bytes, &mut out)?,
-        Some(Container::Rtf) => return text_file::read_rtf(path, bytes),
+        Some(Container::Rtf) => rtf::write(bytes, &mut out).map(|()| "rtf")?,
         None => {
             let attach =
                 &mut |mail: &mut Mail, name: &str, bytes: &[u8]| nesting.attach(mail, name, bytes);
             return text_file::read(path, bytes, attach);
         }
     };
-    content::non_empty(out.finish(format, path)?)
+    let held = std::mem::take(&mut out.held);
+    nesting.complete(out.finish(format, path)?, held, package.as_ref())
 }
 
 /// Writes a zip that is really one document, and returns its format.
@@ -100,52 +112,5 @@ fn write_package(
         Err(damaged("its list of parts is missing"))
     } else {
         Ok(None)
-    }
-}
-
-/// How deep in other files the one being read lies, and how much has been unpacked so far.
-#[derive(Default)]
-struct Nesting {
-    depth: u32,
-    unpacked: u64,
-}
-
-impl Nesting {
-    fn enter<T>(&mut self, size: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.unpacked += size as u64;
-        check_size("Unpacked, the mail", self.unpacked, limits::UNPACKED_BYTES)?;
-        if self.depth >= limits::ARCHIVE_DEPTH {
-            return Err(ReadError::AttachedTooDeep.into());
-        }
-        self.depth += 1;
-        let outcome = read(self);
-        self.depth -= 1;
-        outcome
-    }
-
-    /// Reads an attachment into its mail, or leaves it there for the host.
-    fn attach(&mut self, mail: &mut Mail, name: &str, bytes: &[u8]) {
-        match self.enter(bytes.len(), |nesting| read_nested(name, bytes, nesting)) {
-            Ok(Content::Document(document)) => mail.attach(name, Ok(document)),
-            Ok(Content::Pdf | Content::Image) => {
-                mail.unread.push(Attachment { name: name.into(), bytes: bytes.into() });
-            }
-            Ok(Content::Mail(inner)) => {
-                let named =
-                    |own: Attachment| Attachment { name: format!("{name}/{}", own.name), ..own };
-                mail.unread.extend(inner.unread.into_iter().map(named));
-                mail.attach(name, Ok(inner.document));
-            }
-            Ok(Content::Zip(entries)) => {
-                for entry in entries {
-                    let name = format!("{name}/{}", entry.path);
-                    let taken = self.enter(entry.size as usize, |nesting| {
-                        entry.unpack_from(bytes).map(|file| nesting.attach(mail, &name, &file))
-                    });
-                    taken.unwrap_or_else(|error| mail.attach(&name, Err(error)));
-                }
-            }
-            Err(error) => mail.attach(name, Err(error)),
-        }
     }
 }

@@ -8,6 +8,7 @@ use crate::{
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
 
 /// Where the bytes of a picture or an embedded file are.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Source {
     /// A path in the zip that the document is. It is unpacked only if it is needed.
     Part(String),
@@ -99,7 +100,7 @@ impl Writer {
     pub fn mark_hidden(&mut self, first: usize) {
         for Block { kind, text, .. } in self.document.blocks.iter_mut().skip(first) {
             match kind {
-                BlockKind::TableRow if text.ends_with(HIDDEN) => {}
+                _ if text.starts_with(HIDDEN) || text.ends_with(HIDDEN) => {}
                 BlockKind::TableHeader => {}
                 BlockKind::TableRow => text.extend([" | ", HIDDEN]),
                 _ => *text = format!("{HIDDEN} {text}"),

@@ -1,6 +1,11 @@
 //! OpenDocument text, spreadsheets, presentations and drawings.
 
+mod forms;
+mod frames;
+mod inline;
+mod lists;
 mod sheets;
+mod styles;
 mod tables;
 mod text;
 
@@ -8,6 +13,7 @@ use crate::{
     archive::Archive,
     clean,
     errors::{ReadError, damaged, unsupported},
+    reading_order,
     tree::Element,
     writer::Writer,
 };
@@ -27,10 +33,19 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
     let body = content.root().find("body").and_then(Element::first_element);
     let body = body.ok_or_else(|| damaged("it has no body"))?;
     let mut reader = Reader::new([styles.root(), content.root()]);
+    reader.archive = Some(archive);
     match body.name() {
         "text" => {
             // Without a record of where the pages broke, no page can be known.
             reader.page = body.find("soft-page-break").map(|_| 1);
+            let is_coloured = |node: Element| {
+                node.name() == "page-layout-properties"
+                    && (node.attribute("background-color").is_some()
+                        || node.child("background-image").is_some())
+            };
+            let is_behind = |node: Element| node.attribute("run-through") == Some("background");
+            reader.look.is_on_paper = !styles.root().descendants().any(is_coloured)
+                && !content.root().walk(|node| node.name() != "body").any(is_behind);
             reader.blocks(body, out)?;
             out.promote_emphasis();
             Ok("odt")
@@ -42,7 +57,13 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         "presentation" | "drawing" => {
             for (number, slide) in (1..).zip(body.children_named("page")) {
                 (out.place.slide, out.document.slide_count) = (Some(number), Some(number));
+                let first = out.document.blocks.len();
                 write_slide(&mut reader, slide, out)?;
+                let properties =
+                    reader.style_of(slide).and_then(|style| style.child("drawing-page-properties"));
+                if properties.is_some_and(|own| own.attribute("visibility") == Some("hidden")) {
+                    out.mark_hidden(first);
+                }
             }
             Ok("odp")
         }
@@ -59,15 +80,22 @@ fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer
         let title = reader.line_of(title, out)?;
         out.heading(1, &title);
     }
-    for shape in slide.children().filter(is_content) {
-        if shape.name() != "notes" {
-            reader.block(shape, out)?;
-            continue;
-        }
-        for note in shape.children().filter(is_content) {
-            let note = reader.line_of(note, out)?;
-            out.note(&note);
-        }
+    let shapes =
+        slide.children().filter(is_content).filter(|shape| !matches!(shape.name(), "" | "notes"));
+    // A background would join all that lies on it into one block.
+    let (texts, others): (Vec<_>, Vec<_>) =
+        shapes.partition(|shape| shape.find_all("p").any(|own| !own.text().trim().is_empty()));
+    for shape in others
+        .iter()
+        .filter(|shape| shape.name() == "forms")
+        .chain(&reading_order::sorted(&texts, frames::bounds))
+        .chain(&others)
+    {
+        reader.block(*shape, out)?;
+    }
+    for note in slide.children_named("notes").flat_map(Element::children).filter(is_content) {
+        let note = reader.line_of(note, out)?;
+        out.note(&note);
     }
     reader.write_notes(out)
 }

@@ -1,13 +1,14 @@
 //! Microsoft Office files.
 
+mod bullets;
 mod charts;
 mod drawing;
-mod numbering;
+mod formulas;
 mod numbers;
 mod package;
+mod placeholders;
 mod shape_text;
 mod slides;
-mod styles;
 mod word;
 mod workbook;
 mod xls;
@@ -15,6 +16,7 @@ mod xls;
 use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
 
+pub use formulas::text as formula_text;
 use package::Part;
 pub use xls::write_workbook;
 

@@ -76,7 +76,8 @@ pub fn number_value<T: std::str::FromStr>(element: Element, child: &str) -> Opti
 
 /// Of content that is stored twice, for newer and older programs, the one copy to read.
 pub fn alternative(element: Element) -> Option<Element> {
-    let has_text =
-        |choice: &Element| choice.find("t").is_some() || choice.find("graphicData").is_some();
+    let has_text = |choice: &Element| {
+        choice.descendants().any(|own| matches!(own.name(), "t" | "graphicData" | "oleObj"))
+    };
     element.children_named("Choice").find(has_text).or(element.child("Fallback"))
 }

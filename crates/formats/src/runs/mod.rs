@@ -3,6 +3,8 @@
 //! A reader pushes each run with its [`Style`]. What the style says about the words, such as a
 //! power or a deletion, comes out in the notation that docs/formats.md lists.
 
+pub mod fields;
+pub mod formulas;
 pub mod links;
 mod scripts;
 mod symbols;
@@ -17,10 +19,17 @@ pub fn tick_box(is_ticked: bool) -> &'static str {
     if is_ticked { "☑" } else { "☐" }
 }
 
+/// A list's bullet if it says something, as a tick or an empty box does. Most are ornaments.
+pub fn meaningful_bullet(sign: &str, font: Font) -> String {
+    font.shown(sign).chars().take(1).filter(|&c| "☐☑☒✓✔✗✘".contains(c)).collect()
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
     pub is_bold: bool,
     pub is_struck: bool,
+    /// White on a white page.
+    pub is_invisible: bool,
     pub script: Script,
     pub font: Font,
 }
@@ -33,6 +42,7 @@ pub struct Runs {
     script: (Script, usize),
     struck_from: Option<usize>,
     has_unbold_text: bool,
+    is_invisible: bool,
 }
 
 /// Where a link's label starts.
@@ -46,6 +56,11 @@ impl Runs {
         }
         self.has_unbold_text = self.has_unbold_text || !(style.is_bold || text.trim().is_empty());
         let text = style.font.shown(text);
+        if style.is_invisible != self.is_invisible && !text.trim().is_empty() {
+            self.restyle(Style::default(), "");
+            self.is_invisible = style.is_invisible;
+            self.text.extend([" ", if style.is_invisible { HIDDEN } else { "[shown]" }, " "]);
+        }
         if style.script != self.script.0 || style.is_struck != self.struck_from.is_some() {
             self.restyle(style, &text);
         }
@@ -54,17 +69,33 @@ impl Runs {
 
     /// Text that has no style of its own, such as a tab or a note's mark.
     pub fn push_plain(&mut self, text: &str) {
-        self.push(text, Style { is_bold: true, ..Style::default() });
+        self.push(
+            text,
+            Style { is_bold: true, is_invisible: self.is_invisible, ..Style::default() },
+        );
+    }
+
+    /// A formula must not run into a number before it.
+    pub fn push_formula(&mut self, formula: &str) {
+        if self.text.ends_with(|c: char| c.is_ascii_digit())
+            && formula.starts_with(|c: char| c.is_ascii_digit())
+        {
+            self.push_plain(" ");
+        }
+        self.push(formula, Style::default());
     }
 
     pub fn start_link(&self) -> LinkStart {
         LinkStart(self.text.len())
     }
 
+    fn since(&self, start: LinkStart) -> &str {
+        &self.text[self.text.floor_char_boundary(start.0)..]
+    }
+
     /// Adds the address, unless the label that was pushed since `start` gives it.
     pub fn end_link(&mut self, start: LinkStart, address: &str) {
-        let label = &self.text[self.text.floor_char_boundary(start.0)..];
-        let Some(address) = links::address_after(label, address) else { return };
+        let Some(address) = links::address_after(self.since(start), address) else { return };
         let space = self.text.split_off(self.text.trim_end().len().max(self.open_from()));
         self.push_plain(&address);
         self.push_plain(&space);

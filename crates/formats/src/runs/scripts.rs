@@ -18,6 +18,27 @@ pub enum Script {
     Lowered,
 }
 
+impl Script {
+    /// For text whose baseline is shifted upward by this share of its size. Less only lines it up.
+    pub fn by_percent(shift: f32) -> Self {
+        match shift {
+            10.0.. => Self::Raised,
+            ..=-5.0 => Self::Lowered,
+            _ => Self::Normal,
+        }
+    }
+
+    /// For text that was moved up or down by hand, which makes a power or an index only of a short run.
+    pub fn shifted(upward: i32, text: &str) -> Self {
+        const LONGEST_BYTES: usize = 4;
+        if text.trim().len() > LONGEST_BYTES {
+            Self::Normal
+        } else {
+            Self::by_percent(upward.signum() as f32 * 100.0)
+        }
+    }
+}
+
 /// `text` raised or lowered: in Unicode's own digits and signs if it can be, else as `^x` or `_(max)`.
 pub fn scripted(text: &str, script: Script) -> String {
     let (forms, sign) = match script {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod columns;
+mod continued;
 pub mod csv;
 mod grid;
 mod header;
@@ -10,6 +11,7 @@ mod sections;
 mod sheet;
 
 pub use cells::{could_be_header, is_numeric, join};
+pub use continued::{ContinuedCells, Continues};
 pub use grid::Grid;
 pub use header::Header;
 pub use sheet::{end_sheet, start_sheet};

@@ -5,7 +5,7 @@ mod site;
 mod view;
 
 use citelet_document::{Document, Error};
-use citelet_formats::{Content, Entry, Mail, pdf};
+use citelet_formats::{Content, Entry, pdf};
 use errors::{CallError, thrown};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -26,8 +26,13 @@ pub struct Reading(Content);
 #[wasm_bindgen]
 impl Reading {
     #[wasm_bindgen(constructor)]
-    pub fn new(path: &str, bytes: &[u8]) -> Result<Reading, JsValue> {
-        citelet_formats::read(path, bytes).map(Self).map_err(thrown)
+    pub fn new(path: &str, bytes: &[u8], has_ocr: Option<bool>) -> Result<Reading, JsValue> {
+        let read = if has_ocr == Some(true) {
+            citelet_formats::read_with_pictures
+        } else {
+            citelet_formats::read
+        };
+        read(path, bytes).map(Self).map_err(thrown)
     }
 
     #[wasm_bindgen(getter, unchecked_return_type = r#""document" | "pdf" | "image" | "zip""#)]
@@ -72,11 +77,11 @@ impl Reading {
         }
     }
 
-    pub fn document(&self) -> Result<Vec<u8>, JsValue> {
-        match &self.0 {
-            Content::Document(document) | Content::Mail(Mail { document, .. }) => {
-                Ok(document.to_bytes())
-            }
+    /// Takes the document out.
+    pub fn document(&mut self) -> Result<Vec<u8>, JsValue> {
+        match std::mem::replace(&mut self.0, Content::Zip(Vec::new())) {
+            Content::Document(document) => Ok(document.to_bytes()),
+            Content::Mail(mail) => Ok(mail.finish().map_err(thrown)?.to_bytes()),
             _ => Err(thrown(CallError::NotADocument)),
         }
     }

@@ -1,8 +1,9 @@
 //! Word stores no list numbers, only rules for them. People cite "clause 4.2", so we count.
 
-use super::package::{number_value, value};
 use crate::{
     counter::counter,
+    office::package::{number_value, value},
+    runs::{Font, meaningful_bullet},
     tree::{Element, Tree},
 };
 use std::collections::{HashMap, HashSet};
@@ -61,13 +62,16 @@ impl<'a> Numbering<'a> {
         counts[level + 1..].fill(None);
         let own = rule(level)?;
         if value(own, "numFmt") == Some("bullet") {
-            return Some(String::new());
+            let font = own.find("rFonts").and_then(|fonts| fonts.attribute("ascii"));
+            let sign = value(own, "lvlText").unwrap_or_default();
+            return Some(meaningful_bullet(sign, font.map(Font::named).unwrap_or_default()));
         }
         let mut label =
             value(own, "lvlText").unwrap_or_default().chars().take(80).collect::<String>();
         for (outer, count) in counts.iter_mut().enumerate().take(level + 1) {
             let format = rule(outer)
-                .and_then(|rule| value(rule, "numFmt"))
+                .and_then(|rule| rule.find("numFmt"))
+                .and_then(|format| format.attribute("format").or(format.attribute("val")))
                 .filter(|_| own.child("isLgl").is_none());
             let number = counter(*count.get_or_insert(start(outer)), format.unwrap_or_default());
             label = label.replace(&format!("%{}", outer + 1), &number);
