@@ -5,6 +5,7 @@ mod definitions;
 mod detect;
 mod fold;
 mod language;
+pub mod links;
 mod name_keys;
 mod sentences;
 mod size;
