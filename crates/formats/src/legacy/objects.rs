@@ -1,0 +1,70 @@
+//! OLE objects that only wrap another file, as Office stores a PDF or anything else dropped into it.
+
+use super::{
+    bytes::{Bytes, Fields, in_code_page, utf16},
+    compound::Compound,
+};
+use crate::{clean, errors::unsupported};
+use citelet_document::Result;
+
+const NATIVE: &str = "\u{1}Ole10Native";
+/// Where Office, Acrobat and OpenDocument programs keep the file itself.
+const WHOLE_FILES: [&str; 4] = ["Package", "CONTENTS", "EmbeddedOdf", "package_stream"];
+
+pub struct Wrapped {
+    /// The file's own name, if the object keeps it.
+    pub name: Option<String>,
+    pub bytes: Vec<u8>,
+}
+
+pub fn wrapped(object: &Compound) -> Result<Option<Wrapped>> {
+    for stream in WHOLE_FILES {
+        let bytes = object.stream_if_any(stream)?;
+        // Publisher, Works and others use these names for parts of their own formats.
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"%PDF-") {
+            return Ok(Some(Wrapped { name: None, bytes }));
+        }
+    }
+    let native = object.stream_if_any(NATIVE)?;
+    match native.after(4) {
+        [2, 0, package @ ..] => packaged(package).map(Some),
+        // A picture of Paint.
+        bitmap @ [b'B', b'M', ..] => Ok(Some(Wrapped { name: None, bytes: bitmap.into() })),
+        _ => Ok(None),
+    }
+}
+
+/// What Windows' Packager writes: a label, the file's path, a temporary path, and the file.
+fn packaged(package: &[u8]) -> Result<Wrapped> {
+    const EMBEDDED: u16 = 3;
+    let mut fields = Fields(package);
+    let (label, path) = (fields.terminated(), fields.terminated());
+    if fields.take(4).u16_at(2) != EMBEDDED {
+        let what = format!("only a link to the file {}", clean::line(&in_code_page(label, None)));
+        return Err(unsupported(&what, "Add the file itself."));
+    }
+    fields.sized();
+    let bytes = fields.sized().into();
+    // Newer versions go on with the temporary path, the label and the path in Unicode.
+    let [_, wide_label, wide_path] = [(); 3].map(|()| {
+        let length = fields.u32() as usize;
+        utf16(fields.take(length.saturating_mul(2)))
+    });
+    let names = [wide_path, wide_label, in_code_page(path, None), in_code_page(label, None)];
+    let mut names = names.iter().filter_map(|path| path.rsplit(['\\', '/']).next());
+    Ok(Wrapped { name: names.find(|name| !name.trim().is_empty()).map(clean::line), bytes })
+}
+
+/// What the program that made an object calls it, such as `Microsoft Visio Drawing`.
+pub fn kind(object: &Compound) -> Option<String> {
+    const LONGEST_BYTES: usize = 80;
+    let stream = object.stream_if_any("\u{1}CompObj").ok()?;
+    let name = Fields(stream.after(28)).sized().part(0, LONGEST_BYTES);
+    Some(clean::line(&in_code_page(name, None))).filter(|name| !name.is_empty())
+}
+
+/// A name such as `Excel object 2` for the object of a program such as `Excel.Sheet.8`.
+pub fn object_name(program: &str, number: usize) -> String {
+    let program = program.split('.').next().unwrap_or_default();
+    clean::line(&format!("{} object {number}", crate::writer::label(program)))
+}
