@@ -2,9 +2,11 @@
 //!
 //! The sizes in this folder are judgements, not fits to data.
 
+mod captions;
 mod layout;
 mod outline;
 mod split;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +16,7 @@ use crate::{Block, BlockKind, Place, text};
 use layout::Layout;
 use outline::Outline;
 use std::ops::Range;
+use tables::Table;
 
 /// Sizes are in word pieces. With its title and headings, a chunk then fits a 256-token window.
 const TARGET: usize = 200;
@@ -21,13 +24,12 @@ const TARGET: usize = 200;
 const LIMIT: usize = 225;
 /// A scrap up to this size, such as a caption or a lead-in, joins what follows whatever its size.
 const SCRAP: usize = 25;
-const MAX_TABLE_HEADER: usize = 120;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chunk {
     pub headings: Vec<String>,
     pub place: Place,
-    /// A repeated table header, if any, and then the document's text from `start` to `end`.
+    /// A table's repeated caption and header, if any, and then the document's text from `start` to `end`.
     pub text: String,
     /// The three offsets count UTF-16 units, which is how every reader of them counts.
     pub lead: u32,
@@ -38,8 +40,11 @@ pub struct Chunk {
 /// Every block's text ends up in a chunk's text or in its headings.
 pub fn chunk(blocks: &[Block]) -> Vec<Chunk> {
     let mut chunker = Chunker { layout: Layout::new(blocks), ..Chunker::default() };
+    let tables = tables::tables(blocks);
+    let mut tables = tables.iter().peekable();
     for index in 0..blocks.len() {
-        chunker.take(blocks, index);
+        tables.next_if(|table| table.blocks.end.max(table.together.end) <= index);
+        chunker.take(blocks, index, tables.peek().copied());
     }
     chunker.close();
     chunker.chunks
@@ -54,17 +59,16 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Chunker<'a> {
+struct Chunker {
     layout: Layout,
     outline: Outline,
-    /// The header of the table that the current block is in.
-    table: Option<&'a str>,
     open: Option<Open>,
     chunks: Vec<Chunk>,
 }
 
-impl<'a> Chunker<'a> {
-    fn take(&mut self, blocks: &'a [Block], index: usize) {
+impl Chunker {
+    /// `table` is the one that the block belongs to, or else the next.
+    fn take(&mut self, blocks: &[Block], index: usize, table: Option<&Table>) {
         let block = &blocks[index];
         if block.text.trim().is_empty() {
             return;
@@ -79,12 +83,6 @@ impl<'a> Chunker<'a> {
         }
         if index > 0 && !same_part(&blocks[index - 1].place, &block.place) {
             self.outline.clear();
-            self.table = None;
-        }
-        match block.kind {
-            BlockKind::TableHeader => self.table = Some(&block.text),
-            BlockKind::TableRow => {}
-            _ => self.table = None,
         }
         if outline::is_heading(block) {
             self.close();
@@ -93,21 +91,43 @@ impl<'a> Chunker<'a> {
                 return self.outline.enter(block);
             }
         }
-        self.take_body(block, self.layout.range(index));
+        let lead = table.map_or(String::new(), |table| self.start_table(blocks, index, table));
+        let is_tied = table.is_some_and(|Table { together, .. }| {
+            together.contains(&index) && index + 1 < together.end
+        });
+        self.take_body(block, self.layout.range(index), &lead, is_tied);
     }
 
-    fn take_body(&mut self, block: &Block, range: Range<usize>) {
-        let size = text::word_pieces(&block.text);
-        let lead = match self.table {
-            Some(header) if block.kind == BlockKind::TableRow => {
-                split::head(header, MAX_TABLE_HEADER)
+    /// Makes room for what belongs together. Returns what a chunk repeats that starts at `index`.
+    fn start_table(&mut self, blocks: &[Block], index: usize, table: &Table) -> String {
+        if index == table.together.start {
+            let together = blocks[table.together.clone()].iter();
+            self.make_room(together.map(|block| size(&block.text)).sum());
+            if table.repeats_at_start {
+                self.close();
+                return table.caption.clone();
             }
-            _ => "",
-        };
-        let lead_size = text::word_pieces(lead).min(TARGET / 2);
+        }
+        match blocks[index].kind {
+            _ if !table.blocks.contains(&index) => String::new(),
+            BlockKind::TableHeader => table.caption.clone(),
+            _ => format!("{}{}", table.caption, table.header),
+        }
+    }
+
+    fn make_room(&mut self, size: usize) {
         if self.open.as_ref().is_some_and(|open| open.size > SCRAP && open.size + size > TARGET) {
             self.close();
         }
+    }
+
+    /// `is_tied` says that the next block belongs with this one.
+    fn take_body(&mut self, block: &Block, range: Range<usize>, lead: &str, is_tied: bool) {
+        let size = size(&block.text);
+        self.make_room(size);
+        // The lead counts only where it is written, so most rows need not measure it.
+        let needs_lead = self.open.is_none() || size > LIMIT - TARGET / 2;
+        let lead_size = if needs_lead { self::size(lead).min(TARGET / 2) } else { 0 };
         if size + lead_size > LIMIT {
             let mut lines = Lines::default();
             for piece in split::split(&block.text, TARGET - lead_size) {
@@ -119,6 +139,7 @@ impl<'a> Chunker<'a> {
         }
         let added = if self.open.is_none() { size + lead_size } else { size };
         if self.extend(range, added, lead, &block.place) >= TARGET * 3 / 5
+            && !is_tied
             && is_cut_point(block, size)
         {
             self.close();
@@ -130,7 +151,7 @@ impl<'a> Chunker<'a> {
         let open = self.open.get_or_insert_with(|| Open {
             range: range.clone(),
             size: 0,
-            lead: if lead.is_empty() { String::new() } else { format!("{lead}\n") },
+            lead: lead.into(),
             place: place.clone(),
         });
         open.range.end = range.end;
@@ -157,6 +178,12 @@ impl<'a> Chunker<'a> {
             end: start + length,
         });
     }
+}
+
+/// In word pieces. A link's address is not embedded, but takes room in a prompt, so it counts a little.
+fn size(text: &str) -> usize {
+    let addresses = text::links::addresses(text).map(|address| text::word_pieces(&text[address]));
+    text::word_pieces(text).saturating_sub(addresses.sum::<usize>() * 3 / 4)
 }
 
 /// Makes the rows and lines of `place` reach to the end of those of `next`.

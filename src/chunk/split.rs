@@ -1,6 +1,7 @@
 //! Splits a block that is too long for one chunk.
 
-use crate::text::{is_mark, sentences, word_pieces};
+use super::size;
+use crate::text::{is_mark, sentences};
 use std::ops::Range;
 
 /// A sentence up to this size is repeated at the start of the next piece, for its context.
@@ -11,7 +12,7 @@ pub fn split(text: &str, budget: usize) -> Vec<Range<usize>> {
     let units: Vec<(Range<usize>, usize)> = sentences(text)
         .into_iter()
         .flat_map(|sentence| fragments(text, sentence, budget))
-        .map(|range| (range.clone(), word_pieces(&text[range])))
+        .map(|range| (range.clone(), size(&text[range])))
         .collect();
     let mut remaining: usize = units.iter().map(|(_, size)| size).sum();
     let mut pieces = Vec::new();
@@ -23,17 +24,17 @@ pub fn split(text: &str, budget: usize) -> Vec<Range<usize>> {
         let repeated = if overlaps { units[first].1 } else { 0 };
         let room = budget - repeated;
         let share = remaining.div_ceil(remaining.div_ceil(room).max(1));
-        let mut size = units[next].1;
+        let mut taken = units[next].1;
         next += 1;
         // The last piece may run over a little rather than leave a scrap.
         let takes_all = remaining <= room + super::SCRAP;
         while let Some((_, more)) = units.get(next)
-            && (takes_all || (size + more / 2 <= share && size + more <= room))
+            && (takes_all || (taken + more / 2 <= share && taken + more <= room))
         {
-            size += more;
+            taken += more;
             next += 1;
         }
-        remaining -= size;
+        remaining -= taken;
         pieces.push(units[first].0.start..units[next - 1].0.end);
     }
     pieces
@@ -41,7 +42,7 @@ pub fn split(text: &str, budget: usize) -> Vec<Range<usize>> {
 
 /// Cuts a sentence that exceeds `budget` into quarters of it, which `split` then packs evenly.
 fn fragments(text: &str, sentence: Range<usize>, budget: usize) -> Vec<Range<usize>> {
-    if word_pieces(&text[sentence.clone()]) <= budget {
+    if size(&text[sentence.clone()]) <= budget {
         return vec![sentence];
     }
     let mut found = Vec::new();
@@ -60,7 +61,7 @@ fn fragments(text: &str, sentence: Range<usize>, budget: usize) -> Vec<Range<usi
 pub fn head(text: &str, budget: usize) -> &str {
     const MOST_BYTES_PER_PIECE: usize = 8;
     let mut end = text.ceil_char_boundary(budget * MOST_BYTES_PER_PIECE);
-    while word_pieces(&text[..end]) > budget {
+    while size(&text[..end]) > budget {
         end = text.floor_char_boundary(end * 7 / 8);
     }
     if end == text.len() {

@@ -72,6 +72,130 @@ fn a_table_repeats_its_header_and_tells_its_rows() {
     }
 }
 
+fn table(header: &str, rows: usize) -> Vec<Block> {
+    let rows =
+        (0..rows).map(|number| Block::new(TableRow, format!("Division {number} | 1,204 | 998")));
+    [Block::new(TableHeader, header)].into_iter().chain(rows).collect()
+}
+
+/// The text of each chunk that has rows of a table.
+fn with_rows(parts: &[Vec<Block>]) -> Vec<String> {
+    let texts = chunk(&parts.concat()).into_iter().map(|chunk| chunk.text);
+    texts.filter(|text| text.contains("Division")).collect()
+}
+
+#[test]
+fn every_chunk_of_a_table_has_its_caption_and_units() {
+    let prose =
+        "The year was one of growth in nearly all of the markets that we serve. ".repeat(11);
+    let marked = Block { level: Block::CAPTION, ..paragraph("Sales, by where they were made.") };
+    let long_lead_in = format!(
+        "The table lists {}and tax (in thousands of euros):",
+        "sales, returns, ".repeat(12)
+    );
+    for (above, below, wanted) in [
+        (
+            vec![paragraph("Table 4. Sales by division."), paragraph("(in millions)")],
+            vec![],
+            "Table 4. Sales by division.\n",
+        ),
+        (
+            vec![paragraph("Sales by division"), paragraph("(Dollars in millions)")],
+            vec![],
+            "(Dollars in millions)\n",
+        ),
+        (vec![marked], vec![], "Sales, by where they were made.\n"),
+        (
+            vec![paragraph("We sold more. Sales were as follows:")],
+            vec![],
+            "Sales were as follows:\n",
+        ),
+        (vec![paragraph(&long_lead_in)], vec![], "(in thousands of euros):\n"),
+        (
+            vec![],
+            vec![paragraph("Tabelle 2: Umsatz in Mio. Euro")],
+            "Tabelle 2: Umsatz in Mio. Euro\n",
+        ),
+        (
+            vec![],
+            vec![paragraph("All amounts are in thousands.")],
+            "All amounts are in thousands.\n",
+        ),
+    ] {
+        let chunks =
+            with_rows(&[vec![paragraph(&prose)], above, table(" | 2024 | 2023", 90), below]);
+        assert!(chunks.len() > 3);
+        for text in chunks {
+            assert!(
+                text.contains(wanted) && text.contains(" | 2024 | 2023\n"),
+                "{wanted} in {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_only_stands_near_a_table_is_not_repeated() {
+    let figure = Block { level: Block::CAPTION, ..paragraph("Figure 2. The harbour at dawn.") };
+    let sentences =
+        ["Table 3 shows that we grew.", "We invested in 40 million trees.", "Thousands came."];
+    for near in sentences.map(paragraph).into_iter().chain([figure]) {
+        let chunks = with_rows(&[vec![near.clone()], table("Unit | 2024 | 2023", 90), vec![near]]);
+        assert!(chunks[1].starts_with("Unit | 2024 | 2023\nDivision"), "{}", chunks[1]);
+    }
+}
+
+#[test]
+fn a_caption_between_two_tables_goes_to_the_side_where_the_others_stand() {
+    let caption = |number| vec![paragraph(&format!("Table {number}: Sales"))];
+    let (one, two) = (table("One | 2024 | 2023", 60), table("Two | 2024 | 2023", 60));
+    for parts in
+        [[caption(1), one.clone(), caption(2), two.clone()], [one, caption(1), two, caption(2)]]
+    {
+        for text in with_rows(&parts).iter().filter(|text| text.starts_with("Table")) {
+            let (caption, rest) = text.split_once('\n').unwrap();
+            let header = if caption == "Table 1: Sales" { "One" } else { "Two" };
+            assert!(rest.trim_start().starts_with(header), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_table_keeps_its_caption_over_a_page_break() {
+    let on_page =
+        |page, blocks: Vec<Block>| {
+            Vec::from_iter(blocks.into_iter().map(|block| Block {
+                place: Place { page: Some(page), ..Place::default() },
+                ..block
+            }))
+        };
+    let header = "Unit | 2024 | 2023";
+    let start = on_page(1, [vec![paragraph("(in millions)")], table(header, 3)].concat());
+    for rest in [table(header, 3), table(header, 3).split_off(1)] {
+        let chunks = with_rows(&[start.clone(), on_page(2, rest)]);
+        assert!(
+            chunks[1].starts_with("(in millions)\nUnit | 2024 | 2023\nDivision 0"),
+            "{}",
+            chunks[1]
+        );
+    }
+}
+
+#[test]
+fn a_small_table_is_not_cut() {
+    for sentences in 1..16 {
+        let prose =
+            paragraph(&"The year was one of growth in nearly all markets. ".repeat(sentences));
+        assert_eq!(with_rows(&[vec![prose], table("Unit | 2024 | 2023", 10)]).len(), 1);
+    }
+}
+
+#[test]
+fn addresses_take_little_of_a_chunk() {
+    let link = "See the form <https://intranet.example.org/forms/2024/expenses/ec-41.pdf>. ";
+    assert_eq!(chunk(&[paragraph(&link.repeat(14))]).len(), 1);
+}
+
 #[test]
 fn an_edit_near_the_start_leaves_later_chunks_alone() {
     let mut blocks: Vec<_> = (0..400)

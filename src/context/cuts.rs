@@ -47,10 +47,11 @@ pub fn cut_between(first: &Hit, next: &Hit) -> Option<Cut> {
     let is_next_line = next.start == first.end + 1;
     let has_lines =
         |text: &str| text.rsplit("\n\n").next().is_some_and(|block| block.contains('\n'));
+    // A table's first chunk may repeat a caption too, if that stands below the table.
+    let repeated = &next.text[..next.text.len() - skip_utf16(&next.text, next.lead).len()];
+    let goes_on = repeated.lines().next_back().is_some_and(|line| first.text.contains(line));
     match () {
-        () if next.lead > 0 || (is_row(last) && is_row(opening) && is_next_line) => {
-            Some(Cut::Table)
-        }
+        () if goes_on || (is_row(last) && is_row(opening) && is_next_line) => Some(Cut::Table),
         () if !is_same_part || is_row(last) || next.start < first.end => None,
         () if last.ends_with(':')
             || last.ends_with(';')

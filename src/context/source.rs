@@ -60,7 +60,12 @@ impl Source {
         }
     }
 
-    /// The text without the repeated table header.
+    /// The caption and header of a table that starts before it.
+    pub(crate) fn repeated(&self) -> &str {
+        &self.text[..self.text.len() - self.body().len()]
+    }
+
+    /// The text without a table's repeated caption and header.
     pub fn body(&self) -> &str {
         skip_utf16(&self.text, self.lead)
     }
@@ -73,8 +78,7 @@ impl Source {
 
     /// The same source, cut down to a byte range of its body.
     pub fn excerpt(&self, range: Range<usize>) -> Self {
-        let header = &self.text[..self.text.len() - self.body().len()];
-        let text = format!("{header}{}", &self.body()[range.clone()]);
+        let text = format!("{}{}", self.repeated(), &self.body()[range.clone()]);
         let Range { start, end } = self.locate(range);
         Self { text, start, end, ..self.clone() }
     }

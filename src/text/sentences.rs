@@ -48,18 +48,19 @@ fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
 }
 
 fn skip_closers(text: &str) -> &str {
-    text.trim_start_matches(['"', '\'', '”', '’', '“', '»', ')', '」', '』', '）'])
+    text.trim_start_matches(['"', '\'', '”', '’', '“', '»', ')', '」', '』', '）', '~'])
 }
 
-/// Footnote marks such as `[23]` belong to the sentence before them.
+/// Footnote marks such as `[23]`, `[^2]` and ², belong to the sentence before them.
 fn skip_references(mut text: &str) -> &str {
     while let Some(rest) = text
-        .strip_prefix('[')
+        .strip_prefix(" [^")
+        .or_else(|| text.strip_prefix('['))
         .and_then(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']'))
     {
         text = rest;
     }
-    text
+    text.trim_start_matches(['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'])
 }
 
 fn starts_sentence(rest: &str) -> bool {
@@ -104,6 +105,14 @@ mod tests {
         assert_eq!(
             split("It ended on Dec. 31.[2][23] Next came Jan."),
             ["It ended on Dec. 31.[2][23]", "Next came Jan."]
+        );
+    }
+
+    #[test]
+    fn raised_marks_and_the_end_of_a_deletion_stay_with_their_sentence() {
+        assert_eq!(
+            split("It costs £250.¹² ~~Dogs go free.~~ Cats pay. [^3] Ask us."),
+            ["It costs £250.¹²", "~~Dogs go free.~~", "Cats pay. [^3]", "Ask us."]
         );
     }
 

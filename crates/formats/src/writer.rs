@@ -6,6 +6,7 @@ use crate::{
     tree::{Element, Tree},
 };
 use citelet_document::{Block, BlockKind, Document, Error, Place, Result, Warning};
+use std::collections::HashSet;
 
 /// Where the bytes of a picture or an embedded file are.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,6 +41,7 @@ pub struct Writer {
     overflowed: bool,
     /// The blocks that look like headings without being marked so.
     emphasised: Vec<usize>,
+    margins: HashSet<String>,
 }
 
 impl Writer {
@@ -110,6 +112,18 @@ impl Writer {
 
     pub fn note(&mut self, text: &str) {
         self.push(BlockKind::Note, 0, text);
+    }
+
+    /// A header or footer is read once: a letterhead may be the only place that names the sender.
+    pub fn margin(&mut self, text: String) {
+        /// With no more letters it is a page number, as in "Page 1 of 9".
+        const NUMBER_LETTERS: usize = 8;
+        if text.chars().filter(|c| c.is_alphabetic()).count() > NUMBER_LETTERS
+            && !self.margins.contains(&text)
+        {
+            self.note(&text);
+            self.margins.insert(text);
+        }
     }
 
     pub fn comment(&mut self, author: &str, text: &str) {

@@ -109,7 +109,7 @@ pub fn units(source: &Source) -> Vec<Unit<'_>> {
     let pieces = pieces(body);
     let text = |at: usize| &body[pieces[at].clone()];
     let gap = |at: usize| &body[pieces[at - 1].end..pieces[at].start];
-    let mut header = (source.lead > 0).then(|| source.text.lines().next()).flatten();
+    let mut header = source.repeated().lines().next_back().filter(|line| is_row(line));
     let (mut units, mut at) = (Vec::new(), 0);
     let unit = |first: usize, last: usize, lead| Unit {
         source,

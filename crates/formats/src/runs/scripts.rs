@@ -28,6 +28,11 @@ impl Script {
         }
     }
 
+    /// For Word's shift. Less than two and a half points is what converters add to line up text.
+    pub fn by_half_points(upward: i32, text: &str) -> Self {
+        if upward.unsigned_abs() < 5 { Self::Normal } else { Self::shifted(upward, text) }
+    }
+
     /// For text that was moved up or down by hand, which makes a power or an index only of a short run.
     pub fn shifted(upward: i32, text: &str) -> Self {
         const LONGEST_BYTES: usize = 4;

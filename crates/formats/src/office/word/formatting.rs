@@ -6,9 +6,6 @@ use crate::{
     tree::Element,
 };
 
-/// In half points. Less is what converters add to line up text.
-const LEAST_SHIFT: i32 = 5;
-
 /// What one set of properties states. It leaves the rest to the style below it.
 #[derive(Clone, Copy, Default)]
 pub struct Formatting {
@@ -82,13 +79,12 @@ impl Formatting {
     }
 
     pub fn style(self, text: &str) -> Style {
-        let shift = self.shift.filter(|shift| shift.unsigned_abs() >= LEAST_SHIFT.unsigned_abs());
         let script = self.script.filter(|&script| script != Script::Normal);
         Style {
             is_bold: self.is_bold == Some(true),
             is_struck: self.is_struck == Some(true),
             is_invisible: self.is_white == Some(true) && self.is_shaded.is_none(),
-            script: script.unwrap_or_else(|| Script::shifted(shift.unwrap_or(0), text)),
+            script: script.unwrap_or_else(|| Script::by_half_points(self.shift.unwrap_or(0), text)),
             font: self.font.unwrap_or_default(),
         }
     }

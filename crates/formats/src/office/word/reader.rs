@@ -15,12 +15,10 @@ use crate::{
     writer::{Source, Writer},
 };
 use citelet_document::{BlockKind, Result};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Bounds the work on a mail merge, each of whose letters has its own header and footer.
 const MOST_MARGINS: usize = 60;
-/// A footer with no more letters is a page number, as in "Page 1 of 9".
-const FOOTER_LETTERS: usize = 8;
 /// Longer text in a heading's style is a paragraph that was styled by mistake.
 const HEADING_CHARACTERS: usize = 200;
 
@@ -59,18 +57,11 @@ pub fn write(part: &Part, root: Element, out: &mut Writer) -> Result<()> {
     if reader.unread_formulas > 0 {
         out.warn(ReadWarning::UnreadFormulas { count: reader.unread_formulas });
     }
-    // Headers and footers are read once: a letterhead may be the only place that names the sender.
-    let mut seen = HashSet::new();
     out.place.page = None;
     for (part, tree) in &margins {
         reader.part = part;
         // Their pictures are logos.
-        let text = reader.line_of(tree.root(), &mut Writer::default())?;
-        if text.chars().filter(|c| c.is_alphabetic()).count() > FOOTER_LETTERS
-            && seen.insert(text.clone())
-        {
-            out.note(&text);
-        }
+        out.margin(reader.line_of(tree.root(), &mut Writer::default())?);
     }
     out.promote_emphasis();
     Ok(())
