@@ -22,6 +22,7 @@ mod mathml;
 mod nested;
 mod odf;
 mod office;
+mod ole;
 pub mod pdf;
 mod pictures;
 mod reading_order;

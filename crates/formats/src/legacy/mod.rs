@@ -1,9 +1,5 @@
 //! The files that share the compound container of Office before 2007.
 
-mod bytes;
-mod compound;
-mod equations;
-mod objects;
 mod outlook;
 mod picture_store;
 mod properties;
@@ -15,11 +11,13 @@ mod word;
 use crate::{
     errors::{ReadError, unsupported},
     office,
+    ole::{
+        Compound, equations,
+        objects::{self, Wrapped},
+    },
     writer::{Source, Writer},
 };
 use citelet_document::Result;
-use compound::Compound;
-use objects::Wrapped;
 
 /// Returns the file's format.
 pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
@@ -38,23 +36,22 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
         outlook::write(&file, out).map(|()| "msg")
     } else if file.has("Workbook") || file.has("Book") {
         office::write_workbook(bytes, out).map(|()| "xls")
-    } else if let Some(formula) = equations::text(&file.stream_if_any(equations::STREAM)?) {
-        out.paragraph(&formula);
-        Ok("ole")
-    } else if let Some(Wrapped { name, bytes }) = objects::wrapped(&file)? {
-        out.embed(name.as_deref().unwrap_or("object"), Source::Bytes(bytes));
-        Ok("ole")
     } else {
-        let what = match objects::kind(&file) {
-            Some(kind) => format!("a file of the kind “{kind}”"),
-            None => "a file of an older Microsoft program".into(),
-        };
-        Err(unsupported(&what, "Export it as PDF."))
+        write_object(&file, out).map(|()| "ole")
     }
 }
 
-/// The name and the bytes of the file inside, if this is an OLE object that only wraps one.
-pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
-    let wrapped = objects::wrapped(&Compound::open(bytes).ok()?).ok()??;
-    Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
+fn write_object(object: &Compound, out: &mut Writer) -> Result<()> {
+    if let Some(formula) = equations::text_in(object, "") {
+        out.paragraph(&formula);
+    } else if let Some(Wrapped { name, bytes }) = objects::wrapped(object)? {
+        out.embed(name.as_deref().unwrap_or("object"), Source::Bytes(bytes));
+    } else {
+        let what = match objects::kind(object) {
+            Some(kind) => format!("a file of the kind “{kind}”"),
+            None => "a file of an older Microsoft program".into(),
+        };
+        return Err(unsupported(&what, "Export it as PDF."));
+    }
+    Ok(())
 }

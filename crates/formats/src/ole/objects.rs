@@ -68,3 +68,9 @@ pub fn object_name(program: &str, number: usize) -> String {
     let program = program.split('.').next().unwrap_or_default();
     clean::line(&format!("{} object {number}", crate::writer::label(program)))
 }
+
+/// The name and the bytes of the file inside, if this is an object that only wraps one.
+pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
+    let wrapped = wrapped(&Compound::open(bytes).ok()?).ok()??;
+    Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
+}
