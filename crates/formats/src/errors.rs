@@ -47,6 +47,11 @@ citelet_document::errors! {
         UnreadMailPart => "unread-part": "A part of the mail is cut short or wrongly encoded.",
         UnreadImport => "unread-part": "An imported part could not be read. Save the file again in Word.",
         UnreadObject { name: &'a str } => "unread-part": "The embedded object {name} is missing or damaged.",
+        UnreadSlide { slide: u32 } => "unread-part": "Slide {slide} is missing or damaged.",
+        LinkedAttachment { name: &'a str, target: &'a str } => "unread-part":
+            "The attachment {name} is only a link to {target}, and was not read.",
+        OlderWord => "unread-part":
+            "Word 6 or 95 wrote this file, so it was read as plain text, with any hidden or deleted text. Save it as .docx.",
         UnreadPictures { pictures: &'a str } => "unread-pictures": "{pictures} not read. OCR can read text in pictures.",
         UndecodablePictures { pictures: &'a str } => "unread-part":
             "{pictures} not read. OCR cannot read a damaged picture, or a drawing such as EMF or SVG.",

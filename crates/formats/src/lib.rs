@@ -75,8 +75,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
         Some(Container::Compound) => legacy::write(bytes, &mut out)?,
         Some(Container::Rtf) => rtf::write(bytes, &mut out).map(|()| "rtf")?,
         None => {
-            let attach =
-                &mut |mail: &mut Mail, name: &str, bytes: &[u8]| nesting.attach(mail, name, bytes);
+            let attach = &mut |message, held| nesting.gather(message, held, None);
             return text_file::read(path, bytes, attach);
         }
     };

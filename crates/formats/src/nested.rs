@@ -4,7 +4,7 @@ use crate::{
     archive::Archive,
     content::{Attachment, Content, Mail},
     errors::{ReadError, check_size},
-    limits, pictures,
+    limits, ole, pictures,
     writer::{Held, Source},
 };
 use citelet_document::{Document, Result};
@@ -50,6 +50,15 @@ impl Nesting {
         held: Held,
         archive: Option<&Archive>,
     ) -> Result<Content> {
+        let whole = self.gather(document, held, archive)?;
+        match whole.unread.is_empty() {
+            true => whole.finish().map(Content::Document),
+            false => Ok(Content::Mail(whole)),
+        }
+    }
+
+    /// As [`Self::complete`], for a message, which may have no text and be one of many.
+    pub fn gather(&mut self, document: Document, held: Held, archive: Option<&Archive>) -> Result<Mail> {
         let mut whole = Mail { document, unread: Vec::new() };
         if self.has_ocr {
             whole.unread =
@@ -68,14 +77,13 @@ impl Nesting {
                 Err(error) => whole.attach(&name, Err(error)),
             }
         }
-        match whole.unread.is_empty() {
-            true => whole.finish().map(Content::Document),
-            false => Ok(Content::Mail(whole)),
-        }
+        Ok(whole)
     }
 
     /// Reads an attachment into the file that holds it, or leaves it there for the host.
-    pub fn attach(&mut self, mail: &mut Mail, name: &str, bytes: &[u8]) {
+    fn attach(&mut self, mail: &mut Mail, name: &str, bytes: &[u8]) {
+        let inner = ole::objects::unwrapped(name, bytes);
+        let (name, bytes) = inner.as_ref().map_or((name, bytes), |(name, bytes)| (name, bytes));
         match self.enter(bytes.len(), |nesting| (nesting.read)(name, bytes, nesting)) {
             Ok(Content::Document(document)) => mail.attach(name, Ok(document)),
             Ok(Content::Pdf | Content::Image) => {

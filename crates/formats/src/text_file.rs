@@ -14,7 +14,7 @@ use citelet_document::{Document, Result, Warning};
 /// Reads text, RTF or a web page that another file holds, without opening its attachments.
 pub fn read_embedded(path: &str, bytes: &[u8]) -> Option<Document> {
     let content = match detect::container(bytes).ok()? {
-        None => read(path, bytes, &mut |_, _, _| {}),
+        None => read(path, bytes, &mut |document, _| Ok(Mail { document, unread: Vec::new() })),
         Some(Container::Rtf) => read_rtf(path, bytes),
         Some(_) => return None,
     };

@@ -1,11 +1,8 @@
 //! The pictures of a Word or PowerPoint file.
 
 use super::{
-    bytes::Bytes,
-    compound::Compound,
-    records::{Record, Records},
-};
-use crate::writer::{Source, Writer};
+records::{Record, Records},};
+use crate::{ole::{Compound, bytes::Bytes}, writer::{Source, Writer}};
 use citelet_document::Result;
 
 const STORE: u16 = 0xf001;

@@ -1,6 +1,6 @@
 //! The nested records of which presentations and drawings consist.
 
-use super::bytes::{Bytes, Fields};
+use crate::ole::bytes::{Bytes, Fields};
 
 #[derive(Clone, Copy, Default)]
 pub struct Record<'a> {

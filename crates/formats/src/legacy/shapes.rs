@@ -1,10 +1,7 @@
 //! The shapes of a drawing, which Word and PowerPoint share.
 
-use super::{
-    bytes::{Bytes, Fields, utf16},
-    records::Record,
-};
-use crate::{pictures, writer::Writer};
+use super::records::Record;
+use crate::{ole::bytes::{Bytes, Fields, utf16},pictures, writer::Writer};
 
 pub const DRAWING: u16 = 0xf002;
 pub const GROUP: u16 = 0xf003;

@@ -16,6 +16,7 @@ mod xls;
 use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
 
+pub use bullets::label as slide_list_label;
 pub use formulas::text as formula_text;
 use package::Part;
 pub use xls::write_workbook;

@@ -74,3 +74,8 @@ pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
     let wrapped = wrapped(&Compound::open(bytes).ok()?).ok()??;
     Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
 }
+
+/// Whether a program's objects hold no more than the picture that stands for them.
+pub fn is_only_picture(program: &str) -> bool {
+    ["Picture", "Photo", "PBrush", "ClipArt"].iter().any(|word| program.contains(word))
+}

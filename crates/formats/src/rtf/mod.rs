@@ -9,9 +9,11 @@ mod objects;
 mod parser;
 mod story;
 mod tokens;
+mod wrapped;
 
 use crate::{errors::ReadWarning, writer::Writer};
 use citelet_document::Result;
+pub use wrapped::{Wrapped, wrapped};
 
 pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
     let parsed = parser::parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))?;

@@ -12,7 +12,7 @@ use crate::{
         shapes::{DRAWING, Shape},
     },
     limits,
-    ole::{bytes::Bytes, equations, objects::object_name},
+    ole::{bytes::Bytes, equations, objects::{is_only_picture, object_name}},
     reading_order::{self, Bounds},
     runs::links::address_after,
     writer::{Source, Writer},

@@ -2,8 +2,7 @@
 
 use super::file::{File, Story, Table, ranges};
 use crate::{
-    legacy::{
-        bytes::Bytes,
+ole::bytes::Bytes, legacy::{
         picture_store::{self, PictureStore},
         records::{Record, Records},
         shapes::{DRAWING, FILL_COLOUR, FILL_TYPE, SHAPE, Shape},

@@ -1,8 +1,6 @@
 //! The streams of a Word file, and the header that says where its tables and stories are.
 
-use crate::legacy::{
-    bytes::{Bytes, Fields},
-    compound::Compound,
+use crate::ole::{Compound, bytes::{Bytes, Fields},
 };
 use citelet_document::Result;
 use std::ops::Range;

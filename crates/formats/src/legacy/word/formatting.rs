@@ -2,12 +2,10 @@
 
 use super::modifiers::{is_shaded, modifiers};
 use crate::{
-    legacy::bytes::Bytes,
+    ole::bytes::Bytes,
     runs::{Font, Script, Style},
 };
 
-/// In half points. Less is what converters add to line up text.
-const LEAST_SHIFT: u16 = 5;
 const CHARACTER_STYLE: u16 = 0x4a30;
 
 #[derive(Clone, Copy, Default)]
@@ -79,14 +77,13 @@ impl Formatting {
     }
 
     pub fn style(self, text: &str, fonts: &[Font]) -> Style {
-        let shift = if self.shift.unsigned_abs() < LEAST_SHIFT { 0 } else { self.shift };
         let font = self.symbol.map(|(font, _)| font).filter(|_| self.is_special).or(self.font);
         Style {
             is_bold: self.is_bold,
             is_struck: self.is_struck || self.is_struck_twice,
             is_invisible: self.is_white && !self.is_shaded,
             script: match self.script {
-                Script::Normal => Script::shifted(shift.into(), text),
+                Script::Normal => Script::by_half_points(self.shift.into(), text),
                 script => script,
             },
             font: font.and_then(|font| fonts.get(usize::from(font))).copied().unwrap_or_default(),

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     errors::ReadError,
-    legacy::{
+    ole::{
         bytes::{Bytes, Fields, utf16},
-        equations,
+        equations, objects::is_only_picture,
     },
     limits,
     runs::{Runs, fields::Field},
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
                 return Err(ReadError::TooDeep.into());
             }
             FIELD_START => self.fields.push(OpenField::default()),
-            FIELD_RESULT => self.start_result(formatting, inline)?,
+            FIELD_RESULT => self.start_result(formatting, inline),
             FIELD_END => {
                 let ended = self.fields.pop();
                 let is_shown = formatting.is_shown() && self.instructed().is_none();
@@ -153,32 +153,28 @@ impl<'a> Reader<'a> {
     }
 
     /// In the field of an embedded object, this mark has the object's number.
-    fn start_result(&mut self, formatting: Formatting, inline: &mut Inline<'a>) -> Result<()> {
+    fn start_result(&mut self, formatting: Formatting, inline: &mut Inline<'a>) {
         let Some(open) = self.fields.last_mut().filter(|open| open.field.result.is_none()) else {
-            return Ok(());
+            return;
         };
         open.field.result = Some(inline.runs.start_link());
         let mut words = open.field.instruction.split_whitespace();
         let (Some("EMBED"), Some(number)) = (words.next(), formatting.location) else {
-            return Ok(());
+            return;
         };
         let program = words.next().unwrap_or("object").to_owned();
         let storage = format!("/ObjectPool/_{}", number as i32);
-        // The object of a picture editor shows all that it holds.
-        let is_picture = program.contains("Picture") || program.contains("Photo") || program == "PBrush";
-        open.is_object = !is_picture && self.file.container.has(&storage);
+        open.is_object = !is_only_picture(&program) && self.file.container.has(&storage);
         if !open.is_object || !formatting.is_shown() {
-            return Ok(());
+            return;
         }
         if !program.starts_with("Equation") {
             inline.floating.push(Floating::Object(storage, program));
-            return Ok(());
+            return;
         }
-        let stream = self.file.container.stream_if_any(&format!("{storage}/{}", equations::STREAM))?;
-        let formula = equations::text(&stream);
+        let formula = equations::text_in(self.file.container, &storage);
         self.unread_formulas += usize::from(formula.is_none());
         inline.runs.push_formula(formula.as_deref().unwrap_or("[formula]"));
-        Ok(())
     }
 }
 

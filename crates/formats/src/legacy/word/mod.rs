@@ -17,8 +17,8 @@ mod styles;
 mod tables;
 mod text;
 
-use super::{bytes::Bytes, compound::Compound, properties::Summary};
-use crate::{
+use super::properties::Summary;
+use crate::{ole::{Compound, bytes::Bytes},
     errors::{ReadError, damaged},
     writer::Writer,
 };

@@ -1,6 +1,6 @@
 //! Word states properties as lists of modifiers, each a code and a value.
 
-use crate::legacy::bytes::{Bytes, Fields};
+use crate::ole::bytes::{Bytes, Fields};
 
 pub const CELLS: u16 = 0xd608;
 const TAB_CHANGES: u16 = 0xc615;

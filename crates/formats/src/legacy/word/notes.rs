@@ -1,7 +1,7 @@
 //! Footnotes, endnotes and comments.
 
 use super::file::{File, Story, Table};
-use crate::legacy::bytes::{Bytes, Fields, utf16};
+use crate::ole::bytes::{Bytes, Fields, utf16};
 use std::{collections::BTreeMap, ops::Range};
 
 const LONGEST_NAME_BYTES: usize = 256;

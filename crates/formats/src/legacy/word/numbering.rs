@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     counter::counter,
-    legacy::bytes::{Bytes, Fields, units},
+    ole::bytes::{Bytes, Fields, units, utf16},
     runs::{Font, meaningful_bullet},
 };
 use std::collections::HashMap;
@@ -118,7 +118,7 @@ impl<'a> Numbering<'a> {
         if own.format == BULLET {
             let plain = Formatting::default();
             let font = plain.with(own.characters, plain).style("", fonts).font;
-            return Some(meaningful_bullet(&crate::legacy::bytes::utf16(own.label), font));
+            return Some(meaningful_bullet(&utf16(own.label), font));
         }
         let mut label = Vec::new();
         for unit in units(own.label) {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     errors::{ReadWarning, damaged},
-    legacy::bytes::{Bytes, in_code_page},
+    ole::bytes::{Bytes, in_code_page},
     writer::Writer,
 };
 use citelet_document::Result;

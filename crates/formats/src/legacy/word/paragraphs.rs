@@ -1,7 +1,7 @@
 //! The properties of a paragraph. Those of a table's row are on an empty paragraph at its end.
 
 use super::modifiers::{CELLS, is_shaded, modifiers};
-use crate::legacy::bytes::Bytes;
+use crate::ole::bytes::Bytes;
 
 #[derive(Clone, Copy, Default)]
 pub struct Properties<'a> {

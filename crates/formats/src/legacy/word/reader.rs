@@ -13,11 +13,7 @@ use super::{
 };
 use crate::{
     errors::{ReadError, ReadWarning},
-    legacy::{
-        bytes::{Bytes, Fields},
-        objects::object_name,
-        shapes::Shape,
-    },
+legacy::shapes::Shape, ole::{bytes::{Bytes, Fields}, objects::object_name},
     limits,
     writer::{Source, Writer},
 };
@@ -32,8 +28,6 @@ const SECTION_END: u16 = 0x0c;
 const PARAGRAPH_END: u16 = 0x0d;
 /// The first stories among the margins are the lines that part notes from the text.
 const SEPARATORS: usize = 6;
-/// A footer with no more letters is a page number, as in "Page 1 of 9".
-const FOOTER_LETTERS: usize = 8;
 /// Longer text in a heading's style is a paragraph that was styled by mistake.
 const HEADING_CHARACTERS: usize = 200;
 
@@ -58,16 +52,9 @@ pub fn write(file: &File, out: &mut Writer) -> Result<()> {
     if reader.unread_formulas > 0 {
         out.warn(ReadWarning::UnreadFormulas { count: reader.unread_formulas });
     }
-    // Headers and footers are read once: a letterhead may be the only place that names the sender.
-    let mut seen = HashSet::new();
     for (margin, _) in file.ranges(Table::Margins, 0, Story::Margins).skip(SEPARATORS) {
         // Their pictures are logos.
-        let text = Writer::default().line_of(|out| reader.story(margin, out))?;
-        if text.chars().filter(|c| c.is_alphabetic()).count() > FOOTER_LETTERS
-            && seen.insert(text.clone())
-        {
-            out.note(&text);
-        }
+        out.margin(Writer::default().line_of(|out| reader.story(margin, out))?);
     }
     out.promote_emphasis();
     Ok(())

@@ -7,7 +7,7 @@ use super::{
     text::Applied,
 };
 use crate::{
-    legacy::bytes::{Bytes, Fields, utf16},
+    ole::bytes::{Bytes, Fields, utf16},
     runs::Font,
 };
 

@@ -2,15 +2,11 @@
 
 use super::reader::{CELL_END, Paragraph, Reader};
 use crate::{
-    legacy::bytes::Bytes,
-    table::{ContinuedCells, Continues, Header},
+    ole::bytes::Bytes,
+    table::{Continues, EdgedCell, EdgedRow, Header, grid_by_edges},
     writer::Writer,
 };
 use citelet_document::Result;
-use std::ops::RangeInclusive;
-
-/// In twentieths of a point. Edges that lie closer are meant to be the same.
-const SLACK: i32 = 60;
 
 struct Row<'p, 'a> {
     cells: Vec<&'p [Paragraph<'a>]>,
@@ -34,29 +30,6 @@ impl Row<'_, '_> {
             () => Continues::Nothing,
         }
     }
-
-    /// The columns of each cell. Word states none: a cell that spans several is just wider.
-    fn columns(&self, edges: &[i32]) -> Vec<RangeInclusive<u32>> {
-        let column = |edge: i32| edges.partition_point(|&own| own <= edge).saturating_sub(1) as u32;
-        let mut own = self.edges().map(column);
-        let mut next = own.next().unwrap_or(0);
-        let span = |_| {
-            let end = own.next().unwrap_or(0).max(next + 1);
-            std::mem::replace(&mut next, end)..=end - 1
-        };
-        (0..self.cells.len()).map(span).collect()
-    }
-}
-
-/// The edges of a table's columns. None are needed if its rows only differ in their widths.
-fn column_edges(rows: &[Row]) -> Vec<i32> {
-    if rows.iter().all(|row| row.cells.len() == rows[0].cells.len()) {
-        return Vec::new();
-    }
-    let mut edges: Vec<_> = rows.iter().flat_map(Row::edges).collect();
-    edges.sort_unstable();
-    edges.dedup_by(|later, kept| *later - *kept < SLACK);
-    edges
 }
 
 impl<'a> Reader<'a> {
@@ -88,13 +61,18 @@ impl<'a> Reader<'a> {
             let mut cells = rows.iter().flat_map(|row| &row.cells);
             return cells.try_for_each(|cell| self.blocks(cell, depth, out));
         }
-        let (edges, mut cells) = (column_edges(&rows), ContinuedCells::default());
-        for (number, row) in (0..).zip(&rows) {
-            for (index, (cell, columns)) in row.cells.iter().zip(row.columns(&edges)).enumerate() {
+        let mut edged = Vec::new();
+        for row in &rows {
+            let (mut edges, mut cells) = (row.edges(), Vec::new());
+            let left = edges.next().unwrap_or(0);
+            for (index, cell) in row.cells.iter().enumerate() {
                 let text = out.line_of(|out| self.blocks(cell, depth, out))?;
-                cells.add(number, columns, row.continues(index), &text)?;
+                let right = edges.next().unwrap_or(i32::MAX);
+                cells.push(EdgedCell { right, continues: row.continues(index), text });
             }
+            edged.push(EdgedRow { left, cells });
         }
-        cells.grid.write(Header::marked(rows.iter().take_while(|row| row.is_header).count()), out)
+        let header = Header::marked(rows.iter().take_while(|row| row.is_header).count());
+        grid_by_edges(&edged)?.write(header, out)
     }
 }

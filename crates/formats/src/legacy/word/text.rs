@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     errors::damaged,
-    legacy::bytes::{Bytes, Fields, units},
+    ole::bytes::{Bytes, Fields, units},
 };
 use citelet_document::Result;
 use std::ops::Range;
