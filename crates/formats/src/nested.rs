@@ -58,7 +58,12 @@ impl Nesting {
     }
 
     /// As [`Self::complete`], for a message, which may have no text and be one of many.
-    pub fn gather(&mut self, document: Document, held: Held, archive: Option<&Archive>) -> Result<Mail> {
+    pub fn gather(
+        &mut self,
+        document: Document,
+        held: Held,
+        archive: Option<&Archive>,
+    ) -> Result<Mail> {
         let mut whole = Mail { document, unread: Vec::new() };
         if self.has_ocr {
             whole.unread =

@@ -1,8 +1,10 @@
 //! The pictures of a Word or PowerPoint file.
 
-use super::{
-records::{Record, Records},};
-use crate::{ole::{Compound, bytes::Bytes}, writer::{Source, Writer}};
+use super::records::{Record, Records};
+use crate::{
+    ole::{Compound, bytes::Bytes},
+    writer::{Source, Writer},
+};
 use citelet_document::Result;
 
 const STORE: u16 = 0xf001;

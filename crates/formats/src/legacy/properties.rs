@@ -1,6 +1,13 @@
 //! The title, author and date that Word and PowerPoint keep beside a document.
 
-use crate::{clean, ole::{Compound, bytes::{Bytes, Fields, in_code_page, utf16}}, writer::Writer};
+use crate::{
+    clean,
+    ole::{
+        Compound,
+        bytes::{Bytes, Fields, in_code_page, utf16},
+    },
+    writer::Writer,
+};
 use mail_parser::DateTime;
 
 const CODE_PAGE: u32 = 1;

@@ -19,7 +19,8 @@ impl<'a> Iterator for Records<'a> {
 
     fn next(&mut self) -> Option<Record<'a>> {
         let mut fields = Fields(Some(self.0).filter(|rest| rest.len() >= 8)?);
-        let record = Record { instance: fields.u16() >> 4, kind: fields.u16(), body: fields.sized() };
+        let record =
+            Record { instance: fields.u16() >> 4, kind: fields.u16(), body: fields.sized() };
         self.0 = fields.0;
         Some(record)
     }

@@ -1,7 +1,11 @@
 //! The shapes of a drawing, which Word and PowerPoint share.
 
 use super::records::Record;
-use crate::{ole::bytes::{Bytes, Fields, utf16},pictures, writer::Writer};
+use crate::{
+    ole::bytes::{Bytes, Fields, utf16},
+    pictures,
+    writer::Writer,
+};
 
 pub const DRAWING: u16 = 0xf002;
 pub const GROUP: u16 = 0xf003;

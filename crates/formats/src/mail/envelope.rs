@@ -34,8 +34,11 @@ impl Envelope {
     pub fn of(message: &Message) -> Self {
         let people = |field: Option<&Address>| {
             let all = field.into_iter().flat_map(Address::iter);
-            all.map(|one| Person { name: one.name().map(Into::into), address: one.address().map(Into::into) })
-                .collect()
+            all.map(|one| Person {
+                name: one.name().map(Into::into),
+                address: one.address().map(Into::into),
+            })
+            .collect()
         };
         Self {
             subject: message.subject().unwrap_or_default().into(),
@@ -46,20 +49,31 @@ impl Envelope {
     }
 
     /// Writes the mail. `body` writes what follows the envelope.
-    pub fn write(&self, out: &mut Writer, body: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    pub fn write(
+        &self,
+        out: &mut Writer,
+        body: impl FnOnce(&mut Writer) -> Result<()>,
+    ) -> Result<()> {
         let [to, cc, bcc] = self.recipients.each_ref().map(|people| listed(people));
         let date = self.date.as_ref().map(timestamp).unwrap_or_default();
-        let fields = [("From", listed(&self.from)), ("To", to), ("Cc", cc), ("Bcc", bcc), ("Date", date)];
+        let fields =
+            [("From", listed(&self.from)), ("To", to), ("Cc", cc), ("Bcc", bcc), ("Date", date)];
         let stated = fields.iter().filter(|(_, value)| !value.is_empty());
         out.heading(1, &self.subject);
         out.paragraph(&String::from_iter(stated.map(|(name, value)| format!("{name}: {value}\n"))));
         self.write_bare(out, body)?;
-        out.set_authors(self.from.iter().filter_map(|own| own.name.as_ref().or(own.address.as_ref())));
+        out.set_authors(
+            self.from.iter().filter_map(|own| own.name.as_ref().or(own.address.as_ref())),
+        );
         Ok(())
     }
 
     /// For a saved web page, whose sender is a browser.
-    pub fn write_bare(&self, out: &mut Writer, body: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    pub fn write_bare(
+        &self,
+        out: &mut Writer,
+        body: impl FnOnce(&mut Writer) -> Result<()>,
+    ) -> Result<()> {
         body(out)?;
         out.set_title(&self.subject);
         out.document.date = self.date.and_then(|date| clean::iso_date(&date.to_rfc3339()));

@@ -102,7 +102,9 @@ fn write_content(message: &Message, scope: Scope, out: &mut Writer) -> Result<()
             stated.is_some_and(|stated| stated.eq_ignore_ascii_case(value))
         };
         match &part.body {
-            PartType::Html(source) => parts.write_html(&redecoded(source, message, part), scope, out)?,
+            PartType::Html(source) => {
+                parts.write_html(&redecoded(source, message, part), scope, out)?
+            }
             PartType::Text(source) if says("format", "flowed") => {
                 let body = redecoded(source, message, part);
                 write_plain(&flowed::unflowed(&body, says("delsp", "yes")), out)

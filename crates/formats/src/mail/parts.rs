@@ -58,7 +58,8 @@ impl Parts {
             Some((address.to_lowercase(), shown_size(image)))
         };
         let shown: HashMap<_, _> = tree.root().find_all("img").filter_map(shown).collect();
-        let size = |part: &Part| part.addresses.iter().find_map(|own| shown.get(&own.to_lowercase()));
+        let size =
+            |part: &Part| part.addresses.iter().find_map(|own| shown.get(&own.to_lowercase()));
         for part in self.0.extract_if(.., |part| size(part).is_some() && part.is_picture()) {
             let size = size(&part).copied().flatten();
             out.picture(Source::Bytes(part.bytes), size);

@@ -35,7 +35,7 @@ pub fn wrapped(object: &Compound) -> Result<Option<Wrapped>> {
 }
 
 /// What Windows' Packager writes: a label, the file's path, a temporary path, and the file.
-fn packaged(package: &[u8]) -> Result<Wrapped> {
+pub fn packaged(package: &[u8]) -> Result<Wrapped> {
     const EMBEDDED: u16 = 3;
     let mut fields = Fields(package);
     let (label, path) = (fields.terminated(), fields.terminated());

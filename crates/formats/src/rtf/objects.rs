@@ -1,6 +1,10 @@
 //! Pictures and embedded files, whose bytes a file spells in hexadecimal digits.
 
 use super::items::Item;
+use crate::ole::{
+    equations,
+    objects::{self, Wrapped},
+};
 
 const TWIPS_IN_A_POINT: f32 = 20.0;
 
@@ -15,8 +19,8 @@ pub struct Data {
 
 pub enum Object {
     File(Item),
-    /// One of Equation Editor or MathType, which are stored in a format of their own.
-    OldEquation,
+    /// One of Equation Editor or MathType, with its text if that could be read.
+    OldEquation(Option<String>),
     /// It is only linked, or has nothing but the view of it that follows.
     View,
 }
@@ -51,7 +55,17 @@ impl Data {
 
     pub fn into_object(self) -> Object {
         match embedded(&self.bytes) {
-            Some((class, _)) if class.starts_with("Equation.") => Object::OldEquation,
+            Some((class, bytes)) if class.starts_with("Equation.") => {
+                Object::OldEquation(equations::text(bytes))
+            }
+            Some((class, [2, 0, package @ ..])) if class == "Package" => {
+                match objects::packaged(package) {
+                    Ok(Wrapped { name, bytes }) => {
+                        Object::File(Item::File { name: name.unwrap_or(class), bytes })
+                    }
+                    Err(_) => Object::View,
+                }
+            }
             Some((class, bytes)) if class != "PBrush" && !bytes.is_empty() => {
                 Object::File(Item::File { name: class, bytes: bytes.into() })
             }

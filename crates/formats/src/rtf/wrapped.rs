@@ -2,6 +2,7 @@
 
 use super::{
     definitions::Definitions,
+    parser::symbol,
     tokens::{Token, Tokens},
 };
 use crate::{clean::is_one_of, errors::ReadError, limits};
@@ -33,23 +34,6 @@ pub fn wrapped(bytes: &[u8]) -> Result<Option<Wrapped>> {
         _ => None,
     });
     kind.map(|kind| unwrapped(bytes).map(kind)).transpose()
-}
-
-fn sign(word: &str) -> &'static str {
-    match word {
-        "par" | "line" => "\n",
-        "tab" => "\t",
-        "~" => "\u{a0}",
-        "_" => "-",
-        "emdash" => "—",
-        "endash" => "–",
-        "bullet" => "•",
-        "lquote" => "‘",
-        "rquote" => "’",
-        "ldblquote" => "“",
-        "rdblquote" => "”",
-        _ => "",
-    }
 }
 
 fn unwrapped(bytes: &[u8]) -> Result<String> {
@@ -90,7 +74,8 @@ fn unwrapped(bytes: &[u8]) -> Result<String> {
                     text.push(unit as u16);
                     to_skip = group.fallback;
                 }
-                _ => text.extend(sign(word).encode_utf16()),
+                ("par", _) => text.push(b'\n'.into()),
+                _ => text.extend(symbol(word).unwrap_or_default().encode_utf16()),
             },
             _ => {}
         }

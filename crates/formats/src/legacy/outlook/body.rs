@@ -40,7 +40,9 @@ pub fn write(message: &Properties, parts: &mut Parts, out: &mut Writer) -> Resul
     };
     match rtf::wrapped(&source)? {
         Some(Wrapped::Html(html)) => parts.write_html(&html, Scope::Everything, out)?,
-        Some(Wrapped::Text(text)) => mail::write_plain(if plain.is_empty() { &text } else { &plain }, out),
+        Some(Wrapped::Text(text)) => {
+            mail::write_plain(if plain.is_empty() { &text } else { &plain }, out)
+        }
         None => rtf::write(&source, out)?,
     }
     Ok(())
@@ -55,7 +57,10 @@ fn unpacked(packed: &[u8], message: &Properties) -> Result<Option<Vec<u8>>> {
     }
     // Some programs pad it.
     let packed = packed.part(0, packed.size_at(0).saturating_add(4));
-    if packed.len() <= 16 || packed.size_at(4) / BEST_RATIO > packed.len() || packed.part(8, 4) != b"LZFu" {
+    if packed.len() <= 16
+        || packed.size_at(4) / BEST_RATIO > packed.len()
+        || packed.part(8, 4) != b"LZFu"
+    {
         return Ok(None);
     }
     message.file.count_unpacked(packed.size_at(4))?;

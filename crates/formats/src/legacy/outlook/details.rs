@@ -7,7 +7,8 @@ use citelet_document::Result;
 /// Each label with its property. Those from 0x8000 on are names.
 const MEETING: &[(&str, u16)] =
     &[("Start", 0x820d), ("End", 0x820e), ("Repeats", 0x8232), ("Location", 0x8208)];
-const TASK: &[(&str, u16)] = &[("Start", 0x8104), ("Due", 0x8105), ("Done", 0x810f), ("Owner", 0x811f)];
+const TASK: &[(&str, u16)] =
+    &[("Start", 0x8104), ("Due", 0x8105), ("Done", 0x810f), ("Owner", 0x811f)];
 const CONTACT: &[(&str, u16)] = &[
     ("Name", 0x3001),
     ("Company", 0x3a16),

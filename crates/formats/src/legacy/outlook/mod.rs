@@ -66,7 +66,8 @@ fn code_page(message: &Properties) -> Result<Option<u16>> {
         return Ok(Some(page as u16));
     }
     // A name alone is too little to guess from.
-    let text = [message.undecoded_text(SUBJECT)?, message.undecoded_text(body::PLAIN)?].join(&b'\n');
+    let text =
+        [message.undecoded_text(SUBJECT)?, message.undecoded_text(body::PLAIN)?].join(&b'\n');
     Ok(codepage::from_encoding(encoding::guess(&text)).filter(|_| str::from_utf8(&text).is_err()))
 }
 
@@ -97,7 +98,11 @@ fn envelope(message: &Properties) -> Result<Envelope> {
         from: if is_sender_known { vec![sender] } else { sent.from },
         recipients,
         // Only the header has the sender's time zone.
-        date: sent.date.filter(|date| date.is_valid()).or(message.time(SENT)).or(message.time(DELIVERED)),
+        date: sent
+            .date
+            .filter(|date| date.is_valid())
+            .or(message.time(SENT))
+            .or(message.time(DELIVERED)),
     })
 }
 
@@ -114,9 +119,8 @@ fn attachments(message: &Properties, out: &mut Writer) -> Result<Parts> {
         };
         match (bytes, attachment.first_text(LINK_TARGETS, |_| true)?) {
             (Err(_), _) => out.warn(ReadWarning::UnreadObject { name: &name }),
-            (Ok(bytes), Some(target)) if bytes.is_empty() => {
-                out.warn(ReadWarning::LinkedAttachment { name: &name, target: &clean::line(&target) })
-            }
+            (Ok(bytes), Some(target)) if bytes.is_empty() => out
+                .warn(ReadWarning::LinkedAttachment { name: &name, target: &clean::line(&target) }),
             (Ok(bytes), _) => parts.push(Part {
                 name,
                 media_type: attachment.text(MEDIA_TYPE)?,

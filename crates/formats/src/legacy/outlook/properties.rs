@@ -69,7 +69,11 @@ impl<'a> Properties<'a> {
 
     pub fn text(&self, id: u16) -> Result<String> {
         let wide = utf16(&self.file.stream_if_any(&self.path(id, WIDE_TEXT))?);
-        Ok(if wide.is_empty() { in_code_page(&self.undecoded_text(id)?, self.code_page) } else { wide })
+        Ok(if wide.is_empty() {
+            in_code_page(&self.undecoded_text(id)?, self.code_page)
+        } else {
+            wide
+        })
     }
 
     /// The first of these texts that is stated and of use.
@@ -82,7 +86,8 @@ impl<'a> Properties<'a> {
     /// The id that this file gives a property of Outlook's own, such as a meeting's place.
     pub fn named(&self, name: u16) -> Result<Option<u16>> {
         let entries = self.file.stream_if_any(&format!("{NAMES}/__substg1.0_00030102"))?;
-        let is_wanted = |entry: &&[u8]| entry.u32_at(0) == name.into() && entry.u16_at(4) & 1 == 0;
+        let is_wanted =
+            |entry: &&[u8]| entry.u32_at(0) == u32::from(name) && entry.u16_at(4) & 1 == 0;
         Ok(entries.chunks_exact(8).find(is_wanted).map(|entry| entry.u16_at(6) | 0x8000))
     }
 }

@@ -12,7 +12,11 @@ use crate::{
         shapes::{DRAWING, Shape},
     },
     limits,
-    ole::{bytes::Bytes, equations, objects::{is_only_picture, object_name}},
+    ole::{
+        bytes::Bytes,
+        equations,
+        objects::{is_only_picture, object_name},
+    },
     reading_order::{self, Bounds},
     runs::links::address_after,
     writer::{Source, Writer},
@@ -64,8 +68,11 @@ fn bounds(shape: Shape) -> Option<Bounds> {
         return Some(rectangle(edges(place.body)));
     }
     let place = shape.record.find(PLACE_ON_SLIDE)?.body;
-    let [top, left, right, bottom] =
-        if place.len() < 16 { [0, 2, 4, 6].map(|at| place.i16_at(at).into()) } else { edges(place) };
+    let [top, left, right, bottom] = if place.len() < 16 {
+        [0, 2, 4, 6].map(|at| place.i16_at(at).into())
+    } else {
+        edges(place)
+    };
     Some(rectangle([left, top, right, bottom]))
 }
 
@@ -75,7 +82,11 @@ fn lines(paragraphs: &[Paragraph]) -> String {
 
 impl<'a> Drawing<'_, 'a> {
     /// Leaves out the footer, which every slide repeats.
-    fn read(&mut self, shapes: &mut dyn Iterator<Item = Shape<'a>>, depth: usize) -> Result<Vec<Read<'a>>> {
+    fn read(
+        &mut self,
+        shapes: &mut dyn Iterator<Item = Shape<'a>>,
+        depth: usize,
+    ) -> Result<Vec<Read<'a>>> {
         if depth >= limits::NESTING {
             return Err(ReadError::TooDeep.into());
         }
@@ -93,7 +104,14 @@ impl<'a> Drawing<'_, 'a> {
             let (is_title, paragraphs) = (text.is_title(), text.paragraphs(&self.context()));
             let members = self.read(&mut shape.members(), depth + 1)?;
             let has_text = !paragraphs.is_empty() || members.iter().any(|own| own.has_text);
-            all.push(Read { shape, bounds: bounds(shape), is_title, paragraphs, members, has_text });
+            all.push(Read {
+                shape,
+                bounds: bounds(shape),
+                is_title,
+                paragraphs,
+                members,
+                has_text,
+            });
         }
         Ok(all)
     }
@@ -127,14 +145,23 @@ impl<'a> Drawing<'_, 'a> {
     }
 
     /// A group measures in units of its own. `scale` turns those into the slide's.
-    fn write_group(&mut self, shapes: &[Read], scale: Option<(f32, f32)>, out: &mut Writer) -> Result<()> {
+    fn write_group(
+        &mut self,
+        shapes: &[Read],
+        scale: Option<(f32, f32)>,
+        out: &mut Writer,
+    ) -> Result<()> {
         // A background would join all that lies on it into one block.
         let (texts, others): (Vec<_>, Vec<_>) = shapes.iter().partition(|own| own.has_text);
-        for own in [texts, others].iter().flat_map(|all| reading_order::sorted(all, |own| own.bounds)) {
+        for own in
+            [texts, others].iter().flat_map(|all| reading_order::sorted(all, |own| own.bounds))
+        {
             let first = out.document.blocks.len();
             self.write_shape(own, scale.unwrap_or((1.0, 1.0)), out)?;
             let on_slide = own.bounds.filter(|_| scale.is_none());
-            if own.shape.is_hidden() || on_slide.is_some_and(|own| own.is_outside(self.presentation.size)) {
+            if own.shape.is_hidden()
+                || on_slide.is_some_and(|own| own.is_outside(self.presentation.size))
+            {
                 out.mark_hidden(first);
             }
         }
@@ -146,7 +173,8 @@ impl<'a> Drawing<'_, 'a> {
         let size = own.bounds.map(|own| (own.width * scale.0, own.height * scale.1));
         shape.write_labels(out);
         if shape.number(TABLE_FLAGS).is_some_and(|flags| flags & 1 == 1) && shape.is_group() {
-            let cells = own.members.iter().filter_map(|own| Some((own.bounds?, lines(&own.paragraphs))));
+            let cells =
+                own.members.iter().filter_map(|own| Some((own.bounds?, lines(&own.paragraphs))));
             return tables::write(cells.collect(), out);
         } else if shape.is_group() {
             let space = rectangle(edges(shape.record.child(GROUP_SPACE).body));
@@ -165,7 +193,8 @@ impl<'a> Drawing<'_, 'a> {
         if let Some((last, address)) = out.document.blocks[first..].last_mut().zip(address) {
             last.text.extend(address_after(&last.text, address));
         }
-        let object = data.find(OBJECT).and_then(|id| self.presentation.objects.remove(&id.body.u32_at(0)));
+        let object =
+            data.find(OBJECT).and_then(|id| self.presentation.objects.remove(&id.body.u32_at(0)));
         if !object.map_or(Ok(false), |object| self.write_object(object, out))? {
             let size = size.map(|size| (size.0 / UNITS_IN_A_POINT, size.1 / UNITS_IN_A_POINT));
             self.presentation.pictures.show(shape.picture(), size, self.presentation.file, out)?;

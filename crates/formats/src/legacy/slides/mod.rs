@@ -47,7 +47,8 @@ pub fn write(file: &Compound, out: &mut Writer) -> Result<()> {
         if let Some(listed) = presentation.notes.remove(&header.u32_at(16))
             && let Some(notes) = presentation.directory.take(listed.number)?
         {
-            Drawing { presentation: &mut presentation, listed, master, number }.write_notes(notes, out)?;
+            Drawing { presentation: &mut presentation, listed, master, number }
+                .write_notes(notes, out)?;
         }
         write_comments(slide, out);
         if slide.child(TRANSITION).body.u16_at(10) & 4 != 0 {

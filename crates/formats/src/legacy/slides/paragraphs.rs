@@ -102,7 +102,9 @@ impl<'a> StoredText<'a> {
             4012 => self.numbering = body,
             ACTION => self.link = link_of(record),
             4063 => drop(self.links.insert(body.size_at(0), (body.size_at(4), self.link))),
-            4056 | 4087..=4090 | 4117 => drop(self.fields.insert(body.size_at(0), record.kind == 4056)),
+            4056 | 4087..=4090 | 4117 => {
+                drop(self.fields.insert(body.size_at(0), record.kind == 4056))
+            }
             _ => {}
         }
     }
@@ -133,17 +135,24 @@ impl<'a> StoredText<'a> {
             let bullet = bullet.over(context.master.bullet(self.kind, level));
             let is_item = bullet.is_shown == Some(true) && !self.is_title();
             let scheme = schemes.get(characters.at(start).scheme).copied().flatten();
-            let label = count(&mut counts, level, scheme.filter(|_| is_item)).unwrap_or_else(|| {
-                let sign = String::from_utf16_lossy(bullet.sign.filter(|_| is_item).as_slice());
-                meaningful_bullet(&sign, context.font(bullet.font))
-            });
+            let label =
+                count(&mut counts, level, scheme.filter(|_| is_item)).unwrap_or_else(|| {
+                    let sign = String::from_utf16_lossy(bullet.sign.filter(|_| is_item).as_slice());
+                    meaningful_bullet(&sign, context.font(bullet.font))
+                });
             let text = format!("{label} {}", text.trim());
             all.push(Paragraph { text, depth: is_item.then_some(level as u8 + 1) });
         }
         all
     }
 
-    fn styled(&self, start: usize, own: &[u16], all: &Ranges<Characters>, context: &Context) -> String {
+    fn styled(
+        &self,
+        start: usize,
+        own: &[u16],
+        all: &Ranges<Characters>,
+        context: &Context,
+    ) -> String {
         let (mut runs, mut position, mut link) = (Runs::default(), start, None);
         for sign in char::decode_utf16(own.iter().copied()) {
             let sign = sign.unwrap_or(char::REPLACEMENT_CHARACTER);
@@ -153,7 +162,8 @@ impl<'a> StoredText<'a> {
             let style = Style {
                 is_struck: characters.is_struck,
                 script: Script::by_percent(characters.shift.into()),
-                font: context.font(characters.symbol_font.filter(|_| is_private).or(characters.font)),
+                font: context
+                    .font(characters.symbol_font.filter(|_| is_private).or(characters.font)),
                 ..Style::default()
             };
             match self.fields.get(&position).filter(|_| sign == '*') {
@@ -182,5 +192,8 @@ fn count(
     let (open, scheme) = (counts[level].take(), scheme?);
     let number = open.filter(|open| open.0 == scheme).map_or(scheme.1.into(), |open| open.1 + 1);
     counts[level] = Some((scheme, number));
-    Some(slide_list_label(SCHEMES.split(' ').nth(scheme.0.into()).unwrap_or("arabicPeriod"), number))
+    Some(slide_list_label(
+        SCHEMES.split(' ').nth(scheme.0.into()).unwrap_or("arabicPeriod"),
+        number,
+    ))
 }

@@ -102,7 +102,8 @@ fn listed(document: Record<'_>, which: u16) -> Vec<Listed<'_>> {
 /// The numbering of placeholders is kept apart from their text, by slide and index.
 fn add_numbering<'a>(document: Record<'a>, slides: &mut [Listed<'a>]) {
     let mut by_id: HashMap<_, _> = slides.iter_mut().map(|slide| (slide.id, slide)).collect();
-    let records = extension(document.child(INFORMATION), "___PPT9").child(LISTED_NUMBERING).children();
+    let records =
+        extension(document.child(INFORMATION), "___PPT9").child(LISTED_NUMBERING).children();
     for (header, numbering) in records.clone().zip(records.skip(1)) {
         if (header.kind, numbering.kind) == (NUMBERING_HEADER, NUMBERING)
             && let Some(slide) = by_id.get_mut(&header.body.u32_at(0))
@@ -147,7 +148,8 @@ impl<'a> Presentation<'a> {
                 part => format!("{address}#{part}"),
             }
         };
-        let links = objects.all(LINK).map(|own| (own.child(LINK_HEADER).body.u32_at(0), address(own)));
+        let links =
+            objects.all(LINK).map(|own| (own.child(LINK_HEADER).body.u32_at(0), address(own)));
         let embedded = objects.all(EMBEDDED_OBJECT);
         let fonts = document.child(ENVIRONMENT).child(FONTS).all(FONT);
         Ok(Self {
@@ -158,7 +160,9 @@ impl<'a> Presentation<'a> {
             masters: masters(document, &mut directory)?,
             links: links.collect(),
             objects: embedded.map(|own| (own.child(OBJECT_HEADER).body.u32_at(8), own)).collect(),
-            fonts: fonts.map(|own| (own.instance, Font::named(&utf16(own.body.part(0, 64))))).collect(),
+            fonts: fonts
+                .map(|own| (own.instance, Font::named(&utf16(own.body.part(0, 64)))))
+                .collect(),
             pictures: PictureStore::new(document.child(DRAWINGS).child(0xf000), pictures),
             directory,
             object_count: 0,

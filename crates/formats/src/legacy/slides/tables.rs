@@ -27,7 +27,8 @@ pub fn write(mut cells: Vec<(Bounds, String)>, out: &mut Writer) -> Result<()> {
     cells.retain(|(own, text)| own.width.min(own.height) > SLACK || !text.is_empty());
     let tops = distinct(cells.iter().map(|(own, _)| own.top));
     let lefts = distinct(cells.iter().map(|(own, _)| own.left));
-    let place = |own: &Bounds| (covered(&tops, own.top, own.height), covered(&lefts, own.left, own.width));
+    let place =
+        |own: &Bounds| (covered(&tops, own.top, own.height), covered(&lefts, own.left, own.width));
     let mut cells: Vec<_> = cells.iter().map(|(own, text)| (place(own), text.clone())).collect();
     cells.sort_by_key(|((rows, columns), _)| (rows.0, columns.0));
     let mut grid = Grid::default();

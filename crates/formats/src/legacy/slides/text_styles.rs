@@ -37,7 +37,8 @@ impl Bullet {
     /// Reads all the properties of a paragraph.
     pub fn read(fields: &mut Fields) -> Self {
         let mask = fields.u32();
-        let [flags, sign, font] = stated(fields, mask, [(0xf, 2), (0x80, 2), (0x10, 2)]).map(number);
+        let [flags, sign, font] =
+            stated(fields, mask, [(0xf, 2), (0x80, 2), (0x10, 2)]).map(number);
         // The bullet's size and colour, then alignment, spacing and indents.
         stated(fields, mask, [(0x40, 2), (0x20, 4)]);
         fields.take(2 * (mask & 0xfd00).count_ones() as usize);
@@ -81,7 +82,8 @@ impl Characters {
             (0x8_0000, 2),
         ];
         let mask = fields.u32();
-        let [switches, font, _, _, symbol_font, _, _, shift] = stated(fields, mask, LAYOUT).map(number);
+        let [switches, font, _, _, symbol_font, _, _, shift] =
+            stated(fields, mask, LAYOUT).map(number);
         let switches = switches.unwrap_or(0);
         Self {
             font,
@@ -102,7 +104,8 @@ pub fn schemes(record: &[u8]) -> Vec<Option<Scheme>> {
     let (mut fields, mut all) = (Fields(record), Vec::new());
     while !fields.is_empty() {
         let mask = fields.u32();
-        let [_, is_on, scheme] = stated(&mut fields, mask, [(1 << 23, 2), (1 << 25, 2), (1 << 24, 4)]);
+        let [_, is_on, scheme] =
+            stated(&mut fields, mask, [(1 << 23, 2), (1 << 25, 2), (1 << 24, 4)]);
         let scheme = scheme.map_or(WITH_FULL_STOP, |own| (own.u16_at(0), own.u16_at(2)));
         all.push((number(is_on) == Some(1)).then_some(scheme));
         // What it added for characters, and for languages.

@@ -2,11 +2,12 @@
 
 use super::file::{File, Story, Table, ranges};
 use crate::{
-ole::bytes::Bytes, legacy::{
+    legacy::{
         picture_store::{self, PictureStore},
         records::{Record, Records},
         shapes::{DRAWING, FILL_COLOUR, FILL_TYPE, SHAPE, Shape},
     },
+    ole::bytes::Bytes,
     writer::Writer,
 };
 use citelet_document::Result;

@@ -1,6 +1,8 @@
 //! The streams of a Word file, and the header that says where its tables and stories are.
 
-use crate::ole::{Compound, bytes::{Bytes, Fields},
+use crate::ole::{
+    Compound,
+    bytes::{Bytes, Fields},
 };
 use citelet_document::Result;
 use std::ops::Range;
@@ -53,7 +55,8 @@ pub struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn open(container: &'a Compound<'a>, main: Vec<u8>) -> Result<Self> {
-        let tables = container.stream(if main.u16_at(10) & 0x200 == 0 { "0Table" } else { "1Table" })?;
+        let tables =
+            container.stream(if main.u16_at(10) & 0x200 == 0 { "0Table" } else { "1Table" })?;
         Ok(Self { container, main, tables, data: container.stream_if_any("Data")? })
     }
 

@@ -8,11 +8,12 @@ use super::{
 };
 use crate::{
     errors::ReadError,
+    limits,
     ole::{
         bytes::{Bytes, Fields, utf16},
-        equations, objects::is_only_picture,
+        equations,
+        objects::is_only_picture,
     },
-    limits,
     runs::{Runs, fields::Field},
 };
 use citelet_document::Result;
@@ -58,7 +59,9 @@ impl<'a> Reader<'a> {
         while position < range.end {
             let run = text.character_modifiers(position);
             let formatting = self.styles.formatting(&run, below);
-            for piece in text.units[position..run.end.min(range.end)].chunk_by(|a, b| *a.min(b) >= 32) {
+            for piece in
+                text.units[position..run.end.min(range.end)].chunk_by(|a, b| *a.min(b) >= 32)
+            {
                 let places = position..position + piece.len();
                 position = places.end;
                 match *piece {

@@ -18,8 +18,9 @@ mod tables;
 mod text;
 
 use super::properties::Summary;
-use crate::{ole::{Compound, bytes::Bytes},
+use crate::{
     errors::{ReadError, damaged},
+    ole::{Compound, bytes::Bytes},
     writer::Writer,
 };
 use citelet_document::Result;

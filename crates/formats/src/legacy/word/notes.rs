@@ -15,7 +15,8 @@ pub struct Note {
 /// By the position of their marks.
 pub fn all(file: &File) -> BTreeMap<usize, Note> {
     let mut names = Fields(file.table(Table::CommentAuthors));
-    let names: Vec<_> = std::iter::from_fn(|| (!names.is_empty()).then(|| names.counted(2))).collect();
+    let names: Vec<_> =
+        std::iter::from_fn(|| (!names.is_empty()).then(|| names.counted(2))).collect();
     let author = |mark: &[u8]| {
         let name = names.get(usize::from(mark.u16_at(20))).copied().unwrap_or_default();
         utf16(name.part(0, LONGEST_NAME_BYTES))

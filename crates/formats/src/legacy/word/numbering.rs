@@ -88,7 +88,8 @@ impl<'a> Numbering<'a> {
         let headers = fields.take(count * 16).chunks_exact(16);
         let list = |header: &[u8]| {
             let definition = header.u32_at(0);
-            let (mut levels, mut restarts) = (definitions.get(&definition).copied(), [None; LEVELS]);
+            let (mut levels, mut restarts) =
+                (definitions.get(&definition).copied(), [None; LEVELS]);
             fields.u32();
             for _ in 0..header.u8_at(12) {
                 let (start, flags) = (fields.u32(), fields.u32());

@@ -16,7 +16,7 @@ const MACINTOSH: u16 = 256;
 const MAC_ROMAN: u16 = 10000;
 
 pub fn write(main: &[u8], code_page: Option<u16>, out: &mut Writer) -> Result<()> {
-    let mut stored = Vec::new();
+    let mut stored = Vec::<u8>::new();
     if main.u16_at(10) & QUICKLY_SAVED == 0 {
         stored.extend(main.part(0, main.size_at(28)).after(main.size_at(24)));
     } else {

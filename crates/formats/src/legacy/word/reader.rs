@@ -13,8 +13,12 @@ use super::{
 };
 use crate::{
     errors::{ReadError, ReadWarning},
-legacy::shapes::Shape, ole::{bytes::{Bytes, Fields}, objects::object_name},
+    legacy::shapes::Shape,
     limits,
+    ole::{
+        bytes::{Bytes, Fields},
+        objects::object_name,
+    },
     writer::{Source, Writer},
 };
 use citelet_document::{BlockKind, Result};
@@ -130,7 +134,9 @@ impl<'a> Reader<'a> {
             let ParagraphStyle { role, properties, formatting } =
                 self.styles.paragraph(changed_style(own.changes).unwrap_or(own.filed.u16_at(0)));
             let list = match moved_to(own.filed.after(2)) {
-                Some(offset) => file.container.counted(Fields(file.data.after(offset)).counted(1))?,
+                Some(offset) => {
+                    file.container.counted(Fields(file.data.after(offset)).counted(1))?
+                }
                 None => own.filed.after(2),
             };
             let properties = properties.with(list).with(own.changes);

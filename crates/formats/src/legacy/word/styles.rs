@@ -88,7 +88,8 @@ impl<'a> Styles<'a> {
         let header = fields.counted(1);
         let count = header.u16_at(0).min(0xfff);
         let stated = (0..count).map(|_| stated(fields.counted(1), header.u16_at(2).into()));
-        let mut styles = Self { stated: stated.collect(), resolved: Vec::new(), fonts: fonts(file) };
+        let mut styles =
+            Self { stated: stated.collect(), resolved: Vec::new(), fonts: fonts(file) };
         let resolve = |number| {
             styles.lineage(number).fold(ParagraphStyle::default(), |base, own| ParagraphStyle {
                 role: own.role,

@@ -25,7 +25,9 @@ impl Row<'_, '_> {
         let all = self.layout.after(1 + 2 * (usize::from(self.layout.u8_at(0)) + 1));
         let is_merged_across = |cell: usize| all.u16_at(20 * cell) & 3 != 0;
         match () {
-            () if cell > 0 && is_merged_across(cell - 1) && is_merged_across(cell) => Continues::Left,
+            () if cell > 0 && is_merged_across(cell - 1) && is_merged_across(cell) => {
+                Continues::Left
+            }
             () if all.u16_at(20 * cell) >> 5 & 3 == 1 => Continues::Above,
             () => Continues::Nothing,
         }
@@ -54,7 +56,12 @@ impl<'a> Reader<'a> {
     }
 
     /// `depth` counts this table and those around it.
-    pub(super) fn table(&mut self, table: &[Paragraph<'a>], depth: usize, out: &mut Writer) -> Result<()> {
+    pub(super) fn table(
+        &mut self,
+        table: &[Paragraph<'a>],
+        depth: usize,
+        out: &mut Writer,
+    ) -> Result<()> {
         let rows = self.rows(table, depth);
         // A table of one column is a frame around ordinary text.
         if rows.iter().all(|row| row.cells.len() <= 1) {

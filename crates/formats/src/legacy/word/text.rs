@@ -87,7 +87,8 @@ impl<'a> Text<'a> {
             return Err(damaged("its text is missing or cut short"));
         }
         drop_unmatched_fields(&mut text);
-        let characters = filed(file, Table::CharacterPages, 1, |list| list.part(1, list.u8_at(0).into()));
+        let characters =
+            filed(file, Table::CharacterPages, 1, |list| list.part(1, list.u8_at(0).into()));
         let paragraphs = filed(file, Table::ParagraphPages, 13, |list| match list.u8_at(0) {
             0 => list.part(2, 2 * usize::from(list.u8_at(1))),
             words => list.part(1, 2 * usize::from(words) - 1),

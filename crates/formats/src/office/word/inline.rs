@@ -10,6 +10,7 @@ use crate::{
         formulas,
         package::{alternative, number_value},
     },
+    ole::equations,
     runs::{Font, fields::Field},
     tree::Element,
 };
@@ -79,8 +80,12 @@ impl<'a> Reader<'a> {
                     _ => inline.fields.pop().into_iter().for_each(|field| field.end(runs)),
                 },
                 "object" if element.child("OLEObject").is_some_and(is_old_equation) => {
-                    runs.push_plain("[formula]");
-                    self.unread_formulas += 1;
+                    let path =
+                        element.child("OLEObject").and_then(|own| self.part.target(own, "id"));
+                    let object = path.and_then(|path| self.part.archive.bytes(path).ok());
+                    let formula = object.as_deref().and_then(equations::text);
+                    self.unread_formulas += usize::from(formula.is_none());
+                    runs.push_formula(formula.as_deref().unwrap_or("[formula]"));
                 }
                 // The picture in an object is only its icon or a view of it.
                 "object"

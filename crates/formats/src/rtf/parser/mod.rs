@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{errors::ReadError, limits, table::Continues};
 use citelet_document::Result;
+pub use text::symbol;
 
 #[derive(Default)]
 pub struct Parsed {

@@ -58,7 +58,8 @@ impl Parser {
                 self.has_object = !matches!(object, Object::View);
                 match object {
                     Object::File(file) => story.floating.push(file),
-                    Object::OldEquation => {
+                    Object::OldEquation(Some(formula)) => story.runs.push_formula(&formula),
+                    Object::OldEquation(None) => {
                         story.runs.push_plain("[formula]");
                         self.parsed.unread_formulas += 1;
                     }
