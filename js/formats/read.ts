@@ -28,9 +28,14 @@ async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
 }
 
 async function readAttachments(mail: Reading, job: Job): Promise<void> {
-  for (const [index, name] of mail.attachments().entries()) {
+  const names = mail.attachments();
+  for (const [index, name] of names.entries()) {
+    // Progress also restarts the time limit, so each page of an attachment reports it.
+    const progress = () => job.progress(index, names.length);
     try {
-      const content = await readFile(name, mail.takeAttachment(index) as Bytes, job);
+      progress();
+      const bytes = mail.takeAttachment(index) as Bytes;
+      const content = await readFile(name, bytes, { ...job, progress });
       if ("document" in content) mail.attach(name, content.document);
     } catch (error) {
       const { code, message } = toFailure(error);

@@ -6,7 +6,7 @@ use crate::{reading_order::Bounds, tree::Element};
 const MOST_PLACEHOLDERS: usize = 200;
 
 fn marker(shape: Element<'_>) -> Option<Element<'_>> {
-    shape.first_element()?.child("nvPr")?.child("ph")
+    shape.first_element().filter(|own| own.name().starts_with("nv"))?.find("ph")
 }
 
 /// What a shape is for on its slide: `title`, `body`, `sldNum` and so on.

@@ -8,6 +8,8 @@ struct OpenTable {
     rows: Vec<Row>,
     cells: Vec<Vec<Item>>,
     cell: Vec<Item>,
+    /// Those of the outermost table follow it.
+    notes: Vec<Item>,
 }
 
 impl OpenTable {
@@ -29,9 +31,8 @@ pub struct Story {
     /// The number or bullet of the paragraph being read.
     pub label: Option<String>,
     pub fields: Vec<Field>,
-    /// Text boxes and pictures, which follow the paragraph.
+    /// Text boxes and pictures, which follow the paragraph, as its notes do.
     pub floating: Vec<Item>,
-    /// These follow the paragraph, or the whole table.
     pub notes: Vec<Item>,
     /// From the outermost.
     tables: Vec<OpenTable>,
@@ -51,9 +52,10 @@ impl Story {
             target.push(Item::Paragraph(role, text));
         }
         target.append(&mut self.floating);
-        if self.tables.is_empty() {
-            self.items.append(&mut self.notes);
-        }
+        self.tables
+            .first_mut()
+            .map_or(&mut self.items, |table| &mut table.notes)
+            .append(&mut self.notes);
     }
 
     pub fn end_cell(&mut self) {
@@ -74,7 +76,6 @@ impl Story {
     /// Its last paragraph must have been ended.
     pub fn finish(mut self) -> Vec<Item> {
         self.go_to(0);
-        self.items.append(&mut self.notes);
         self.items
     }
 
@@ -85,6 +86,7 @@ impl Story {
             table.end_row(&RowShape::default());
             let target = self.tables.last_mut().map_or(&mut self.items, |outer| &mut outer.cell);
             target.push(Item::Table(table.rows));
+            target.append(&mut table.notes);
         }
         self.tables.resize_with(depth, OpenTable::default);
     }

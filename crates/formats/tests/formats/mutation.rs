@@ -79,6 +79,7 @@ fn check(path: &str, bytes: &[u8], seed: u64) -> bool {
 fn mutated_files_never_panic() {
     let texts = [
         ("a.rtf", RTF),
+        ("b.rtf", crate::rich_text::SAMPLE),
         ("a.eml", MAIL),
         ("a.html", HTML),
         ("a.md", MARKDOWN),
@@ -103,7 +104,9 @@ fn mutated_files_never_panic() {
 fn mutated_parts_never_panic() {
     let packages = [
         ("a.docx", docx()),
+        ("b.docx", crate::word::sample()),
         ("a.pptx", pptx()),
+        ("b.pptx", crate::slides::sample()),
         ("a.xlsx", xlsx()),
         ("a.odt", odt()),
         ("a.ods", ods()),

@@ -142,7 +142,7 @@ fn rich_text_is_decoded_font_by_font() {
             "# Notice",
             "Café да 日本 € 😀 [^1]",
             "note: [^1] Calendar days.",
-            "- 1. First link",
+            "- 1. First link <file:x>",
             "header: Part | Days",
             "row: Bolt | 5",
             "End",

@@ -2,7 +2,7 @@
 
 use crate::support::{Parts, compound, parts};
 
-fn links(all: &[(&str, &str)]) -> String {
+pub fn links(all: &[(&str, &str)]) -> String {
     let link = |(index, (kind, target)): (usize, &(&str, &str))| {
         format!(
             r#"<Relationship Id="r{index}" Type="urn:relationships/{kind}" Target="{target}"/>"#

@@ -86,3 +86,8 @@ impl Random {
         all[self.below(all.len())]
     }
 }
+
+pub fn set_part(parts: &mut Parts, path: &str, bytes: impl Into<Vec<u8>>) {
+    parts.retain(|(own, _)| own != path);
+    parts.push((path.into(), bytes.into()));
+}
