@@ -1,7 +1,7 @@
 //! Styled text from any format, written as plain text that means the same.
 //!
 //! A reader pushes each run with its [`Style`]. What the style says about the words, such as a
-//! power or a deletion, comes out in the notation that docs/formats.md lists.
+//! power or a deletion, comes out in the notation that docs/notation.md lists.
 
 pub mod fields;
 pub mod formulas;
