@@ -1,5 +1,6 @@
 //! The files that share the compound container of Office before 2007.
 
+mod embedded;
 mod outlook;
 mod picture_store;
 mod properties;
@@ -32,6 +33,8 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
         word::write(&file, out).map(|()| "doc")
     } else if file.has(slides::STREAM) {
         slides::write(&file, out).map(|()| "ppt")
+    } else if file.has("PP40") {
+        Err(unsupported("a PowerPoint 4 file", slides::ADVICE))
     } else if file.has(outlook::STREAM) {
         outlook::write(&file, out).map(|()| "msg")
     } else if file.has("Workbook") || file.has("Book") {

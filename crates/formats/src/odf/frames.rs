@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
         self.blocks(frame, out)
     }
 
-    fn write_object(&self, folder: String, root: Element, out: &mut Writer) -> Result<()> {
+    pub(super) fn write_object(&self, folder: String, root: Element, out: &mut Writer) -> Result<()> {
         if self.depth >= limits::ARCHIVE_DEPTH {
             return Err(ReadError::AttachedTooDeep.into());
         }

@@ -30,6 +30,10 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         out.set_properties(&tree, &["date", "creation-date"]);
     }
     let (content, styles) = (archive.tree("content.xml")?, archive.tree_if_any("styles.xml")?);
+    if let Some(math) = content.root().child("math") {
+        out.paragraph(&crate::mathml::text(math));
+        return Ok("odf");
+    }
     let body = content.root().find("body").and_then(Element::first_element);
     let body = body.ok_or_else(|| damaged("it has no body"))?;
     let mut reader = Reader::new([styles.root(), content.root()]);
@@ -67,7 +71,8 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
             }
             Ok("odp")
         }
-        _ => Err(unsupported("an OpenDocument formula, chart or database", "Export it as PDF.")),
+        "chart" => reader.write_object(String::new(), content.root(), out).map(|()| "odc"),
+        _ => Err(unsupported("an OpenDocument database", "Export it as PDF.")),
     }
 }
 

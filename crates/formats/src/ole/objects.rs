@@ -27,7 +27,7 @@ pub fn wrapped(object: &Compound) -> Result<Option<Wrapped>> {
     }
     let native = object.stream_if_any(NATIVE)?;
     match native.after(4) {
-        [2, 0, package @ ..] => packaged(package).map(Some),
+        [2, 0, package @ ..] if package.u8_at(0) >= b' ' => packaged(package).map(Some),
         // A picture of Paint.
         bitmap @ [b'B', b'M', ..] => Ok(Some(Wrapped { name: None, bytes: bitmap.into() })),
         _ => Ok(None),
@@ -63,19 +63,9 @@ pub fn kind(object: &Compound) -> Option<String> {
     Some(clean::line(&in_code_page(name, None))).filter(|name| !name.is_empty())
 }
 
-/// A name such as `Excel object 2` for the object of a program such as `Excel.Sheet.8`.
-pub fn object_name(program: &str, number: usize) -> String {
-    let program = program.split('.').next().unwrap_or_default();
-    clean::line(&format!("{} object {number}", crate::writer::label(program)))
-}
-
 /// The name and the bytes of the file inside, if this is an object that only wraps one.
 pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
     let wrapped = wrapped(&Compound::open(bytes).ok()?).ok()??;
     Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
 }
 
-/// Whether a program's objects hold no more than the picture that stands for them.
-pub fn is_only_picture(program: &str) -> bool {
-    ["Picture", "Photo", "PBrush", "ClipArt"].iter().any(|word| program.contains(word))
-}

@@ -1,6 +1,6 @@
 //! Word's fields, which DOC, DOCX and RTF share: links, symbols and the controls of forms.
 
-use super::{Font, LinkStart, Runs, links::field_address, tick_box};
+use super::{Font, LinkStart, Runs, Style, equation_fields, links::field_address, tick_box};
 
 #[derive(Default)]
 pub struct Field {
@@ -26,6 +26,8 @@ impl Field {
             _ if has_result => {}
             "FORMCHECKBOX" => runs.push_plain(tick_box(self.choice == 1)),
             "FORMDROPDOWN" => runs.push_plain(self.entries.get(self.choice).map_or("", |own| own)),
+            "EQ" | "eq" => runs.push_formula(&equation_fields::text(&self.instruction.trim_start()[2..])),
+            "MACROBUTTON" => runs.push(&Vec::from_iter(words.skip(1)).join(" "), Style::default()),
             "SYMBOL" => {
                 let code = words.next().and_then(|code| match code.strip_prefix("0x") {
                     Some(digits) => u32::from_str_radix(digits, 16).ok(),

@@ -3,6 +3,7 @@
 //! A reader pushes each run with its [`Style`]. What the style says about the words, such as a
 //! power or a deletion, comes out in the notation that docs/notation.md lists.
 
+mod equation_fields;
 pub mod fields;
 pub mod formulas;
 pub mod links;

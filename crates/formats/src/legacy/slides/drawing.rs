@@ -1,25 +1,21 @@
 //! The shapes of a slide or of its notes.
 
 use super::{
-    paragraphs::{ACTION, Context, Paragraph, StoredText, link_of},
-    presentation::{Listed, NUMBERING, Presentation, extension, string},
+    paragraphs::{ACTION, Context, NUMBERING, Paragraph, StoredText, link_of},
+    presentation::{Listed, Presentation, extension, string},
     tables,
 };
 use crate::{
-    errors::{ReadError, ReadWarning},
+    errors::ReadError,
     legacy::{
-        records::Record,
+embedded::{Object, is_only_picture},        records::Record,
         shapes::{DRAWING, Shape},
     },
     limits,
-    ole::{
-        bytes::Bytes,
-        equations,
-        objects::{is_only_picture, object_name},
-    },
+    ole::{Compound, bytes::Bytes},
     reading_order::{self, Bounds},
     runs::links::address_after,
-    writer::{Source, Writer},
+    writer::Writer,
 };
 use citelet_document::{BlockKind, Result};
 
@@ -101,6 +97,9 @@ impl<'a> Drawing<'_, 'a> {
             let listed = listed.and_then(|index| self.listed.texts.get_mut(index)?.take());
             let mut text = listed.unwrap_or_else(|| own.children().collect::<StoredText>());
             extension(data, "___PPT9").all(NUMBERING).for_each(|numbering| text.add(numbering));
+            if text.is_only_field() {
+                continue;
+            }
             let (is_title, paragraphs) = (text.is_title(), text.paragraphs(&self.context()));
             let members = self.read(&mut shape.members(), depth + 1)?;
             let has_text = !paragraphs.is_empty() || members.iter().any(|own| own.has_text);
@@ -208,19 +207,12 @@ impl<'a> Drawing<'_, 'a> {
         if is_only_picture(&program) {
             return Ok(false);
         }
-        let file = presentation.object_file(object)?;
-        if program.starts_with("Equation") {
-            let formula = file.as_deref().and_then(equations::text);
-            presentation.unread_formulas += usize::from(formula.is_none());
-            out.paragraph(formula.as_deref().unwrap_or("[formula]"));
-            return Ok(true);
-        }
-        presentation.object_count += 1;
-        let name = object_name(&program, presentation.object_count);
-        match file {
-            Some(bytes) => out.embed(&name, Source::Bytes(bytes)),
-            None => out.warn(ReadWarning::UnreadObject { name: &name }),
-        }
-        Ok(true)
+        let bytes = presentation.object_file(object)?.unwrap_or_default();
+        let Ok(file) = &Compound::open(&bytes) else {
+            presentation.embedded.warn_of_damage(&program, out);
+            return Ok(false);
+        };
+        let object = Object { file, storage: "", program: &program };
+        presentation.embedded.write(&object, || Ok(bytes.clone()), out).map(|()| true)
     }
 }

@@ -18,6 +18,7 @@ use drawing::Drawing;
 use presentation::{Presentation, extension, string};
 
 pub const STREAM: &str = "PowerPoint Document";
+pub const ADVICE: &str = "Save it as .pptx or PDF in PowerPoint or LibreOffice.";
 /// Where a file for both PowerPoint 95 and 97 keeps the newer version.
 const DUAL: &str = "/PP97_DUALSTORAGE";
 const SLIDE_HEADER: u16 = 1007;
@@ -27,8 +28,7 @@ const COMMENT: u16 = 12000;
 pub fn write(file: &Compound, out: &mut Writer) -> Result<()> {
     let storage = if file.has(DUAL) { DUAL } else { "" };
     if storage.is_empty() && file.has("PersistentStorage Directory") {
-        let advice = "Save it as .pptx or PDF in PowerPoint or LibreOffice.";
-        return Err(unsupported("a PowerPoint 95 file", advice));
+        return Err(unsupported("a PowerPoint 95 file", ADVICE));
     }
     let stream = file.stream(&format!("{storage}/{STREAM}"))?;
     let user = file.stream_if_any(&format!("{storage}/Current User"))?;
@@ -55,9 +55,7 @@ pub fn write(file: &Compound, out: &mut Writer) -> Result<()> {
             out.mark_hidden(first);
         }
     }
-    if presentation.unread_formulas > 0 {
-        out.warn(ReadWarning::UnreadFormulas { count: presentation.unread_formulas });
-    }
+    presentation.embedded.finish(out);
     Ok(())
 }
 

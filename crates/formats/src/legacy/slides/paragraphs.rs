@@ -10,6 +10,12 @@ use crate::{
 use std::collections::HashMap;
 
 pub const HEADER: u16 = 3999;
+const WIDE_TEXT: u16 = 4000;
+const STYLES: u16 = 4001;
+const NARROW_TEXT: u16 = 4008;
+pub const NUMBERING: u16 = 4012;
+const SLIDE_NUMBER: u16 = 4056;
+const LINK_RANGE: u16 = 4063;
 pub const ACTION: u16 = 4082;
 const ACTION_HEADER: u16 = 4083;
 const PARAGRAPH_END: u16 = 0x0d;
@@ -96,21 +102,25 @@ impl<'a> StoredText<'a> {
         let body = record.body;
         match record.kind {
             HEADER => self.kind = body.u32_at(0),
-            4000 => self.units = units(body).collect(),
-            4008 => self.units = body.iter().map(|&byte| byte.into()).collect(),
-            4001 => self.styles = body,
-            4012 => self.numbering = body,
+            WIDE_TEXT => self.units = units(body).collect(),
+            NARROW_TEXT => self.units = body.iter().map(|&byte| byte.into()).collect(),
+            STYLES => self.styles = body,
+            NUMBERING => self.numbering = body,
             ACTION => self.link = link_of(record),
-            4063 => drop(self.links.insert(body.size_at(0), (body.size_at(4), self.link))),
-            4056 | 4087..=4090 | 4117 => {
-                drop(self.fields.insert(body.size_at(0), record.kind == 4056))
-            }
+            LINK_RANGE => self.links.extend([(body.size_at(0), (body.size_at(4), self.link))]),
+            // Dates, headers and footers.
+SLIDE_NUMBER | 4087..=4090 | 4117 => self.fields.extend([(body.size_at(0), record.kind == SLIDE_NUMBER)]),
             _ => {}
         }
     }
 
     pub fn is_title(&self) -> bool {
         matches!(self.kind, 0 | 6) && !self.units.is_empty()
+    }
+
+    /// As a slide's number is, which is furniture even if it is no placeholder.
+    pub fn is_only_field(&self) -> bool {
+        self.units.len() == 1 && self.fields.contains_key(&0)
     }
 
     pub fn paragraphs(&self, context: &Context) -> Vec<Paragraph> {

@@ -2,12 +2,12 @@
 
 use super::{
     directory::Directory,
-    paragraphs::{HEADER, StoredText},
+    paragraphs::{HEADER, NUMBERING, StoredText},
     text_styles::Master,
 };
 use crate::{
     errors::damaged,
-    legacy::{picture_store::PictureStore, records::Record},
+    legacy::{embedded::Embedded, picture_store::PictureStore, records::Record},
     ole::{
         Compound,
         bytes::{Bytes, utf16},
@@ -28,7 +28,6 @@ const OBJECTS: u16 = 1033;
 const DRAWINGS: u16 = 1035;
 const INFORMATION: u16 = 2000;
 const FONTS: u16 = 2005;
-pub const NUMBERING: u16 = 4012;
 const LISTED_NUMBERING: u16 = 4014;
 const NUMBERING_HEADER: u16 = 4015;
 const FONT: u16 = 4023;
@@ -66,8 +65,7 @@ pub struct Presentation<'a> {
     pub objects: HashMap<u32, Record<'a>>,
     pub fonts: HashMap<u16, Font>,
     pub pictures: PictureStore<'a>,
-    pub object_count: usize,
-    pub unread_formulas: usize,
+    pub embedded: Embedded,
 }
 
 /// One of the strings in a record.
@@ -165,8 +163,7 @@ impl<'a> Presentation<'a> {
                 .collect(),
             pictures: PictureStore::new(document.child(DRAWINGS).child(0xf000), pictures),
             directory,
-            object_count: 0,
-            unread_formulas: 0,
+            embedded: Embedded::default(),
         })
     }
 

@@ -20,8 +20,6 @@ pub struct Formatting {
     script: Script,
     shift: i16,
     font: Option<u16>,
-    /// Whether its control characters stand for pictures, marks and the like.
-    pub is_special: bool,
     /// The font and the code of an inserted symbol, for which the text only has a bracket.
     pub symbol: Option<(u16, u16)>,
     /// Where the data of a picture or a form field starts, or the number of an embedded object.
@@ -44,7 +42,6 @@ impl Formatting {
                 0x0837 => self.is_struck = switch(style.is_struck),
                 0x2a53 => self.is_struck_twice = switch(style.is_struck_twice),
                 0x083c => self.is_hidden = switch(style.is_hidden),
-                0x0855 => self.is_special = switch(false),
                 // The colour, by its number in a palette or by its value.
                 0x2a42 => self.is_white = byte == 8,
                 0x6870 => self.is_white = value.u32_at(0) == 0xff_ffff,
@@ -64,6 +61,12 @@ impl Formatting {
         self
     }
 
+    /// What is typed after a symbol can keep its modifier, and is no symbol for that.
+    pub fn for_text(self, units: &[u16]) -> Self {
+        let is_stand_in = |&unit: &u16| unit == u16::from(b'(') || unit >= 0xf000;
+        Self { symbol: self.symbol.filter(|_| units.iter().all(is_stand_in)), ..self }
+    }
+
     pub fn shaded_if(self, is_shaded: bool) -> Self {
         Self { is_shaded: self.is_shaded || is_shaded, ..self }
     }
@@ -77,7 +80,7 @@ impl Formatting {
     }
 
     pub fn style(self, text: &str, fonts: &[Font]) -> Style {
-        let font = self.symbol.map(|(font, _)| font).filter(|_| self.is_special).or(self.font);
+        let font = self.symbol.map(|(font, _)| font).or(self.font);
         Style {
             is_bold: self.is_bold,
             is_struck: self.is_struck || self.is_struck_twice,

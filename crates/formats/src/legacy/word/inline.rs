@@ -1,7 +1,7 @@
 //! What stands within a paragraph of a Word file.
 
 use super::{
-    drawings::Anchored,
+    floating::Floating,
     formatting::Formatting,
     reader::Reader,
     text::{FIELD_END, FIELD_RESULT, FIELD_START},
@@ -9,11 +9,8 @@ use super::{
 use crate::{
     errors::ReadError,
     limits,
-    ole::{
-        bytes::{Bytes, Fields, utf16},
-        equations,
-        objects::is_only_picture,
-    },
+    legacy::embedded::{Object, is_only_picture},
+    ole::bytes::{Bytes, Fields, utf16},
     runs::{Runs, fields::Field},
 };
 use citelet_document::Result;
@@ -21,15 +18,6 @@ use std::ops::Range;
 
 const PICTURE: u16 = 1;
 const ANCHOR: u16 = 8;
-
-/// What is written after its paragraph.
-pub enum Floating<'a> {
-    Shape(Anchored<'a>),
-    /// By where its data starts.
-    Picture(usize),
-    /// By the path of its storage, with the name of its program.
-    Object(String, String),
-}
 
 #[derive(Default)]
 pub struct Inline<'a> {
@@ -68,8 +56,8 @@ impl<'a> Reader<'a> {
                     _ if self.refer(places.clone(), formatting, &mut inline.runs) => {}
                     [control @ ..32] => self.control(control, places.start, formatting, inline)?,
                     _ => {
-                        let symbol = formatting.symbol.filter(|_| formatting.is_special);
-                        let symbols = symbol.map(|(_, code)| vec![code; piece.len()]);
+                        let formatting = formatting.for_text(piece);
+                        let symbols = formatting.symbol.map(|(_, code)| vec![code; piece.len()]);
                         let shown = String::from_utf16_lossy(symbols.as_deref().unwrap_or(piece));
                         self.push(&shown, formatting, &mut inline.runs)
                     }
@@ -85,11 +73,14 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, text: &str, formatting: Formatting, runs: &mut Runs) {
+        let style = formatting.style(text, &self.styles.fonts);
         match self.instructed() {
-            Some(field) if !formatting.is_deleted() => field.instruction += text,
-            None if formatting.is_shown() => {
-                runs.push(text, formatting.style(text, &self.styles.fonts))
+            Some(field) if !formatting.is_deleted() => {
+                // The name of a field may be in the font of the sign that it shows.
+                let is_formula = field.instruction.trim_start().starts_with("EQ ");
+                field.instruction += &if is_formula { style.font.shown(text) } else { text.into() }
             }
+            None if formatting.is_shown() => runs.push(text, style),
             _ => {}
         }
     }
@@ -165,19 +156,16 @@ impl<'a> Reader<'a> {
         let (Some("EMBED"), Some(number)) = (words.next(), formatting.location) else {
             return;
         };
-        let program = words.next().unwrap_or("object").to_owned();
+        let program = words.next().unwrap_or_default().trim_matches('"').to_owned();
         let storage = format!("/ObjectPool/_{}", number as i32);
         open.is_object = !is_only_picture(&program) && self.file.container.has(&storage);
-        if !open.is_object || !formatting.is_shown() {
-            return;
+        if open.is_object && formatting.is_shown() && self.objects.insert(number) {
+            let object = Object { file: self.file.container, storage: &storage, program: &program };
+            match self.embedded.formula(&object) {
+                Some(formula) => inline.runs.push_formula(&formula),
+                None => inline.floating.push(Floating::Object(storage, program)),
+            }
         }
-        if !program.starts_with("Equation") {
-            inline.floating.push(Floating::Object(storage, program));
-            return;
-        }
-        let formula = equations::text_in(self.file.container, &storage);
-        self.unread_formulas += usize::from(formula.is_none());
-        inline.runs.push_formula(formula.as_deref().unwrap_or("[formula]"));
     }
 }
 
@@ -189,7 +177,10 @@ fn read_form_field(data: &[u8], field: &mut Field) {
     if version != u32::MAX || !matches!(flags & 3, 1 | 2) {
         return;
     }
-    let skip_text = |fields: &mut Fields| drop((fields.counted(2), fields.u16()));
+    let skip_text = |fields: &mut Fields| {
+fields.counted(2);
+fields.u16();
+};
     skip_text(&mut fields);
     let (default, chosen) = (fields.u16(), flags >> 2 & 31);
     field.choice = if chosen == NOT_CHOSEN { default } else { chosen }.into();

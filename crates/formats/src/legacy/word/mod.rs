@@ -5,6 +5,7 @@
 
 mod drawings;
 mod file;
+mod floating;
 mod formatting;
 mod inline;
 mod modifiers;

@@ -29,12 +29,11 @@ pub fn modifiers(list: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 
 /// The modifier that a piece of text abbreviates in two bytes, if it is one that we read.
 pub fn abbreviated(short: u16) -> Option<[u8; 3]> {
-    const CODES: [(u16, u16); 14] = [
+    const CODES: [(u16, u16); 12] = [
         (0x0c, 0x260a),
         (0x18, 0x2416),
         (0x19, 0x2417),
         (0x41, 0x0800),
-        (0x47, 0x0806),
         (0x4d, 0x2a0c),
         (0x55, 0x0835),
         (0x57, 0x0837),
@@ -42,7 +41,6 @@ pub fn abbreviated(short: u16) -> Option<[u8; 3]> {
         (0x62, 0x2a42),
         (0x68, 0x2a48),
         (0x73, 0x2a53),
-        (0x75, 0x0855),
         (0x78, 0x2640),
     ];
     let &(_, code) = CODES.iter().find(|(own, _)| *own == (short & 0xff) >> 1)?;

@@ -1,10 +1,10 @@
 //! The paragraphs and notes of a Word file.
 
 use super::{
-    drawings::{Anchored, Drawings, write_inline_picture},
+    drawings::Drawings,
     file::{File, Story, Table},
     formatting::Formatting,
-    inline::{Floating, Inline, OpenField},
+    inline::{Inline, OpenField},
     notes::{self, Note},
     numbering::Numbering,
     paragraphs::{Properties, changed_style, moved_to},
@@ -12,14 +12,11 @@ use super::{
     text::Text,
 };
 use crate::{
-    errors::{ReadError, ReadWarning},
-    legacy::shapes::Shape,
+    errors::ReadError,
+    legacy::embedded::Embedded,
     limits,
-    ole::{
-        bytes::{Bytes, Fields},
-        objects::object_name,
-    },
-    writer::{Source, Writer},
+    ole::bytes::{Bytes, Fields},
+    writer::Writer,
 };
 use citelet_document::{BlockKind, Result};
 use std::{
@@ -50,12 +47,10 @@ pub fn write(file: &File, out: &mut Writer) -> Result<()> {
         fields: Vec::new(),
         objects: HashSet::new(),
         nesting: 0,
-        unread_formulas: 0,
+        embedded: Embedded::default(),
     };
     reader.story(file.story(Story::Body), out)?;
-    if reader.unread_formulas > 0 {
-        out.warn(ReadWarning::UnreadFormulas { count: reader.unread_formulas });
-    }
+    reader.embedded.finish(out);
     for (margin, _) in file.ranges(Table::Margins, 0, Story::Margins).skip(SEPARATORS) {
         // Their pictures are logos.
         out.margin(Writer::default().line_of(|out| reader.story(margin, out))?);
@@ -85,11 +80,11 @@ pub(super) struct Reader<'a> {
     pub pending_notes: Vec<(String, Note)>,
     /// Those that have begun and not ended. A field may span paragraphs.
     pub fields: Vec<OpenField>,
-    /// The storages of the objects that were read.
-    objects: HashSet<String>,
+    /// The numbers of the objects that were read.
+    pub objects: HashSet<usize>,
+    pub embedded: Embedded,
     /// In how many cells, notes and shapes the reading is.
     nesting: usize,
-    pub unread_formulas: usize,
     /// Whether nothing is drawn behind the text, so that white text cannot be seen.
     is_on_paper: bool,
 }
@@ -224,40 +219,6 @@ impl<'a> Reader<'a> {
             (Role::Caption, _) => out.caption(&text),
             _ if is_all_bold => out.emphasis(&text),
             _ => out.paragraph(&text),
-        }
-        Ok(())
-    }
-
-    fn write_floating(&mut self, all: Vec<Floating<'a>>, out: &mut Writer) -> Result<()> {
-        for floating in all {
-            match floating {
-                Floating::Shape(Anchored { shape, size }) => self.shape(shape, Some(size), out)?,
-                Floating::Picture(location) => write_inline_picture(self.file, location, out)?,
-                Floating::Object(storage, _) if !self.objects.insert(storage.clone()) => {}
-                Floating::Object(storage, program) => {
-                    let name = object_name(&program, self.objects.len());
-                    match self.file.container.repacked(&storage, &[]) {
-                        Ok(bytes) => out.embed(&name, Source::Bytes(bytes)),
-                        Err(_) => out.warn(ReadWarning::UnreadObject { name: &name }),
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn shape(&mut self, shape: Shape, size: Option<(f32, f32)>, out: &mut Writer) -> Result<()> {
-        let first = out.document.blocks.len();
-        shape.write_labels(out);
-        self.drawings.pictures.show(shape.picture(), size, self.file.container, out)?;
-        self.nested(|reader| {
-            if let Some(text) = reader.drawings.text_boxes.remove(&shape.id()) {
-                reader.story(text, out)?;
-            }
-            shape.members().try_for_each(|member| reader.shape(member, None, out))
-        })?;
-        if shape.is_hidden() {
-            out.mark_hidden(first);
         }
         Ok(())
     }

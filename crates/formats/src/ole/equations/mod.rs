@@ -5,7 +5,7 @@ mod templates;
 
 use super::{Compound, bytes::Bytes};
 
-const STREAM: &str = "Equation Native";
+pub const STREAM: &str = "Equation Native";
 
 /// The formula in a storage, on one line. `None` unless all of it is understood.
 pub fn text_in(file: &Compound, storage: &str) -> Option<String> {
