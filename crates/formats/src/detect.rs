@@ -76,7 +76,10 @@ pub fn container(bytes: &[u8]) -> Result<Option<Container>> {
         let advice = "Convert it to EPUB or PDF, as Calibre can.";
         return Err(unsupported("a Kindle or DjVu book", advice));
     } else if any(&[b"\xdb\xa5\x2d\0", b"\x9b\xa5\x21\0"]) {
-        return Err(unsupported("a file of Word 1 or 2", "Save it as .docx or PDF in LibreOffice."));
+        return Err(unsupported(
+            "a file of Word 1 or 2",
+            "Save it as .docx or PDF in LibreOffice.",
+        ));
     } else if at(0, b"!BDN") {
         return Err(unsupported("an Outlook mailbox", "Save its messages as .eml files."));
     } else {

@@ -47,7 +47,12 @@ impl Embedded {
     }
 
     /// `bytes` gives the object as a file of its own.
-    pub fn write(&mut self, object: &Object, bytes: impl FnOnce() -> Result<Vec<u8>>, out: &mut Writer) -> Result<()> {
+    pub fn write(
+        &mut self,
+        object: &Object,
+        bytes: impl FnOnce() -> Result<Vec<u8>>,
+        out: &mut Writer,
+    ) -> Result<()> {
         if let Some(formula) = self.formula(object) {
             out.paragraph(&formula);
         } else if let Ok(bytes) = bytes() {

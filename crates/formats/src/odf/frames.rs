@@ -64,7 +64,12 @@ impl<'a> Reader<'a> {
         self.blocks(frame, out)
     }
 
-    pub(super) fn write_object(&self, folder: String, root: Element, out: &mut Writer) -> Result<()> {
+    pub(super) fn write_object(
+        &self,
+        folder: String,
+        root: Element,
+        out: &mut Writer,
+    ) -> Result<()> {
         if self.depth >= limits::ARCHIVE_DEPTH {
             return Err(ReadError::AttachedTooDeep.into());
         }

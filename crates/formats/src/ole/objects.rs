@@ -68,4 +68,3 @@ pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
     let wrapped = wrapped(&Compound::open(bytes).ok()?).ok()??;
     Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
 }
-

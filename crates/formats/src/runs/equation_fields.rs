@@ -10,7 +10,9 @@ pub fn text(instruction: &str) -> String {
     // Settings such as `\* jc2` come first.
     let mut rest = instruction.trim();
     while let Some(setting) = rest.strip_prefix("\\*").map(str::trim_start) {
-        let end = setting.strip_prefix('"').map_or_else(|| setting.find(' '), |own| Some(own.find('"')? + 2));
+        let end = setting
+            .strip_prefix('"')
+            .map_or_else(|| setting.find(' '), |own| Some(own.find('"')? + 2));
         rest = setting[end.unwrap_or(setting.len())..].trim_start();
     }
     argument(&mut rest, 0)
@@ -60,7 +62,13 @@ fn write_switch(rest: &mut &str, depth: usize, formula: &mut Formula) {
         (b's', [lowered]) if has("\\do") => formula.scripts(lowered, ""),
         (b's', [raised]) if has("\\up") => formula.scripts("", raised),
         (b'i', [lower, upper, operand]) => {
-            formula.push(if has("\\su") { "∑" } else if has("\\pr") { "∏" } else { "∫" });
+            formula.push(if has("\\su") {
+                "∑"
+            } else if has("\\pr") {
+                "∏"
+            } else {
+                "∫"
+            });
             formula.scripts(lower, upper);
             formula.push(&format!(" {operand}"));
         }

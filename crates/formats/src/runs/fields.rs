@@ -26,7 +26,9 @@ impl Field {
             _ if has_result => {}
             "FORMCHECKBOX" => runs.push_plain(tick_box(self.choice == 1)),
             "FORMDROPDOWN" => runs.push_plain(self.entries.get(self.choice).map_or("", |own| own)),
-            "EQ" | "eq" => runs.push_formula(&equation_fields::text(&self.instruction.trim_start()[2..])),
+            "EQ" | "eq" => {
+                runs.push_formula(&equation_fields::text(&self.instruction.trim_start()[2..]))
+            }
             "MACROBUTTON" => runs.push(&Vec::from_iter(words.skip(1)).join(" "), Style::default()),
             "SYMBOL" => {
                 let code = words.next().and_then(|code| match code.strip_prefix("0x") {

@@ -66,3 +66,52 @@ fn a_saved_web_page_is_read_as_a_page() {
     let page = document("terms.mhtml", saved);
     assert_eq!((&*page.format, outline(&page)), ("mhtml", vec!["Sixty days.".to_owned()]));
 }
+
+#[test]
+fn flowed_text_is_rejoined_as_it_was_typed() {
+    let body = |parameters, text| {
+        let mail = format!("Subject: Hi\nContent-Type: text/plain; {parameters}\n\n{text}");
+        outline_of("a.eml", mail)[1..].join("\n")
+    };
+    let cut = "Pay 12 \n00 euros by  \nMay.";
+    assert_eq!(body("format=flowed; DelSp=Yes", cut), "Pay 1200 euros by May.");
+    assert_eq!(body("format=flowed", cut), "Pay 12 00 euros by May.");
+    assert_eq!(
+        body("format=flowed; delsp=yes", "> Is it 4 \n> 0? \nYes.\n-- \nSales"),
+        "> Is it 40?\nYes.\n--\nSales"
+    );
+}
+
+fn related(headers: &str, images: &str) -> String {
+    format!(
+        "From: a@example.com\n{headers}\nSubject: Scan\nContent-Type: multipart/related; boundary=b\n\n\
+        --b\nContent-Type: text/html\n\n<p>Before.</p>{images}<p>After.</p>\n\
+        --b\nContent-Type: image/png\nContent-ID: <scan>\nContent-Transfer-Encoding: base64\n\niVBORw0KGgo=\n--b--\n"
+    )
+}
+
+#[test]
+fn a_mail_with_pictures_is_no_saved_page_for_lacking_to() {
+    for field in ["Cc", "Bcc"] {
+        let mail = document("a.eml", related(&format!("{field}: b@example.com"), ""));
+        assert_eq!(mail.format, "eml");
+        assert_eq!(mail.blocks[1].text, format!("From: a@example.com\n{field}: b@example.com"));
+    }
+}
+
+#[test]
+fn pictures_in_a_mail_count_as_those_in_a_document() {
+    let mail = |size| {
+        related("To: b@example.com", &format!("<img src=cid:scan width={size} height={size}>"))
+    };
+    assert_eq!(warnings(&document("a.eml", mail(600))), ["unread-pictures"]);
+    assert_eq!(document("a.eml", mail(60)).warnings, []);
+    let mailbox = format!("From a@example.com Fri Mar  1 09:30:00 2024\n{}\n", mail(600)).repeat(3);
+    assert_eq!(warnings(&document("a.mbox", mailbox)), ["unread-pictures"]);
+
+    let outcome = citelet_formats::read_with_pictures("a.eml", mail(600).as_bytes());
+    let Ok(Content::Mail(mut whole)) = outcome else { panic!("not a mail") };
+    let picture = whole.unread.pop().unwrap();
+    whole.attach(&picture.name, Ok(document("a.txt", "Scanned.")));
+    assert_eq!(outline(&whole.finish().unwrap())[2..], ["Before.", "Scanned.", "After."]);
+}

@@ -1,5 +1,6 @@
 mod books;
 mod details;
+mod legacy;
 mod limits;
 mod mail;
 mod mutation;

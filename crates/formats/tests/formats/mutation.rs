@@ -56,7 +56,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 }
 
 /// Whether the file could still be read.
-fn check(path: &str, bytes: &[u8], seed: u64) -> bool {
+pub fn check(path: &str, bytes: &[u8], seed: u64) -> bool {
     let outcome = std::panic::catch_unwind(|| read(path, bytes));
     match outcome.unwrap_or_else(|_| panic!("{path} panicked with seed {seed}")) {
         Ok(Content::Document(document)) => {

@@ -183,15 +183,6 @@ fn content_decides_when_the_extension_is_wrong_or_missing() {
 
 #[test]
 fn a_file_that_cannot_be_read_says_what_to_do() {
-    for (stream, advice) in [
-        ("WordDocument", ".docx"),
-        ("PowerPoint Document", ".pptx"),
-        ("__properties_version1.0", ".eml"),
-    ] {
-        let error = failure("file", compound(stream, b"x"));
-        assert_eq!(error.code, "unsupported-format");
-        assert!(error.message.contains(&format!("Save it as {advice}")), "{error}");
-    }
     assert_eq!(failure("a.docx", compound("EncryptedPackage", b"x")).code, "encrypted-file");
     assert!(failure("a.tar.gz", b"\x1f\x8b\x08\0").message.contains("Unpack"));
     assert_eq!(failure("a.bin", [0, 1, 2, 3, 4, 5, 6, 7]).code, "unsupported-format");

@@ -8,7 +8,8 @@ use super::{
 use crate::{
     errors::ReadError,
     legacy::{
-embedded::{Object, is_only_picture},        records::Record,
+        embedded::{Object, is_only_picture},
+        records::Record,
         shapes::{DRAWING, Shape},
     },
     limits,

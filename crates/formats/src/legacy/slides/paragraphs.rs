@@ -109,7 +109,9 @@ impl<'a> StoredText<'a> {
             ACTION => self.link = link_of(record),
             LINK_RANGE => self.links.extend([(body.size_at(0), (body.size_at(4), self.link))]),
             // Dates, headers and footers.
-SLIDE_NUMBER | 4087..=4090 | 4117 => self.fields.extend([(body.size_at(0), record.kind == SLIDE_NUMBER)]),
+            SLIDE_NUMBER | 4087..=4090 | 4117 => {
+                self.fields.extend([(body.size_at(0), record.kind == SLIDE_NUMBER)])
+            }
             _ => {}
         }
     }

@@ -1,7 +1,13 @@
 //! What a Word file anchors in a paragraph, and is written after it.
 
-use super::{drawings::{Anchored, write_inline_picture}, reader::Reader};
-use crate::{legacy::{embedded::Object, shapes::Shape}, writer::Writer};
+use super::{
+    drawings::{Anchored, write_inline_picture},
+    reader::Reader,
+};
+use crate::{
+    legacy::{embedded::Object, shapes::Shape},
+    writer::Writer,
+};
 use citelet_document::Result;
 
 pub enum Floating<'a> {
@@ -13,7 +19,11 @@ pub enum Floating<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn write_floating(&mut self, all: Vec<Floating<'a>>, out: &mut Writer) -> Result<()> {
+    pub(super) fn write_floating(
+        &mut self,
+        all: Vec<Floating<'a>>,
+        out: &mut Writer,
+    ) -> Result<()> {
         for floating in all {
             match floating {
                 Floating::Shape(Anchored { shape, size }) => self.shape(shape, Some(size), out)?,

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     errors::ReadError,
-    limits,
     legacy::embedded::{Object, is_only_picture},
+    limits,
     ole::bytes::{Bytes, Fields, utf16},
     runs::{Runs, fields::Field},
 };
@@ -178,9 +178,9 @@ fn read_form_field(data: &[u8], field: &mut Field) {
         return;
     }
     let skip_text = |fields: &mut Fields| {
-fields.counted(2);
-fields.u16();
-};
+        fields.counted(2);
+        fields.u16();
+    };
     skip_text(&mut fields);
     let (default, chosen) = (fields.u16(), flags >> 2 & 31);
     field.choice = if chosen == NOT_CHOSEN { default } else { chosen }.into();
