@@ -167,9 +167,9 @@ pub fn is_for_opening(question: &str, is_follow_up: bool) -> bool {
 pub fn formats_of(noun: &str) -> &'static [&'static str] {
     match noun {
         "pdf" => &["pdf"],
-        "deck" | "presentation" | "slideshow" | "slide" => &["pptx", "odp"],
+        "deck" | "presentation" | "slideshow" | "slide" => &["pptx", "ppt", "odp"],
         "spreadsheet" | "workbook" => &["xlsx", "xlsb", "xls", "ods", "csv", "tsv"],
-        "email" | "mail" | "message" => &["eml"],
+        "email" | "mail" | "message" => &["eml", "msg"],
         "ebook" => &["epub"],
         _ => &[],
     }

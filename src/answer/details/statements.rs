@@ -21,7 +21,7 @@ pub struct Statement {
 }
 
 /// The formats whose passages may have a page or a slide.
-pub const HAVE_PAGES: [&str; 4] = ["docx", "odt", "pptx", "odp"];
+pub const HAVE_PAGES: [&str; 5] = ["docx", "odt", "pptx", "ppt", "odp"];
 
 pub fn name_of(detail: Detail) -> &'static str {
     match detail {
@@ -52,7 +52,7 @@ pub fn count_of(subject: &Subject, scope: &[DocumentInfo]) -> Option<Statement> 
         .map(|one| &*one.source)
         .collect();
     // A mailbox is one file of many mails.
-    if such.is_empty() || formats == ["eml"] {
+    if such.is_empty() || formats.contains(&"eml") {
         return None;
     }
     let list = if such.len() <= DOCUMENTS_LISTED {
@@ -74,7 +74,7 @@ pub fn stated(detail: Detail, document: &DocumentInfo, passages: &[Hit]) -> Opti
     let DocumentInfo { source, title, format, .. } = document;
     let last = |number: fn(&Hit) -> Option<u32>| passages.iter().filter_map(number).max();
     Some(match detail {
-        Detail::Author if format == "eml" => {
+        Detail::Author if matches!(&**format, "eml" | "msg") => {
             format!("{source} is from {}, according to its headers.", document.author.as_ref()?)
         }
         Detail::Author => format!(
@@ -84,11 +84,11 @@ pub fn stated(detail: Detail, document: &DocumentInfo, passages: &[Hit]) -> Opti
         Detail::Date => {
             let date = document.date.as_ref()?;
             match &**format {
-                "eml" => format!("{source} was sent on {date}, according to its headers."),
+                "eml" | "msg" => format!("{source} was sent on {date}, according to its headers."),
                 "pdf" => {
                     format!("{source} was created on {date}, according to the file's properties.")
                 }
-                "docx" | "pptx" | "xlsx" | "odt" | "odp" | "ods" => format!(
+                "docx" | "doc" | "pptx" | "ppt" | "xlsx" | "odt" | "odp" | "ods" => format!(
                     "{source} was last saved on {date}, according to the file's properties."
                 ),
                 _ => format!("{source} is dated {date}, according to its properties."),
@@ -139,7 +139,7 @@ pub fn stated(detail: Detail, document: &DocumentInfo, passages: &[Hit]) -> Opti
 /// Properties often name whoever saved the file, and when. So the opening has its say too.
 pub fn quoted(detail: Detail, document: &DocumentInfo, passages: &[Hit]) -> Option<Statement> {
     let is_wanted = match detail {
-        _ if document.format == "eml" => return None,
+        _ if matches!(&*document.format, "eml" | "msg") => return None,
         Detail::Author => details::is_byline,
         Detail::Date => details::is_dateline,
         _ => return None,

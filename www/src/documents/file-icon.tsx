@@ -12,12 +12,12 @@ import {
 
 const KINDS: [formats: RegExp, icon: LucideIcon, tint: string][] = [
   [/^pdf$/, FileText, "red"],
-  [/^(docx|odt|rtf)$/, FileText, "blue"],
+  [/^(docx?|odt|rtf)$/, FileText, "blue"],
   [/^(xlsx?|ods|csv|tsv)$/, Sheet, "green"],
-  [/^(pptx|odp)$/, Presentation, "amber"],
+  [/^(pptx?|odp)$/, Presentation, "amber"],
   [/^html$/, Globe, "blue"],
   [/^epub$/, BookOpen, "amber"],
-  [/^(eml|e?mail)$/, Mail, "blue"],
+  [/^(eml|msg|e?mail)$/, Mail, "blue"],
   [/^(jsonl?|code)$/, FileCode, ""],
   [/^image$/, Image, "green"],
 ];

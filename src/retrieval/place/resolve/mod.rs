@@ -62,9 +62,9 @@ pub enum Fit {
 pub fn fit(format: &str, target: &Target) -> Fit {
     let (own, possible) = match target {
         Target::Sheet(_) | Target::Counted { unit: Unit::Sheet, .. } => ("xlsx xlsb xls ods", ""),
-        Target::Slides(_) | Target::Counted { unit: Unit::Slide, .. } => ("pptx odp", "pdf"),
+        Target::Slides(_) | Target::Counted { unit: Unit::Slide, .. } => ("pptx ppt odp", "pdf"),
         Target::Rows(_) => ("xlsx xlsb xls ods csv tsv", ""),
-        Target::Pages(..) | Target::Counted { .. } => ("", "pdf docx odt image pptx odp"),
+        Target::Pages(..) | Target::Counted { .. } => ("", "pdf docx odt image pptx ppt odp"),
         _ => return Fit::Possible,
     };
     let has = |list: &str| list.split_whitespace().any(|listed| listed == format);

@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         outcome
     }
 
-    fn story(&mut self, range: Range<usize>, out: &mut Writer) -> Result<()> {
+    pub fn story(&mut self, range: Range<usize>, out: &mut Writer) -> Result<()> {
         let outer = std::mem::take(&mut self.fields);
         let paragraphs = self.paragraphs(range)?;
         self.blocks(&paragraphs, 0, out)?;
