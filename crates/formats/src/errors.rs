@@ -1,6 +1,6 @@
 //! Why a file, or a part of it, is not read. docs/errors.md lists the codes.
 
-use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, NESTING};
+use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, MESSAGE_PARTS, NESTING};
 use citelet_document::{Error, Result};
 use std::fmt::Display;
 
@@ -21,6 +21,8 @@ citelet_document::errors! {
         TooLarge { what: &'a str, megabytes: u64 } => "too-large":
             "{what} exceeds the limit of {megabytes} MB. Split the file.",
         TooManyEntries => "too-large": "The zip holds more than {ARCHIVE_ENTRIES} files. Split it.",
+        TooManyParts => "too-large":
+            "The message has more than {MESSAGE_PARTS} recipients and attachments. Save it as .eml.",
         TooManyBlocks => "too-large":
             "The file has more than {BLOCKS} paragraphs or rows. Split the file.",
         TooDeep => "too-deep": "The file's content is nested more than {NESTING} levels deep.",

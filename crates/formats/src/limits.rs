@@ -8,6 +8,8 @@ pub const UNPACKED_BYTES: u64 = 2048 * MEGABYTE;
 /// An XML part or web page that is held whole, as a tree.
 pub const TREE_BYTES: u64 = 200 * MEGABYTE;
 pub const ARCHIVE_ENTRIES: usize = 50_000;
+/// The recipients, attachments and properties of an Outlook message.
+pub const MESSAGE_PARTS: usize = 10_000;
 /// Archives and mails within each other.
 pub const ARCHIVE_DEPTH: u32 = 4;
 /// Elements of XML, values of JSON or groups of RTF within each other.

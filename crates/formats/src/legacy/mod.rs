@@ -47,7 +47,7 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
 fn write_object(object: &Compound, out: &mut Writer) -> Result<()> {
     if let Some(formula) = equations::text_in(object, "") {
         out.paragraph(&formula);
-    } else if let Some(Wrapped { name, bytes }) = objects::wrapped(object)? {
+    } else if let Some(Wrapped { name, bytes }) = objects::wrapped(object, "")? {
         out.embed(name.as_deref().unwrap_or("object"), Source::Bytes(bytes));
     } else {
         let what = match objects::kind(object) {

@@ -8,7 +8,7 @@ use crate::{clean, errors::unsupported};
 use citelet_document::Result;
 
 const NATIVE: &str = "\u{1}Ole10Native";
-/// Where Office, Acrobat and OpenDocument programs keep the file itself.
+/// Where Office, Acrobat and OpenDocument programs keep the file itself, and Outlook a pasted picture.
 const WHOLE_FILES: [&str; 4] = ["Package", "CONTENTS", "EmbeddedOdf", "package_stream"];
 
 pub struct Wrapped {
@@ -17,15 +17,16 @@ pub struct Wrapped {
     pub bytes: Vec<u8>,
 }
 
-pub fn wrapped(object: &Compound) -> Result<Option<Wrapped>> {
+/// The file in a storage, if that only wraps one.
+pub fn wrapped(file: &Compound, storage: &str) -> Result<Option<Wrapped>> {
     for stream in WHOLE_FILES {
-        let bytes = object.stream_if_any(stream)?;
+        let bytes = file.stream_if_any(&format!("{storage}/{stream}"))?;
         // Publisher, Works and others use these names for parts of their own formats.
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"%PDF-") {
+        if [&b"PK\x03\x04"[..], b"%PDF-", b"BM"].iter().any(|start| bytes.starts_with(start)) {
             return Ok(Some(Wrapped { name: None, bytes }));
         }
     }
-    let native = object.stream_if_any(NATIVE)?;
+    let native = file.stream_if_any(&format!("{storage}/{NATIVE}"))?;
     match native.after(4) {
         [2, 0, package @ ..] if package.u8_at(0) >= b' ' => packaged(package).map(Some),
         // A picture of Paint.
@@ -65,6 +66,6 @@ pub fn kind(object: &Compound) -> Option<String> {
 
 /// The name and the bytes of the file inside, if this is an object that only wraps one.
 pub fn unwrapped(name: &str, bytes: &[u8]) -> Option<(String, Vec<u8>)> {
-    let wrapped = wrapped(&Compound::open(bytes).ok()?).ok()??;
+    let wrapped = wrapped(&Compound::open(bytes).ok()?, "").ok()??;
     Some((wrapped.name.unwrap_or_else(|| name.into()), wrapped.bytes))
 }

@@ -1,19 +1,21 @@
 //! Outlook's messages.
 
+mod attachments;
 mod body;
 mod details;
 mod properties;
 
 use crate::{
-    clean, encoding,
-    errors::{ReadWarning, damaged},
-    mail::{self, Envelope, Part, Parts, Person},
+    encoding,
+    errors::{ReadError, damaged},
+    limits,
+    mail::{self, Envelope, Person},
     ole::Compound,
     writer::Writer,
 };
 use citelet_document::Result;
 use mail_parser::MessageParser;
-use properties::{NAMES, Properties, STORAGE};
+use properties::Properties;
 
 pub const STREAM: &str = "__properties_version1.0";
 
@@ -24,30 +26,27 @@ const INTERNET_HEADERS: u16 = 0x007d;
 const RECIPIENT_KIND: u16 = 0x0c15;
 const DELIVERED: u16 = 0x0e06;
 const NAME: u16 = 0x3001;
-const CONTENT: u16 = 0x3701;
-const MEDIA_TYPE: u16 = 0x370e;
-const CONTENT_ID: u16 = 0x3712;
 const CODE_PAGE: u16 = 0x3ffd;
-const HIDDEN: u16 = 0x7ffe;
 /// In each of these lists, the first that is stated counts.
 const SENDER_NAMES: &[u16] = &[0x0042, 0x0c1a];
 const SENDER_ADDRESSES: &[u16] = &[0x5d02, 0x0065, 0x5d01, 0x0c1f];
 const RECIPIENT_ADDRESSES: &[u16] = &[0x39fe, 0x3003];
-const FILE_NAMES: &[u16] = &[0x3707, 0x3704, NAME];
-const LINK_TARGETS: &[u16] = &[0x370d, 0x3708];
 /// The names in To, Cc and Bcc, as one text each.
 const NAME_LISTS: [u16; 3] = [0x0e04, 0x0e03, 0x0e02];
 
 pub fn write(file: &Compound, out: &mut Writer) -> Result<()> {
     let mut message = Properties::new(file, String::new(), None)?;
-    if !file.paths_in("").iter().any(|path| path.starts_with("/__substg")) {
+    let paths = file.paths_in("");
+    if paths.len() > limits::MESSAGE_PARTS {
+        return Err(ReadError::TooManyParts.into());
+    } else if !paths.iter().any(|path| path.starts_with("/__substg")) {
         return Err(damaged("its message is missing"));
     }
     message.code_page = code_page(&message)?;
     let class = message.text(CLASS)?.to_lowercase();
     envelope(&message)?.write(out, |out| {
         out.paragraph(&details::lines(&message, &class)?);
-        let mut parts = attachments(&message, out)?;
+        let mut parts = attachments::all(&message, out)?;
         // A signed message has its body and attachments in one attachment, as they were sent.
         if let ([signed], true) = (&parts.0[..], class.ends_with(".multipartsigned")) {
             return mail::write_entity(&signed.bytes, out);
@@ -104,31 +103,4 @@ fn envelope(message: &Properties) -> Result<Envelope> {
             .or(message.time(SENT))
             .or(message.time(DELIVERED)),
     })
-}
-
-fn attachments(message: &Properties, out: &mut Writer) -> Result<Parts> {
-    let mut parts = Vec::new();
-    for attachment in message.children("__attach_") {
-        let attachment = attachment?;
-        let name = attachment.first_text(FILE_NAMES, |_| true)?;
-        let name = clean::line(name.as_deref().unwrap_or("attachment"));
-        let storage = attachment.path(CONTENT, STORAGE);
-        let bytes = match message.file.has(&storage) {
-            true => message.file.repacked(&storage, &[NAMES]),
-            false => attachment.bytes(CONTENT),
-        };
-        match (bytes, attachment.first_text(LINK_TARGETS, |_| true)?) {
-            (Err(_), _) => out.warn(ReadWarning::UnreadObject { name: &name }),
-            (Ok(bytes), Some(target)) if bytes.is_empty() => out
-                .warn(ReadWarning::LinkedAttachment { name: &name, target: &clean::line(&target) }),
-            (Ok(bytes), _) => parts.push(Part {
-                name,
-                media_type: attachment.text(MEDIA_TYPE)?,
-                addresses: vec![format!("cid:{}", attachment.text(CONTENT_ID)?)],
-                is_inline: attachment.number(HIDDEN).is_some_and(|hidden| hidden & 1 == 1),
-                bytes,
-            }),
-        }
-    }
-    Ok(Parts(parts))
 }

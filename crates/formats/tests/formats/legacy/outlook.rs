@@ -194,6 +194,15 @@ fn pictures_in_the_body_are_held_and_links_to_files_are_named() {
 }
 
 #[test]
+fn a_picture_pasted_into_a_message_is_no_attachment() {
+    let object =
+        parts(&[("__attach_version1.0_#00000000/__substg1.0_3701000D/CONTENTS", "BM....\0\0\0\0")]);
+    let bytes = packed(&[message(&[(PLAIN, Text("See."))]), object].concat());
+    let Ok(Content::Document(read)) = read("a.msg", &bytes) else { panic!("it has attachments") };
+    assert_eq!(read.warnings, []);
+}
+
+#[test]
 fn forwarded_messages_are_read_as_deep_as_the_limit() {
     let forward = |inner, _| {
         let held = within("__attach_version1.0_#00000000/__substg1.0_3701000D", inner);

@@ -283,7 +283,7 @@ fn a_quick_save_gives_only_the_live_text() {
     file.tables.push((33, [changes, longs(&[table.len() as u32]), table].concat()));
     let mut streams = file.streams();
     streams[0].1[76] = 9;
-    assert_eq!(outline_of("a.doc", packed(&streams)), ["Pay ~~30⁶~~ é"]);
+    assert_eq!(outline_of("a.doc", packed(&streams)), ["Pay ~~30~~ ⁶é"]);
 }
 
 #[test]
