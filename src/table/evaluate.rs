@@ -4,6 +4,7 @@ use super::{
     computation::Figure,
     date::When,
     describe::describe,
+    doubts::{doubts, rows_are},
     filter::select,
     model::{Column, Kind, Table},
     number::Quantity,
@@ -49,6 +50,8 @@ struct Evaluation<'a> {
     column: Option<usize>,
     /// One for each row, where the operation needs numbers.
     numbers: Vec<Option<Quantity>>,
+    /// For each row, the row in which its number's cell starts.
+    first_rows: Vec<usize>,
     notes: Vec<String>,
 }
 
@@ -58,7 +61,9 @@ pub fn evaluate(table: &Table, query: &Query) -> Result<Outcome, String> {
     if query.limit == Some(0) {
         return Err("The limit is 0.".into());
     }
-    let mut run = Evaluation { table, query, column, numbers: Vec::new(), notes: Vec::new() };
+    let first_rows = column.map(|column| table.first_rows(column)).unwrap_or_default();
+    let (numbers, notes) = Default::default();
+    let mut run = Evaluation { table, query, column, numbers, first_rows, notes };
     let selection = select(table, &query.conditions)?;
     run.left_out(selection.undecided, "a cell that the conditions need is empty or unreadable");
     let rows = run.with_values(selection.rows)?;
@@ -70,13 +75,9 @@ pub fn evaluate(table: &Table, query: &Query) -> Result<Outcome, String> {
     }
     run.rank(&mut groups, shows_rows);
     let lines = groups.into_iter().map(|group| run.line(group, shows_rows)).collect();
-    run.note_doubts();
+    run.notes.extend(doubts(table, query, &rows));
     let description = describe(query, table);
     Ok(Outcome { description, lines, shows_rows, counted: rows.len(), notes: run.notes })
-}
-
-fn rows_are(count: usize) -> String {
-    if count == 1 { "1 row is".into() } else { format!("{} rows are", Quantity::whole(count)) }
 }
 
 fn shortened(cell: &str) -> String {
@@ -107,8 +108,12 @@ impl Evaluation<'_> {
         };
         let name = &table.columns[column].name;
         let matching = rows.len();
-        rows.retain(|&row| !is_blank(table.rows[row].cell(column)));
-        self.left_out(matching - rows.len(), &format!("{name} is empty"));
+        let is_empty = |&row: &usize| is_blank(table.rows[row].cell(column));
+        let is_struck = |row: &&usize| is_empty(row) && table.rows[**row].has_struck_text(column);
+        let struck = rows.iter().filter(is_struck).count();
+        rows.retain(|row| !is_empty(row));
+        self.left_out(struck, &format!("{name} is struck out"));
+        self.left_out(matching - struck - rows.len(), &format!("{name} is empty"));
         let day = |when: When| Quantity::whole(when.first as usize);
         self.numbers = match (self.query.operation, table.columns[column].kind) {
             (Count | Distinct, _) => return Ok(rows),
@@ -201,7 +206,9 @@ impl Evaluation<'_> {
     }
 
     fn aggregate(&self, rows: &[usize]) -> Quantity {
-        let numbers = || rows.iter().filter_map(|&row| self.numbers.get(row)?.as_ref());
+        // The rows of one merged cell follow each other.
+        let cells = || rows.chunk_by(|&a, &b| self.first_rows.get(a) == self.first_rows.get(b));
+        let numbers = || cells().filter_map(|rows| self.numbers.get(rows[0])?.as_ref());
         let values = || numbers().map(|number| number.value);
         let figure = |value: Option<i128>| Quantity {
             value: value.unwrap_or(0),
@@ -215,7 +222,7 @@ impl Evaluation<'_> {
                 Quantity::whole(rows.iter().map(cell).collect::<FxHashSet<_>>().len())
             }
             Operation::Sum => figure(Some(values().sum())),
-            Operation::Mean => figure(Some(values().sum())).divided_by(rows.len()),
+            Operation::Mean => figure(Some(values().sum())).divided_by(cells().count()),
             Operation::Median => {
                 let mut sorted: Vec<i128> = values().collect();
                 sorted.sort_unstable();
@@ -279,51 +286,14 @@ impl Evaluation<'_> {
     fn labelled(&self, row: usize) -> String {
         let ranked = self.column.filter(|_| self.query.operation != Operation::List);
         let cell = |(at, column): (usize, &Column)| {
-            let cell = Some(self.table.rows[row].cell(at))
+            let cell = Some(self.table.rows[row].written(at))
                 .filter(|it| !it.is_empty() && Some(at) != ranked);
             let gap = if column.header.is_empty() { "" } else { ": " };
-            Some(format!("{}{gap}{}", shortened(&column.header), shortened(cell?)))
+            // Part of an address would lead nowhere.
+            let cell = cell.map(|it| if it.ends_with('>') { it.into() } else { shortened(it) });
+            Some(format!("{}{gap}{}", shortened(&column.header), cell?))
         };
         let cells = self.table.columns.iter().enumerate().filter_map(cell);
         cells.take(MAX_CELLS).collect::<Vec<_>>().join("; ")
-    }
-
-    fn note_doubts(&mut self) {
-        let (table, query) = (self.table, self.query);
-        match table.totals {
-            0 => {}
-            1 => self.notes.push("The table's own total row is not counted.".into()),
-            totals => {
-                self.notes.push(format!("The table's own {totals} total rows are not counted."))
-            }
-        }
-        if table.stray_lines > 0 {
-            let lines = table.stray_lines;
-            self.notes
-                .push(format!("Lines among the rows that could not be read as rows: {lines}."));
-        }
-        if table.ragged_rows() > 0 {
-            let rows = rows_are(table.ragged_rows());
-            self.notes.push(format!("{rows} wider than the header, and may have been misread."));
-        }
-        let tested = query.conditions.iter().map(|condition| &condition.column);
-        let names: Vec<_> = tested.chain(&query.group_by).chain(&query.column).collect();
-        let is_used = |&column: &usize| names.iter().any(|name| table.find(name) == Ok(column));
-        for column in table.of_kind(Kind::Date).filter(is_used) {
-            let (dates, name) = (table.dates(column), &table.columns[column].name);
-            let order = if dates.is_day_first { "day/month/year" } else { "month/day/year" };
-            if dates.is_order_assumed {
-                self.notes.push(format!("{name} is read as {order}; no cell settles the order."));
-            }
-            let mut years = dates.cells.iter().flatten().map(|when| when.year());
-            let has_several_years =
-                years.next().is_some_and(|first| years.any(|year| year != first));
-            let own = query.conditions.iter().filter(|it| table.find(&it.column) == Ok(column));
-            let mut named =
-                own.flat_map(|it| &it.values).filter_map(|it| When::parse(it, true)).peekable();
-            if has_several_years && named.peek().is_some() && named.all(|when| !when.has_year()) {
-                self.notes.push("No year was named, so every year in the table counts.".into());
-            }
-        }
     }
 }

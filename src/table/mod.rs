@@ -6,11 +6,16 @@ mod computation;
 mod date;
 mod describe;
 mod evaluate;
+mod doubts;
 mod filter;
+mod marks;
 mod model;
 mod number;
 mod query;
 mod read;
+mod row;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod words;
 
@@ -19,7 +24,8 @@ pub use query::{Condition, Interval, Operation, Order, Query, Test};
 pub(crate) use {
     date::When,
     evaluate::{Line, Outcome, evaluate},
-    model::{Kind, Row, Table, kind_of},
+    model::{Kind, Table, kind_of},
+    row::Row,
     number::Quantity,
     read::tables,
     words::{has_words, key},

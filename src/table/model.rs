@@ -3,13 +3,12 @@
 use super::{
     date::{self, When},
     number::{self, Quantity},
+    row::Row,
     words::{is_blank, key},
 };
-use crate::{Place, text::fold};
+use crate::text::fold;
 use rustc_hash::FxHashSet;
-use std::ops::Range;
 
-const SEPARATOR: &str = " | ";
 /// The rows, spread over the table, from which a column's kind is told.
 const SAMPLE_ROWS: usize = 200;
 
@@ -28,15 +27,6 @@ pub struct Column {
     pub kind: Kind,
 }
 
-#[derive(Debug)]
-pub struct Row {
-    pub text: String,
-    /// Where the row starts in the document's text, in UTF-16 units.
-    pub start: u32,
-    pub place: Place,
-    cells: Vec<Range<u32>>,
-}
-
 #[derive(Debug, Default)]
 pub struct Table {
     /// The nearest heading above, and the caption.
@@ -47,6 +37,8 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// How many of the table's own totals were taken out of `rows`.
     pub totals: usize,
+    /// How many rows were taken out of `rows` for being struck out.
+    pub struck: usize,
     /// Lines between the rows that were not read as rows.
     pub stray_lines: usize,
     /// The decimal mark for a column that does not show its own.
@@ -61,28 +53,6 @@ pub struct Dates {
     pub is_order_assumed: bool,
 }
 
-impl Row {
-    pub fn new(text: String, start: u32, place: Place) -> Self {
-        let mut at = 0;
-        let range = |cell: &str| {
-            let range = at..at + cell.len() as u32;
-            at = range.end + SEPARATOR.len() as u32;
-            range
-        };
-        Self { cells: text.split(SEPARATOR).map(range).collect(), text, start, place }
-    }
-
-    /// Empty cells at the end are not stored, and do not count.
-    pub fn width(&self) -> usize {
-        self.cells.len()
-    }
-
-    pub fn cell(&self, column: usize) -> &str {
-        let range = self.cells.get(column);
-        range.map_or("", |range| self.text[range.start as usize..range.end as usize].trim())
-    }
-}
-
 pub fn kind_of(cell: &str) -> Kind {
     if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
         Kind::Text
@@ -90,7 +60,7 @@ pub fn kind_of(cell: &str) -> Kind {
         Kind::Number
     } else if When::of_cell(cell, true).or(When::of_cell(cell, false)).is_some() {
         Kind::Date
-    } else if Quantity::parse(cell, '.').is_some() {
+    } else if Quantity::of_cell(cell, '.').is_some() {
         Kind::Number
     } else {
         Kind::Text
@@ -148,7 +118,26 @@ impl Table {
     /// One for each row.
     pub fn numbers(&self, column: usize) -> Vec<Option<Quantity>> {
         let mark = number::decimal_mark(self.sample(column)).or(self.mark).unwrap_or('.');
-        self.cells(column).map(|cell| Quantity::parse(cell, mark)).collect()
+        self.cells(column).map(|cell| Quantity::of_cell(cell, mark)).collect()
+    }
+
+    /// For each row, the row in which its cell starts. That is another one under a merged amount.
+    pub fn first_rows(&self, column: usize) -> Vec<usize> {
+        let mut first = 0;
+        let start = |(index, row): (usize, &Row)| {
+            let top = &self.rows[first];
+            let is_below = row.is_shared(column) && top.cell(column) == row.cell(column);
+            // Rows that each merge the same amount sideways share nothing with each other.
+            let is_beside = || {
+                let mut left = (0..column).rev().take_while(|&at| row.cell(at) == row.cell(column));
+                top.is_shared(column) && left.any(|at| !row.is_shared(at))
+            };
+            if !is_below || is_beside() {
+                first = index;
+            }
+            first
+        };
+        self.rows.iter().enumerate().map(start).collect()
     }
 
     pub fn dates(&self, column: usize) -> Dates {

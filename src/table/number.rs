@@ -4,9 +4,9 @@ const PLACES: u32 = 12;
 pub const ONE: i128 = 10i128.pow(PLACES);
 /// A hundred million rows of this cannot overflow a sum.
 const LARGEST: i128 = 10i128.pow(18) * ONE;
-const SYMBOLS: &str = "$€£¥₹₩₽₺₪";
-const CURRENCIES: &str =
-    "USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK BRL MXN ZAR SGD HKD Rs Rs. kr";
+const SYMBOLS: &str = "$€£¥₹₩₽₺₪₫฿₴₦₱￥";
+const CURRENCIES: &str = "USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK BRL MXN ZAR SGD HKD \
+    AED SAR TRY RUB KRW THB IDR MYR PHP ILS HUF RON NGN KES EGP ARS CLP COP Rs Rs. kr kr. Fr. RM Rp S/";
 const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 /// In characters. A longer word after a number makes it a name or an address.
 const LONGEST_UNIT: usize = 7;
@@ -123,6 +123,30 @@ impl Quantity {
             decimals: decimals.clamp(0, PLACES as i32) as usize,
             unit: unit.into(),
         })
+    }
+
+    /// As [`Self::parse`], with what only a cell's format writes: `1 1/2`, `12 pcs.`, `40 employees`.
+    pub fn of_cell(text: &str, mark: char) -> Option<Self> {
+        if let Some(number) = Self::parse(text, mark) {
+            return Some(number);
+        }
+        let is_word = |word: &str| word.trim_end_matches('.').chars().all(char::is_lowercase);
+        let (number, unit) =
+            text.rsplit_once(' ').filter(|(_, word)| is_word(word)).unwrap_or((text, ""));
+        let number = Self::parse(number, mark).or_else(|| Self::fraction(number))?;
+        number.unit.is_empty().then(|| Self { unit: unit.trim_end_matches('.').into(), ..number })
+    }
+
+    fn fraction(text: &str) -> Option<Self> {
+        let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+        let (whole, fraction) = text.split_once(' ').unwrap_or(("0", text));
+        // With a zero in front, it is a month.
+        let part = |digits: &str| digits.parse::<u8>().ok().filter(|_| !digits.starts_with('0'));
+        let (above, below) = fraction.split_once('/')?;
+        let (above, below) = part(above).zip(part(below)).filter(|(above, below)| above < below)?;
+        let value = i128::from(whole.parse::<u32>().ok()?) * ONE
+            + divide(i128::from(above) * ONE, below.into());
+        Some(Self { value: sign * value, ..Self::default() })
     }
 
     /// Rounded to two more significant digits than a whole number has, and two decimals at least.

@@ -1,7 +1,8 @@
 //! Finds the tables in a document's blocks.
 
 use super::{
-    model::{Kind, Row, Table, kind_of},
+    model::{Kind, Table, kind_of},
+    row::Row,
     totals::remove_totals,
 };
 use crate::{Block, BlockKind, text::utf16_len};
@@ -114,6 +115,9 @@ fn finished(mut table: Table) -> Option<Table> {
     {
         table.header = Some(table.rows.remove(0));
     }
+    let all = table.rows.len();
+    table.rows.retain(|row| !row.is_struck());
+    table.struck = all - table.rows.len();
     let width = table.rows.iter().chain(&table.header).map(Row::width).max()?;
     if table.rows.is_empty() || width > MAX_COLUMNS {
         return None;

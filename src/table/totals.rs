@@ -1,8 +1,9 @@
 //! Tells a table's own totals from its data, so that nothing is counted twice.
 
 use super::{
-    model::{Kind, Row, Table},
-    number::ONE,
+    model::{Kind, Table},
+    number::{ONE, Quantity},
+    row::Row,
     words::is_blank,
 };
 
@@ -80,7 +81,11 @@ pub fn remove_totals(table: &mut Table) {
     if !has_labels && !is_statement && !table.rows.iter().any(is_unnamed) {
         return;
     }
-    let numbers: Vec<_> = table.of_kind(Kind::Number).map(|column| table.numbers(column)).collect();
+    let each_once = |column| -> Vec<Option<Quantity>> {
+        let numbers = table.numbers(column).into_iter().zip(&table.rows);
+        numbers.map(|(number, row)| number.filter(|_| !row.is_shared(column))).collect()
+    };
+    let numbers: Vec<_> = table.of_kind(Kind::Number).map(each_once).collect();
     // Each column's sum from the top, and since the last total.
     let mut sums = vec![(0, 0); numbers.len()];
     let mut rows_above = 0;
@@ -92,7 +97,11 @@ pub fn remove_totals(table: &mut Table) {
             (0..numbers.len()).filter(|&at| value(at).abs() >= least).filter(is_sum).count()
         };
         let is_sparse = gaps(row) > 0;
-        let is_sum = rows_above >= 2 && adds_up(1) > 0;
+        let adds_up_rounded = |at: usize| {
+            let is_near = |sum| is_near(numbers[at][index].as_ref(), sum, rows_above);
+            labels[index] != Label::None && (is_near(sums[at].0) || is_near(sums[at].1))
+        };
+        let is_sum = rows_above >= 2 && (adds_up(1) > 0 || (0..numbers.len()).any(adds_up_rounded));
         let verdict = match labels[index] {
             Label::Plain => is_sum || is_sparse_total(row, &naming) || naming.len() <= 1,
             Label::Possible => is_sum || (is_sparse && is_sparse_total(row, &naming)),
@@ -114,6 +123,14 @@ pub fn remove_totals(table: &mut Table) {
     let mut verdicts = is_total.into_iter();
     table.rows.retain(|_| verdicts.next() == Some(false));
     table.totals = count - table.rows.len();
+}
+
+/// Whether the rounding of so many rows explains how far their sum is from a total, and chance does not.
+fn is_near(total: Option<&Quantity>, sum: i128, rows: usize) -> bool {
+    total.is_some_and(|total| {
+        let rounding = ONE / 10i128.pow(total.decimals as u32) * rows as i128 / 2;
+        (total.value - sum).abs() <= rounding.min(total.value.abs() / 1000) && sum != 0
+    })
 }
 
 /// A total has its label and at most its group's name, where a row of data names much more.
