@@ -1,0 +1,10 @@
+//! Excel's workbooks. Each reader fills the sheets of [`crate::spreadsheet`].
+
+mod binary;
+mod comments;
+mod objects;
+mod styles;
+pub mod xls;
+pub mod xlsb;
+pub mod xlsx;
+mod xlsx_text;

@@ -1,0 +1,114 @@
+//! The address in a formula such as `HYPERLINK("https://example.org/"&A2, "Open")`.
+
+use crate::{runs::links::office_address, table::Grid};
+
+/// A longer address is not kept, and a short formula could otherwise join any amount of text.
+const LONGEST_BYTES: usize = 4096;
+
+#[derive(Clone)]
+pub enum Piece {
+    Text(String),
+    /// A row and a column, each with whether it moves when the formula is copied.
+    Cell([(u32, bool); 2]),
+}
+
+#[derive(Clone)]
+pub struct Hyperlink {
+    pub target: Vec<Piece>,
+    pub label: Option<Vec<Piece>>,
+    /// The cell for which the formula was written.
+    pub origin: (u32, u32),
+}
+
+/// The row and column of `B7`, from 1.
+pub fn address(reference: &str) -> Option<(u32, u32)> {
+    let digits = reference.bytes().position(|byte| byte.is_ascii_digit())?;
+    let letters = reference.bytes().take(digits).filter(u8::is_ascii_alphabetic);
+    let column = letters.take(4).fold(0, |column, letter| column * 26 + u32::from(letter & 31));
+    Some((reference[digits..].parse().ok()?, column))
+}
+
+fn piece(text: &str) -> Option<(Piece, &str)> {
+    if let Some(mut rest) = text.strip_prefix('"') {
+        let mut literal = String::new();
+        loop {
+            let (own, after) = rest.split_once('"')?;
+            literal.push_str(own);
+            let Some(after) = after.strip_prefix('"') else {
+                return Some((Piece::Text(literal), after));
+            };
+            literal.push('"');
+            rest = after;
+        }
+    }
+    let (reference, rest) = text.split_at(text.find(['&', ',', ';', ')', ' '])?);
+    // OpenDocument writes `[.A2]`.
+    let reference = reference.trim_start_matches("[.").trim_end_matches(']');
+    let letters = reference.trim_end_matches(|c: char| c.is_ascii_digit());
+    let name = letters.trim_matches('$');
+    let is_name = (1..=3).contains(&name.len()) && name.bytes().all(|c| c.is_ascii_alphabetic());
+    let (row, column) = address(reference).filter(|_| is_name)?;
+    let moves = (!letters.ends_with('$'), !letters.starts_with('$'));
+    Some((Piece::Cell([(row, moves.0), (column, moves.1)]), rest))
+}
+
+/// An argument that only joins texts and cells, and what follows it.
+fn argument(text: &str) -> Option<(Vec<Piece>, &str)> {
+    let text = text.trim_start();
+    let call = ["CONCATENATE(", "CONCAT(", "_xlfn.CONCAT("].iter().find_map(|it| text.strip_prefix(it));
+    let (mut pieces, mut rest) = (Vec::new(), call.unwrap_or(text));
+    loop {
+        let (own, after) = piece(rest.trim_start())?;
+        pieces.push(own);
+        let after = after.trim_start();
+        match after.strip_prefix(|c| c == '&' || (call.is_some() && ",;".contains(c))) {
+            Some(next) => rest = next,
+            None => {
+                let after = if call.is_some() { after.strip_prefix(')')? } else { after };
+                return after.trim_start().starts_with([',', ';', ')']).then_some((pieces, after));
+            }
+        }
+    }
+}
+
+impl Hyperlink {
+    /// Of several links in one formula, nothing says which was chosen.
+    pub fn parse(formula: &str, origin: (u32, u32)) -> Option<Self> {
+        const CALL: &[u8] = b"HYPERLINK(";
+        let ends = formula.match_indices('(').map(|(at, _)| at + 1);
+        let mut calls = ends.filter(|&end| {
+            end >= CALL.len() && formula.as_bytes()[end - CALL.len()..end].eq_ignore_ascii_case(CALL)
+        });
+        let start = calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
+        let (target, rest) = argument(&formula[start..])?;
+        let label = rest.trim_start().strip_prefix([',', ';']).and_then(argument);
+        Some(Self { target, label: label.map(|(pieces, _)| pieces), origin })
+    }
+
+    /// `grid` has the cells before `cell`. A formula that needs a later one gives nothing.
+    pub fn address(&self, cell: (u32, u32), grid: &Grid) -> Option<String> {
+        self.joined(&self.target, cell, grid).map(|target| office_address(&target))
+    }
+
+    /// For a file whose formulas have never been computed.
+    pub fn label(&self, cell: (u32, u32), grid: &Grid) -> Option<String> {
+        self.joined(self.label.as_ref().unwrap_or(&self.target), cell, grid)
+    }
+
+    fn joined(&self, pieces: &[Piece], cell: (u32, u32), grid: &Grid) -> Option<String> {
+        let moved = |(own, moves): (u32, bool), from: u32, to: u32| match moves {
+            true => own.checked_add(to)?.checked_sub(from),
+            false => Some(own),
+        };
+        pieces.iter().try_fold(String::new(), |joined, piece| {
+            let text = match piece {
+                Piece::Text(text) => text,
+                Piece::Cell([row, column]) => grid.get(
+                    moved(*row, self.origin.0, cell.0)?,
+                    moved(*column, self.origin.1, cell.1)?,
+                )?,
+            };
+            (joined.len() + text.len() <= LONGEST_BYTES).then(|| joined + text)
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! What the readers of spreadsheets and charts share: how a cell looks, and what it then says.
+
+mod cells;
+pub mod excel_xml;
+mod hyperlinks;
+pub mod numbers;
+mod sheet;
+
+pub use cells::{CellStyle, Text, Value};
+pub use hyperlinks::{Hyperlink, Piece, address};
+pub use sheet::{Area, Sheet, write_sheet};
