@@ -1,119 +1,136 @@
-//! Spells a cell's number as its format means it, the same in every locale.
+//! Writes a number as its format shows it, the same in every locale, and without losing its value.
 
-use calamine::{ExcelDateTime, ExcelDateTimeType};
+mod amounts;
+mod code;
+mod dates;
+mod stored;
+#[cfg(test)]
+mod tests;
 
-const DAY_SECONDS: u64 = 86_400;
-/// Excel's dates, which count days, end here.
-const YEAR_10000: f64 = 2_958_466.0;
+use crate::runs::HIDDEN;
+use amounts::Amount;
+use dates::Moment;
+pub use dates::serial;
+use ssfmt::{
+    FormatOptions,
+    ast::{Condition, FormatPart},
+};
+use std::borrow::Cow;
+pub use stored::{shown_with_stored, significant};
+use stored::with_stored;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Format {
-    #[default]
-    General,
-    /// At least so many digits before and after the point, as for postcodes and prices.
-    Fixed {
-        digits: usize,
-        decimals: usize,
-        currency: Option<char>,
-    },
-    Percent {
-        decimals: usize,
-    },
-    Date,
-    Duration,
+thread_local! {
+    static OPTIONS: FormatOptions = FormatOptions::default();
+}
+
+enum Kind {
+    Amount(Amount),
+    Moment(Moment),
+}
+
+/// The default is the general format.
+#[derive(Default)]
+pub struct Format {
+    /// For numbers. The first whose condition holds is used.
+    sections: Vec<(Option<Condition>, Kind)>,
+    /// What stands before and after a text, if anything does.
+    around_text: Option<(String, String)>,
 }
 
 impl Format {
     pub fn built_in(id: u32) -> Self {
-        match id {
-            2 | 4 | 39 | 40 | 43 | 44 => Self::Fixed { digits: 1, decimals: 2, currency: None },
-            9 => Self::Percent { decimals: 0 },
-            10 => Self::Percent { decimals: 2 },
-            14..=22 | 27..=36 | 45 | 47 | 50..=58 | 71..=81 => Self::Date,
-            46 => Self::Duration,
-            _ => Self::General,
-        }
+        Self::parse(code::built_in(id))
     }
 
     pub fn parse(code: &str) -> Self {
-        // Without quoted, escaped and bracketed parts, and only the section for positive numbers.
-        let mut bare = String::new();
-        let mut rest = code.chars();
-        while let Some(c) = rest.next() {
-            match c {
-                ';' => break,
-                '\\' | '_' | '*' => drop(rest.next()),
-                '"' => drop(rest.find(|&c| c == '"')),
-                '[' => {
-                    let inside: String = rest.by_ref().take_while(|&c| c != ']').collect();
-                    if !inside.is_empty() && inside.chars().all(|c| "hmsHMS".contains(c)) {
-                        return Self::Duration;
-                    }
-                }
-                _ => bare.push(c.to_ascii_lowercase()),
+        let mut sections = code::sections(code);
+        let count = sections.len();
+        let text = sections.pop_if(|last| count == 4 || last.has_text_placeholder());
+        let around_text = text.map(|text| {
+            match text.parts.iter().position(|part| *part == FormatPart::TextPlaceholder) {
+                Some(at) => (code::literal(&text.parts[..at]), code::literal(&text.parts[at..])),
+                None => (format!("{} {HIDDEN} ", code::literal(&text.parts)), String::new()),
             }
-        }
-        let (whole, fraction) = bare.split_once('.').unwrap_or((&bare, ""));
-        let decimals = fraction.matches('0').count().min(15);
-        if bare.contains("general") || bare.contains("e+") {
-            Self::General
-        } else if bare.contains(['y', 'm', 'd', 'h', 's']) {
-            Self::Date
-        } else if bare.contains('%') {
-            Self::Percent { decimals }
-        } else {
-            let currency = code.replace("[$", "").chars().find(|c| "$€£¥₹₩".contains(*c));
-            Self::Fixed { digits: whole.matches('0').count().min(20), decimals, currency }
-        }
+        });
+        let usual: &[Condition] = match sections.len() {
+            2 => &[Condition::GreaterOrEqual(0.0)],
+            3 => &[Condition::GreaterThan(0.0), Condition::LessThan(0.0)],
+            _ => &[],
+        };
+        let sections = sections.iter().enumerate().map(|(index, section)| {
+            let kind = match section.has_date_parts() {
+                true => Kind::Moment(Moment::new(section)),
+                false => Kind::Amount(Amount::new(section)),
+            };
+            (section.condition.or(usual.get(index).copied()), kind)
+        });
+        let has_words = |(before, after): &(String, String)| !(before.trim().is_empty() && after.trim().is_empty());
+        Self { sections: sections.collect(), around_text: around_text.filter(has_words) }
     }
 
-    pub fn render(self, value: f64, is_1904: bool) -> String {
-        let seconds = (value * DAY_SECONDS as f64).round() as u64;
-        match self {
-            Self::Date if (0.0..1.0).contains(&value) => clock(seconds % DAY_SECONDS),
-            Self::Date if (1.0..YEAR_10000).contains(&value) => date(seconds, is_1904),
-            Self::Duration if value >= 0.0 => clock(seconds),
-            Self::Percent { decimals } => {
-                let scale = 10f64.powi(decimals.max(2) as i32);
-                format!("{}%", significant((value * 100.0 * scale).round() / scale))
-            }
-            Self::Fixed { digits, decimals, currency } if value.is_finite() => {
-                // Never rounded to the format: that would hide digits that the file has.
-                let exact = significant(value.abs());
-                let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
-                let point = if decimals == 0 && fraction.is_empty() { "" } else { "." };
-                let sign = if value < 0.0 { "-" } else { "" };
-                let currency = String::from_iter(currency);
-                format!("{sign}{currency}{whole:0>digits$}{point}{fraction:0<decimals$}")
-            }
-            _ => significant(value),
+    pub fn is_general(&self) -> bool {
+        self.sections.is_empty()
+    }
+
+    pub fn is_of_time(&self) -> bool {
+        matches!(self.sections.first(), Some((_, Kind::Moment(_))))
+    }
+
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match &self.around_text {
+            Some((before, after)) if !text.trim().is_empty() => [before, text, after].concat().into(),
+            _ => text.into(),
         }
     }
-}
 
-/// To the 15 digits that spreadsheets show, so that 0.1 + 0.2 reads 0.3.
-pub fn significant(value: f64) -> String {
-    let rounded =
-        if value.fract() == 0.0 { value } else { format!("{value:.14e}").parse().unwrap_or(value) };
-    if rounded != 0.0 && !(1e-12..1e21).contains(&rounded.abs()) {
-        format!("{rounded:e}")
-    } else {
-        rounded.to_string()
+    pub fn number(&self, value: f64, is_1904: bool) -> String {
+        let holds = |(condition, _): &(Option<Condition>, Kind)| condition.is_none_or(|own| own.evaluate(value));
+        let index = self.sections.iter().position(holds).filter(|_| value.is_finite());
+        let shown = OPTIONS.with(|options| match &self.sections[index?].1 {
+            Kind::Amount(amount) => Some(self.amount(index?, amount, value, options)),
+            Kind::Moment(moment) => moment.shown(value, is_1904, options),
+        });
+        shown.unwrap_or_else(|| significant(value))
     }
-}
 
-fn clock(seconds: u64) -> String {
-    let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
-    match seconds % 60 {
-        0 => format!("{hours:02}:{minutes:02}"),
-        seconds => format!("{hours:02}:{minutes:02}:{seconds:02}"),
+    /// Whether the section takes no positive number, and so has its own way to show a sign.
+    fn is_for_negatives(&self, index: usize) -> bool {
+        match self.sections[index].0 {
+            Some(Condition::LessThan(limit) | Condition::LessOrEqual(limit) | Condition::Equal(limit)) => limit <= 0.0,
+            Some(_) => false,
+            None => index == 1 && self.sections[0].0 == Some(Condition::GreaterOrEqual(0.0)),
+        }
     }
-}
 
-fn date(seconds: u64, is_1904: bool) -> String {
-    let (days, seconds) = (seconds / DAY_SECONDS, seconds % DAY_SECONDS);
-    let day = ExcelDateTime::new(days as f64, ExcelDateTimeType::DateTime, is_1904);
-    let (year, month, day, ..) = day.to_ymd_hms_milli();
-    let date = format!("{year:04}-{month:02}-{day:02}");
-    if seconds == 0 { date } else { format!("{date} {}", clock(seconds)) }
+    fn amount(&self, index: usize, amount: &Amount, value: f64, options: &FormatOptions) -> String {
+        let (before, after) = (amount.before.trim_start(), amount.after.trim_end());
+        if !amount.has_digits() {
+            return match before.trim() {
+                "" if value == 0.0 => "0".into(),
+                "" => format!("{HIDDEN} {}", significant(value)),
+                // A word or a tick for yes and no.
+                word if [0.0, 1.0].contains(&value) && !word.ends_with(['-', '–', '—']) => word.into(),
+                word => with_stored(word, &significant(value)),
+            };
+        }
+        let (digits, stored) = amount.digits(value, options);
+        if value == 0.0 && before.trim_end().ends_with(['-', '–', '—']) {
+            return with_stored(before, "0");
+        }
+        let mut sign = if value < 0.0 { "-" } else { "" };
+        if value < 0.0 && self.is_for_negatives(index) {
+            let is_like_positive = matches!(&self.sections[0].1, Kind::Amount(first)
+                if first.before.trim() == before.trim() && first.after.trim() == after.trim());
+            if before.contains(['-', '−', '–', '(']) || after.ends_with(['-', '−']) {
+                sign = "";
+            } else if !is_like_positive {
+                // An arrow or `CR` is a sign only to those who know the convention.
+                let unit = if after.contains('%') { "%" } else { "" };
+                let stored = significant(if unit.is_empty() { value } else { amount.scaled(value) });
+                return with_stored(&[before, &digits, after].concat(), &(stored + unit));
+            }
+        }
+        let write = |digits: &str| [sign, before, digits.trim_start(), after].concat();
+        stored.map_or_else(|| write(&digits), |stored| with_stored(&write(&digits), &write(&stored)))
+    }
 }
