@@ -11,47 +11,42 @@ pub fn rows_are(count: usize) -> String {
     if count == 1 { "1 row is".into() } else { format!("{} rows are", Quantity::whole(count)) }
 }
 
-
 /// `rows` are those that went into the result.
 pub fn doubts(table: &Table, query: &Query, rows: &[usize]) -> Vec<String> {
-let mut notes = Vec::new();
-        match table.totals {
-            0 => {}
-            1 => notes.push("The table's own total row is not counted.".into()),
-            totals => {
-                notes.push(format!("The table's own {totals} total rows are not counted."))
-            }
+    let mut notes = Vec::new();
+    match table.totals {
+        0 => {}
+        1 => notes.push("The table's own total row is not counted.".into()),
+        totals => notes.push(format!("The table's own {totals} total rows are not counted.")),
+    }
+    if table.stray_lines > 0 {
+        let lines = table.stray_lines;
+        notes.push(format!("Lines among the rows that could not be read as rows: {lines}."));
+    }
+    if table.ragged_rows() > 0 {
+        let rows = rows_are(table.ragged_rows());
+        notes.push(format!("{rows} wider than the header, and may have been misread."));
+    }
+    let tested = query.conditions.iter().map(|condition| &condition.column);
+    let names: Vec<_> = tested.chain(&query.group_by).chain(&query.column).collect();
+    let is_used = |&column: &usize| names.iter().any(|name| table.find(name) == Ok(column));
+    for column in table.of_kind(Kind::Date).filter(is_used) {
+        let (dates, name) = (table.dates(column), &table.columns[column].name);
+        let order = if dates.is_day_first { "day/month/year" } else { "month/day/year" };
+        if dates.is_order_assumed {
+            notes.push(format!("{name} is read as {order}; no cell settles the order."));
         }
-        if table.stray_lines > 0 {
-            let lines = table.stray_lines;
-            notes
-                .push(format!("Lines among the rows that could not be read as rows: {lines}."));
+        let mut years = dates.cells.iter().flatten().map(|when| when.year());
+        let has_several_years = years.next().is_some_and(|first| years.any(|year| year != first));
+        let own = query.conditions.iter().filter(|it| table.find(&it.column) == Ok(column));
+        let mut named =
+            own.flat_map(|it| &it.values).filter_map(|it| When::parse(it, true)).peekable();
+        if has_several_years && named.peek().is_some() && named.all(|when| !when.has_year()) {
+            notes.push("No year was named, so every year in the table counts.".into());
         }
-        if table.ragged_rows() > 0 {
-            let rows = rows_are(table.ragged_rows());
-            notes.push(format!("{rows} wider than the header, and may have been misread."));
-        }
-        let tested = query.conditions.iter().map(|condition| &condition.column);
-        let names: Vec<_> = tested.chain(&query.group_by).chain(&query.column).collect();
-        let is_used = |&column: &usize| names.iter().any(|name| table.find(name) == Ok(column));
-        for column in table.of_kind(Kind::Date).filter(is_used) {
-            let (dates, name) = (table.dates(column), &table.columns[column].name);
-            let order = if dates.is_day_first { "day/month/year" } else { "month/day/year" };
-            if dates.is_order_assumed {
-                notes.push(format!("{name} is read as {order}; no cell settles the order."));
-            }
-            let mut years = dates.cells.iter().flatten().map(|when| when.year());
-            let has_several_years =
-                years.next().is_some_and(|first| years.any(|year| year != first));
-            let own = query.conditions.iter().filter(|it| table.find(&it.column) == Ok(column));
-            let mut named =
-                own.flat_map(|it| &it.values).filter_map(|it| When::parse(it, true)).peekable();
-            if has_several_years && named.peek().is_some() && named.all(|when| !when.has_year()) {
-                notes.push("No year was named, so every year in the table counts.".into());
-            }
-        }
+    }
     notes.extend(of_marks(table, query, rows));
-notes
+    notes
 }
 
 /// How the rows that are hidden or struck out, and the amounts of merged cells, were counted.

@@ -25,7 +25,8 @@ pub fn has_struck_text(cell: &str) -> bool {
 pub fn value(cell: &str) -> String {
     let step = if has_struck_text(cell) { 2 } else { 1 };
     let kept = cell.split(STRUCK).step_by(step).collect::<Vec<_>>().join(" ").replace(HIDDEN, "");
-    let is_address = |word: &str| word.starts_with('<') && word.ends_with('>') && word.contains(':');
+    let is_address =
+        |word: &str| word.starts_with('<') && word.ends_with('>') && word.contains(':');
     let words = kept.split_whitespace().enumerate();
     let words: Vec<_> = words.filter(|&(at, word)| at == 0 || !is_address(word)).collect();
     let text = words.iter().map(|word| word.1).collect::<Vec<_>>().join(" ");

@@ -5,8 +5,8 @@
 mod computation;
 mod date;
 mod describe;
-mod evaluate;
 mod doubts;
+mod evaluate;
 mod filter;
 mod marks;
 mod model;
@@ -25,8 +25,8 @@ pub(crate) use {
     date::When,
     evaluate::{Line, Outcome, evaluate},
     model::{Kind, Table, kind_of},
-    row::Row,
     number::Quantity,
     read::tables,
+    row::Row,
     words::{has_words, key},
 };

@@ -50,7 +50,8 @@ All Total | Sites | 3,000";
 
 #[test]
 fn hidden_rows_and_columns_count_and_are_named() {
-    let rates = "Item | Cost [hidden] | Note\nVan | 450\nCar | 395 |  | [hidden]\nBus | 5 | old | [hidden]";
+    let rates =
+        "Item | Cost [hidden] | Note\nVan | 450\nCar | 395 |  | [hidden]\nBus | 5 | old | [hidden]";
     let expected = ("850".into(), "2 rows are hidden in the file, and counted.".into());
     assert_eq!(sum(rates, "Cost"), expected);
     assert_eq!(run(rates, Operation::Count, "Note", "").0, "1");

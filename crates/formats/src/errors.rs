@@ -42,6 +42,8 @@ citelet_document::errors! {
         TruncatedPdf => "malformed-content": "The file breaks off, so some of it may be missing.",
         UncomputedFormulas { sheet: &'a str } => "uncomputed-formulas":
             "Sheet {sheet} has formulas with no stored result. Open and save it in a spreadsheet program.",
+        UnreadControls { sheet: &'a str } => "unread-part":
+            "Sheet {sheet} has controls, such as drop-down lists, or objects in cells that were not read.",
         UnreadChapter { path: &'a str } => "unread-part": "The book's part {path} is missing or damaged.",
         UnreadMessage { cause: &'a str } => "unread-part": "A message was not read. {cause}",
         UnreadMailPart => "unread-part": "A part of the mail is cut short or wrongly encoded.",

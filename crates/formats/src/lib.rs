@@ -28,6 +28,7 @@ mod reading_order;
 mod rtf;
 mod runs;
 pub mod site;
+mod spreadsheet;
 mod table;
 mod text;
 mod text_file;
@@ -65,7 +66,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
         Some(Container::Image) => return Ok(Content::Image),
         Some(Container::Zip) => {
             let archive = Archive::open(bytes)?;
-            let Some(format) = write_package(path, &archive, bytes, &mut out)? else {
+            let Some(format) = write_package(path, &archive, &mut out)? else {
                 return Ok(Content::Zip(archive.into_files()?));
             };
             package = Some(archive);
@@ -84,18 +85,13 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
 }
 
 /// Writes a zip that is really one document, and returns its format.
-fn write_package(
-    path: &str,
-    archive: &Archive,
-    bytes: &[u8],
-    out: &mut Writer,
-) -> Result<Option<&'static str>> {
+fn write_package(path: &str, archive: &Archive, out: &mut Writer) -> Result<Option<&'static str>> {
     let is_office = archive.has("[Content_Types].xml") || archive.has("_rels/.rels");
     let is_open_document = archive.has("META-INF/manifest.xml")
         || (archive.has("content.xml") && archive.has("mimetype"));
     if is_office {
         archive.check_size()?;
-        office::write(archive, bytes, out).map(Some)
+        office::write(archive, out).map(Some)
     } else if archive.has("META-INF/container.xml") {
         epub::write(archive, out).map(|()| Some("epub"))
     } else if is_open_document {

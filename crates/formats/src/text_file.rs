@@ -5,7 +5,9 @@ use crate::{
     detect::{self, Container, TextKind},
     encoding,
     errors::ReadWarning,
-    html, json, mail, markdown, rtf, table, text,
+    html, json, mail, markdown, rtf,
+    spreadsheet::excel_xml,
+    table, text,
     writer::Writer,
     xml,
 };
@@ -58,6 +60,7 @@ pub fn read(path: &str, bytes: &[u8], attach: mail::Attach) -> Result<Content> {
 fn write_text(kind: TextKind, source: &str, out: &mut Writer) -> Result<&'static str> {
     let (format, outcome) = match kind {
         TextKind::Markdown => ("markdown", markdown::write(source, out)),
+        TextKind::Xml if excel_xml::is_workbook(source) => ("xls", excel_xml::write(source, out)),
         TextKind::Csv => ("csv", table::csv::write(text::unfenced(source), out)),
         TextKind::Json => ("json", json::write(text::unfenced(source), out)),
         TextKind::Xml => ("xml", xml::write_any(source, out)),

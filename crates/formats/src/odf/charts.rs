@@ -10,25 +10,35 @@ use std::collections::HashMap;
 
 /// `root` has the chart and its styles.
 pub fn write(root: Element, chart: Element, out: &mut Writer) -> Result<()> {
-    let styles = root.walk(|node| node.name() != "body").filter(|node| node.name().ends_with("style"));
-    let styles: HashMap<_, _> = styles.filter_map(|style| Some((style.attribute("name")?, style))).collect();
+    let styles =
+        root.walk(|node| node.name() != "body").filter(|node| node.name().ends_with("style"));
+    let styles: HashMap<_, _> =
+        styles.filter_map(|style| Some((style.attribute("name")?, style))).collect();
     let format = |element: Element| {
         let name = styles.get(element.attribute("style-name")?)?.attribute("data-style-name")?;
         Some(Format::parse(&code(*styles.get(name)?))).filter(|format| !format.is_general())
     };
     let axes: Vec<_> = chart.find_all("axis").take(8).collect();
-    let axis = |name| axes.iter().copied().find(|axis| axis.attribute("name") == Some(name)).and_then(format);
+    let axis = |name| {
+        axes.iter().copied().find(|axis| axis.attribute("name") == Some(name)).and_then(format)
+    };
     let series: Vec<_> = chart.find_all("series").collect();
     let titles = chart.descendants().filter(|node| matches!(node.name(), "title" | "subtitle"));
     let mut all = Chart::new(titles.map(Element::text));
     let mut lines = lines(chart, series.first().is_some_and(|first| is_in_row(*first))).into_iter();
-    let categories = lines.next().map(|cells| points(&cells, axis("primary-x"))).unwrap_or_default();
+    let categories =
+        lines.next().map(|cells| points(&cells, axis("primary-x"))).unwrap_or_default();
     let mut categories = Some(categories);
     for (index, cells) in lines.enumerate() {
         let own = series.get(index).copied();
         let axis = axis(own.and_then(|own| own.attribute("attached-axis")).unwrap_or("primary-y"));
-        let name = cells.iter().find(|cell| cell.0 == 0).map(|cell| text(cell.1)).unwrap_or_default();
-        all.add(name, categories.take().unwrap_or_default(), points(&cells, own.and_then(format).or(axis)));
+        let name =
+            cells.iter().find(|cell| cell.0 == 0).map(|cell| text(cell.1)).unwrap_or_default();
+        all.add(
+            name,
+            categories.take().unwrap_or_default(),
+            points(&cells, own.and_then(format).or(axis)),
+        );
     }
     all.write(out)
 }
@@ -64,7 +74,10 @@ fn points(cells: &[(u32, Element)], format: Option<Format>) -> Points {
     let format = format.unwrap_or_default();
     let point = |&(position, cell): &(u32, Element)| {
         let number = cell.number::<f64>("value").filter(|number| number.is_finite());
-        Some((position.checked_sub(1)?, number.map_or_else(|| text(cell), |own| format.number(own, false))))
+        Some((
+            position.checked_sub(1)?,
+            number.map_or_else(|| text(cell), |own| format.number(own, false)),
+        ))
     };
     cells.iter().filter_map(point).collect()
 }
@@ -75,14 +88,19 @@ fn code(style: Element) -> String {
     let is_of_negatives = style.child("map").is_some();
     let part = |part: Element| match part.name() {
         "number" => {
-            let Some(decimals) = part.number::<u8>("decimal-places") else { return "General".into() };
+            let Some(decimals) = part.number::<u8>("decimal-places") else {
+                return "General".into();
+            };
             let whole = if part.attribute("grouping") == Some("true") { "#,##0" } else { "0" };
-            let thousands = part.number::<f64>("display-factor").map_or(0, |factor| factor.log10() as usize / 3);
+            let thousands = part
+                .number::<f64>("display-factor")
+                .map_or(0, |factor| factor.log10() as usize / 3);
             let point = if decimals > 0 { "." } else { "" };
             format!("{whole}{point}{}{}", "0".repeat(decimals.into()), ",".repeat(thousands.min(4)))
         }
         "text" | "currency-symbol" => {
-            let text = part.text().replace(|c| c == '"' || (is_of_negatives && "-()".contains(c)), "");
+            let text =
+                part.text().replace(|c| c == '"' || (is_of_negatives && "-()".contains(c)), "");
             let percent = if style.name() == "percentage-style" { "\"%\"" } else { "%" };
             format!("\"{}\"", text.replace('%', percent))
         }

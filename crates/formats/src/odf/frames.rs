@@ -1,12 +1,11 @@
 //! The pictures and objects in an OpenDocument file's frames.
 
-use super::{tables, text::Reader};
+use super::{charts, tables, text::Reader};
 use crate::{
     archive::resolve,
     errors::{ReadError, ReadWarning},
     limits, pictures,
     reading_order::Bounds,
-    table::{Grid, Header},
     tree::{Element, Tree},
     writer::{Source, Writer},
 };
@@ -73,27 +72,14 @@ impl<'a> Reader<'a> {
         (reader.archive, reader.folder, reader.depth) = (self.archive, folder, self.depth + 1);
         reader.page = self.page;
         match body.find("chart").filter(|_| body.name() == "chart") {
-            Some(chart) => write_chart(&mut reader, chart, out),
+            Some(chart) => {
+                out.place.page = self.page;
+                charts::write(root, chart, out)
+            }
             None if body.name() == "spreadsheet" => body
                 .children_named("table")
                 .try_for_each(|sheet| tables::write(&mut reader, sheet, out)),
             None => reader.blocks(body, out),
         }
     }
-}
-
-/// A chart carries the table of its values.
-fn write_chart<'a>(reader: &mut Reader<'a>, chart: Element<'a>, out: &mut Writer) -> Result<()> {
-    let titles = chart.descendants().filter(|node| matches!(node.name(), "title" | "subtitle"));
-    out.caption(&titles.map(|title| title.text().trim().to_owned()).collect::<Vec<_>>().join("; "));
-    let mut grid = Grid::default();
-    for (number, row) in (0..).zip(chart.find_all("table-row")) {
-        for (column, cell) in (0..).zip(row.children_named("table-cell")) {
-            // The cells also name the range that they came from.
-            let text = cell.child("p").map(Element::text).filter(|text| text != "NaN");
-            grid.set(number, column, &text.unwrap_or_default())?;
-        }
-    }
-    out.place.page = reader.page;
-    grid.write(Header::marked(1), out)
 }

@@ -1,5 +1,6 @@
 //! OpenDocument text, spreadsheets, presentations and drawings.
 
+mod charts;
 mod forms;
 mod frames;
 mod inline;

@@ -54,15 +54,24 @@ impl<'a> Styles<'a> {
 
     /// An element's style, and those that it is based on.
     pub fn lineage(&self, element: Element) -> impl Iterator<Item = Element<'a>> {
+        self.lineage_of(element.attribute("style-name").unwrap_or_default())
+    }
+
+    fn lineage_of(&self, name: &str) -> impl Iterator<Item = Element<'a>> {
         let parent =
             |style: &Element| self.by_name.get(style.attribute("parent-style-name")?).copied();
         // A damaged file may base its styles on each other in a circle.
-        std::iter::successors(self.of(element), parent).take(12)
+        std::iter::successors(self.by_name.get(name).copied().filter(|_| !name.is_empty()), parent)
+            .take(12)
     }
 
     pub fn look(&self, element: Element, around: Look) -> Look {
+        self.look_of(element.attribute("style-name").unwrap_or_default(), around)
+    }
+
+    pub fn look_of(&self, style: &str, around: Look) -> Look {
         let mut look = around;
-        let lineage: Vec<_> = self.lineage(element).collect();
+        let lineage: Vec<_> = self.lineage_of(style).collect();
         for properties in lineage.into_iter().rev().flat_map(Element::children) {
             for (key, value) in properties.attributes() {
                 match (properties.name(), key.rsplit(':').next().unwrap_or(key)) {

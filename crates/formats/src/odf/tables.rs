@@ -17,7 +17,12 @@ use std::ops::Range;
 pub trait CellReader<'a> {
     fn line_of(&mut self, element: Element<'a>, out: &mut Writer) -> Result<String>;
     /// The text of some of a sheet's cell, in the style of that name.
-    fn line_in_style(&mut self, parts: &[Element<'a>], style: &str, out: &mut Writer) -> Result<String>;
+    fn line_in_style(
+        &mut self,
+        parts: &[Element<'a>],
+        style: &str,
+        out: &mut Writer,
+    ) -> Result<String>;
     fn turn_page(&mut self);
 }
 
@@ -27,7 +32,8 @@ pub fn write<'a>(
     table: Element<'a>,
     out: &mut Writer,
 ) -> Result<()> {
-    let marked = table.child("table-header-rows").map(|rows| rows.children_named("table-row").count());
+    let marked =
+        table.child("table-header-rows").map(|rows| rows.children_named("table-row").count());
     let header = marked.map_or(Header::Guessed, |count| Header::Marked(count as u32 + 1));
     grid(reader, table, false, out)?.0.write(header, out)
 }
@@ -42,10 +48,13 @@ fn is_hidden(line: Element) -> bool {
 
 /// Each column's element with the numbers, from 1, that it stands for.
 fn columns(table: Element<'_>) -> Vec<(Range<u32>, Element<'_>)> {
-    let is_group = |node: Element| is_one_of(node.name(), "table-header-columns table-columns table-column-group");
+    let is_group = |node: Element| {
+        is_one_of(node.name(), "table-header-columns table-columns table-column-group")
+    };
     let columns = table.walk(is_group).filter(|node| node.name() == "table-column");
     let numbered = columns.scan(1u32, |next, column| {
-        let first = std::mem::replace(next, next.saturating_add(count(column, "number-columns-repeated")));
+        let first =
+            std::mem::replace(next, next.saturating_add(count(column, "number-columns-repeated")));
         Some((first..*next, column))
     });
     numbered.collect()
@@ -83,12 +92,19 @@ pub fn grid<'a>(
             let text = if is_sheet {
                 let own = columns.get(columns.partition_point(|own| own.0.end <= column));
                 let mut defaults = [row].into_iter().chain(own.map(|own| own.1));
-                let default = || defaults.find_map(|line| line.attribute("default-cell-style-name"));
+                let default =
+                    || defaults.find_map(|line| line.attribute("default-cell-style-name"));
                 let style = cell.attribute("style-name").or_else(default).unwrap_or_default();
-                let is_text = |part: &Element| matches!(part.name(), "" | "p" | "h" | "list" | "annotation" | "control");
+                let is_text = |part: &Element| {
+                    matches!(part.name(), "" | "p" | "h" | "list" | "annotation" | "control")
+                };
                 let (parts, others): (Vec<_>, Vec<_>) = cell.children().partition(is_text);
                 drawings.extend(others);
-                let shown = if parts.is_empty() { String::new() } else { reader.line_in_style(&parts, style, out)? };
+                let shown = if parts.is_empty() {
+                    String::new()
+                } else {
+                    reader.line_in_style(&parts, style, out)?
+                };
                 with_link(with_value(cell, shown), cell, (number, column), &grid)
             } else {
                 with_value(cell, reader.line_of(cell, out)?)
@@ -100,7 +116,10 @@ pub fn grid<'a>(
             repeated = repeated.saturating_add(times.saturating_mul(text.len() as u64 + 3));
             check_size("The text of a table", repeated, limits::TABLE_BYTES)?;
             let last = |first: u32, span| first.saturating_add(count(cell, span) - 1);
-            grid.merge(number..=last(number, "number-rows-spanned"), column..=last(column, "number-columns-spanned"));
+            grid.merge(
+                number..=last(number, "number-rows-spanned"),
+                column..=last(column, "number-columns-spanned"),
+            );
             (column..next).try_for_each(|column| grid.set(number, column, &text))?;
             cells.push((column..next, text));
         }
@@ -130,7 +149,9 @@ fn with_value(cell: Element, shown: String) -> String {
     let Some(stored) = cell.attribute("value") else { return shown };
     match stored.parse() {
         // The format shows nothing.
-        Ok(value) if shown.is_empty() && value != 0.0 && cell.child("p").is_some() => format!("{HIDDEN} {stored}"),
+        Ok(value) if shown.is_empty() && value != 0.0 && cell.child("p").is_some() => {
+            format!("{HIDDEN} {stored}")
+        }
         // A column that is too narrow shows ### for its number.
         _ if shown.chars().all(|c| c == '#') => stored.into(),
         Ok(value) if !is_marked && !shown.contains("~~") => shown_with_stored(shown, value),

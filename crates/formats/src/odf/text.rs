@@ -205,6 +205,19 @@ impl<'a> CellReader<'a> for Reader<'a> {
         line
     }
 
+    fn line_in_style(
+        &mut self,
+        parts: &[Element<'a>],
+        style: &str,
+        out: &mut Writer,
+    ) -> Result<String> {
+        let around = (self.look, self.in_note);
+        (self.look, self.in_note) = (self.styles.look_of(style, self.look), true);
+        let line = out.line_of(|out| parts.iter().try_for_each(|part| self.block(*part, out)));
+        (self.look, self.in_note) = around;
+        line
+    }
+
     fn turn_page(&mut self) {
         self.page = self.page.map(|page| page + 1);
     }

@@ -58,6 +58,11 @@ impl<'a> Part<'a> {
         (!is_outside).then_some(target)
     }
 
+    /// The part or the address that a link leads to.
+    pub fn by_id(&self, id: &str) -> Option<&str> {
+        self.targets.get(id).map(|(target, _)| target.as_str())
+    }
+
     /// The address that a hyperlink's `r:id` points to.
     pub fn address(&self, link: Element) -> Option<&str> {
         let (target, is_outside) = self.targets.get(link.prefixed_attribute("id")?)?;

@@ -19,6 +19,15 @@ pub enum Script {
 }
 
 impl Script {
+    /// By the name that Office has for it.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "superscript" | "Superscript" => Self::Raised,
+            "subscript" | "Subscript" => Self::Lowered,
+            _ => Self::Normal,
+        }
+    }
+
     /// For text whose baseline is shifted upward by this share of its size. Less only lines it up.
     pub fn by_percent(shift: f32) -> Self {
         match shift {

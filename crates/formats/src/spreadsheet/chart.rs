@@ -30,7 +30,9 @@ impl Chart {
     /// A series that states no categories has those of the one before.
     pub fn add(&mut self, name: String, categories: Points, values: Points) {
         match self.groups.last_mut() {
-            Some((last, series)) if *last == categories || categories.is_empty() => series.push((name, values)),
+            Some((last, series)) if *last == categories || categories.is_empty() => {
+                series.push((name, values))
+            }
             _ => self.groups.push((categories, vec![(name, values)])),
         }
     }
@@ -42,7 +44,8 @@ impl Chart {
             let mut cells: Vec<((u32, u32), &str)> = Vec::new();
             let lines = series.iter().map(|(name, values)| (name.as_str(), values));
             for (line, (name, points)) in (0..).zip([("", categories)].into_iter().chain(lines)) {
-                let points = points.iter().map(|(index, text)| (index.saturating_add(1), text.as_str()));
+                let points =
+                    points.iter().map(|(index, text)| (index.saturating_add(1), text.as_str()));
                 for (index, text) in [(0, name)].into_iter().chain(points) {
                     cells.push((if is_turned { (index, line) } else { (line, index) }, text));
                 }

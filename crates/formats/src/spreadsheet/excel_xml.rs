@@ -181,7 +181,8 @@ fn rich_text(data: Element, font: Style) -> Text {
             "Sub" => style.script = Script::Lowered,
             "Font" => {
                 style.font = element.attribute("Face").map_or(style.font, Font::named);
-                style.is_invisible = element.attribute("Color").map_or(style.is_invisible, is_white);
+                style.is_invisible =
+                    element.attribute("Color").map_or(style.is_invisible, is_white);
             }
             _ => {}
         }

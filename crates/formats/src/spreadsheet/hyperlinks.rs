@@ -55,7 +55,8 @@ fn piece(text: &str) -> Option<(Piece, &str)> {
 /// An argument that only joins texts and cells, and what follows it.
 fn argument(text: &str) -> Option<(Vec<Piece>, &str)> {
     let text = text.trim_start();
-    let call = ["CONCATENATE(", "CONCAT(", "_xlfn.CONCAT("].iter().find_map(|it| text.strip_prefix(it));
+    let call =
+        ["CONCATENATE(", "CONCAT(", "_xlfn.CONCAT("].iter().find_map(|it| text.strip_prefix(it));
     let (mut pieces, mut rest) = (Vec::new(), call.unwrap_or(text));
     loop {
         let (own, after) = piece(rest.trim_start())?;
@@ -77,9 +78,11 @@ impl Hyperlink {
         const CALL: &[u8] = b"HYPERLINK(";
         let ends = formula.match_indices('(').map(|(at, _)| at + 1);
         let mut calls = ends.filter(|&end| {
-            end >= CALL.len() && formula.as_bytes()[end - CALL.len()..end].eq_ignore_ascii_case(CALL)
+            end >= CALL.len()
+                && formula.as_bytes()[end - CALL.len()..end].eq_ignore_ascii_case(CALL)
         });
-        let start = calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
+        let start =
+            calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
         let (target, rest) = argument(&formula[start..])?;
         let label = rest.trim_start().strip_prefix([',', ';']).and_then(argument);
         Some(Self { target, label: label.map(|(pieces, _)| pieces), origin })

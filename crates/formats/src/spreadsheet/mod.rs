@@ -1,11 +1,13 @@
 //! What the readers of spreadsheets and charts share: how a cell looks, and what it then says.
 
 mod cells;
+mod chart;
 pub mod excel_xml;
 mod hyperlinks;
 pub mod numbers;
 mod sheet;
 
 pub use cells::{CellStyle, Text, Value};
+pub use chart::{Chart, Points};
 pub use hyperlinks::{Hyperlink, Piece, address};
 pub use sheet::{Area, Sheet, write_sheet};

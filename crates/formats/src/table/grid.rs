@@ -60,6 +60,20 @@ impl Grid {
         self.hidden_columns.push(columns);
     }
 
+    /// The text of a cell that has been set.
+    pub fn get(&self, row: u32, column: u32) -> Option<&str> {
+        let index = self.rows.binary_search_by_key(&row, |own| own.0).ok()?;
+        let start = self.rows[index].1 as usize;
+        let cells = &self.cells[start..start + self.row(index).len()];
+        Some(self.cell(start + cells.binary_search_by_key(&column, |own| own.0).ok()?).1)
+    }
+
+    fn cell(&self, cell: usize) -> (u32, &str) {
+        let (column, start) = self.cells[cell];
+        let end = self.cells.get(cell + 1).map_or(self.text.len(), |next| next.1 as usize);
+        (column, &self.text[start as usize..end])
+    }
+
     /// How many rows have text. An `index` counts only those.
     pub fn row_count(&self) -> usize {
         self.rows.len()
@@ -75,11 +89,7 @@ impl Grid {
 
     pub(super) fn row(&self, index: usize) -> impl ExactSizeIterator<Item = (u32, &str)> {
         let end = self.rows.get(index + 1).map_or(self.cells.len(), |row| row.1 as usize);
-        (self.rows[index].1 as usize..end).map(|cell| {
-            let (column, start) = self.cells[cell];
-            let end = self.cells.get(cell + 1).map_or(self.text.len(), |next| next.1 as usize);
-            (column, &self.text[start as usize..end])
-        })
+        (self.rows[index].1 as usize..end).map(|cell| self.cell(cell))
     }
 
     pub(super) fn texts(&self, index: usize) -> impl Iterator<Item = &str> {

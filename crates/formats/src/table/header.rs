@@ -51,14 +51,14 @@ impl Grid {
     }
 
     fn could_name_columns(&self, row: usize) -> bool {
-        could_be_header(self.texts(row))
+        could_be_header(self.texts(row)) && !self.has_measures(row)
     }
 
     /// Whether a cell of this row stands above several names in the next, as `2024` above `Q1` and `Q2`.
     pub(super) fn groups_next_row(&self, row: usize) -> bool {
         let is_date = |cell: &str| is_numeric(cell) && cell.matches(['-', '/']).count() == 2;
         let names = || self.texts(row + 1).filter(|cell| !is_date(cell));
-        if self.follows_gap(row + 1) || !could_be_header(names()) {
+        if self.follows_gap(row + 1) || !could_be_header(names()) || self.has_measures(row + 1) {
             return false;
         }
         let below: Vec<u32> = self.row(row + 1).map(|(column, _)| column).collect();

@@ -4,6 +4,7 @@ use super::{
     cells::{could_be_header, is_numeric, repeatable},
     grid::Grid,
     header::Header,
+    measures::is_measure,
 };
 use crate::{errors::check_size, limits, runs::HIDDEN, writer::Writer};
 use citelet_document::{BlockKind, Result};
@@ -192,8 +193,8 @@ impl<'a> Rows<'a> {
             let (last_row, last) = grid.reach(index, column);
             let position = self.columns.partition_point(|&used| used < column);
             // An amount that several rows or columns share is there once, and must not add up twice.
-            let is_amount =
-                position > 0 && is_numeric(text) && !could_be_header([text].into_iter());
+            let is_number = is_numeric(text) && !could_be_header([text].into_iter());
+            let is_amount = position > 0 && (is_number || is_measure(text));
             let again =
                 if is_amount { format!("{text} (shared)").into() } else { repeatable(text) };
             // A label that starts the row only takes room.

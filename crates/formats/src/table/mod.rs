@@ -8,6 +8,7 @@ mod edges;
 mod grid;
 mod header;
 mod lines;
+mod measures;
 mod sections;
 mod sheet;
 

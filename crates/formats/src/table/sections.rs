@@ -3,6 +3,7 @@
 use super::{
     cells::{could_be_header, is_numeric},
     grid::Grid,
+    measures::is_measure,
 };
 use std::ops::Range;
 
@@ -16,7 +17,8 @@ const SAMPLE_ROWS: usize = 200;
 impl Grid {
     /// After numbers and an empty row, a row of words above numbers starts a new table, as do its titles.
     pub(super) fn starts_another_table(&self, index: usize) -> bool {
-        let has_numbers = |row| row < self.row_count() && self.texts(row).any(is_numeric);
+        let is_value = |cell| is_numeric(cell) || is_measure(cell);
+        let has_numbers = |row| row < self.row_count() && self.texts(row).any(is_value);
         if !self.follows_gap(index) || !(index.saturating_sub(GAP_ROWS)..index).any(has_numbers) {
             return false;
         }

@@ -44,11 +44,7 @@ impl Formatting {
             is_hidden: switch("vanish"),
             is_white: value(own, "color").map(|colour| colour.eq_ignore_ascii_case("ffffff")),
             is_shaded: is_shaded(own).then_some(true),
-            script: value(own, "vertAlign").map(|alignment| match alignment {
-                "superscript" => Script::Raised,
-                "subscript" => Script::Lowered,
-                _ => Script::Normal,
-            }),
+            script: value(own, "vertAlign").map(Script::named),
             shift: number_value(own, "position"),
             font: font("asciiTheme")
                 .or_else(|| font("ascii"))

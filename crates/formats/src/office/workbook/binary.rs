@@ -107,7 +107,9 @@ pub fn hyperlink(tokens: &[u8], is_wide: bool, origin: (u32, u32)) -> Option<Hyp
     let (mut fields, mut pieces, mut operands) = (Fields(tokens), Vec::new(), Vec::new());
     while let Some(token) = fields.u8() {
         let piece = match token {
-            0x17 if is_wide => Piece::Text(wide_text(fields.u16().and_then(|count| fields.take(usize::from(count) * 2))?)),
+            0x17 if is_wide => Piece::Text(wide_text(
+                fields.u16().and_then(|count| fields.take(usize::from(count) * 2))?,
+            )),
             0x17 => Piece::Text(match (usize::from(fields.u8()?), fields.u8()? & 1) {
                 (count, 0) => fields.take(count)?.iter().copied().map(char::from).collect(),
                 (count, _) => wide_text(fields.take(count * 2)?),
@@ -120,7 +122,9 @@ pub fn hyperlink(tokens: &[u8], is_wide: bool, origin: (u32, u32)) -> Option<Hyp
             _ => {
                 let joined = match token {
                     0x08 => 2,
-                    0x22 | 0x42 | 0x62 => fields.u8().filter(|_| fields.u16() == Some(CONCATENATE))?,
+                    0x22 | 0x42 | 0x62 => {
+                        fields.u8().filter(|_| fields.u16() == Some(CONCATENATE))?
+                    }
                     // Brackets and spaces.
                     0x15 => 1,
                     0x19 => fields.take(3).filter(|own| own[0] & 0x3e == 0).map(|_| 1)?,

@@ -14,7 +14,8 @@ use std::collections::HashMap;
 pub type People = HashMap<String, String>;
 
 pub fn people(workbook: &Part) -> Result<People> {
-    let person = |own: Element| Some((own.attribute("id")?.into(), own.attribute("displayName")?.into()));
+    let person =
+        |own: Element| Some((own.attribute("id")?.into(), own.attribute("displayName")?.into()));
     Ok(workbook.related_tree("person")?.root().find_all("person").filter_map(person).collect())
 }
 

@@ -28,7 +28,9 @@ pub fn write_with_cells(
         // Most of these parts hold only the frames of comments, and those may be thousands.
         if source.matches("ObjectType=").count() > source.matches("ObjectType=\"Note\"").count() {
             match xml::parse(&source.replace("<br>", "<br/>")) {
-                Ok(tree) => tree.root().find_all("shape").for_each(|own| read_control(own, &mut sheet)),
+                Ok(tree) => {
+                    tree.root().find_all("shape").for_each(|own| read_control(own, &mut sheet))
+                }
                 Err(_) => sheet.has_unread_controls = true,
             }
         }
@@ -58,14 +60,16 @@ fn read_control(shape: Element, sheet: &mut Sheet) {
         "Checkbox" | "Radio" => format!("{} {label}", tick_box(is_set("Checked"))),
         "Label" | "GBox" | "Button" | "Edit" => label,
         "Drop" | "List" if is_set("Sel") => {
-            let chosen = stated("Sel").trim().parse::<usize>().ok().and_then(|at| at.checked_sub(1));
+            let chosen =
+                stated("Sel").trim().parse::<usize>().ok().and_then(|at| at.checked_sub(1));
             let item = chosen.and_then(|at| data.children_named("ListItem").nth(at));
             sheet.has_unread_controls |= item.is_none();
             item.map(Element::text).unwrap_or_default()
         }
         _ => return,
     };
-    let anchor: Vec<u32> = stated("Anchor").split(',').filter_map(|own| own.trim().parse().ok()).collect();
+    let anchor: Vec<u32> =
+        stated("Anchor").split(',').filter_map(|own| own.trim().parse().ok()).collect();
     let [column, _, top, below_top, _, _, bottom, below_bottom] = anchor[..] else {
         return sheet.has_unread_controls = true;
     };
@@ -90,7 +94,10 @@ fn write_drawing(part: &Part, path: &str, out: &mut Writer) -> Result<()> {
     for (_, anchor) in anchors {
         let first = out.document.blocks.len();
         drawing::write(part, anchor, out)?;
-        if anchor.find("cNvPr").is_some_and(|own| matches!(own.attribute("hidden"), Some("1" | "true"))) {
+        if anchor
+            .find("cNvPr")
+            .is_some_and(|own| matches!(own.attribute("hidden"), Some("1" | "true")))
+        {
             out.mark_hidden(first);
         }
     }

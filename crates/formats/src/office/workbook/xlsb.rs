@@ -73,7 +73,9 @@ pub fn write(part: &Part, path: &str, out: &mut Writer) -> Result<()> {
     each_record(&part.archive.bytes(path)?, |kind, fields| {
         match kind {
             WORKBOOK_PROPERTIES => is_1904 = fields.u8()? & 1 != 0,
-            SHEET => sheets.push((fields.u32()? != 0, fields.skip(4)?.wide_text()?, fields.wide_text()?)),
+            SHEET => {
+                sheets.push((fields.u32()? != 0, fields.skip(4)?.wide_text()?, fields.wide_text()?))
+            }
             _ => {}
         }
         Some(Ok(()))
@@ -116,7 +118,12 @@ fn styles(bytes: &[u8]) -> Result<Styles> {
                     3 => index == 0 && tint < 0x80,
                     _ => false,
                 };
-                styles.fonts.push(binary::font(flags, script, is_white, &fields.skip(1)?.wide_text()?));
+                styles.fonts.push(binary::font(
+                    flags,
+                    script,
+                    is_white,
+                    &fields.skip(1)?.wide_text()?,
+                ));
             }
             START_OF_CELL_STYLES => is_of_cells = true,
             STYLE if is_of_cells => {
@@ -207,7 +214,13 @@ impl Workbook {
         })
     }
 
-    fn set(&self, kind: u32, fields: &mut Fields, at: (u32, u32), sheet: &mut Sheet) -> Option<Result<()>> {
+    fn set(
+        &self,
+        kind: u32,
+        fields: &mut Fields,
+        at: (u32, u32),
+        sheet: &mut Sheet,
+    ) -> Option<Result<()>> {
         let style = self.styles.cell(fields.u32()? as usize & 0xff_ffff);
         let text;
         // The kinds from 8 to 11 are the results of formulas.

@@ -63,7 +63,9 @@ fn styles(root: Element) -> Styles {
     for own in all("fonts", "font") {
         let mut font = Style::default();
         for property in own.children() {
-            xlsx_text::apply(&mut font, property.name(), |name| Some(property.attribute(name)?.into()));
+            xlsx_text::apply(&mut font, property.name(), |name| {
+                Some(property.attribute(name)?.into())
+            });
         }
         styles.fonts.push(font);
     }
@@ -185,8 +187,12 @@ impl Workbook {
                         (in_formula, cell.has_formula) = (true, true);
                         cell.shared = attribute(tag, "si").and_then(|own| own.parse().ok());
                     }
-                    "col" => hidden_columns(tag).into_iter().for_each(|own| sheet.grid.hide_columns(own)),
-                    "mergeCell" => area(tag).into_iter().for_each(|own| sheet.grid.merge(own.0, own.1)),
+                    "col" => {
+                        hidden_columns(tag).into_iter().for_each(|own| sheet.grid.hide_columns(own))
+                    }
+                    "mergeCell" => {
+                        area(tag).into_iter().for_each(|own| sheet.grid.merge(own.0, own.1))
+                    }
                     _ => {}
                 },
                 Token::Close("c") => self.set(&mut cell, &mut links, sheet)?,
@@ -198,7 +204,12 @@ impl Workbook {
     }
 
     /// `links` are the shared formulas that make links.
-    fn set(&self, cell: &mut Cell, links: &mut HashMap<u32, Hyperlink>, sheet: &mut Sheet) -> Result<()> {
+    fn set(
+        &self,
+        cell: &mut Cell,
+        links: &mut HashMap<u32, Hyperlink>,
+        sheet: &mut Sheet,
+    ) -> Result<()> {
         let own = Hyperlink::parse(&cell.formula, cell.at);
         links.extend(cell.shared.and_then(|number| Some((number, own.clone()?))));
         let link = own.as_ref().or_else(|| links.get(&cell.shared?));

@@ -16,9 +16,15 @@ const LARGEST_FRACTION: f64 = 1e4;
 enum Digits {
     None,
     General,
-    Fixed { format: NumberFormat, decimals: i32 },
+    Fixed {
+        format: NumberFormat,
+        decimals: i32,
+    },
     /// A fraction or a power of ten.
-    Approximate { format: NumberFormat, largest: f64 },
+    Approximate {
+        format: NumberFormat,
+        largest: f64,
+    },
 }
 
 /// ssfmt is given the digits alone. It cuts off a scaled whole number where Excel rounds it, and
@@ -33,28 +39,61 @@ pub struct Amount {
 
 impl Amount {
     pub fn new(section: &Section) -> Self {
-        use FormatPart::{DecimalPoint, Digit, Fraction, GeneralNumber, Percent, Scientific, TextPlaceholder, ThousandsSeparator};
+        use FormatPart::{
+            DecimalPoint, Digit, Fraction, GeneralNumber, Percent, Scientific, TextPlaceholder,
+            ThousandsSeparator,
+        };
         let parts = &section.parts[..];
-        let is_value = |part: &FormatPart| matches!(part, Digit(_) | Fraction { .. } | GeneralNumber | TextPlaceholder);
-        let Some((first, last)) = parts.iter().position(is_value).zip(parts.iter().rposition(is_value)) else {
-            return Self { before: literal(parts), after: String::new(), digits: Digits::None, power: 0 };
+        let is_value = |part: &FormatPart| {
+            matches!(part, Digit(_) | Fraction { .. } | GeneralNumber | TextPlaceholder)
+        };
+        let Some((first, last)) =
+            parts.iter().position(is_value).zip(parts.iter().rposition(is_value))
+        else {
+            return Self {
+                before: literal(parts),
+                after: String::new(),
+                digits: Digits::None,
+                power: 0,
+            };
         };
         let first = first - usize::from(parts[..first].ends_with(&[DecimalPoint]));
         let mut own = parts[first..=last].to_vec();
         let point = own.iter().position(|part| *part == DecimalPoint).unwrap_or(own.len());
         let decimals = own[point..].iter().filter(|part| matches!(part, Digit(_))).count() as i32;
         // Each comma after the digits, or just before the point, divides by a thousand.
-        let commas = own[..point].iter().rev().take_while(|&part| *part == ThousandsSeparator).count();
+        let commas =
+            own[..point].iter().rev().take_while(|&part| *part == ThousandsSeparator).count();
         own.drain(point - commas..point);
         own.retain(|part| *part != Percent);
-        let count = |parts: &[FormatPart], wanted| parts.iter().filter(|&part| *part == wanted).count() as i32;
+        let count = |parts: &[FormatPart], wanted| {
+            parts.iter().filter(|&part| *part == wanted).count() as i32
+        };
         let thousands = commas as i32 + count(&parts[last..], ThousandsSeparator);
         let has = |is_wanted: fn(&FormatPart) -> bool| own.iter().any(is_wanted);
-        let format = NumberFormat::from_sections(vec![Section { parts: own.clone(), condition: None, ..section.clone() }]);
+        let format = NumberFormat::from_sections(vec![Section {
+            parts: own.clone(),
+            condition: None,
+            ..section.clone()
+        }]);
         let digits = match () {
-            () if has(|part| matches!(part, GeneralNumber | TextPlaceholder | Fraction { denominator: FractionDenom::UpToDigits(5..), .. })) => Digits::General,
-            () if has(|part| matches!(part, Fraction { .. })) => Digits::Approximate { format, largest: LARGEST_FRACTION },
-            () if has(|part| matches!(part, Scientific { .. })) => Digits::Approximate { format, largest: f64::MAX },
+            () if has(|part| {
+                matches!(
+                    part,
+                    GeneralNumber
+                        | TextPlaceholder
+                        | Fraction { denominator: FractionDenom::UpToDigits(5..), .. }
+                )
+            }) =>
+            {
+                Digits::General
+            }
+            () if has(|part| matches!(part, Fraction { .. })) => {
+                Digits::Approximate { format, largest: LARGEST_FRACTION }
+            }
+            () if has(|part| matches!(part, Scientific { .. })) => {
+                Digits::Approximate { format, largest: f64::MAX }
+            }
             () => Digits::Fixed { format, decimals },
         };
         let power = (2 * count(parts, Percent) - 3 * thousands).clamp(-30, 30);
@@ -77,7 +116,8 @@ impl Amount {
             Digits::None => (String::new(), None),
             Digits::Fixed { format, decimals } if scaled < LARGEST => {
                 // Excel rounds the decimal 1.005 up, though the nearest float is a little less.
-                let nudged = if scaled.fract() == 0.0 { scaled } else { scaled.next_up().next_up() };
+                let nudged =
+                    if scaled.fract() == 0.0 { scaled } else { scaled.next_up().next_up() };
                 let mut shown = format.format(nudged, options);
                 shown.truncate(shown.trim_end_matches([' ', '.']).len());
                 if shown.trim_start().is_empty() {
@@ -87,7 +127,8 @@ impl Amount {
             }
             Digits::Approximate { format, largest } if scaled < *largest => {
                 let shown = format.format(scaled, options);
-                let is_off = read_back(&shown).is_none_or(|own| (own - scaled).abs() > scaled * 1e-12);
+                let is_off =
+                    read_back(&shown).is_none_or(|own| (own - scaled).abs() > scaled * 1e-12);
                 (shown.trim().into(), is_off.then(|| significant(scaled)))
             }
             _ => (significant(scaled), None),

@@ -9,8 +9,7 @@ use ssfmt::{
 /// In characters, as in Excel.
 const LONGEST: usize = 255;
 /// Charts store the name that their program's language has for it.
-const GENERAL: &str =
-    "general standard standaard estándar generale geral genel yleinen ogólny основной g/標準 g/通用格式 g/표준";
+const GENERAL: &str = "general standard standaard estándar generale geral genel yleinen ogólny основной g/標準 g/通用格式 g/표준";
 /// Stands for a slash that is quoted, and so makes no fraction.
 const SLASH: &str = "\u{2215}";
 
@@ -22,10 +21,12 @@ pub fn sections(code: &str) -> Vec<Section> {
     let parse = |are_letters_text| NumberFormat::parse(&rewritten(code, are_letters_text)).ok();
     // In `0.00 USD`, the letters are no seconds and days.
     let is_mixed = |section: &Section| {
-        section.has_date_parts() && section.parts.iter().any(|part| matches!(part, FormatPart::Digit(_)))
+        section.has_date_parts()
+            && section.parts.iter().any(|part| matches!(part, FormatPart::Digit(_)))
     };
     let format = parse(false).filter(|format| !format.sections().iter().any(is_mixed));
-    let mut sections = format.or_else(|| parse(true)).map_or(Vec::new(), |own| own.sections().to_vec());
+    let mut sections =
+        format.or_else(|| parse(true)).map_or(Vec::new(), |own| own.sections().to_vec());
     for part in sections.iter_mut().flat_map(|section| &mut section.parts) {
         if let FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) = part {
             *text = text.replace(SLASH, "/");
@@ -37,7 +38,8 @@ pub fn sections(code: &str) -> Vec<Section> {
 fn rewritten(code: &str, are_letters_text: bool) -> String {
     let (mut plain, mut rest) = (String::new(), code.chars());
     while let Some(c) = rest.next() {
-        let is_general = |after: &str| after.get(..6).is_some_and(|own| own.eq_ignore_ascii_case("eneral"));
+        let is_general =
+            |after: &str| after.get(..6).is_some_and(|own| own.eq_ignore_ascii_case("eneral"));
         let quoted = |text: String| format!("\"{}\"", text.replace('/', SLASH));
         plain += &match c {
             '"' => quoted(rest.by_ref().take_while(|&c| c != '"').collect()),
@@ -47,7 +49,9 @@ fn rewritten(code: &str, are_letters_text: bool) -> String {
             '_' => rest.next().map(|_| " ").unwrap_or_default().into(),
             '*' => rest.next().map(|_| "").unwrap_or_default().into(),
             // With nothing after it, it would be parsed as an empty section, which hides the value.
-            'G' | 'g' if is_general(rest.as_str()) => rest.nth(5).map(|_| "General\"\"").unwrap_or_default().into(),
+            'G' | 'g' if is_general(rest.as_str()) => {
+                rest.nth(5).map(|_| "General\"\"").unwrap_or_default().into()
+            }
             _ if are_letters_text && c.is_alphabetic() => quoted(c.into()),
             _ => c.to_string(),
         };

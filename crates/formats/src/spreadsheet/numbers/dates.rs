@@ -15,11 +15,21 @@ const YEAR_10000: f64 = 2_958_466.0;
 const LONGEST_DURATION_DAYS: u64 = 366;
 
 pub enum Moment {
-    Day { has_weekday: bool },
+    Day {
+        has_weekday: bool,
+    },
     /// A month, a year or a weekday, which stands for a day.
-    Period { has_weekday: bool, has_month: bool, has_year: bool },
+    Period {
+        has_weekday: bool,
+        has_month: bool,
+        has_year: bool,
+    },
     /// It shows the seconds that are left after a division by `cycle`, in whole `step`s.
-    Time { format: NumberFormat, cycle: u64, step: u64 },
+    Time {
+        format: NumberFormat,
+        cycle: u64,
+        step: u64,
+    },
 }
 
 fn system(is_1904: bool) -> DateSystem {
@@ -29,14 +39,25 @@ fn system(is_1904: bool) -> DateSystem {
 impl Moment {
     pub fn new(section: &Section) -> Self {
         use DatePart::*;
-        let has = |wanted: &[DatePart]| wanted.iter().any(|&own| section.parts.contains(&FormatPart::DatePart(own)));
+        let has = |wanted: &[DatePart]| {
+            wanted.iter().any(|&own| section.parts.contains(&FormatPart::DatePart(own)))
+        };
         let has_weekday = has(&[DayAbbr, DayFull]);
         let has_month = has(&[Month, Month2, MonthAbbr, MonthFull, MonthLetter]);
-        let has_year = has(&[Year2, Year3, Year4, BuddhistYear2, BuddhistYear4, BuddhistYear2Alt, BuddhistYear4Alt]);
+        let has_year = has(&[
+            Year2,
+            Year3,
+            Year4,
+            BuddhistYear2,
+            BuddhistYear4,
+            BuddhistYear2Alt,
+            BuddhistYear4Alt,
+        ]);
         let metadata = &section.metadata;
         let has_time = metadata.smallest_time_unit != TimeUnit::None;
         let is_dated = has_weekday || has_month || has_year;
-        if has(&[Day, Day2]) || (is_dated && has_time) || metadata.max_subsecond_precision > Some(3) {
+        if has(&[Day, Day2]) || (is_dated && has_time) || metadata.max_subsecond_precision > Some(3)
+        {
             return Self::Day { has_weekday };
         } else if is_dated {
             return Self::Period { has_weekday, has_month, has_year };
@@ -70,15 +91,21 @@ impl Moment {
             Some((year, month, day)) => format!("{year:04}-{month:02}-{day:02} {}", clock(time)),
             None => clock(time),
         };
-        let weekday = || options.locale.day_names_full[serial_to_weekday(days, system(is_1904)) as usize - 1];
+        let weekday =
+            || options.locale.day_names_full[serial_to_weekday(days, system(is_1904)) as usize - 1];
         Some(match (self, day) {
             (&Self::Time { ref format, cycle, step }, _) => {
                 let sign = if value < 0.0 { "-" } else { "" };
                 let shown = format!("{sign}{}", format.format(value.abs(), options).trim());
                 match () {
                     () if seconds < cycle && seconds.is_multiple_of(step) => shown,
-                    () if seconds >= cycle.max(LONGEST_DURATION_DAYS * DAY_SECONDS) => with_stored(&shown, &date()),
-                    () => with_stored(&shown, &format!("{sign}{}:{:02}:{:02}", seconds / 3600, time / 60 % 60, time % 60)),
+                    () if seconds >= cycle.max(LONGEST_DURATION_DAYS * DAY_SECONDS) => {
+                        with_stored(&shown, &date())
+                    }
+                    () => with_stored(
+                        &shown,
+                        &format!("{sign}{}:{:02}:{:02}", seconds / 3600, time / 60 % 60, time % 60),
+                    ),
                 }
             }
             (Self::Day { has_weekday: true }, Some(_)) => format!("{} {}", weekday(), date()),
@@ -118,11 +145,13 @@ pub fn serial(timestamp: &str, is_1904: bool) -> Option<f64> {
         "" | "1899-12-30" | "1899-12-31" => 0.0,
         _ => {
             let date = iso_date(date)?;
-            let [year, month, day] = [0..4, 5..7, 8..10].map(|own| date[own].parse().unwrap_or(1u32));
+            let [year, month, day] =
+                [0..4, 5..7, 8..10].map(|own| date[own].parse().unwrap_or(1u32));
             date_to_serial(year as i32, month, day, system(is_1904))
         }
     };
     let parts = time.split(':').zip([3600.0, 60.0, 1.0]);
-    let seconds: Option<f64> = parts.map(|(part, unit)| Some(part.parse::<f64>().ok()? * unit)).sum();
+    let seconds: Option<f64> =
+        parts.map(|(part, unit)| Some(part.parse::<f64>().ok()? * unit)).sum();
     (days >= 0.0).then_some(days + seconds? / DAY_SECONDS as f64)
 }

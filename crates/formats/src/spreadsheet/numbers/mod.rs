@@ -16,8 +16,8 @@ use ssfmt::{
     ast::{Condition, FormatPart},
 };
 use std::borrow::Cow;
-pub use stored::{shown_with_stored, significant};
 use stored::with_stored;
+pub use stored::{shown_with_stored, significant};
 
 thread_local! {
     static OPTIONS: FormatOptions = FormatOptions::default();
@@ -64,7 +64,9 @@ impl Format {
             };
             (section.condition.or(usual.get(index).copied()), kind)
         });
-        let has_words = |(before, after): &(String, String)| !(before.trim().is_empty() && after.trim().is_empty());
+        let has_words = |(before, after): &(String, String)| {
+            !(before.trim().is_empty() && after.trim().is_empty())
+        };
         Self { sections: sections.collect(), around_text: around_text.filter(has_words) }
     }
 
@@ -78,13 +80,17 @@ impl Format {
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match &self.around_text {
-            Some((before, after)) if !text.trim().is_empty() => [before, text, after].concat().into(),
+            Some((before, after)) if !text.trim().is_empty() => {
+                [before, text, after].concat().into()
+            }
             _ => text.into(),
         }
     }
 
     pub fn number(&self, value: f64, is_1904: bool) -> String {
-        let holds = |(condition, _): &(Option<Condition>, Kind)| condition.is_none_or(|own| own.evaluate(value));
+        let holds = |(condition, _): &(Option<Condition>, Kind)| {
+            condition.is_none_or(|own| own.evaluate(value))
+        };
         let index = self.sections.iter().position(holds).filter(|_| value.is_finite());
         let shown = OPTIONS.with(|options| match &self.sections[index?].1 {
             Kind::Amount(amount) => Some(self.amount(index?, amount, value, options)),
@@ -96,7 +102,11 @@ impl Format {
     /// Whether the section takes no positive number, and so has its own way to show a sign.
     fn is_for_negatives(&self, index: usize) -> bool {
         match self.sections[index].0 {
-            Some(Condition::LessThan(limit) | Condition::LessOrEqual(limit) | Condition::Equal(limit)) => limit <= 0.0,
+            Some(
+                Condition::LessThan(limit)
+                | Condition::LessOrEqual(limit)
+                | Condition::Equal(limit),
+            ) => limit <= 0.0,
             Some(_) => false,
             None => index == 1 && self.sections[0].0 == Some(Condition::GreaterOrEqual(0.0)),
         }
@@ -109,7 +119,9 @@ impl Format {
                 "" if value == 0.0 => "0".into(),
                 "" => format!("{HIDDEN} {}", significant(value)),
                 // A word or a tick for yes and no.
-                word if [0.0, 1.0].contains(&value) && !word.ends_with(['-', '–', '—']) => word.into(),
+                word if [0.0, 1.0].contains(&value) && !word.ends_with(['-', '–', '—']) => {
+                    word.into()
+                }
                 word => with_stored(word, &significant(value)),
             };
         }
@@ -126,11 +138,13 @@ impl Format {
             } else if !is_like_positive {
                 // An arrow or `CR` is a sign only to those who know the convention.
                 let unit = if after.contains('%') { "%" } else { "" };
-                let stored = significant(if unit.is_empty() { value } else { amount.scaled(value) });
+                let stored =
+                    significant(if unit.is_empty() { value } else { amount.scaled(value) });
                 return with_stored(&[before, &digits, after].concat(), &(stored + unit));
             }
         }
         let write = |digits: &str| [sign, before, digits.trim_start(), after].concat();
-        stored.map_or_else(|| write(&digits), |stored| with_stored(&write(&digits), &write(&stored)))
+        stored
+            .map_or_else(|| write(&digits), |stored| with_stored(&write(&digits), &write(&stored)))
     }
 }

@@ -38,7 +38,9 @@ pub fn hidden_digits(value: f64, scaled: f64, decimals: i32) -> Option<String> {
     // What is left of a subtraction that should have given zero is no value.
     if scaled < 1e-9 {
         None
-    } else if is_nearly_whole(value * 100.0) || is_nearly_whole(scaled * to_digits(TYPED_DIGITS as i32)) {
+    } else if is_nearly_whole(value * 100.0)
+        || is_nearly_whole(scaled * to_digits(TYPED_DIGITS as i32))
+    {
         Some(significant(scaled))
     } else {
         let is_misleading = (steps - steps.round()).abs() > steps * MISLEADING;
@@ -52,19 +54,21 @@ pub fn shown_with_stored(shown: String, value: f64) -> String {
         let start = shown.find(|c: char| c.is_ascii_digit())?;
         let length = shown[start..].rfind(|c: char| c.is_ascii_digit())? + 1;
         let (before, (number, after)) = (&shown[..start], shown[start..].split_at(length));
-        if !number.chars().all(|c| c.is_ascii_digit() || ".,'’".contains(c) || c.is_whitespace()) {
+        if !number.chars().all(|c| c.is_ascii_digit() || ".,'’".contains(c) || c.is_whitespace())
+        {
             return None;
         }
         let digits: f64 = number.replace(|c: char| !c.is_ascii_digit(), "").parse().ok()?;
-        let last_mark = number.rfind(['.', ',']).map(|at| (&number[at..=at], (length - at - 1) as i32));
+        let last_mark =
+            number.rfind(['.', ',']).map(|at| (&number[at..=at], (length - at - 1) as i32));
         let grouping = last_mark.map_or(".", |(mark, _)| if mark == "." { "," } else { "." });
         let scales: &[f64] = if shown.contains('%') { &[100.0] } else { &[1.0, 1e-3, 1e-6, 1e-9] };
         // The last mark is the decimal one or groups thousands, whichever gives the stored value.
         let mut readings = scales.iter().flat_map(|scale| {
             last_mark.into_iter().chain([(grouping, 0)]).map(move |own| (value.abs() * scale, own))
         });
-        let (scaled, (mark, decimals)) =
-            readings.find(|(scaled, own)| (scaled * 10f64.powi(own.1) - digits).abs() <= 0.500_001)?;
+        let (scaled, (mark, decimals)) = readings
+            .find(|(scaled, own)| (scaled * 10f64.powi(own.1) - digits).abs() <= 0.500_001)?;
         let hidden = hidden_digits(value, scaled, decimals)?;
         Some(format!("{before}{}{after}", hidden.replace('.', mark)))
     };

@@ -3,7 +3,11 @@ use super::{Format, serial, shown_with_stored};
 #[track_caller]
 fn check(cases: &[(&str, f64, &str)]) {
     let shown = |&(code, value, _): &(&str, f64, &str)| Format::parse(code).number(value, false);
-    let wrong: Vec<_> = cases.iter().map(|case| (case, shown(case))).filter(|(case, shown)| case.2 != shown).collect();
+    let wrong: Vec<_> = cases
+        .iter()
+        .map(|case| (case, shown(case)))
+        .filter(|(case, shown)| case.2 != shown)
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -118,7 +122,9 @@ fn no_code_or_value_panics() {
     for _ in 0..20_000 {
         let code: String = (0..=below(9)).map(|_| pieces[below(pieces.len())]).collect();
         let format = Format::parse(&code);
-        for value in [0.0, -1.5, 1e-300, 60.0, 9999.000_000_001, 2_958_465.999_999, 1e14, f64::MAX, f64::NAN] {
+        for value in
+            [0.0, -1.5, 1e-300, 60.0, 9999.000_000_001, 2_958_465.999_999, 1e14, f64::MAX, f64::NAN]
+        {
             assert!(!format.number(value, below(2) == 0).is_empty(), "{code} of {value}");
         }
     }

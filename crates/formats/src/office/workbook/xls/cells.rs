@@ -51,7 +51,9 @@ fn address(fields: &mut Fields) -> Option<String> {
     for _ in 0..(flags & (HAS_LABEL | HAS_FRAME)).count_ones() {
         fields.wide_text()?;
     }
-    let sized = |fields: &mut Fields| fields.u32().and_then(|size| Some(fields.take(size as usize)?.to_vec()));
+    let sized = |fields: &mut Fields| {
+        fields.u32().and_then(|size| Some(fields.take(size as usize)?.to_vec()))
+    };
     let target = if flags & IS_TEXT != 0 {
         fields.wide_text()?
     } else if fields.take(16)?.starts_with(&FILE) {
@@ -72,13 +74,16 @@ impl<'a> Cells<'a> {
     /// Gives `None` for a cell's record that is too short.
     pub fn take(&mut self, mut record: Record<'a>, sheet: &mut Sheet) -> Option<()> {
         match record.kind {
-            FORMULA | PACKED_NUMBERS | RICH_LABEL | SHARED_STRING | NUMBER | LABEL | TRUTH_OR_ERROR
-            | PACKED_NUMBER => {
+            FORMULA | PACKED_NUMBERS | RICH_LABEL | SHARED_STRING | NUMBER | LABEL
+            | TRUTH_OR_ERROR | PACKED_NUMBER => {
                 let at = (record.fields.u16()?, record.fields.u16()?);
                 self.records.push((at, record, None));
             }
             FORMULA_TEXT => {
-                self.records.last_mut().into_iter().for_each(|last| last.2 = Some(self.texts.len() as u32));
+                self.records
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.2 = Some(self.texts.len() as u32));
                 self.texts.push(record);
             }
             kind => drop(read_layout(kind, &mut record.fields, sheet)),
@@ -123,7 +128,8 @@ fn read_layout(kind: u16, fields: &mut Fields, sheet: &mut Sheet) -> Option<()> 
             let columns = u32::from(fields.u16()?) + 1..=u32::from(fields.u16()?) + 1;
             (fields.skip(4)?.u8()? & 1 != 0).then(|| sheet.grid.hide_columns(columns))
         }
-        MERGES => (0..fields.u16()?).try_for_each(|_| area(fields).map(|own| sheet.grid.merge(own.0, own.1))),
+        MERGES => (0..fields.u16()?)
+            .try_for_each(|_| area(fields).map(|own| sheet.grid.merge(own.0, own.1))),
         LINK => area(fields).zip(address(fields)).map(|(area, own)| sheet.link(area, &own)),
         CONDITIONAL_FORMAT => {
             sheet.has_other_fills = true;
@@ -145,7 +151,11 @@ fn label(record: &mut Record, globals: &Globals) -> Option<Text> {
         Some(_) => runs.iter().flat_map(|&byte| [byte, 0]).collect(),
         None => runs,
     };
-    Some(globals.rich_text(&Vec::from_iter(text.encode_utf16()), runs.get(2..).unwrap_or_default(), 4))
+    Some(globals.rich_text(
+        &Vec::from_iter(text.encode_utf16()),
+        runs.get(2..).unwrap_or_default(),
+        4,
+    ))
 }
 
 fn set(

@@ -62,7 +62,10 @@ impl Globals {
         let fields = &mut record.fields;
         match record.kind {
             START => self.code_page = (fields.u16()? == BEFORE_EXCEL_97).then_some(WINDOWS_1252),
-            CODE_PAGE => self.code_page = self.code_page.and(codepage::to_encoding(fields.u16()?)).or(self.code_page),
+            CODE_PAGE => {
+                self.code_page =
+                    self.code_page.and(codepage::to_encoding(fields.u16()?)).or(self.code_page)
+            }
             DATE_SYSTEM => self.is_1904 = fields.u16()? == 1,
             PALETTE => self.is_white_replaced = fields.skip(6)?.array()? != [0xff; 3],
             FONT => {
@@ -75,7 +78,8 @@ impl Globals {
             }
             FORMAT => {
                 let id = fields.u16()?;
-                let length = if self.code_page.is_some() { fields.u8()?.into() } else { fields.u16()? };
+                let length =
+                    if self.code_page.is_some() { fields.u8()?.into() } else { fields.u16()? };
                 self.styles.add_format(id.into(), &record.text(length.into(), self.code_page)?);
             }
             STYLE => {
@@ -126,9 +130,10 @@ impl Globals {
 
     /// Each run takes `size` bytes, and starts with its first character and its font.
     pub fn rich_text(&self, units: &[u16], runs: &[u8], size: usize) -> Text {
-        let starts = runs.chunks_exact(size).map(binary::Fields).map_while(|mut run| {
-            Some((run.u16()?, self.styles.font(run.u16()?.into())))
-        });
+        let starts = runs
+            .chunks_exact(size)
+            .map(binary::Fields)
+            .map_while(|mut run| Some((run.u16()?, self.styles.font(run.u16()?.into()))));
         Text::of_units(units, starts)
     }
 }

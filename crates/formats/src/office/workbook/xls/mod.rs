@@ -1,7 +1,6 @@
 //! XLS, as Excel has saved it since version 5.
 
 mod cells;
-mod embedded;
 mod globals;
 mod records;
 mod shapes;
@@ -38,19 +37,20 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
         let own = stream.get(entry.start..end).ok_or_else(|| damaged("a sheet is missing"))?;
         write_sheet(&entry.name, entry.is_hidden, out, |out| {
             let read = read_sheet(own, &globals);
-            let (sheet, shapes) = read.ok_or_else(|| damaged("a sheet breaks off, or refers to nothing"))??;
+            let (sheet, shapes) =
+                read.ok_or_else(|| damaged("a sheet breaks off, or refers to nothing"))??;
             sheet.write(out)?;
             shapes.write(&mut pictures, out);
             Ok(())
         })?;
     }
-    embedded::write(&mut file, bytes.len(), out);
     Ok(())
 }
 
 fn read_sheet(stream: &[u8], globals: &Globals) -> Option<Result<(Sheet, Shapes)>> {
     const CHART: u16 = 0x20;
-    let (mut sheet, mut cells, mut shapes) = (Sheet::new(globals.is_1904), Cells::default(), Shapes::default());
+    let (mut sheet, mut cells, mut shapes) =
+        (Sheet::new(globals.is_1904), Cells::default(), Shapes::default());
     sheet.has_other_fills = globals.is_white_replaced;
     let mut records = records::records(stream);
     let is_chart = records.next()?.fields.skip(2)?.u16()? == CHART;

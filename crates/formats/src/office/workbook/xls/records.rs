@@ -61,7 +61,8 @@ impl<'a> Record<'a> {
         let mut all = Vec::with_capacity(count.min(self.fields.0.len()));
         loop {
             let width = usize::from(flags & 1) + 1;
-            let bytes = self.fields.take((count - all.len()).min(self.fields.0.len() / width) * width)?;
+            let bytes =
+                self.fields.take((count - all.len()).min(self.fields.0.len() / width) * width)?;
             match width {
                 1 => all.extend(bytes.iter().copied().map(u16::from)),
                 _ => all.extend(units(bytes)),
@@ -77,7 +78,9 @@ impl<'a> Record<'a> {
     /// So many characters: in a code page before Excel 97, and in Unicode since.
     pub fn text(&mut self, count: usize, code_page: Option<&'static Encoding>) -> Option<String> {
         match code_page {
-            Some(code_page) => Some(code_page.decode_without_bom_handling(&self.gather(count)).0.into()),
+            Some(code_page) => {
+                Some(code_page.decode_without_bom_handling(&self.gather(count)).0.into())
+            }
             None if count == 0 => Some(String::new()),
             None => {
                 let flags = self.fields.u8()?;

@@ -46,7 +46,11 @@ fn drawing_records(bytes: &[u8]) -> impl Iterator<Item = (u16, u16, Fields<'_>)>
     std::iter::from_fn(move || {
         let (instance, kind, length) = (rest.u16()?, rest.u16()?, rest.u32()?);
         let is_container = instance & 0xf == 0xf;
-        Some((instance >> 4, kind, Fields(rest.take(if is_container { 0 } else { length as usize })?)))
+        Some((
+            instance >> 4,
+            kind,
+            Fields(rest.take(if is_container { 0 } else { length as usize })?),
+        ))
     })
 }
 
@@ -55,7 +59,8 @@ pub fn picture_files(bytes: &[u8]) -> Vec<Vec<u8>> {
     const PICTURE: u16 = 0xf007;
     let file = |mut entry: Fields| {
         let name_length = entry.skip(33)?.u8()?;
-        let (instance, _, mut own) = drawing_records(entry.skip(2 + usize::from(name_length))?.0).next()?;
+        let (instance, _, mut own) =
+            drawing_records(entry.skip(2 + usize::from(name_length))?.0).next()?;
         Some(own.skip(if instance & 1 == 0 { 17 } else { 33 })?.0.to_vec())
     };
     let entries = drawing_records(bytes).filter(|record| record.1 == PICTURE);
@@ -70,8 +75,10 @@ impl Shape {
         const DESCRIPTION: u16 = 0x381;
         if kind == ANCHOR {
             let fields = fields.skip(2)?;
-            let mut edge = |parts: f32| Some(f32::from(fields.u16()?) + f32::from(fields.u16()?) / parts);
-            let (left, top, right, bottom) = (edge(1024.0)?, edge(256.0)?, edge(1024.0)?, edge(256.0)?);
+            let mut edge =
+                |parts: f32| Some(f32::from(fields.u16()?) + f32::from(fields.u16()?) / parts);
+            let (left, top, right, bottom) =
+                (edge(1024.0)?, edge(256.0)?, edge(1024.0)?, edge(256.0)?);
             self.cell = Some((top.midpoint(bottom) as u32 + 1, left as u32 + 1));
             self.size = Some(((right - left) * 48.0, (bottom - top) * 15.0));
         } else if kind == PROPERTIES {
@@ -99,7 +106,8 @@ impl Shape {
         fields.skip(12)?;
         while let Some((part, length)) = fields.u16().zip(fields.u16()) {
             if part == LIST {
-                let mut chosen = || fields.u16().and_then(|range| fields.skip(usize::from(range) + 2)?.u16());
+                let mut chosen =
+                    || fields.u16().and_then(|range| fields.skip(usize::from(range) + 2)?.u16());
                 self.has_choice = flags & FILTER_BUTTON == 0 && chosen() > Some(0);
                 break;
             }
@@ -115,7 +123,8 @@ impl Shapes {
         match (record.kind, globals.code_page) {
             (NOTE, None) => {
                 let (row, id) = (record.fields.u16()?, record.fields.skip(4)?.u16()?);
-                let author = record.fields.u16().and_then(|length| record.text(length.into(), None));
+                let author =
+                    record.fields.u16().and_then(|length| record.text(length.into(), None));
                 let text = std::mem::take(&mut self.shapes[*self.by_id.get(&id)?].text);
                 sheet.comment(u32::from(row) + 1, &author.unwrap_or_default(), &text);
             }
@@ -132,7 +141,8 @@ impl Shapes {
                 for (count, kind, fields) in drawing_records(&std::mem::take(&mut self.drawing)) {
                     shape.read_drawing(count, kind, fields);
                 }
-                self.by_id.extend(shape.read_object(record.fields).map(|id| (id, self.shapes.len())));
+                self.by_id
+                    .extend(shape.read_object(record.fields).map(|id| (id, self.shapes.len())));
                 self.shapes.push(shape);
                 self.take_rest(record);
             }
@@ -180,7 +190,10 @@ impl Shapes {
             sheet.has_unread_controls |= shape.has_choice;
             if matches!(shape.kind, TICK_BOX | RADIO_BUTTON) {
                 shape.text = format!("{} {}", tick_box(shape.is_ticked), shape.text);
-                shape.cell.into_iter().for_each(|cell| sheet.control(cell, &std::mem::take(&mut shape.text)));
+                shape
+                    .cell
+                    .into_iter()
+                    .for_each(|cell| sheet.control(cell, &std::mem::take(&mut shape.text)));
             }
         }
     }
