@@ -5,7 +5,7 @@ use crate::{
     errors::check_size,
     limits,
     runs::{HIDDEN, links::address_after},
-    spreadsheet::{Hyperlink, numbers::shown_with_stored},
+    spreadsheet::{Hyperlink, numbers::{shown_with_stored, with_stored}},
     table::{Grid, Header},
     tree::Element,
     writer::Writer,
@@ -143,6 +143,8 @@ fn with_value(cell: Element, shown: String) -> String {
         return match () {
             () if shown.starts_with("~~") => format!("~~{date}~~"),
             () if shown.starts_with(HIDDEN) => format!("{HIDDEN} {date}"),
+            // A month or a weekday by its name, with a year at most.
+            () if shown.contains(char::is_alphabetic) && !is_marked && digit_runs(&shown) <= 1 => with_stored(&shown, &date),
             () => date,
         };
     }
@@ -157,6 +159,10 @@ fn with_value(cell: Element, shown: String) -> String {
         Ok(value) if !is_marked && !shown.contains("~~") => shown_with_stored(shown, value),
         _ => shown,
     }
+}
+
+fn digit_runs(text: &str) -> usize {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count()
 }
 
 fn with_link(mut text: String, cell: Element, at: (u32, u32), grid: &Grid) -> String {

@@ -2,6 +2,7 @@
 
 mod binary;
 mod comments;
+mod controls;
 mod objects;
 mod styles;
 pub mod xls;

@@ -16,8 +16,7 @@ use ssfmt::{
     ast::{Condition, FormatPart},
 };
 use std::borrow::Cow;
-use stored::with_stored;
-pub use stored::{shown_with_stored, significant};
+pub use stored::{shown_with_stored, significant, with_stored};
 
 thread_local! {
     static OPTIONS: FormatOptions = FormatOptions::default();
