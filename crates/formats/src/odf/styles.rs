@@ -89,7 +89,9 @@ impl<'a> Styles<'a> {
     fn apply(&self, key: &str, value: &str, look: &mut Look) {
         match key {
             "font-weight" => look.style.is_bold = value == "bold",
-            "text-line-through-style" => look.style.is_struck = value != "none",
+            "text-line-through-style" | "text-line-through-type" => {
+                look.style.is_struck = value != "none"
+            }
             "display" => look.is_hidden = value == "none",
             "color" => look.is_white = value.eq_ignore_ascii_case("#ffffff"),
             "font-name" => look.style.font = Font::named(self.fonts.get(value).unwrap_or(&value)),

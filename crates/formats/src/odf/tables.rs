@@ -5,7 +5,10 @@ use crate::{
     errors::check_size,
     limits,
     runs::{HIDDEN, links::address_after},
-    spreadsheet::{Hyperlink, numbers::{shown_with_stored, with_stored}},
+    spreadsheet::{
+        Hyperlink,
+        numbers::{shown_with_stored, with_stored},
+    },
     table::{Grid, Header},
     tree::Element,
     writer::Writer,
@@ -144,7 +147,9 @@ fn with_value(cell: Element, shown: String) -> String {
             () if shown.starts_with("~~") => format!("~~{date}~~"),
             () if shown.starts_with(HIDDEN) => format!("{HIDDEN} {date}"),
             // A month or a weekday by its name, with a year at most.
-            () if shown.contains(char::is_alphabetic) && !is_marked && digit_runs(&shown) <= 1 => with_stored(&shown, &date),
+            () if shown.contains(char::is_alphabetic) && !is_marked && digit_runs(&shown) <= 1 => {
+                with_stored(&shown, &date)
+            }
             () => date,
         };
     }

@@ -28,7 +28,18 @@ pub fn address(reference: &str) -> Option<(u32, u32)> {
     Some((reference[digits..].parse().ok()?, column))
 }
 
-fn piece(text: &str) -> Option<(Piece, &str)> {
+/// Excel's XML writes `RC[-1]` for the cell on the left, and `R2C1` for `$A$2`.
+fn numbered_cell(reference: &str, origin: (u32, u32)) -> Option<Piece> {
+    let (row, column) = reference.strip_prefix('R')?.split_once('C')?;
+    let number = |text: &str, own: u32| match text.strip_prefix('[') {
+        Some(step) => own.checked_add_signed(step.strip_suffix(']')?.parse().ok()?),
+        None if text.is_empty() => Some(own),
+        None => text.parse().ok(),
+    };
+    Some(Piece::Cell([(number(row, origin.0)?, false), (number(column, origin.1)?, false)]))
+}
+
+fn piece(text: &str, origin: (u32, u32)) -> Option<(Piece, &str)> {
     if let Some(mut rest) = text.strip_prefix('"') {
         let mut literal = String::new();
         loop {
@@ -42,6 +53,9 @@ fn piece(text: &str) -> Option<(Piece, &str)> {
         }
     }
     let (reference, rest) = text.split_at(text.find(['&', ',', ';', ')', ' '])?);
+    if let Some(cell) = numbered_cell(reference, origin) {
+        return Some((cell, rest));
+    }
     // OpenDocument writes `[.A2]`.
     let reference = reference.trim_start_matches("[.").trim_end_matches(']');
     let letters = reference.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -53,13 +67,13 @@ fn piece(text: &str) -> Option<(Piece, &str)> {
 }
 
 /// An argument that only joins texts and cells, and what follows it.
-fn argument(text: &str) -> Option<(Vec<Piece>, &str)> {
+fn argument(text: &str, origin: (u32, u32)) -> Option<(Vec<Piece>, &str)> {
     let text = text.trim_start();
     let call =
         ["CONCATENATE(", "CONCAT(", "_xlfn.CONCAT("].iter().find_map(|it| text.strip_prefix(it));
     let (mut pieces, mut rest) = (Vec::new(), call.unwrap_or(text));
     loop {
-        let (own, after) = piece(rest.trim_start())?;
+        let (own, after) = piece(rest.trim_start(), origin)?;
         pieces.push(own);
         let after = after.trim_start();
         match after.strip_prefix(|c| c == '&' || (call.is_some() && ",;".contains(c))) {
@@ -83,8 +97,9 @@ impl Hyperlink {
         });
         let start =
             calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
-        let (target, rest) = argument(&formula[start..])?;
-        let label = rest.trim_start().strip_prefix([',', ';']).and_then(argument);
+        let (target, rest) = argument(&formula[start..], origin)?;
+        let label =
+            rest.trim_start().strip_prefix([',', ';']).and_then(|rest| argument(rest, origin));
         Some(Self { target, label: label.map(|(pieces, _)| pieces), origin })
     }
 

@@ -30,7 +30,7 @@ pub fn cases() -> u64 {
     std::env::var("CITELET_MUTATIONS").ok().and_then(|count| count.parse().ok()).unwrap_or(400)
 }
 
-fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
+pub fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     for _ in 0..=random.below(3) {
         let start = random.below(bytes.len());
         let end = (start + 1 + random.below(40)).min(bytes.len());
@@ -56,7 +56,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 }
 
 /// Whether the file could still be read.
-fn check(path: &str, bytes: &[u8], seed: u64) -> bool {
+pub fn check(path: &str, bytes: &[u8], seed: u64) -> bool {
     let outcome = std::panic::catch_unwind(|| read(path, bytes));
     match outcome.unwrap_or_else(|_| panic!("{path} panicked with seed {seed}")) {
         Ok(Content::Document(document)) => {

@@ -77,7 +77,7 @@ fn cells_read_as_their_formats_mean_them() {
             "header: Due | Share | Post code",
             "row: 2024-03-01 | 15% | 01234",
             "row: 2024-03-01 14:30 |  | 0.3",
-            "row: 2.50 | TRUE",
+            "row: 2.50 days | TRUE",
             "# Far",
             "row: 東京",
         ]

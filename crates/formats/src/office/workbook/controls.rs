@@ -29,11 +29,14 @@ pub fn read(part: &Part, sheet: &mut Sheet) -> Result<HashSet<String>> {
         let number = |name| data.child(name)?.text().trim().parse::<usize>().ok();
         let text = match (data.attribute("ObjectType").unwrap_or_default(), number("Sel")) {
             ("Checkbox" | "Radio", _) => {
-                let is_stated = data.child("Checked").is_some() && number("Checked").is_none_or(|own| own == 1);
+                let is_stated =
+                    data.child("Checked").is_some() && number("Checked").is_none_or(|own| own == 1);
                 Some(format!("{} {label}", tick_box(ticks.next().unwrap_or(is_stated))))
             }
             ("Label" | "GBox" | "Button" | "Edit", _) => Some(label.clone()),
-            ("Drop" | "List", Some(chosen @ 1..)) => data.children_named("ListItem").nth(chosen - 1).map(Element::text),
+            ("Drop" | "List", Some(chosen @ 1..)) => {
+                data.children_named("ListItem").nth(chosen - 1).map(Element::text)
+            }
             _ => continue,
         };
         match cell(data).zip(text) {
@@ -50,7 +53,8 @@ fn ticks(part: &Part) -> Result<Vec<bool>> {
     let mut ticks = Vec::new();
     for path in part.related("ctrlProp") {
         let tree = part.archive.tree_if_any(path)?;
-        let is_box = |own: &Element| matches!(own.attribute("objectType"), Some("CheckBox" | "Radio"));
+        let is_box =
+            |own: &Element| matches!(own.attribute("objectType"), Some("CheckBox" | "Radio"));
         let own = tree.root().first_element().filter(is_box);
         ticks.extend(own.map(|own| own.attribute("checked") == Some("Checked")));
     }

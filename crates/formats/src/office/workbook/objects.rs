@@ -38,7 +38,12 @@ pub fn with_place(address: &str, place: &str) -> String {
 }
 
 /// From the top down. `labels` are those of the controls, which are drawn here once more.
-fn write_drawing(part: &Part, path: &str, labels: &HashSet<String>, out: &mut Writer) -> Result<()> {
+fn write_drawing(
+    part: &Part,
+    path: &str,
+    labels: &HashSet<String>,
+    out: &mut Writer,
+) -> Result<()> {
     let tree = part.archive.tree_if_any(path)?;
     let Some(root) = tree.root().first_element() else { return Ok(()) };
     let start = |anchor: Element| {
@@ -47,7 +52,8 @@ fn write_drawing(part: &Part, path: &str, labels: &HashSet<String>, out: &mut Wr
     };
     let is_control = |anchor: &Element| {
         let label = || clean::line(&anchor.find("txBody").map(Element::text).unwrap_or_default());
-        anchor.name() == "AlternateContent" && (anchor.find("compatExt").is_some() || labels.contains(&label()))
+        anchor.name() == "AlternateContent"
+            && (anchor.find("compatExt").is_some() || labels.contains(&label()))
     };
     let own = root.children().filter(|anchor| !is_control(anchor));
     let mut anchors: Vec<_> = own.map(|anchor| (start(anchor), anchor)).collect();

@@ -51,13 +51,20 @@ pub fn hidden_digits(value: f64, scaled: f64, decimals: i32) -> Option<String> {
 /// For a file that stores each number's text too, in the notation of its language.
 pub fn shown_with_stored(shown: String, value: f64) -> String {
     let shown = match () {
-        () if value == 0.0 && shown.ends_with(['-', '–', '—']) => return with_stored(&shown, "0"),
+        () if value == 0.0 && shown.ends_with(['-', '–', '—']) => {
+            return with_stored(&shown, "0");
+        }
         () if shown.contains("E+") || shown.contains("E-") => {
             let is_whole = shown.replace(',', ".").parse() == Ok(value);
             return if is_whole { shown } else { with_stored(&shown, &significant(value)) };
         }
         // Only its colour shows that it is negative.
-        () if value < 0.0 && !shown.contains(['-', '−', '–', '(', '▼', '▲', '△', '↓']) && !shown.ends_with('R') => format!("-{shown}"),
+        () if value < 0.0
+            && !shown.contains(['-', '−', '–', '(', '▼', '▲', '△', '↓'])
+            && !shown.ends_with('R') =>
+        {
+            format!("-{shown}")
+        }
         () => shown,
     };
     let stored = || {

@@ -99,7 +99,7 @@ impl Shape {
     /// Returns the object's id.
     fn read_object(&mut self, mut fields: Fields) -> Option<u16> {
         // Excel states the tick in the second of these, and LibreOffice in the first.
-const TICKS: [u16; 2] = [0x0a, 0x12];
+        const TICKS: [u16; 2] = [0x0a, 0x12];
         const LIST: u16 = 0x13;
         const FILTER_BUTTON: u16 = 0x100;
         let (kind, id, flags) = (fields.skip(4)?.u16()?, fields.u16()?, fields.u16()?);
@@ -114,8 +114,8 @@ const TICKS: [u16; 2] = [0x0a, 0x12];
             }
             let Some(own) = fields.take(length.into()) else { break };
             if part == TICKS[1] || (part == TICKS[0] && own.len() == 12) {
-self.is_ticked = own.first() == Some(&1);
-}
+                self.is_ticked = own.first() == Some(&1);
+            }
         }
         Some(id)
     }
