@@ -5,12 +5,17 @@
 mod computation;
 mod date;
 mod describe;
+mod doubts;
 mod evaluate;
 mod filter;
+mod marks;
 mod model;
 mod number;
 mod query;
 mod read;
+mod row;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod words;
 
@@ -19,8 +24,9 @@ pub use query::{Condition, Interval, Operation, Order, Query, Test};
 pub(crate) use {
     date::When,
     evaluate::{Line, Outcome, evaluate},
-    model::{Kind, Row, Table, kind_of},
+    model::{Kind, Table, kind_of},
     number::Quantity,
     read::tables,
+    row::Row,
     words::{has_words, key},
 };

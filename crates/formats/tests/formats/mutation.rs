@@ -30,7 +30,7 @@ pub fn cases() -> u64 {
     std::env::var("CITELET_MUTATIONS").ok().and_then(|count| count.parse().ok()).unwrap_or(400)
 }
 
-fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
+pub fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     for _ in 0..=random.below(3) {
         let start = random.below(bytes.len());
         let end = (start + 1 + random.below(40)).min(bytes.len());
