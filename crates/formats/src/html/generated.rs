@@ -7,7 +7,7 @@ use super::{
     },
     markup::{attribute, has, names},
 };
-use crate::{clean::is_one_of, counter::counter, tree::Element};
+use crate::{clean::is_one_of, counter::counter, runs::Font, tree::Element};
 
 const MOST_COUNTERS: usize = 64;
 const LONGEST_BYTES: usize = 256;
@@ -92,7 +92,7 @@ impl Counters {
     }
 
     /// The text of a `content` property, if it is more than an ornament.
-    pub fn content(&self, element: Element, content: &str) -> Option<String> {
+    pub fn content(&self, element: Element, declared: &Declared) -> Option<String> {
         let part = |word: &str| {
             if let Some(name) = arguments(word, "attr") {
                 return names(element, name.trim()).to_owned();
@@ -111,8 +111,11 @@ impl Counters {
             if word.starts_with(['"', '\'']) { unescaped(word) } else { String::new() }
         };
         // After a slash comes the same for screen readers. Quoted parts need no space between them.
-        let parts = words(content).take_while(|word| *word != "/").flat_map(adjacent_parts);
-        meaningful(parts.map(part).collect())
+        let parts = words(declared.get(Property::Content)).take_while(|word| *word != "/").flat_map(adjacent_parts);
+        let text: String = parts.map(part).collect();
+        let family = declared.get(Property::FontFamily).split(',').next().unwrap_or_default();
+        // In a font of icons, a letter or a word names a picture.
+        meaningful(Font::named(family).shown(&text).into()).filter(|_| !family.contains("icon"))
     }
 }
 
