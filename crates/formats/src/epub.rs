@@ -2,13 +2,13 @@ use crate::{
     archive::{Archive, resolve},
     clean,
     errors::{ReadError, ReadWarning, damaged},
-    html::{self, Scope},
+    html::{self, Scope, Sheet},
     tree::{Element, Tree},
-    writer::Writer,
+    writer::{Source, Writer},
     xml,
 };
 use citelet_document::{BlockKind, Result};
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc};
 
 /// An entry of the table of contents.
 struct Chapter {
@@ -42,6 +42,8 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
 
     let references = package.root().find_all("itemref");
     let spine = references.filter_map(|entry| by_id.get(entry.attribute("idref")?).copied());
+    let cover = cover(&package, &items).map(path_of);
+    let mut sheets = Sheets { archive, read: HashMap::new() };
     let mut current = None;
     for path in spine.filter(|item| !is_contents(item)).map(path_of) {
         if locked.contains(&path) {
@@ -56,7 +58,13 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         };
         let first = out.document.blocks.len();
         out.place.anchor = None;
-        html::write(&tree, Scope::Everything, out)?;
+        // The cover says only what the title does.
+        let picture = |link: &str| {
+            let part = resolve(&path, link);
+            (archive.has(&part) && Some(&part) != cover.as_ref()).then_some(Source::Part(part))
+        };
+        let linked = &mut |link: &str| sheets.with_imports(&resolve(&path, link));
+        html::write_linked(&tree, Scope::Everything, linked, &picture, out)?;
         let own: Vec<_> = chapters.iter().filter(|chapter| chapter.path == path).collect();
         // A chapter that starts at a heading further down does not name what comes before it.
         let anchors: Vec<_> =
@@ -81,6 +89,35 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn cover<'a>(package: &Tree, items: &[Element<'a>]) -> Option<Element<'a>> {
+    let older = package.root().find_all("meta").find(|meta| meta.attribute("name") == Some("cover"));
+    let id = older.and_then(|meta| meta.attribute("content"));
+    items.iter().copied().find(|item| {
+        item.attribute("properties").is_some_and(|all| clean::is_one_of("cover-image", all))
+            || (id.is_some() && item.attribute("id") == id)
+    })
+}
+
+/// The book's style sheets, each read once.
+struct Sheets<'a> {
+    archive: &'a Archive<'a>,
+    read: HashMap<String, Option<Rc<Sheet>>>,
+}
+
+impl Sheets<'_> {
+    fn at(&mut self, path: &str) -> Option<Rc<Sheet>> {
+        let read = || self.archive.text(path).ok().map(|source| Sheet::parse(&source).into());
+        self.read.entry(path.into()).or_insert_with(read).clone()
+    }
+
+    fn with_imports(&mut self, path: &str) -> Vec<Rc<Sheet>> {
+        const MOST_IMPORTS: usize = 16;
+        let Some(own) = self.at(path) else { return Vec::new() };
+        let imports = own.imports.iter().take(MOST_IMPORTS);
+        imports.filter_map(|link| self.at(&resolve(path, link))).chain([own.clone()]).collect()
+    }
 }
 
 /// Read as HTML, `<title/>` would swallow the page; but many books are not well-formed XML.

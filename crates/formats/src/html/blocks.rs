@@ -1,77 +1,109 @@
 use super::{
-    boilerplate::{Boilerplate, is_hidden},
-    tables,
+    anchors::{anchor_of, is_permalink},
+    controls,
+    css::Target,
+    formulas, images,
+    line::{Gap, Line},
+    looks::{Flow, Look, Presence},
+    markup::{holds_no_text, is_heading, is_note, names, previous},
+    page::Page,
+    stand_ins, tables,
 };
 use crate::{
-    clean::{is_one_of, is_unspaced},
-    counter::counter,
     limits,
+    runs::{Script, Style},
     tree::Element,
     writer::Writer,
 };
 use citelet_document::{BlockKind, Result};
 
-const BLOCK_ELEMENTS: &str = "address article aside blockquote body caption center dd details div dl dt \
-    fieldset figcaption figure footer form header hgroup hr legend main nav p section summary table \
-    tbody td tfoot th thead tr";
-
-pub fn is_block(name: &str) -> bool {
-    is_one_of(name, BLOCK_ELEMENTS)
-}
-
 /// Writes the blocks in an element.
 pub struct Walker<'a> {
+    page: &'a Page<'a>,
     out: &'a mut Writer,
-    boilerplate: Option<&'a Boilerplate<'a>>,
     depth: usize,
+    in_cell: bool,
     /// The block so far, and its kind and level.
-    text: String,
+    line: Line,
     style: (BlockKind, u8),
+    /// How many lines have been ended.
+    ended: usize,
     /// The number of a list item whose text has not begun.
-    marker: String,
-    /// The next number of each open list, if it is numbered.
-    lists: Vec<Option<u32>>,
+    marker: &'a str,
+    lists: usize,
+    /// The descriptions of the pictures in a heading, which are no part of its name.
+    after_heading: Vec<String>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(
-        boilerplate: Option<&'a Boilerplate<'a>>,
-        depth: usize,
-        out: &'a mut Writer,
-    ) -> Self {
-        let (text, marker, lists) = Default::default();
-        Self { out, boilerplate, depth, text, style: (BlockKind::Paragraph, 0), marker, lists }
-    }
-
-    pub fn write_children(mut self, element: Element) -> Result<()> {
-        self.children(element).map(|()| self.flush())
+    pub fn new(page: &'a Page<'a>, out: &'a mut Writer) -> Self {
+        let (depth, in_cell, line, ended, marker, lists, after_heading) = Default::default();
+        let style = (BlockKind::Paragraph, 0);
+        Self { page, out, depth, in_cell, line, style, ended, marker, lists, after_heading }
     }
 
     /// For an element that may itself be a heading, a list or a table.
-    pub fn write_whole(mut self, element: Element) -> Result<()> {
-        self.visit(element).map(|()| self.flush())
+    pub fn write(mut self, element: Element) -> Result<()> {
+        self.element(element).map(|()| self.flush())
     }
 
     fn flush(&mut self) {
-        if !self.text.trim().is_empty() {
-            let text = std::mem::take(&mut self.marker) + &self.text;
-            self.out.push(self.style.0, self.style.1, &text);
+        self.ended += 1;
+        if let Some(text) = std::mem::take(&mut self.line).finish() {
+            let (kind, level) = self.style;
+            match std::mem::take(&mut self.marker) {
+                "" => self.out.push(kind, level, &text),
+                marker if marker.ends_with('、') => self.out.push(kind, level, &[marker, text.trim_start()].concat()),
+                marker => self.out.push(kind, level, &[marker, " ", text.trim_start()].concat()),
+            }
         }
-        self.text.clear();
+        self.after_heading.drain(..).for_each(|text| self.out.paragraph(&text));
+    }
+
+    fn add_text(&mut self, text: &str, look: &Look) {
+        match self.style.0 == BlockKind::Code || look.keeps_lines {
+            true => self.line.push(text, look.style),
+            false => self.line.push_wrapped(text, look.style),
+        }
     }
 
     fn children(&mut self, element: Element) -> Result<()> {
+        let view = self.page.view;
+        let look = view.look(element);
         if self.depth >= limits::NESTING {
             // Tags that are never closed pile up in old pages. The text counts, not their shape.
-            for node in element.walk(|node| !is_hidden(node)) {
-                self.add_text(if node.name().is_empty() { node.own_text() } else { " " });
+            for node in element.walk(|node| view.is_open(node)) {
+                self.add_text(if node.name().is_empty() { node.own_text() } else { " " }, look);
             }
             return Ok(());
         }
+        if let Some(tick) = controls::drawn_tick(element) {
+            self.line.push_apart(tick, look.style);
+            if look.size == 0 {
+                return Ok(());
+            }
+        }
+        if element.name() != "li" {
+            self.add_generated(element, Target::Before);
+        }
         self.depth += 1;
-        element.children().try_for_each(|child| self.visit(child))?;
+        for child in element.children() {
+            match child.name() {
+                "" => self.add_text(child.own_text(), look),
+                _ => self.visit(child)?,
+            }
+        }
         self.depth -= 1;
+        self.add_generated(element, Target::After);
         Ok(())
+    }
+
+    /// In code, it numbers the lines.
+    fn add_generated(&mut self, element: Element, target: Target) {
+        let view = self.page.view;
+        if let Some(text) = view.generated(element, target).filter(|_| self.style.0 != BlockKind::Code) {
+            self.line.push_apart(text, view.look(element).style);
+        }
     }
 
     fn block(&mut self, element: Element, style: (BlockKind, u8)) -> Result<()> {
@@ -83,44 +115,42 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn add_text(&mut self, text: &str) {
-        if self.style.0 == BlockKind::Code {
-            return self.text.push_str(text);
+    fn visit(&mut self, element: Element) -> Result<()> {
+        let view = self.page.view;
+        if view.look(element).presence == Presence::Blank {
+            self.line.leave(Gap::Space);
         }
-        for (index, line) in text.split('\n').enumerate() {
-            let joins =
-                self.text.ends_with(is_unspaced) && line.trim_start().starts_with(is_unspaced);
-            if index > 0 && !joins {
-                self.text.push(' ');
-            }
-            self.text.push_str(if index > 0 { line.trim_start() } else { line });
+        let is_read_with_panel = |panel| view.panels.tab_of(panel).is_some();
+        if !view.is_shown(element)
+            || (!self.in_cell && self.page.is_boilerplate(element))
+            || view.panels.opened_by(element).is_some_and(is_read_with_panel)
+        {
+            return Ok(());
         }
+        if let Some(tab) = view.panels.tab_of(element).filter(|&tab| view.is_shown(tab)) {
+            self.flush();
+            self.element(tab)?;
+            self.flush();
+        }
+        self.element(element)
     }
 
-    fn visit(&mut self, element: Element) -> Result<()> {
-        let name = element.name();
-        if name.is_empty() {
-            self.add_text(element.own_text());
+    fn element(&mut self, element: Element) -> Result<()> {
+        let (name, look) = (element.name(), self.page.view.look(element));
+        if self.stand_in(element, look) || holds_no_text(name) {
             return Ok(());
         }
-        if is_hidden(element) || self.boilerplate.is_some_and(|found| found.covers(element)) {
-            return Ok(());
-        }
+        let is_block = !matches!(look.flow, Flow::Inline | Flow::Apart | Flow::Lines);
         match (name, self.style.0) {
-            ("br", BlockKind::Paragraph) if self.text.trim_end_matches(' ').ends_with('\n') => {
-                self.flush()
-            }
-            ("br", _) => self.text.push('\n'),
-            ("img", _) => self.image(element),
-            ("div" | "p" | "tr", BlockKind::Code | BlockKind::Heading) => {
-                self.children(element)?;
-                if !self.text.ends_with('\n') {
-                    self.text.push('\n');
-                }
-            }
+            ("br", BlockKind::Paragraph) if self.line.is_after_break => self.flush(),
+            ("br", _) => self.line.push_break(),
             ("a", BlockKind::Heading) if is_permalink(element) => {}
+            ("div" | "p" | "tr", BlockKind::Code | BlockKind::Heading) if is_block => {
+                self.spaced(element, Gap::Line)?
+            }
+            (_, BlockKind::Code) if look.flow == Flow::Lines => self.spaced(element, Gap::Line)?,
             (_, BlockKind::Code) => self.children(element)?,
-            ("h1" | "h2" | "h3" | "h4" | "h5" | "h6", _) => {
+            _ if is_heading(element) => {
                 self.flush();
                 if let Some(anchor) = anchor_of(element) {
                     self.out.place.anchor = Some(anchor.into());
@@ -129,79 +159,102 @@ impl<'a> Walker<'a> {
             }
             ("pre" | "xmp" | "listing", _) => self.block(element, (BlockKind::Code, 0))?,
             ("ul" | "ol" | "menu", _) => {
-                self.lists.push((name == "ol").then(|| element.number("start").unwrap_or(1)));
+                self.lists += 1;
                 self.block(element, self.style)?;
-                self.lists.pop();
+                self.lists -= 1;
             }
-            ("li", _) => self.list_item(element)?,
-            ("table", _) if tables::holds_data(element) => {
+            ("li", _) => {
                 self.flush();
-                let depth = self.depth + 1;
-                tables::write(element, self.out, |cell, out| {
-                    Walker::new(None, depth, out).write_children(cell)
+                self.marker = self.page.view.generated(element, Target::Before).unwrap_or_default();
+                self.block(element, (BlockKind::ListItem, self.lists.clamp(1, 9) as u8))?;
+                self.marker = "";
+            }
+            _ if look.flow == Flow::Table && tables::holds_data(self.page.view, element) => {
+                self.flush();
+                let (page, depth) = (self.page, self.depth + 1);
+                tables::write(page.view, element, self.out, &|cell, out| {
+                    Walker { depth, in_cell: true, ..Walker::new(page, out) }.write(cell)
                 })?;
             }
+            ("figcaption", _) if !self.in_cell && tables::is_caption(self.page.view, element) => {}
             _ if is_note(element) => self.block(element, (BlockKind::Note, 0))?,
-            _ if is_block(name) => self.block(element, self.style)?,
-            ("sup", _) if element.find("a").is_some() => {
-                // A footnote's number is no part of the word before it.
-                self.text.push(' ');
-                self.children(element)?;
+            ("a", _) if self.page.addresses.contains_key(&element.id) => self.link(element, look)?,
+            _ if is_block => self.block(element, self.style)?,
+            _ => self.inline(element, look)?,
+        }
+        Ok(())
+    }
+
+    fn inline(&mut self, element: Element, look: &Look) -> Result<()> {
+        let view = self.page.view;
+        let around = element.parent().map_or(Script::Normal, |own| view.look(own).style.script);
+        if around != Script::Normal && matches!(element.name(), "sup" | "sub") && look.size > 0 {
+            let is_alone = element.parent().is_some_and(|own| view.look(own).size == look.size);
+            // A power of a power, since nothing can be raised twice.
+            let sign = if look.style.script == Script::Raised { "^" } else { "_" };
+            self.line.push(if is_alone { "" } else { sign }, look.style);
+        }
+        let class = names(element, "class");
+        let is_other_kind = |before: Element| names(before, "class") != class;
+        let gap = match look.flow {
+            Flow::Lines => Gap::Line,
+            _ if look.style.script != Script::Normal => Gap::None,
+            // One letter is a drop cap, or part of an animated word.
+            Flow::Apart if look.size <= 1 && element.name() != "label" => Gap::Possible,
+            Flow::Apart => Gap::Space,
+            _ if look.presence == Presence::Label => Gap::Space,
+            _ if view.is_styled_elsewhere && previous(element).is_some_and(is_other_kind) => {
+                self.line.leave(Gap::Possible);
+                Gap::None
             }
-            _ => self.children(element)?,
-        }
+            _ => Gap::None,
+        };
+        self.spaced(element, gap)
+    }
+
+    fn spaced(&mut self, element: Element, gap: Gap) -> Result<()> {
+        self.line.leave(gap);
+        self.children(element)?;
+        self.line.leave(gap);
         Ok(())
     }
 
-    /// A short description names a logo or an icon; a longer one says what the picture shows.
-    fn image(&mut self, element: Element) {
-        let description = element.attribute("alt").unwrap_or_default();
-        if description.split_whitespace().count() >= 4 {
-            self.add_text(&format!(" {description} "));
+    fn link(&mut self, link: Element, look: &Look) -> Result<()> {
+        let (mut start, ended) = (self.line.start_link(), self.ended);
+        self.inline(link, look)?;
+        // Its label was blocks of their own.
+        if self.ended != ended {
+            start = self.line.start_link();
+            self.line.push_apart("Link", Style::default());
         }
-    }
-
-    fn list_item(&mut self, element: Element) -> Result<()> {
-        self.flush();
-        if let Some(Some(next)) = self.lists.last_mut() {
-            let number = element.number("value").unwrap_or(*next);
-            *next = number.saturating_add(1);
-            let style =
-                element.parent().and_then(|list| list.attribute("type")).unwrap_or_default();
-            self.marker = format!("{}. ", counter(number, style));
-        }
-        self.block(element, (BlockKind::ListItem, self.lists.len().clamp(1, 9) as u8))?;
-        self.marker.clear();
+        self.line.end_link(start, &self.page.addresses[&link.id]);
         Ok(())
     }
-}
 
-/// The `¶` or `#` that site generators put beside a heading.
-fn is_permalink(link: Element) -> bool {
-    link.attribute("href").is_some_and(|target| target.starts_with('#'))
-        && !link.text().contains(char::is_alphanumeric)
-}
-
-fn is_note(element: Element) -> bool {
-    const KINDS: &str = "footnote endnote rearnote note doc-footnote doc-endnote";
-    let kind = element.prefixed_attribute("type").or(element.attribute("role"));
-    kind.is_some_and(|kind| is_one_of(kind, KINDS))
-}
-
-/// The id of a heading, of something in it, of an empty anchor before it, or of its section.
-fn anchor_of(heading: Element<'_>) -> Option<&str> {
-    fn id(element: Element<'_>) -> Option<&str> {
-        let name = || element.attribute("name").filter(|_| element.name() == "a");
-        element.attribute("id").or_else(name).filter(|id| !id.is_empty())
-    }
-    heading.walk(|_| true).filter(|node| node.name() != "button").find_map(id).or_else(|| {
-        let parent = heading.parent()?;
-        let is_blank = |node: &Element| node.name().is_empty() && node.own_text().trim().is_empty();
-        match heading.earlier_siblings().find(|node| !is_blank(node)) {
-            Some(previous) if previous.children().next().is_none() => id(previous),
-            Some(_) => None,
-            None if parent.name() == "header" => id(parent).or_else(|| id(parent.parent()?)),
-            None => id(parent),
+    /// Writes the element if it is a formula, a picture, an icon or a control.
+    fn stand_in(&mut self, element: Element, look: &Look) -> bool {
+        if let Some(formula) = formulas::shown(element) {
+            self.line.leave(Gap::Possible);
+            self.line.push(&formula, Style { font: Default::default(), ..look.style });
+            self.line.leave(Gap::Space);
+            return true;
         }
-    })
+        if let Some(parts) = self.page.parts {
+            let found = images::within(element).filter_map(|image| images::pixels(image, parts));
+            found.for_each(|(source, size)| self.out.picture(source, size));
+        }
+        let has_content = self.page.view.generated(element, Target::Before).is_some();
+        let text = stand_ins::text(self.page, element, self.in_cell);
+        let Some(text) = text.filter(|_| !has_content || look.size > 0) else { return false };
+        let is_description = element.name() == "img" && text.chars().count() > 1;
+        if is_description && self.style.0 == BlockKind::Heading && images::is_beside_name(self.page.view, element) {
+            self.after_heading.push(text);
+        } else if element.name() == "img" && !is_description && text.starts_with(char::is_alphabetic) {
+            // A drawn initial.
+            self.line.push(&text, look.style);
+        } else if !text.is_empty() {
+            self.line.push_apart(&text, look.style);
+        }
+        true
+    }
 }

@@ -11,7 +11,7 @@ const FILLERS: &str = "fa fas far bi bx bxs glyphicon glyphicons icon icons ico 
     black white dark light is feature status plan";
 const SIGNS: [(&str, &str); 4] = [
     ("✓", "check checkmark checked tick ticked done ok yes true included available supported"),
-    ("✗", "x xmark times cross close cancel clear remove ban no false excluded unavailable unsupported"),
+    ("✗", "x xmark times cross close cancel remove ban no false excluded unavailable unsupported"),
     ("–", "minus dash"),
     ("☐", "unchecked"),
 ];
@@ -21,10 +21,11 @@ fn sign_named(name: &str) -> Option<&'static str> {
     let is_filler = |word: &str| FILLERS.split(' ').any(|filler| filler.eq_ignore_ascii_case(word));
     let words: Vec<_> = words_of(name).filter(|word| !is_filler(word)).take(5).collect();
     match &*words.join(" ").to_ascii_lowercase() {
-        // A size, as in `fa-2x`, and an emblem.
-        "x" if name.contains(|c: char| c.is_ascii_digit()) && name.starts_with("fa-") => None,
+        // A size, as in `fa-2x`, a class that a program made up, or a spacer.
+        "x" if name.contains(|c: char| c.is_ascii_digit()) || name.len() == 1 || name == "x.gif" => None,
         "check square" | "square check" | "check box" | "checkbox checked" => Some("☑"),
         "check box blank" | "checkbox blank" | "checkbox unchecked" => Some("☐"),
+        "clear" if !name.contains('.') && name.contains("icon") => Some("✗"),
         "not included" | "not available" | "x square" | "square x" => Some("✗"),
         "" => None,
         word => SIGNS.iter().find(|(_, words)| is_one_of(word, words)).map(|&(sign, _)| sign),
@@ -53,7 +54,7 @@ pub fn sign(icon: Element) -> Option<&'static str> {
             "path" => drawn(names(part, "d")),
             _ => None,
         }),
-        _ if is_ligature(icon) => sign_named(&opening_text(icon)),
+        _ if is_ligature(icon) => sign_named(&format!("icon {}", opening_text(icon))),
         _ => None,
     })
 }

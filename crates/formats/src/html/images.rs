@@ -2,7 +2,8 @@
 
 use super::{
     css::syntax::pieces,
-    markup::{ancestors, attribute, is_named, names, opening_text},
+    markup::{ancestors, attribute, is_heading, is_named, names, opening_text},
+    view::View,
 };
 use crate::{clean, pictures, tree::Element, writer::Source};
 use mail_parser::decoders::base64::base64_decode;
@@ -44,4 +45,15 @@ pub fn pixels(image: Element, parts: Parts) -> Option<(Source, Option<(f32, f32)
         styled.map_or_else(plain, pictures::points)
     };
     Some((source, length("width").zip(length("height"))))
+}
+
+/// The element if it is a picture, or those that a drawing frames, as books do for a whole page.
+pub fn within(element: Element) -> impl Iterator<Item = Element> {
+    let framed = (element.name() == "svg").then(|| element.children_named("image"));
+    (element.name() == "img").then_some(element).into_iter().chain(framed.into_iter().flatten())
+}
+
+/// Whether a picture stands in a heading that has words of its own.
+pub fn is_beside_name(view: &View, image: Element) -> bool {
+    ancestors(image).take(4).any(|above| is_heading(above) && view.look(above).size > 0)
 }

@@ -89,10 +89,6 @@ impl Line {
         self.runs.end_link(start, address);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.runs.last().is_none()
-    }
-
     /// `None` if it is blank.
     pub fn finish(self) -> Option<String> {
         (!self.runs.is_blank()).then(|| self.runs.finish())

@@ -1,10 +1,26 @@
 //! Web pages, and the HTML inside books, mails and Markdown.
 
+mod anchors;
 mod blocks;
 mod boilerplate;
+mod controls;
+mod css;
+mod formulas;
+mod generated;
+mod icons;
+mod images;
+mod line;
+mod links;
+mod looks;
+mod markup;
 mod nesting;
+mod notices;
+mod page;
+mod panels;
 mod parse;
+mod stand_ins;
 mod tables;
+mod view;
 
 use crate::{
     clean,
@@ -16,7 +32,11 @@ use crate::{
 use blocks::Walker;
 use boilerplate::Boilerplate;
 use citelet_document::{Document, Result};
+pub(crate) use css::Sheet;
+use images::Parts;
+use page::Page;
 pub(crate) use parse::parse;
+use view::{Sheets, View};
 
 /// How much of a page is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,17 +59,36 @@ pub fn read(name: &str, source: &str, scope: Scope) -> Result<Document> {
 }
 
 pub(crate) fn write(tree: &Tree, scope: Scope, out: &mut Writer) -> Result<()> {
-    let boilerplate = (scope == Scope::Main).then(|| Boilerplate::of(tree));
-    let content = boilerplate.as_ref().map_or(tree.root(), |found| found.content);
-    Walker::new(boilerplate.as_ref(), 0, out).write_children(content)
+    write_linked(tree, scope, &mut |_| Vec::new(), &|_| None, out)
 }
 
-/// Writes the elements that the page itself marks as content.
-pub(crate) fn write_marked(tree: &Tree, parts: &[Element], out: &mut Writer) -> Result<()> {
-    let mut boilerplate = Boilerplate::of(tree);
-    parts.iter().try_for_each(|&part| {
+/// Writes a page whose style sheets and pictures are at hand, as a book's are.
+pub(crate) fn write_linked(
+    tree: &Tree,
+    scope: Scope,
+    sheets: Sheets,
+    parts: Parts,
+    out: &mut Writer,
+) -> Result<()> {
+    let view = View::of(tree, sheets);
+    let boilerplate = (scope == Scope::Main).then(|| Boilerplate::of(&view));
+    let page = Page::of_document(&view, boilerplate.as_ref(), parts);
+    Walker::new(&page, out).write(page.content())
+}
+
+/// Writes a page for its site's search: the elements that it marks as content, or else its main part.
+pub(crate) fn write_for_site(tree: &Tree, marked: &[Element], out: &mut Writer) -> Result<()> {
+    let view = View::of(tree, &mut |_| Vec::new());
+    let mut boilerplate = Boilerplate::of(&view);
+    let mut write = |boilerplate: &Boilerplate| {
+        Walker::new(&Page::of_site(&view, Some(boilerplate)), out).write(boilerplate.content)
+    };
+    if marked.is_empty() {
+        return write(&boilerplate);
+    }
+    marked.iter().try_for_each(|&part| {
         boilerplate.mark(part);
-        Walker::new(Some(&boilerplate), 0, out).write_whole(part)
+        write(&boilerplate)
     })
 }
 

@@ -1,7 +1,7 @@
 //! Bounds how many elements are open while a page is parsed. The standard's algorithm looks through
 //! them all at each tag, and opens each unclosed `<font>` again in every later paragraph.
 
-use super::blocks::is_block;
+use super::markup::is_block;
 use crate::clean::is_one_of;
 use html5ever::{
     LocalName, local_name,

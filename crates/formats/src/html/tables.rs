@@ -1,6 +1,12 @@
-use super::boilerplate::is_hidden;
+//! Tables, whether made of `<table>`, of ARIA's roles or by CSS.
+
+use super::{
+    icons,
+    looks::{Flow, Presence},
+    markup::{attribute, has, is_heading, role},
+    view::View,
+};
 use crate::{
-    clean::is_one_of,
     table::{Grid, Header},
     tree::Element,
     writer::Writer,
@@ -8,68 +14,140 @@ use crate::{
 use citelet_document::Result;
 use std::collections::BTreeMap;
 
-/// A cell with more words is a column of a page.
-const CELL_WORDS: usize = 250;
+/// A cell with more text is a column of a page.
+const CELL_BYTES: u32 = 1600;
+/// The most that HTML allows for columns.
+const LONGEST_SPAN: u32 = 1000;
 
-fn rows(table: Element) -> impl Iterator<Item = Element> {
-    let is_group = |node: Element| is_one_of(node.name(), "thead tbody tfoot");
-    table.walk(is_group).filter(|node| node.name() == "tr" && !is_hidden(*node))
+/// Writes the blocks in an element.
+type WriteBlocks<'a> = &'a dyn Fn(Element, &mut Writer) -> Result<()>;
+
+fn rows<'a>(view: &View, table: Element<'a>) -> Vec<Element<'a>> {
+    let is_present = |node| !matches!(view.look(node).presence, Presence::Absent | Presence::Blank);
+    let is_group =
+        |node| is_present(node) && !matches!(view.look(node).flow, Flow::Table | Flow::Row | Flow::Cell);
+    let is_row = |&node: &Element| view.look(node).flow == Flow::Row && is_present(node);
+    let mut rows: Vec<_> = table.walk(is_group).filter(is_row).collect();
+    // Older pages put the foot before the body.
+    rows.sort_by_key(|row| row.parent().is_some_and(|group| group.name() == "tfoot"));
+    rows
 }
 
-fn cells(row: Element) -> impl Iterator<Item = Element> {
-    row.children().filter(|node| matches!(node.name(), "td" | "th") && !is_hidden(*node))
+fn cells<'a>(view: &View, row: Element<'a>) -> impl Iterator<Item = Element<'a>> {
+    row.children().filter(|&node| {
+        view.look(node).flow == Flow::Cell && view.look(node).presence != Presence::Absent
+    })
+}
+
+fn is_header(cell: Element) -> bool {
+    cell.name() == "th" || role(cell) == "columnheader"
 }
 
 /// Mails and older pages use tables to lay out ordinary text.
-pub fn holds_data(table: Element) -> bool {
-    if table.attribute("role").is_some_and(|role| is_one_of(role, "presentation none")) {
+pub fn holds_data(view: &View, table: Element) -> bool {
+    if matches!(role(table), "presentation" | "none") {
         return false;
     }
-    if rows(table).flat_map(cells).any(|cell| cell.name() == "th") {
+    let rows = rows(view, table);
+    let all = || rows.iter().flat_map(|&row| cells(view, row));
+    let size = |node: Element| view.look(node).size;
+    // One that is made by CSS may have text outside its cells.
+    if table.name() != "table" && all().map(size).sum::<u32>() < size(table) {
+        return false;
+    }
+    if all().any(is_header) {
         return true;
     }
-    let holds_page = |cell: Element| {
-        cell.descendants().any(|node| is_one_of(node.name(), "table h1 h2 h3 h4 pre"))
-            || cell.text().split_whitespace().count() > CELL_WORDS
+    let holds = |cell: Element, test: &dyn Fn(Element) -> bool| cell.descendants().any(test);
+    let is_page_part = |node: Element| node.name() == "pre" || (is_heading(node) && node.name() < "h5");
+    let has_table = |cell| holds(cell, &|node| node.name() == "table");
+    let is_answer = |node: Element| {
+        matches!(node.name(), "input" | "select" | "textarea")
+            || matches!(attribute(node, "alt"), Some("Yes" | "No" | "yes" | "no"))
+            || (!node.name().is_empty() && icons::sign(node).is_some())
     };
-    let is_filled = |cell: &Element| !cell.text().trim().is_empty();
-    rows(table).any(|row| cells(row).filter(is_filled).count() > 1)
-        && !rows(table).flat_map(cells).any(holds_page)
+    let is_filled = |&cell: &Element| size(cell) > 0 || cell.walk(|_| true).take(8).any(is_answer);
+    let is_full = |&&row: &&Element| cells(view, row).filter(is_filled).nth(1).is_some();
+    if !rows.iter().any(|row| is_full(&row))
+        || all().any(|cell| size(cell) > CELL_BYTES || holds(cell, &is_page_part))
+    {
+        return false;
+    }
+    let nesting = rows.iter().filter(|&&row| cells(view, row).any(has_table)).count();
+    let is_ruled = table.number("border").is_some_and(|width: u32| width > 0);
+    nesting == 0 || is_ruled || rows.iter().filter(is_full).count() > nesting * 2
 }
 
-pub fn write(
-    table: Element,
-    out: &mut Writer,
-    write_blocks: impl Fn(Element, &mut Writer) -> Result<()>,
-) -> Result<()> {
-    if let Some(caption) = table.child("caption") {
-        write_blocks(caption, out)?;
+/// The caption of a figure that is just this table.
+fn figure_caption(table: Element) -> Option<Element> {
+    let figure = table.parent().filter(|own| own.name() == "figure")?;
+    let mut parts = figure.children().take(8).filter(|own| !own.name().is_empty());
+    match [parts.next()?, parts.next()?].map(|own| (own.name(), own)) {
+        [("figcaption", caption), ("table", own)] | [("table", own), ("figcaption", caption)] => {
+            (own.id == table.id).then_some(caption)
+        }
+        _ => None,
     }
-    let mut grid = Grid::default();
-    // By column: the last row that a cell reaches down to, and its text, which each row repeats.
-    let mut spanning = BTreeMap::<u32, (u32, String)>::new();
-    for (number, row) in (0u32..).zip(rows(table)) {
-        spanning.retain(|_, (last, _)| *last >= number);
-        let mut column = 0;
-        let mut cells = cells(row);
-        loop {
-            while let Some((_, text)) = spanning.get(&column) {
-                grid.set(number, column, text)?;
-                column += 1;
+}
+
+/// Whether a figure's caption is written with its table.
+pub fn is_caption(view: &View, caption: Element) -> bool {
+    let parts = caption.parent().into_iter().flat_map(|figure| figure.children().take(8));
+    let mut tables = parts.filter(|own| figure_caption(*own).is_some_and(|own| own.id == caption.id));
+    tables.any(|table| view.is_shown(table) && holds_data(view, table))
+}
+
+pub fn write(view: &View, table: Element, out: &mut Writer, write_blocks: WriteBlocks) -> Result<()> {
+    let captions = figure_caption(table).into_iter().chain(table.child("caption"));
+    for caption in captions.filter(|&own| view.is_shown(own)) {
+        let text = out.line_of(|out| write_blocks(caption, out))?;
+        out.caption(&text);
+    }
+    let (rows, mut grid) = (rows(view, table), Grid::default());
+    // By its first column: the last row and column of a cell that reaches down.
+    let mut spanning = BTreeMap::<u32, (u32, u32)>::new();
+    let mut number = 0;
+    for group in rows.chunk_by(|a, b| a.parent().map(|own| own.id) == b.parent().map(|own| own.id)) {
+        let end = number + group.len() as u32 - 1;
+        for &row in group {
+            let is_filtered = |own: Element| view.look(own).presence == Presence::Filtered;
+            if is_filtered(row) || row.parent().is_some_and(is_filtered) {
+                grid.hide_row(number);
             }
-            let Some(cell) = cells.next() else { break };
-            let text = out.line_of(|out| write_blocks(cell, out))?;
-            grid.set(number, column, &text)?;
-            let span = |name| cell.number(name).unwrap_or(1u32).clamp(1, 1000);
-            if span("rowspan") > 1 {
-                spanning.insert(column, (number + span("rowspan") - 1, text));
+            spanning.retain(|_, (last_row, _)| *last_row >= number);
+            let mut column = 0u32;
+            for cell in cells(view, row) {
+                while let Some(&(_, last)) = spanning.get(&column) {
+                    column = last + 1;
+                }
+                if view.is_shown(cell) {
+                    grid.set(number, column, &out.line_of(|out| write_blocks(cell, out))?)?;
+                }
+                let last_row = match span(cell, "rowspan", "aria-rowspan") {
+                    0 => end.min(number + LONGEST_SPAN),
+                    height => end.min(number + height - 1),
+                };
+                let width = span(cell, "colspan", "aria-colspan").max(1);
+                let last = column.saturating_add(width).min(u32::MAX - 1) - 1;
+                grid.merge(number..=last_row, column..=last);
+                if last_row > number {
+                    spanning.insert(column, (last_row, last));
+                }
+                column = last + 1;
             }
-            column += span("colspan");
+            number += 1;
         }
     }
-    let is_marked = rows(table).next().is_some_and(|first| {
-        first.parent().is_some_and(|group| group.name() == "thead")
-            || cells(first).all(|cell| cell.name() == "th")
-    });
-    grid.write(Header::marked(is_marked.into()), out)
+    let is_marked = |&&row: &&Element| {
+        let is_blank = |cell| view.look(cell).size == 0 && !has(cell, "class") && cell.first_element().is_none();
+        row.parent().is_some_and(|group| group.name() == "thead")
+            || cells(view, row).all(|cell| is_header(cell) || is_blank(cell))
+                && cells(view, row).any(|cell| is_header(cell) && attribute(cell, "scope") != Some("row"))
+    };
+    grid.write(Header::marked(rows.iter().take_while(is_marked).count()), out)
+}
+
+fn span(cell: Element, key: &str, other_key: &str) -> u32 {
+    let stated = attribute(cell, key).or_else(|| attribute(cell, other_key));
+    stated.and_then(|own| own.trim().parse().ok()).unwrap_or(1).min(LONGEST_SPAN)
 }

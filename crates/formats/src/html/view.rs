@@ -51,6 +51,10 @@ impl<'a> View<'a> {
         view
     }
 
+    pub fn node_count(&self) -> usize {
+        self.looks.len()
+    }
+
     pub fn look(&self, node: Element) -> &Look {
         &self.looks[node.id]
     }

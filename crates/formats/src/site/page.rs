@@ -2,7 +2,7 @@ use super::attributes;
 use crate::{
     clean, encoding,
     errors::{ReadError, check_size},
-    html::{self, Scope},
+    html,
     limits,
     tree::{Element, Tree},
     writer::Writer,
@@ -65,10 +65,7 @@ impl Page {
         let mut out = Writer::default();
         html::read_head(&tree, &mut out);
         page.is_marked = !bodies.is_empty();
-        match page.is_marked {
-            true => html::write_marked(&tree, &bodies, &mut out)?,
-            false => html::write(&tree, Scope::Main, &mut out)?,
-        }
+        html::write_for_site(&tree, &bodies, &mut out)?;
         if out.document.title.is_empty() {
             out.document.title = first_heading(&out.document).unwrap_or_default();
         }
