@@ -23,7 +23,7 @@ const LONGEST_SPAN: u32 = 1000;
 type WriteBlocks<'a> = &'a dyn Fn(Element, &mut Writer) -> Result<()>;
 
 fn rows<'a>(view: &View, table: Element<'a>) -> Vec<Element<'a>> {
-    let is_present = |node| !matches!(view.look(node).presence, Presence::Absent | Presence::Blank);
+    let is_present = |node: Element| !matches!(view.look(node).presence, Presence::Absent | Presence::Blank);
     let is_group =
         |node| is_present(node) && !matches!(view.look(node).flow, Flow::Table | Flow::Row | Flow::Cell);
     let is_row = |&node: &Element| view.look(node).flow == Flow::Row && is_present(node);
