@@ -1,78 +1,77 @@
-//! The equations of Word and PowerPoint (Office Math), on one line.
+//! The equations of Word and PowerPoint (Office Math).
 
 use super::package::value;
 use crate::{
-    runs::formulas::{Formula, grouped},
+    clean,
+    runs::formulas::{Formula, Shape, Term, listed, row},
     tree::Element,
 };
 
+/// Each equation of a paragraph has a line.
 pub fn text(math: Element) -> String {
+    let line = |equation| clean::line(&content(equation).text);
+    match math.child("oMath") {
+        Some(_) => Vec::from_iter(math.children_named("oMath").map(line)).join("\n"),
+        None => line(math),
+    }
+}
+
+fn content(element: Element) -> Term {
     let mut formula = Formula::default();
-    math.children().for_each(|child| write(child, &mut formula));
-    formula.finish()
+    element.children().for_each(|child| write(child, &mut formula));
+    formula.into_term()
 }
 
 fn write(element: Element, formula: &mut Formula) {
-    let part = |name| element.child(name).map(text).unwrap_or_default();
-    let all = |parent: Element, name| parent.children_named(name).map(text).collect::<Vec<_>>();
+    let part = |name| element.child(name).map(content).unwrap_or_default();
     let properties = element.children().find(|child| child.name().ends_with("Pr"));
     let stated = |name, default| properties.and_then(|own| value(own, name)).unwrap_or(default);
-    // A function's name or a bracket takes its power as it is.
-    let base = || match part("e") {
-        whole if whole.chars().all(char::is_alphanumeric) || whole.ends_with([']', '|']) => whole,
-        sum => grouped(&sum),
+    let is_set = |name: &str| {
+        let flag = properties.and_then(|own| own.child(name));
+        flag.is_some_and(|own| !matches!(own.attribute("val"), Some("0" | "off" | "false")))
     };
-    match element.name() {
-        "t" => formula.push(&element.text()),
-        "f" if stated("type", "bar") == "noBar" => {
-            formula.push(&format!("{}; {}", part("num"), part("den")))
-        }
-        "f" => formula.fraction(&part("num"), &part("den")),
-        "rad" => formula.root(&part("deg"), &part("e")),
-        "sSup" | "sSub" | "sSubSup" => {
-            formula.push(&base());
-            formula.scripts(&part("sub"), &part("sup"));
-        }
-        "sPre" => {
-            formula.push(" ");
-            formula.scripts(&part("sub"), &part("sup"));
-            formula.push(&base());
-        }
-        "limLow" | "limUpp" => {
-            formula.push(&base());
-            let limit = part("lim");
-            let is_below = element.name() == "limLow";
-            if is_below { formula.scripts(&limit, "") } else { formula.scripts("", &limit) }
-        }
+    let term = match element.name() {
+        "t" => return formula.push(&element.text()),
+        "f" if stated("type", "bar") == "noBar" => Term::binomial(part("num"), part("den")),
+        "f" => Term::fraction(part("num"), part("den")),
+        "rad" => part("e").root(&part("deg").text),
+        "sSup" | "sSub" | "sSubSup" => part("e").with_scripts(&part("sub").text, &part("sup").text),
+        "sPre" => part("e").after_scripts(&part("sub").text, &part("sup").text),
+        "limLow" => part("e").with_scripts(&part("lim").text, ""),
+        "limUpp" => part("e").under(&part("lim").text),
         "nary" => {
-            formula.push(stated("chr", "∫"));
-            formula.scripts(&part("sub"), &part("sup"));
-            formula.push(&format!(" {}", part("e")));
+            let sign = Term::new(stated("chr", "∫"), Shape::Operator);
+            applied(sign.with_scripts(&part("sub").text, &part("sup").text), part("e"))
         }
-        "func" => {
-            let argument = part("e");
-            let space = if argument.starts_with('(') { "" } else { " " };
-            let argument =
-                if argument.contains(['+', '-', '−']) { grouped(&argument) } else { argument };
-            formula.push(&format!("{}{space}{argument}", part("fName")));
+        "func" => applied(part("fName"), part("e")),
+        "d" => listed(all(element, "e"), stated("sepChr", "|"))
+            .between(stated("begChr", "("), stated("endChr", ")")),
+        "acc" => part("e").under(stated("chr", "^")),
+        "bar" if stated("pos", "bot") == "top" => part("e").under("¯"),
+        "borderBox" if ["strikeH", "strikeBLTR", "strikeTLBR"].into_iter().any(is_set) => part("e").struck(),
+        "phant" if matches!(stated("show", "on"), "0" | "off" | "false") => return,
+        "eqArr" => {
+            // An ampersand marks where the equations are aligned.
+            let plain = |line: Term| Term::new(line.text.replace('&', ""), line.shape);
+            listed(all(element, "e").map(plain), "; ")
         }
-        "d" => {
-            let inner = all(element, "e").join(stated("sepChr", "|"));
-            formula.push(&[stated("begChr", "("), &inner, stated("endChr", ")")].concat());
-        }
-        "acc" => formula.push(&(base() + stated("chr", "\u{302}"))),
-        "bar" => formula.push(&(base() + "\u{305}")),
-        "eqArr" => formula.push(&all(element, "e").join("; ").replace('&', "")),
         "m" if element.child("mr").is_some() => {
-            let rows = element.children_named("mr").map(|row| all(row, "e").join(", "));
-            formula.push(&rows.collect::<Vec<_>>().join("; "));
+            listed(element.children_named("mr").map(|own| listed(all(own, "e"), ", ")), "; ")
         }
-        "oMath" => {
-            let is_first = !element.earlier_siblings().any(|earlier| earlier.name() == "oMath");
-            formula.push(if is_first { "" } else { "\n" });
-            formula.push(&text(element));
-        }
-        name if name.ends_with("Pr") || name == "del" => {}
-        _ => element.children().for_each(|child| write(child, formula)),
-    }
+        name if name.ends_with("Pr") || name == "del" => return,
+        _ => return element.children().for_each(|child| write(child, formula)),
+    };
+    formula.push_term(term);
+}
+
+fn all(parent: Element, name: &str) -> impl Iterator<Item = Term> {
+    parent.children_named(name).map(content)
+}
+
+/// A function or a sum with its argument, whose extent only the layout shows.
+fn applied(function: Term, argument: Term) -> Term {
+    let is_sum = argument.text.contains(['+', '-', '−']) || argument.shape == Shape::Fraction;
+    let argument = if is_sum { Term::new(argument.whole(), Shape::Single) } else { argument };
+    let term = row([Term::new(function.text, Shape::Word), argument]);
+    Term::new(term.text, Shape::Word)
 }

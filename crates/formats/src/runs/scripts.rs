@@ -75,6 +75,8 @@ pub fn between(before: &str, run: &str, after: &str, script: Script) -> String {
         return run.into();
     };
     let is_raised = script == Script::Raised;
+    // Scripts count as letters, so a word of them could be as long as the page.
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(32))..];
     let word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let is_number = word.ends_with(|c: char| c.is_ascii_digit())
         || (!word.is_empty() && word.chars().all(|c| "IVX".contains(c)));

@@ -1,5 +1,6 @@
 mod books;
 mod details;
+mod formulas;
 mod limits;
 mod mail;
 mod mutation;
@@ -10,8 +11,11 @@ mod rich_text;
 mod samples;
 mod slides;
 mod styled_runs;
+mod styles;
 mod support;
 mod tables;
 mod text;
 mod web;
+mod web_tables;
+mod widgets;
 mod word;
