@@ -30,7 +30,7 @@ const POINTING: &str = "here link open download form apply register join click w
 /// The address to write after each link that gets one.
 pub fn chosen(view: &View, links: &[Element]) -> HashMap<NodeId, String> {
     let base = own_address(view.root);
-    let own_host = base.as_deref().map(host);
+    let own_host = base.as_deref().map(host).or_else(|| host_of_menus(view, links));
     let (mut chosen, mut optional) = (HashMap::new(), Vec::new());
     for &link in links {
         let Some(address) = address(link, base.as_deref()) else { continue };
@@ -91,6 +91,17 @@ fn host(address: &str) -> &str {
     rest.split(['/', '?', '#']).next().unwrap_or(rest).trim_start_matches("www.")
 }
 
+/// The site that most links around the content lead to.
+fn host_of_menus<'a>(view: &View<'a>, in_content: &[Element]) -> Option<&'a str> {
+    const LEAST_LINKS: usize = 3;
+    let in_content: HashSet<_> = in_content.iter().map(|link| link.id).collect();
+    let around = view.links.iter().filter(|link| !in_content.contains(&link.id));
+    let mut hosts: Vec<_> = around.map(|&link| host(names(link, "href"))).collect();
+    hosts.sort_unstable();
+    let most = hosts.chunk_by(PartialEq::eq).max_by_key(|same| same.len())?;
+    (most.len() >= LEAST_LINKS).then_some(most[0]).filter(|host| !host.is_empty())
+}
+
 /// Where the page says that it is.
 fn own_address(root: Element) -> Option<String> {
     let head = root.child("html")?.child("head")?;
@@ -146,7 +157,7 @@ fn resolved(base: &str, target: &str) -> String {
 fn unwrapped(address: &str) -> String {
     let is_wrapped = host(address).ends_with(".safelinks.protection.outlook.com")
         || (host(address) == "google.com" && address.contains("/url?"));
-    let mut fields = address.split(['?', '&']).filter(|_| is_wrapped);
+    let mut fields = address.split_once('?').unwrap_or_default().1.split('&').filter(|_| is_wrapped);
     match fields.find_map(|field| field.strip_prefix("q=").or_else(|| field.strip_prefix("url="))) {
         Some(inner) => percent_decode_str(inner).decode_utf8_lossy().into(),
         None => address.into(),

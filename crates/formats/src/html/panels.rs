@@ -33,7 +33,7 @@ impl<'a> Panels<'a> {
         let (mut named, mut tabs, mut targets) = (HashMap::new(), HashMap::new(), Vec::new());
         for &element in elements {
             for (key, value) in element.attributes() {
-                let mut opens = |id| drop(named.entry(id).or_insert(element));
+                let mut opens = |id| _ = named.entry(id).or_insert(element);
                 match key {
                     "id" => targets.push((value, element)),
                     "role" if value == "tab" => {

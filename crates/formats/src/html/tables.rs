@@ -3,7 +3,7 @@
 use super::{
     icons,
     looks::{Flow, Presence},
-    markup::{attribute, has, is_heading, role},
+    markup::{attribute, is_heading, role},
     view::View,
 };
 use crate::{
@@ -55,12 +55,14 @@ pub fn holds_data(view: &View, table: Element) -> bool {
     if table.name() != "table" && all().map(size).sum::<u32>() < size(table) {
         return false;
     }
-    if all().any(is_header) {
-        return true;
-    }
     let holds = |cell: Element, test: &dyn Fn(Element) -> bool| cell.descendants().any(test);
     let is_page_part = |node: Element| node.name() == "pre" || (is_heading(node) && node.name() < "h5");
     let has_table = |cell| holds(cell, &|node| node.name() == "table");
+    if all().any(is_header) {
+        // Or else it sets tables side by side under one title.
+        let mut values = all().filter(|&cell| !is_header(cell) && size(cell) > 0).peekable();
+        return values.peek().is_none() || !values.all(has_table) || rows.len() > 2;
+    }
     let is_answer = |node: Element| {
         matches!(node.name(), "input" | "select" | "textarea")
             || matches!(attribute(node, "alt"), Some("Yes" | "No" | "yes" | "no"))
@@ -98,53 +100,84 @@ pub fn is_caption(view: &View, caption: Element) -> bool {
 }
 
 pub fn write(view: &View, table: Element, out: &mut Writer, write_blocks: WriteBlocks) -> Result<()> {
-    let captions = figure_caption(table).into_iter().chain(table.child("caption"));
+    let (mut rows, mut filling) = (rows(view, table), Filling::default());
+    let title = rows.first().filter(|_| rows.len() > 1).and_then(|&first| {
+        let (mut all, is_wide) = (cells(view, first), |cell| span(cell, "colspan", "aria-colspan") > 1);
+        all.next().filter(|&cell| is_header(cell) && is_wide(cell) && all.next().is_none())
+    });
+    rows.drain(..usize::from(title.is_some()));
+    let captions = figure_caption(table).into_iter().chain(table.child("caption")).chain(title);
     for caption in captions.filter(|&own| view.is_shown(own)) {
         let text = out.line_of(|out| write_blocks(caption, out))?;
         out.caption(&text);
     }
-    let (rows, mut grid) = (rows(view, table), Grid::default());
-    // By its first column: the last row and column of a cell that reaches down.
-    let mut spanning = BTreeMap::<u32, (u32, u32)>::new();
-    let mut number = 0;
-    for group in rows.chunk_by(|a, b| a.parent().map(|own| own.id) == b.parent().map(|own| own.id)) {
-        let end = number + group.len() as u32 - 1;
-        for &row in group {
-            let is_filtered = |own: Element| view.look(own).presence == Presence::Filtered;
-            if is_filtered(row) || row.parent().is_some_and(is_filtered) {
-                grid.hide_row(number);
-            }
-            spanning.retain(|_, (last_row, _)| *last_row >= number);
-            let mut column = 0u32;
-            for cell in cells(view, row) {
-                while let Some(&(_, last)) = spanning.get(&column) {
-                    column = last + 1;
-                }
-                if view.is_shown(cell) {
-                    grid.set(number, column, &out.line_of(|out| write_blocks(cell, out))?)?;
-                }
-                let last_row = match span(cell, "rowspan", "aria-rowspan") {
-                    0 => end.min(number + LONGEST_SPAN),
-                    height => end.min(number + height - 1),
-                };
-                let width = span(cell, "colspan", "aria-colspan").max(1);
-                let last = column.saturating_add(width).min(u32::MAX - 1) - 1;
-                grid.merge(number..=last_row, column..=last);
-                if last_row > number {
-                    spanning.insert(column, (last_row, last));
-                }
-                column = last + 1;
-            }
-            number += 1;
+    let group_of = |row: &Element| row.parent().map(|group| group.id);
+    for group in rows.chunk_by(|a, b| group_of(a) == group_of(b)) {
+        for (&row, rows_below) in group.iter().zip((0..group.len() as u32).rev()) {
+            filling.add(view, row, rows_below, |cell| out.line_of(|out| write_blocks(cell, out)))?;
         }
     }
-    let is_marked = |&&row: &&Element| {
-        let is_blank = |cell| view.look(cell).size == 0 && !has(cell, "class") && cell.first_element().is_none();
-        row.parent().is_some_and(|group| group.name() == "thead")
-            || cells(view, row).all(|cell| is_header(cell) || is_blank(cell))
-                && cells(view, row).any(|cell| is_header(cell) && attribute(cell, "scope") != Some("row"))
-    };
-    grid.write(Header::marked(rows.iter().take_while(is_marked).count()), out)
+    filling.grid.write(Header::marked(filling.header_rows as usize), out)
+}
+
+#[derive(Default)]
+struct Filling {
+    grid: Grid,
+    /// That of the next row.
+    number: u32,
+    header_rows: u32,
+    /// By its first column: the last row and column of a cell that reaches down.
+    spanning: BTreeMap<u32, (u32, u32)>,
+}
+
+impl Filling {
+    /// No cell reaches past the `rows_below` in its own head, body or foot.
+    fn add(
+        &mut self,
+        view: &View,
+        row: Element,
+        rows_below: u32,
+        mut text_of: impl FnMut(Element) -> Result<String>,
+    ) -> Result<()> {
+        let (number, rows_before) = (self.number, self.grid.row_count());
+        self.spanning.retain(|_, (last_row, _)| *last_row >= number);
+        let (mut column, mut has_values, mut has_names) = (0u32, false, false);
+        for cell in cells(view, row) {
+            while let Some(&(_, last)) = self.spanning.get(&column) {
+                column = last + 1;
+            }
+            let text = if view.is_shown(cell) { text_of(cell)? } else { String::new() };
+            self.grid.set(number, column, &text)?;
+            has_values |= !text.is_empty() && !is_header(cell);
+            has_names |= is_header(cell) && attribute(cell, "scope") != Some("row");
+            let height = span(cell, "rowspan", "aria-rowspan").checked_sub(1);
+            let last_row = number + height.unwrap_or(LONGEST_SPAN).min(rows_below);
+            let last = column.saturating_add(span(cell, "colspan", "aria-colspan").max(1)) - 1;
+            if !text.is_empty() {
+                self.grid.merge(number..=last_row, column..=last);
+            }
+            if last_row > number {
+                self.spanning.insert(column, (last_row, last));
+            }
+            column = last + 1;
+        }
+        // A row that only makes room or draws a line parts no header.
+        if self.grid.row_count() == rows_before && self.spanning.is_empty() {
+            return Ok(());
+        }
+        let is_filtered = |own: Element| view.look(own).presence == Presence::Filtered;
+        if is_filtered(row) || row.parent().is_some_and(is_filtered) {
+            self.grid.hide_row(number);
+        }
+        let is_in_head = row.parent().is_some_and(|group| group.name() == "thead");
+        // Below the header, one name across the table heads a group of rows.
+        let is_group = number > 0 && cells(view, row).nth(1).is_none();
+        if self.header_rows == number && (is_in_head || (has_names && !has_values && !is_group)) {
+            self.header_rows += 1;
+        }
+        self.number += 1;
+        Ok(())
+    }
 }
 
 fn span(cell: Element, key: &str, other_key: &str) -> u32 {

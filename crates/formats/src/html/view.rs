@@ -27,6 +27,8 @@ pub struct View<'a> {
     looks: Vec<Look>,
     generated: HashMap<(NodeId, Target), String>,
     pub panels: Panels<'a>,
+    /// All of them, shown or not.
+    pub links: Vec<Element<'a>>,
     /// Whether it has a style sheet that is not at hand.
     pub is_styled_elsewhere: bool,
 }
@@ -46,7 +48,8 @@ impl<'a> View<'a> {
         nodes.retain(|node| !node.name().is_empty());
         let (sheets, is_styled_elsewhere) = sheets(&nodes, linked);
         let (generated, panels) = (HashMap::new(), Panels::of(&nodes));
-        let mut view = Self { root, looks, generated, panels, is_styled_elsewhere };
+        let links = nodes.iter().copied().filter(|node| node.name() == "a").collect();
+        let mut view = Self { root, looks, generated, panels, links, is_styled_elsewhere };
         view.style(&sheets, nodes.iter().any(|node| node.name() == "script"));
         view
     }

@@ -25,6 +25,16 @@ impl Header {
     }
 }
 
+/// Whether it is a date or a year, perhaps with a note's mark, as in `2023/24` and `2022⁽¹⁾`.
+fn is_period(cell: &str) -> bool {
+    let is_year = |(year, rest): (&str, &str)| {
+        year.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+            && !rest.starts_with(|c: char| c.is_ascii_digit() || ".,%".contains(c))
+    };
+    is_numeric(cell)
+        && (cell.matches(['-', '/']).count() == 2 || cell.split_at_checked(4).is_some_and(is_year))
+}
+
 impl Grid {
     /// Where the header ends that starts with `rows`. That is their start if there is none.
     pub(super) fn header_end(&self, rows: Range<usize>, header: Header, width: usize) -> usize {
@@ -39,8 +49,11 @@ impl Grid {
                     || (self.could_name_columns(end)
                         && (self.row(end).len() >= width.min(2)
                             || (end + 1 < last && self.groups_next_row(end))))
+                    || self.heads_figures(end..rows.end)
             } else {
-                (is_marked(end) && !is_overmarked) || self.groups_next_row(end - 1)
+                (is_marked(end) && !is_overmarked)
+                    || self.groups_next_row(end - 1)
+                    || (!self.follows_gap(end) && self.heads_figures(end..rows.end))
             };
             if !belongs {
                 break;
@@ -51,13 +64,34 @@ impl Grid {
     }
 
     fn could_name_columns(&self, row: usize) -> bool {
-        could_be_header(self.texts(row))
+        // A label with a colon names the value beside it.
+        let is_pair = self.row(row).len() == 2
+            && self.texts(row).map(|cell| cell.ends_with(':')).eq([true, false]);
+        !is_pair && could_be_header(self.texts(row))
+    }
+
+    /// Whether the first of `rows` names only the columns of figures below it, and not their labels,
+    /// as each line of a statement's header does. Above the labels it may state the units.
+    fn heads_figures(&self, rows: Range<usize>) -> bool {
+        let has_figures = |&row: &usize| {
+            let mut cells = self.texts(row);
+            cells.next().is_some_and(|label| label.contains(char::is_alphabetic))
+                && cells.any(|cell| is_numeric(cell) && !is_period(cell))
+        };
+        let below = rows.clone().skip(1).take(MOST_ROWS).find(has_figures);
+        let Some((labels, _)) = below.and_then(|row| self.row(row).next()) else { return false };
+        let is_units = |cell: &str| cell.starts_with('(') && cell.ends_with(')') && cell.len() > 4;
+        let is_name = |cell: &str| {
+            is_period(cell) || (could_be_header([cell].into_iter()) && cell.chars().count() > 1)
+                || matches!(cell, "%" | "$" | "€" | "£" | "#" | "m" | "g" | "s")
+        };
+        let fits = |(column, cell)| if column <= labels { is_units(cell) } else { is_name(cell) };
+        self.row(rows.start).any(|(column, _)| column > labels) && self.row(rows.start).all(fits)
     }
 
     /// Whether a cell of this row stands above several names in the next, as `2024` above `Q1` and `Q2`.
     pub(super) fn groups_next_row(&self, row: usize) -> bool {
-        let is_date = |cell: &str| is_numeric(cell) && cell.matches(['-', '/']).count() == 2;
-        let names = || self.texts(row + 1).filter(|cell| !is_date(cell));
+        let names = || self.texts(row + 1).filter(|cell| !is_period(cell));
         if self.follows_gap(row + 1) || !could_be_header(names()) {
             return false;
         }

@@ -2,7 +2,7 @@
 
 use crate::{
     clean,
-    runs::scripts::{Script, scripted},
+    runs::{Script, scripted},
 };
 
 pub(super) const OPENING: [char; 6] = ['(', '[', '{', '⟨', '⌊', '⌈'];
