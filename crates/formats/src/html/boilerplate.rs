@@ -3,7 +3,7 @@
 
 use super::{
     controls::drawn_tick,
-    markup::{ancestors, has, is_heading, is_named, is_within, role},
+    markup::{ancestors, has, is_heading, is_named, is_within, names, role},
     notices::Topic,
     panels::asks,
     view::View,
@@ -120,6 +120,8 @@ impl<'a> Boilerplate<'a> {
             "nav" | "dialog" => return true,
             "button" => return text < LABEL_BYTES && !self.opens_prose(element),
             "header" | "footer" if !in_article() => return !has_title(),
+            // As DocBook marks its links to the next page.
+            "table" if names(element, "summary").starts_with("Navigation") => return true,
             "aside" if linked * 2 > text => return true,
             _ => {}
         }

@@ -34,12 +34,13 @@ pub fn chosen(view: &View, links: &[Element]) -> HashMap<NodeId, String> {
     let (mut chosen, mut optional) = (HashMap::new(), Vec::new());
     for &link in links {
         let Some(address) = address(link, base.as_deref()) else { continue };
-        let is_whole_cell = || {
-            let mut holders = ancestors(link).take(3).map(|above| view.look(above));
-            holders.any(|own| own.flow == Flow::Cell && own.size == view.look(link).size)
+        let is_in_row = || {
+            let mut holders = ancestors(link).take(4).map(|above| view.look(above));
+            holders.any(|own| own.flow == Flow::Row && own.size > 0)
         };
         let is_elsewhere = Some(host(&address)) != own_host;
-        if view.look(link).size == 0 && !is_whole_cell() {
+        // A linked picture is a logo or a badge, unless a row says what it is for.
+        if view.look(link).size == 0 && !is_in_row() {
             continue;
         }
         if is_the_point(link, &address) {

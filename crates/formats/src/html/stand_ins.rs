@@ -40,26 +40,26 @@ pub fn text(page: &Page, element: Element, in_cell: bool) -> Option<String> {
     }
     let is_control = |own: Element| matches!(own.name(), "a" | "button" | "summary");
     let in_control = !in_cell && ancestors(element).take(3).any(is_control);
+    let is_all_of_cell = || {
+        let mut holders = [element].into_iter().chain(ancestors(element)).take(4).map(|own| view.look(own));
+        in_cell && holders.any(|own| own.flow == Flow::Cell && own.size <= look.size)
+    };
     let described = match name {
         "img" => images::description(element).filter(|text| {
             !(page.is_for_site() && in_control && text.split(' ').count() < LEAST_WORDS)
         }),
         _ if in_control || is_decoration() => None,
-        _ => icons::label(element).filter(|_| in_cell || role(element) == "img"),
+        _ => icons::label(element).filter(|_| role(element) == "img" || is_all_of_cell()),
     };
     let is_named_beside = has_label(2);
     let shown = described.filter(|text| !text.is_empty()).or_else(|| {
         let sign = (!in_control && !is_named_beside).then(|| icons::sign(element))?;
         let sign = sign.filter(|&sign| in_cell || sign != "–").map(String::from);
-        sign.or_else(|| icons::label(element).filter(|_| in_cell && !has(element, "alt")))
+        sign.or_else(|| icons::label(element).filter(|_| is_all_of_cell() && !has(element, "alt")))
     });
-    // Otherwise a cell with a drawing would read as an empty one.
-    let is_all_of_cell = || {
-        let mut holders = ancestors(element).take(3).map(|own| view.look(own));
-        holders.any(|own| own.flow == Flow::Cell && own.size == 0)
-    };
     match shown {
-        None if name == "svg" && in_cell && is_all_of_cell() => Some("[icon]".into()),
+        // Otherwise a cell with a drawing would read as an empty one.
+        None if name == "svg" && is_all_of_cell() => Some("[icon]".into()),
         None if look.size > 0 => Some(String::new()),
         shown => shown,
     }
