@@ -77,7 +77,8 @@ pub fn holds_data(view: &View, table: Element) -> bool {
     }
     let nesting = rows.iter().filter(|&&row| cells(view, row).any(has_table)).count();
     let is_ruled = table.number("border").is_some_and(|width: u32| width > 0);
-    nesting == 0 || is_ruled || rows.iter().filter(is_full).count() > nesting * 2
+    let full = rows.iter().filter(is_full).count();
+    nesting == 0 || is_ruled || full > nesting * 2 || (full == rows.len() && full > nesting)
 }
 
 /// The caption of a figure that is just this table.

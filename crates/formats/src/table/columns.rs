@@ -1,17 +1,21 @@
 //! Typeset tables give `$`, `)` and `%` columns of their own, to align the digits. A reader sees one.
 
 use super::{cells::is_numeric, grid::Grid};
+use crate::clean::is_one_of;
 use citelet_document::Result;
 
 fn is_amount(cell: &str) -> bool {
-    is_numeric(cell) || cell.chars().all(|c| "-–—−".contains(c))
+    cell.trim_start_matches(['(', '-', '−']).starts_with(|c: char| c.is_ascii_digit())
+        || is_numeric(cell)
+        || cell.chars().all(|c| "-–—−*".contains(c))
+        || is_one_of(&cell.to_ascii_lowercase(), "n/a na n/m nm nil")
 }
 
 fn belong_together(left: &str, right: &str) -> bool {
     let is_prefix = left.chars().count() <= 4
         && (left == "(" || left.trim_end_matches(['(', ' ']).ends_with(['$', '€', '£', '¥', '₹']))
         && !is_numeric(left);
-    let is_suffix = right.chars().all(|c| ")% ".contains(c));
+    let is_suffix = right.starts_with([')', '%']) && !right.contains(char::is_alphabetic);
     (is_prefix && is_amount(right)) || (is_suffix && (is_amount(left) || left == ")"))
 }
 
@@ -52,7 +56,7 @@ impl Grid {
             for (column, text) in self.row(index) {
                 let own = position(column);
                 // A title across the table bridges nothing.
-                if own > 0 {
+                if own > 0 || self.row(index).len() > 1 {
                     bridges[own] = bridges[own].max(position(self.reach(index, column).1));
                 }
                 match previous.replace((own, text)) {

@@ -39,6 +39,20 @@ fn a_statement_keeps_its_signs_with_its_numbers() {
 }
 
 #[test]
+fn an_indented_label_and_a_missing_figure_make_no_column() {
+    let table = "<table><tr><td colspan=2><td colspan=3>12/31/2023<tr><td colspan=2><td colspan=3>£m
+        <tr><td colspan=2>Assets<td>£<td>80<td><tr><td><td>Cash<td>£<td>n/a<td>
+        <tr><td><td>Loans<td>£<td>(9<td>)<sup>2</sup></table>";
+    assert_eq!(read(table), ["header:  | 12/31/2023 £m", "row: Assets | £80", "row: Cash | £n/a", "row: Loans | £(9)²"]);
+}
+
+#[test]
+fn a_title_or_a_label_with_a_colon_is_no_header() {
+    let table = "<table><tr><th colspan=2>Steel<tr><td>Grade:<td>SNB<tr><td>Use:<td>Bolts</table>";
+    assert_eq!(read(table), ["Steel", "row: Grade: | SNB", "row: Use: | Bolts"]);
+}
+
+#[test]
 fn a_caption_comes_before_its_table() {
     let rows = "<tr><th>Part<th>Price<tr><td>Bolt<td>4";
     for page in [
@@ -54,7 +68,7 @@ fn a_caption_comes_before_its_table() {
 #[test]
 fn the_rows_of_a_table_in_a_cell_stay_apart() {
     let inner = "<table><tr><td>Outage<td>2 hours<tr><td>Slow<td>8 hours</table>";
-    let blocks = read(&format!("<table border=1><tr><td>Plan<td>Response<tr><td>Gold<td>{inner}</table>"));
+    let blocks = read(&format!("<table><tr><td>Plan<td>Response<tr><td>Gold<td>{inner}</table>"));
     assert_eq!(blocks[1], "row: Gold | Outage: 2 hours; Slow: 8 hours");
 }
 
