@@ -1,5 +1,6 @@
 mod books;
 mod details;
+mod formulas;
 mod legacy;
 mod limits;
 mod mail;
@@ -14,8 +15,11 @@ mod sheet_samples;
 mod sheets;
 mod slides;
 mod styled_runs;
+mod styles;
 mod support;
 mod tables;
 mod text;
 mod web;
+mod web_tables;
+mod widgets;
 mod word;
