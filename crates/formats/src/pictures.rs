@@ -18,7 +18,7 @@ const LARGE_BYTES: u64 = 30_000;
 /// In points. Less holds no word, and is an icon or a rule.
 const LEAST_SIZE: (f32, f32) = (36.0, 10.0);
 /// A picture that is shown more often is a logo or a background.
-const MOST_SHOWINGS: usize = 2;
+pub const MOST_SHOWINGS: usize = 2;
 
 fn is_large(picture: &Picture, archive: Option<&Archive>) -> bool {
     match (picture.size, &picture.source) {

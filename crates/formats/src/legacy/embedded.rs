@@ -1,5 +1,6 @@
 //! The objects that a Word or PowerPoint file embeds, each of which is a storage or a file.
 
+use super::graph;
 use crate::{
     clean,
     errors::ReadWarning,
@@ -55,6 +56,8 @@ impl Embedded {
     ) -> Result<()> {
         if let Some(formula) = self.formula(object) {
             out.paragraph(&formula);
+        } else if let Some(chart) = graph::chart(object.file, object.storage)? {
+            chart.write(out)?;
         } else if let Ok(bytes) = bytes() {
             out.embed(&self.next_name(object.program), Source::Bytes(bytes));
         } else {

@@ -1,6 +1,7 @@
 //! The files that share the compound container of Office before 2007.
 
 mod embedded;
+mod graph;
 mod outlook;
 mod picture_store;
 mod properties;
@@ -37,6 +38,8 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
         Err(unsupported("a PowerPoint 4 file", slides::ADVICE))
     } else if file.has(outlook::STREAM) {
         outlook::write(&file, out).map(|()| "msg")
+    } else if let Some(chart) = graph::chart(&file, "")? {
+        chart.write(out).map(|()| "ole")
     } else if file.has("Workbook") || file.has("Book") {
         office::write_workbook(bytes, out).map(|()| "xls")
     } else {

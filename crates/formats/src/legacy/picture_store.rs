@@ -3,6 +3,7 @@
 use super::records::{Record, Records};
 use crate::{
     ole::{Compound, bytes::Bytes},
+    pictures::MOST_SHOWINGS,
     writer::{Source, Writer},
 };
 use citelet_document::Result;
@@ -11,11 +12,9 @@ const STORE: u16 = 0xf001;
 const ENTRY: u16 = 0xf007;
 const PICTURES: std::ops::RangeInclusive<u16> = 0xf018..=0xf117;
 const BITMAP: u16 = 0xf01f;
-/// Enough showings to tell a logo from an illustration. Each is a copy.
-const MOST_SHOWINGS: u8 = 3;
 
 /// The pictures that shapes name by number, each with how often it was shown.
-pub struct PictureStore<'a>(Vec<(Option<Record<'a>>, u8)>);
+pub struct PictureStore<'a>(Vec<(Option<Record<'a>>, usize)>);
 
 impl<'a> PictureStore<'a> {
     /// `stream` holds the pictures that `drawings` only lists.
@@ -32,7 +31,8 @@ impl<'a> PictureStore<'a> {
     ) -> Result<()> {
         let entry = number.and_then(|number| self.0.get_mut(number.checked_sub(1)? as usize));
         match entry {
-            Some((Some(picture), showings)) if *showings < MOST_SHOWINGS => {
+            // Each is a copy, and one more than that shows that it is a logo.
+            Some((Some(picture), showings)) if *showings <= MOST_SHOWINGS => {
                 *showings += 1;
                 show(*picture, size, file, out)
             }

@@ -5,14 +5,12 @@ use crate::{
     errors::{ReadError, check_size},
     html::{self, Scope},
     limits,
-    tree::Element,
+    pictures::MOST_SHOWINGS,
     writer::{Source, Writer},
 };
 use citelet_document::{Error, Result};
 use percent_encoding::percent_decode_str;
-use std::collections::HashMap;
-
-const POINTS_IN_A_PIXEL: f32 = 0.75;
+use std::{cell::Cell, collections::HashMap};
 
 pub struct Part {
     pub name: String,
@@ -39,31 +37,27 @@ impl Part {
 
 pub struct Parts(pub Vec<Part>);
 
-fn shown_size(image: Element) -> Option<(f32, f32)> {
-    let points = |name| image.number::<f32>(name).map(|pixels| pixels * POINTS_IN_A_PIXEL);
-    points("width").zip(points("height"))
+fn plain(address: &str) -> String {
+    percent_decode_str(address).decode_utf8_lossy().to_lowercase()
 }
 
 impl Parts {
     /// Takes the pictures that the page shows out of the attachments.
     pub fn write_html(&mut self, source: &str, scope: Scope, out: &mut Writer) -> Result<()> {
         check_size("The page", source.len() as u64, limits::TREE_BYTES)?;
-        let tree = html::parse(source);
-        html::write(&tree, scope, out)?;
-        if scope == Scope::Main {
-            return Ok(());
+        let mut by_address = HashMap::new();
+        for (index, part) in self.0.iter().enumerate().filter(|(_, part)| part.is_picture()) {
+            by_address.extend(part.addresses.iter().map(|address| (plain(address), index)));
         }
-        let shown = |image: Element| {
-            let address = percent_decode_str(image.attribute("src")?.trim()).decode_utf8_lossy();
-            Some((address.to_lowercase(), shown_size(image)))
+        let showings = vec![Cell::new(0); self.0.len()];
+        let picture = |address: &str| {
+            let index = *by_address.get(&plain(address))?;
+            let is_wanted = showings[index].replace(showings[index].get() + 1) <= MOST_SHOWINGS;
+            is_wanted.then(|| Source::Bytes(self.0[index].bytes.clone()))
         };
-        let shown: HashMap<_, _> = tree.root().find_all("img").filter_map(shown).collect();
-        let size =
-            |part: &Part| part.addresses.iter().find_map(|own| shown.get(&own.to_lowercase()));
-        for part in self.0.extract_if(.., |part| size(part).is_some() && part.is_picture()) {
-            let size = size(&part).copied().flatten();
-            out.picture(Source::Bytes(part.bytes), size);
-        }
+        html::write_linked(&html::parse(source), scope, &mut |_| Vec::new(), &picture, out)?;
+        let mut showings = showings.iter();
+        self.0.retain(|_| showings.next().is_some_and(|count| count.get() == 0));
         Ok(())
     }
 

@@ -17,7 +17,7 @@ const MOST_READINGS: u64 = 16;
 /// Hides the lifetime of the bytes, which the library's type would force on all that borrows it.
 trait Entries {
     fn entry(&self, path: &str) -> Option<cfb::Entry>;
-    fn read(&self, path: &str, bytes: &mut Vec<u8>) -> io::Result<usize>;
+    fn read(&self, path: &str, most: u64, bytes: &mut Vec<u8>) -> io::Result<usize>;
     fn names_in(&self, storage: &str) -> Vec<String>;
 }
 
@@ -26,8 +26,8 @@ impl Entries for RefCell<CompoundFile<Cursor<&[u8]>>> {
         self.borrow().entry(path).ok()
     }
 
-    fn read(&self, path: &str, bytes: &mut Vec<u8>) -> io::Result<usize> {
-        self.borrow_mut().open_stream(path)?.read_to_end(bytes)
+    fn read(&self, path: &str, most: u64, bytes: &mut Vec<u8>) -> io::Result<usize> {
+        self.borrow_mut().open_stream(path)?.take(most).read_to_end(bytes)
     }
 
     fn names_in(&self, storage: &str) -> Vec<String> {
@@ -72,11 +72,18 @@ impl<'a> Compound<'a> {
 
     pub fn stream(&self, path: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.file.read(path, &mut bytes).map_err(|_| {
+        self.file.read(path, u64::MAX, &mut bytes).map_err(|_| {
             damaged(format!("its part {} is missing or cut short", path.trim_start_matches('/')))
         })?;
         self.counted(&bytes)?;
         Ok(bytes)
+    }
+
+    /// Enough of a stream to tell its kind, if there is one.
+    pub fn start_of(&self, path: &str) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        drop(self.file.read(path, 16, &mut bytes));
+        bytes
     }
 
     /// Empty if there is no such stream.
