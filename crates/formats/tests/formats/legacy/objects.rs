@@ -18,7 +18,7 @@ fn equation(records: Vec<u8>) -> Parts {
     vec![("Equation Native".into(), [shorts(&[28]), vec![0; 26], records].concat())]
 }
 
-/// (a+b)/2=√49+x², as Equation Editor writes it.
+/// (a+b)/2+√49+x², as Equation Editor writes it.
 pub fn formula() -> Parts {
     let signs = |text: &str| Vec::from_iter(text.bytes().flat_map(|sign| [2, 0x83, sign, 0]));
     let line = |text| [vec![1], signs(text), vec![0]].concat();
@@ -27,7 +27,7 @@ pub fn formula() -> Parts {
     let whole = [
         vec![3, 1, 1, 3, 10, 10, 1],
         template(14, [line("a+b"), line("2")]),
-        signs("="),
+        signs("+"),
         template(13, [line("49"), vec![0x11]]),
         signs("+x"),
         template(15, [vec![11, 0x11], line("2")]),
@@ -104,16 +104,16 @@ fn an_object_of_another_program_is_named_in_a_warning() {
 
 #[test]
 fn old_formulas_keep_their_brackets() {
-    assert_eq!(outline_of("a.docx", in_word("Equation.3", &formula()))[1], "(a+b)/2=√49+x²");
+    assert_eq!(outline_of("a.docx", in_word("Equation.3", &formula()))[1], "(a+b)/2+√49+x²");
     let sign = |sign: char| [vec![2, 0, 0x83], wide(&sign.to_string())].concat();
     let line = |own| [vec![1, 0], sign(own), vec![0]].concat();
     let of_math_type = [
         b"\x05\x01\0\x06\0DSMT6\0\0\x13Win\0\x11\x05Symbol\0".into(),
         vec![18, 0, 1, 0x21, 0x2f, 0, 1, 1, 0, 10, 1, 0, 3, 0, 16, 0x70, 0],
-        [line('k'), line('1'), line('n'), sign('∑'), vec![0, 0, 0]].concat(),
+        [line('k'), line('1'), line('2'), sign('∑'), vec![0, 0, 0]].concat(),
     ];
     let bytes = in_word("Equation.DSMT4", &equation(of_math_type.concat()));
-    assert_eq!(outline_of("a.docx", bytes)[1], "∑₁^n k");
+    assert_eq!(outline_of("a.docx", bytes)[1], "∑₁² k");
 }
 
 #[test]

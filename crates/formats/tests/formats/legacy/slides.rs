@@ -148,7 +148,7 @@ fn objects_and_alternative_text_are_read() {
     };
     let notes = objects::package("notes.txt", b"Inner.");
     assert_eq!(read_with("Package", notes), ["The valve from above", "## notes.txt", "Inner."]);
-    assert_eq!(read_with("Equation.3", objects::formula())[0], "(a+b)/2=√49+x²");
+    assert_eq!(read_with("Equation.3", objects::formula())[0], "(a+b)/2+√49+x²");
     assert_eq!(read_with("MSGraph.Chart.8", objects::chart())[2], "row: Churn | 8.5% | 12%");
 }
 
