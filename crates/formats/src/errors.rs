@@ -1,6 +1,6 @@
 //! Why a file, or a part of it, is not read. docs/errors.md lists the codes.
 
-use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, NESTING};
+use crate::limits::{ARCHIVE_DEPTH, ARCHIVE_ENTRIES, BLOCKS, MEGABYTE, MESSAGE_PARTS, NESTING};
 use citelet_document::{Error, Result};
 use std::fmt::Display;
 
@@ -21,6 +21,8 @@ citelet_document::errors! {
         TooLarge { what: &'a str, megabytes: u64 } => "too-large":
             "{what} exceeds the limit of {megabytes} MB. Split the file.",
         TooManyEntries => "too-large": "The zip holds more than {ARCHIVE_ENTRIES} files. Split it.",
+        TooManyParts => "too-large":
+            "The message has more than {MESSAGE_PARTS} recipients and attachments. Save it as .eml.",
         TooManyBlocks => "too-large":
             "The file has more than {BLOCKS} paragraphs or rows. Split the file.",
         TooDeep => "too-deep": "The file's content is nested more than {NESTING} levels deep.",
@@ -49,6 +51,11 @@ citelet_document::errors! {
         UnreadMailPart => "unread-part": "A part of the mail is cut short or wrongly encoded.",
         UnreadImport => "unread-part": "An imported part could not be read. Save the file again in Word.",
         UnreadObject { name: &'a str } => "unread-part": "The embedded object {name} is missing or damaged.",
+        UnreadSlide { slide: u32 } => "unread-part": "Slide {slide} is missing or damaged.",
+        LinkedAttachment { name: &'a str, target: &'a str } => "unread-part":
+            "The attachment {name} is only a link to {target}, and was not read.",
+        OlderWord => "unread-part":
+            "Word 6 or 95 wrote this file, so it was read as plain text, with any hidden or deleted text. Save it as .docx.",
         UnreadPictures { pictures: &'a str } => "unread-pictures": "{pictures} not read. OCR can read text in pictures.",
         UndecodablePictures { pictures: &'a str } => "unread-part":
             "{pictures} not read. OCR cannot read a damaged picture, or a drawing such as EMF or SVG.",

@@ -14,6 +14,7 @@ mod workbook;
 use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
 
+pub use bullets::label as slide_list_label;
 pub use formulas::text as formula_text;
 use package::Part;
 pub use workbook::xls::write as write_workbook;
