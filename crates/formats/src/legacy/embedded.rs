@@ -1,4 +1,4 @@
-//! The objects that a Word or PowerPoint file embeds, each of which is a storage or a file.
+//! The objects that a Word, PowerPoint or Excel file embeds, each of which is a storage or a file.
 
 use crate::{
     clean,

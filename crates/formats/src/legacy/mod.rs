@@ -8,10 +8,10 @@ mod records;
 mod shapes;
 mod slides;
 mod word;
+mod workbook;
 
 use crate::{
     errors::{ReadError, unsupported},
-    office,
     ole::{
         Compound, equations,
         objects::{self, Wrapped},
@@ -22,11 +22,7 @@ use citelet_document::Result;
 
 /// Returns the file's format.
 pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
-    let file = match Compound::open(bytes) {
-        Ok(file) => file,
-        // The reader of workbooks has a container of its own, which forgives other faults.
-        Err(error) => return office::write_workbook(bytes, out).map(|()| "xls").map_err(|_| error),
-    };
+    let file = Compound::open(bytes)?;
     if file.has("EncryptedPackage") || file.has("\u{9}DRMContent") {
         Err(ReadError::Encrypted.into())
     } else if file.has(word::STREAM) {
@@ -38,7 +34,7 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<&'static str> {
     } else if file.has(outlook::STREAM) {
         outlook::write(&file, out).map(|()| "msg")
     } else if file.has("Workbook") || file.has("Book") {
-        office::write_workbook(bytes, out).map(|()| "xls")
+        workbook::write(&file, out).map(|()| "xls")
     } else {
         write_object(&file, out).map(|()| "ole")
     }

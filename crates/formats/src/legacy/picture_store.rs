@@ -1,4 +1,4 @@
-//! The pictures of a Word or PowerPoint file.
+//! The pictures of a Word, PowerPoint or Excel file.
 
 use super::records::{Record, Records};
 use crate::{

@@ -1,4 +1,4 @@
-//! The shapes of a drawing, which Word and PowerPoint share.
+//! The shapes of a drawing, which Word, PowerPoint and Excel share.
 
 use super::records::Record;
 use crate::{

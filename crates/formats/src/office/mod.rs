@@ -17,7 +17,6 @@ use citelet_document::Result;
 pub use bullets::label as slide_list_label;
 pub use formulas::text as formula_text;
 use package::Part;
-pub use workbook::xls::write as write_workbook;
 
 /// Writes an Office Open XML file and returns its format.
 pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {

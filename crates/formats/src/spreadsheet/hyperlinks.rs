@@ -28,6 +28,11 @@ pub fn address(reference: &str) -> Option<(u32, u32)> {
     Some((reference[digits..].parse().ok()?, column))
 }
 
+/// Excel stores the part of an address after `#` apart.
+pub fn with_place(address: &str, place: &str) -> String {
+    if place.is_empty() { address.into() } else { format!("{address}#{place}") }
+}
+
 /// Excel's XML writes `RC[-1]` for the cell on the left, and `R2C1` for `$A$2`.
 fn numbered_cell(reference: &str, origin: (u32, u32)) -> Option<Piece> {
     let (row, column) = reference.strip_prefix('R')?.split_once('C')?;

@@ -76,7 +76,7 @@ pub fn workbook(version: u16, globals: &[u8], sheets: &[(&[u8], u8, Vec<u8>)]) -
 
 /// An object with its text. `more` follows its common fields.
 pub fn object(kind: u16, id: u16, row: u16, more: &[u8], text: &str) -> Vec<u8> {
-    let anchor = shorts(&[0, 0xf010, 18, 0, 0, 1, 0, row, 0, 2, 0, row + 1, 0]);
+    let anchor = shorts(&[0xf, 0xf004, 26, 0, 0, 0xf010, 18, 0, 0, 1, 0, row, 0, 2, 0, row + 1, 0]);
     let records = [
         record(0xec, &[&anchor]),
         record(0x5d, &[&shorts(&[0x15, 18, kind, id]), &[0; 14], more]),

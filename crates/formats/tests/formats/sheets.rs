@@ -159,6 +159,21 @@ fn threads_shapes_and_embedded_files_are_read() {
 }
 
 #[test]
+fn a_file_within_an_old_workbook_is_read() {
+    let mut file =
+        cfb::CompoundFile::open(std::io::Cursor::new(compound("Workbook", &xls()))).unwrap();
+    file.create_storage("MBD0001").unwrap();
+    let mut stream = file.create_stream("MBD0001/Package").unwrap();
+    std::io::Write::write_all(
+        &mut stream,
+        &zip(&samples::docx_with(&samples::paragraph("Agreed prices"))),
+    )
+    .unwrap();
+    drop(stream);
+    assert!(outline_of("a.xls", file.into_inner().into_inner()).contains(&"Agreed prices".into()));
+}
+
+#[test]
 fn a_workbook_of_excel_95_is_read_in_its_code_page() {
     let globals = [
         record(0x42, &[&1251u16.to_le_bytes()]),

@@ -32,11 +32,6 @@ pub fn write_with_cells(
     Ok(())
 }
 
-/// Excel stores the part of an address after `#` apart.
-pub fn with_place(address: &str, place: &str) -> String {
-    if place.is_empty() { address.into() } else { format!("{address}#{place}") }
-}
-
 /// From the top down. `labels` are those of the controls, which are drawn here once more.
 fn write_drawing(
     part: &Part,

@@ -1,14 +1,14 @@
 //! XLSB: the parts of XLSX, each as a run of binary records.
 
-use super::{
-    binary::{self, Fields},
-    comments, objects,
-    styles::Styles,
-};
+use super::{comments, objects};
 use crate::{
     errors::damaged,
     office::package::Part,
-    spreadsheet::{Area, Sheet, Text, Value, write_sheet},
+    spreadsheet::{
+        Area, Sheet, Styles, Text, Value,
+        binary::{self, Fields},
+        with_place, write_sheet,
+    },
     writer::Writer,
 };
 use citelet_document::Result;
@@ -163,7 +163,7 @@ fn read_layout(part: &Part, bytes: &[u8], sheet: &mut Sheet) -> Result<()> {
             CONDITIONAL_FORMAT => sheet.has_other_fills = true,
             LINK => {
                 let (area, id, place) = (area(fields)?, fields.wide_text()?, fields.wide_text()?);
-                sheet.link(area, &objects::with_place(part.by_id(&id).unwrap_or_default(), &place));
+                sheet.link(area, &with_place(part.by_id(&id).unwrap_or_default(), &place));
             }
             _ => {}
         }

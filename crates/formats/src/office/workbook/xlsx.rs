@@ -2,7 +2,6 @@
 
 use super::{
     comments, objects,
-    styles::Styles,
     xlsx_text::{self, Gatherer, unescaped},
 };
 use crate::{
@@ -10,7 +9,10 @@ use crate::{
     errors::damaged,
     office::package::Part,
     runs::Style,
-    spreadsheet::{Area, Hyperlink, Sheet, Text, Value, address, numbers::serial, write_sheet},
+    spreadsheet::{
+        Area, Hyperlink, Sheet, Styles, Text, Value, address, numbers::serial, with_place,
+        write_sheet,
+    },
     tree::Element,
     writer::Writer,
     xml::{self, Token},
@@ -104,7 +106,7 @@ fn read_links(part: &Part, source: &str, sheet: &mut Sheet) -> Result<()> {
                 let target = attribute(tag, "id").and_then(|id| part.by_id(&id));
                 if let Some((area, target)) = area(tag).zip(target) {
                     let place = attribute(tag, "location").unwrap_or_default();
-                    sheet.link(area, &objects::with_place(target, &place));
+                    sheet.link(area, &with_place(target, &place));
                 }
             }
             _ => {}

@@ -5,8 +5,15 @@ mod globals;
 mod records;
 mod shapes;
 
+use super::{
+    embedded::{Embedded, Object},
+    picture_store::PictureStore,
+    properties::Summary,
+    records::Record,
+};
 use crate::{
     errors::damaged,
+    ole::Compound,
     spreadsheet::{Sheet, write_sheet},
     writer::Writer,
 };
@@ -14,19 +21,13 @@ use cells::Cells;
 use citelet_document::Result;
 use globals::{END, Globals, START};
 use shapes::Shapes;
-use std::{
-    collections::BTreeSet,
-    io::{Cursor, Read},
-};
+use std::collections::BTreeSet;
 
-pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
-    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(damaged)?;
-    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
-    let mut stream = Vec::with_capacity(bytes.len());
-    let source = file.open_stream(name).map_err(damaged)?;
-    source.take(bytes.len() as u64).read_to_end(&mut stream).map_err(damaged)?;
-    let mut globals = Globals::read(&stream)?;
-    let mut pictures = shapes::picture_files(&std::mem::take(&mut globals.pictures));
+pub fn write(file: &Compound, out: &mut Writer) -> Result<()> {
+    let stream = file.stream(if file.has("Workbook") { "Workbook" } else { "Book" })?;
+    let globals = Globals::read(&stream)?;
+    Summary::of(file).write(out);
+    let mut pictures = PictureStore::new(Record::at(&globals.pictures, 0).unwrap_or_default(), &[]);
     // Each sheet ends where the next starts, so that no byte is read twice.
     let starts: BTreeSet<_> = globals.sheets.iter().map(|sheet| sheet.start).collect();
     if starts.len() < globals.sheets.len() {
@@ -40,10 +41,19 @@ pub fn write(bytes: &[u8], out: &mut Writer) -> Result<()> {
             let (sheet, shapes) =
                 read.ok_or_else(|| damaged("a sheet breaks off, or refers to nothing"))??;
             sheet.write(out)?;
-            shapes.write(&mut pictures, out);
-            Ok(())
+            shapes.write(&mut pictures, file, out)
         })?;
     }
+    out.place = Default::default();
+    let mut embedded = Embedded::default();
+    for storage in file.paths_in("").iter().filter(|path| path.starts_with("/MBD")) {
+        embedded.write(
+            &Object { file, storage, program: "" },
+            || file.repacked(storage, &[]),
+            out,
+        )?;
+    }
+    embedded.finish(out);
     Ok(())
 }
 

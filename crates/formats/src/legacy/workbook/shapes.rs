@@ -2,12 +2,17 @@
 
 use super::{globals::Globals, records::Record};
 use crate::{
-    office::workbook::binary::{Fields, wide_text},
-    pictures,
+    legacy::{
+        picture_store::PictureStore,
+        records as drawing,
+        shapes::{self, Shape},
+    },
+    ole::{Compound, bytes::Bytes},
     runs::tick_box,
-    spreadsheet::Sheet,
-    writer::{Source, Writer},
+    spreadsheet::{Sheet, binary::Fields},
+    writer::Writer,
 };
+use citelet_document::Result;
 use std::collections::HashMap;
 
 const NOTE: u16 = 0x1c;
@@ -17,82 +22,44 @@ const OBJECT_TEXT: u16 = 0x1b6;
 const CHART_TEXT: u16 = 0x100d;
 
 #[derive(Default)]
-struct Shape {
-    /// The kind of its object.
+struct Object {
     kind: u16,
+    /// The records of its shape.
+    shape: Vec<u8>,
     /// The cell at the middle of its left edge.
     cell: Option<(u32, u32)>,
     /// In points, if its cells have the usual size.
     size: Option<(f32, f32)>,
     text: String,
-    description: String,
-    /// From 1.
-    picture: usize,
     is_ticked: bool,
     has_choice: bool,
 }
 
 #[derive(Default)]
 pub struct Shapes {
-    shapes: Vec<Shape>,
+    shapes: Vec<Object>,
     by_id: HashMap<u16, usize>,
     /// The drawing records since the last object, which describe the next.
     drawing: Vec<u8>,
 }
 
-/// The version and instance, kind and content of each drawing record that holds no others.
-fn drawing_records(bytes: &[u8]) -> impl Iterator<Item = (u16, u16, Fields<'_>)> {
-    let mut rest = Fields(bytes);
-    std::iter::from_fn(move || {
-        let (instance, kind, length) = (rest.u16()?, rest.u16()?, rest.u32()?);
-        let is_container = instance & 0xf == 0xf;
-        Some((
-            instance >> 4,
-            kind,
-            Fields(rest.take(if is_container { 0 } else { length as usize })?),
-        ))
-    })
-}
-
-/// The workbook's pictures, as files. A drawing such as EMF stays packed, and nothing decodes it.
-pub fn picture_files(bytes: &[u8]) -> Vec<Vec<u8>> {
-    const PICTURE: u16 = 0xf007;
-    let file = |mut entry: Fields| {
-        let name_length = entry.skip(33)?.u8()?;
-        let (instance, _, mut own) =
-            drawing_records(entry.skip(2 + usize::from(name_length))?.0).next()?;
-        Some(own.skip(if instance & 1 == 0 { 17 } else { 33 })?.0.to_vec())
-    };
-    let entries = drawing_records(bytes).filter(|record| record.1 == PICTURE);
-    entries.map(|record| file(record.2).unwrap_or_default()).collect()
-}
-
-impl Shape {
-    fn read_drawing(&mut self, count: u16, kind: u16, mut fields: Fields) -> Option<()> {
-        const PROPERTIES: u16 = 0xf00b;
+impl Object {
+    /// Takes the last shape in a piece of the sheet's drawing.
+    fn read_shape(&mut self, mut piece: &[u8]) -> Option<()> {
         const ANCHOR: u16 = 0xf010;
-        const PICTURE: u16 = 0x104;
-        const DESCRIPTION: u16 = 0x381;
-        if kind == ANCHOR {
-            let fields = fields.skip(2)?;
-            let mut edge =
-                |parts: f32| Some(f32::from(fields.u16()?) + f32::from(fields.u16()?) / parts);
-            let (left, top, right, bottom) =
-                (edge(1024.0)?, edge(256.0)?, edge(1024.0)?, edge(256.0)?);
-            self.cell = Some((top.midpoint(bottom) as u32 + 1, left as u32 + 1));
-            self.size = Some(((right - left) * 48.0, (bottom - top) * 15.0));
-        } else if kind == PROPERTIES {
-            // The values that need more than four bytes follow the list.
-            let mut list = Fields(fields.take(usize::from(count) * 6)?);
-            while let Some((id, value)) = list.u16().zip(list.u32()) {
-                let long = if id & 0x8000 != 0 { fields.take(value as usize)? } else { &[] };
-                match id & 0x3fff {
-                    PICTURE => self.picture = value as usize,
-                    DESCRIPTION => self.description = wide_text(long),
-                    _ => {}
-                }
-            }
+        let mut shape = None;
+        while let Some(record) = drawing::Record::at(piece, 0) {
+            let holds_shapes = matches!(record.kind, shapes::DRAWING | shapes::GROUP);
+            piece = piece.after(8 + if holds_shapes { 0 } else { record.body.len() });
+            shape = Some(record).filter(|own| own.kind == shapes::SHAPE).or(shape);
         }
+        self.shape = shape?.body.into();
+        let mut anchor = Fields(shape?.child(ANCHOR).body.after(2));
+        let mut edge =
+            |parts: f32| Some(f32::from(anchor.u16()?) + f32::from(anchor.u16()?) / parts);
+        let (left, top, right, bottom) = (edge(1024.0)?, edge(256.0)?, edge(1024.0)?, edge(256.0)?);
+        self.cell = Some((top.midpoint(bottom) as u32 + 1, left as u32 + 1));
+        self.size = Some(((right - left) * 48.0, (bottom - top) * 15.0));
         Some(())
     }
 
@@ -140,10 +107,8 @@ impl Shapes {
             (OBJECT, Some(_)) => sheet.has_unread_controls |= record.fields.skip(4)?.u16()? >= 6,
             (DRAWING, None) => self.drawing.extend(record.gather(usize::MAX)),
             (OBJECT, None) => {
-                let mut shape = Shape::default();
-                for (count, kind, fields) in drawing_records(&std::mem::take(&mut self.drawing)) {
-                    shape.read_drawing(count, kind, fields);
-                }
+                let mut shape = Object::default();
+                shape.read_shape(&std::mem::take(&mut self.drawing));
                 self.by_id
                     .extend(shape.read_object(record.fields).map(|id| (id, self.shapes.len())));
                 self.shapes.push(shape);
@@ -177,7 +142,7 @@ impl Shapes {
             let length = record.fields.skip(2)?.u8()?;
             let text = record.text(length.into(), globals.code_page)?;
             if self.shapes.is_empty() {
-                self.shapes.push(Shape::default());
+                self.shapes.push(Object::default());
             }
             let all = &mut self.shapes.last_mut()?.text;
             all.extend([if all.is_empty() { "" } else { "; " }, &text]);
@@ -201,16 +166,24 @@ impl Shapes {
         }
     }
 
-    /// Takes each of `pictures` out at its first showing.
-    pub fn write(mut self, pictures: &mut [Vec<u8>], out: &mut Writer) {
-        self.shapes.sort_by_key(|shape| shape.cell);
-        for shape in self.shapes {
-            out.paragraph(&pictures::description(&shape.description).unwrap_or_default());
-            shape.text.lines().for_each(|line| out.paragraph(line));
-            let file = shape.picture.checked_sub(1).and_then(|index| pictures.get_mut(index));
-            if let Some(file) = file.map(std::mem::take).filter(|file| !file.is_empty()) {
-                out.picture(Source::Bytes(file), shape.size);
+    pub fn write(
+        mut self,
+        pictures: &mut PictureStore,
+        file: &Compound,
+        out: &mut Writer,
+    ) -> Result<()> {
+        self.shapes.sort_by_key(|object| object.cell);
+        for object in &self.shapes {
+            let first = out.document.blocks.len();
+            let record = drawing::Record { kind: shapes::SHAPE, instance: 0, body: &object.shape };
+            let Some(shape) = Shape::new(record) else { continue };
+            shape.write_labels(out);
+            object.text.lines().for_each(|line| out.paragraph(line));
+            pictures.show(shape.picture(), object.size, file, out)?;
+            if shape.is_hidden() {
+                out.mark_hidden(first);
             }
         }
+        Ok(())
     }
 }

@@ -3,8 +3,7 @@
 use super::records::{Record, records};
 use crate::{
     errors::{ReadError, damaged},
-    office::workbook::{binary, styles::Styles},
-    spreadsheet::Text,
+    spreadsheet::{Styles, Text, binary},
 };
 use citelet_document::Result;
 use encoding_rs::{Encoding, WINDOWS_1252};

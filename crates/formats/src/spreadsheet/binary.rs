@@ -1,11 +1,15 @@
 //! What XLS and XLSB share: the fields of a record, packed numbers, fonts and compiled formulas.
 
+use super::{
+    cells::Value,
+    hyperlinks::{Hyperlink, Piece},
+};
 use crate::{
+    ole::bytes::{units, utf16},
     runs::{Font, Script, Style},
-    spreadsheet::{Hyperlink, Piece, Value},
 };
 
-/// Reads a record from its start. Past its end there is `None`.
+/// Reads a record from its start. Past its end there is `None`, since a cell that is cut short is no zero.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a [u8]);
 
@@ -45,7 +49,7 @@ impl<'a> Fields<'a> {
     /// UTF-16 after its length in four bytes, up to a zero. All ones stand for no text.
     pub fn wide_text(&mut self) -> Option<String> {
         let count = self.u32().map(|count| if count == u32::MAX { 0 } else { count })?;
-        Some(wide_text(self.take((count as usize).checked_mul(2)?)?))
+        Some(utf16(self.take((count as usize).checked_mul(2)?)?))
     }
 
     /// A number in four bytes: a whole one or the top of a float, and perhaps in hundredths.
@@ -57,14 +61,6 @@ impl<'a> Fields<'a> {
         };
         Some(if packed & 1 == 0 { number } else { number / 100.0 })
     }
-}
-
-pub fn units(bytes: &[u8]) -> impl Iterator<Item = u16> {
-    bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair))
-}
-
-pub fn wide_text(bytes: &[u8]) -> String {
-    String::from_utf16_lossy(&units(bytes).take_while(|&unit| unit != 0).collect::<Vec<_>>())
 }
 
 pub fn error(code: u8) -> Value<'static> {
@@ -107,12 +103,12 @@ pub fn hyperlink(tokens: &[u8], is_wide: bool, origin: (u32, u32)) -> Option<Hyp
     let (mut fields, mut pieces, mut operands) = (Fields(tokens), Vec::new(), Vec::new());
     while let Some(token) = fields.u8() {
         let piece = match token {
-            0x17 if is_wide => Piece::Text(wide_text(
+            0x17 if is_wide => Piece::Text(utf16(
                 fields.u16().and_then(|count| fields.take(usize::from(count) * 2))?,
             )),
             0x17 => Piece::Text(match (usize::from(fields.u8()?), fields.u8()? & 1) {
                 (count, 0) => fields.take(count)?.iter().copied().map(char::from).collect(),
-                (count, _) => wide_text(fields.take(count * 2)?),
+                (count, _) => utf16(fields.take(count * 2)?),
             }),
             0x24 | 0x44 | 0x64 => {
                 let row = if is_wide { fields.u32()? } else { fields.u16()?.into() };

@@ -2,12 +2,13 @@
 
 use super::{globals::Globals, records::Record};
 use crate::{
-    office::workbook::{
-        binary::{self, Fields, wide_text},
-        objects::with_place,
-    },
+    ole::bytes::utf16,
     runs::links::office_address,
-    spreadsheet::{Area, Sheet, Text, Value},
+    spreadsheet::{
+        Area, Sheet, Text, Value,
+        binary::{self, Fields},
+        with_place,
+    },
 };
 use citelet_document::Result;
 
@@ -59,12 +60,12 @@ fn address(fields: &mut Fields) -> Option<String> {
     } else if fields.take(16)?.starts_with(&FILE) {
         let (steps_up, short) = (fields.u16()?.min(32), sized(fields)?);
         let path = match sized(fields.skip(24)?)?.get(6..) {
-            Some(unicode) => wide_text(unicode),
+            Some(unicode) => utf16(unicode),
             None => short.into_iter().take_while(|&byte| byte != 0).map(char::from).collect(),
         };
         "../".repeat(steps_up.into()) + &path
     } else {
-        wide_text(&sized(fields)?)
+        utf16(&sized(fields)?)
     };
     let place = if flags & HAS_PLACE != 0 { fields.wide_text()? } else { String::new() };
     Some(with_place(&office_address(&target), &place))

@@ -1,6 +1,6 @@
 //! The records of an XLS file, and the strings that run on from one to the next.
 
-use crate::office::workbook::binary::{Fields, units};
+use crate::{ole::bytes::units, spreadsheet::binary::Fields};
 use encoding_rs::Encoding;
 
 const CONTINUE: u16 = 0x3c;

@@ -1,9 +1,7 @@
 //! The styles of a workbook, by the numbers that its cells and runs use.
 
-use crate::{
-    runs::Style,
-    spreadsheet::{CellStyle, numbers::Format},
-};
+use super::{cells::CellStyle, numbers::Format};
+use crate::runs::Style;
 use std::{collections::HashMap, rc::Rc};
 
 /// Formats and fonts are added first, and then the cell styles that refer to them.
