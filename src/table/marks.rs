@@ -1,4 +1,4 @@
-//! The notations in which readers say how a cell looks. docs/formats.md lists them.
+//! The notations in which readers say how a cell looks. docs/notation.md lists them.
 
 pub const HIDDEN: &str = "[hidden]";
 const SHARED: &str = " (shared)";

@@ -9,7 +9,7 @@ pub mod numbers;
 mod sheet;
 mod styles;
 
-pub use cells::{CellStyle, Text, Value};
+pub use cells::{Text, Value};
 pub use chart::{Chart, Points};
 pub use hyperlinks::{Hyperlink, address, with_place};
 pub use sheet::{Area, Sheet, write_sheet};

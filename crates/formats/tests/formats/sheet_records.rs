@@ -46,14 +46,17 @@ pub fn record(kind: u16, fields: &[&[u8]]) -> Vec<u8> {
     [shorts(&[kind, fields.concat().len() as u16]), fields.concat()].concat()
 }
 
+/// A name, whether it is hidden, and records.
+type Sheet = (&'static [u8], u8, Vec<u8>);
+
 /// The stream of a workbook of Excel 97, or of the `version` before.
-pub fn workbook(version: u16, globals: &[u8], sheets: &[(&[u8], u8, Vec<u8>)]) -> Vec<u8> {
+pub fn workbook(version: u16, globals: &[u8], sheets: &[Sheet]) -> Vec<u8> {
     let framed = |kind: u16, records: &[u8]| {
         [&record(0x809, &[&shorts(&[version, kind, 0, 0])]), records, &record(0xa, &[])].concat()
     };
     let bodies: Vec<_> = sheets.iter().map(|sheet| framed(0x10, &sheet.2)).collect();
     let head = |mut start: usize| {
-        let entry = |((name, state, _), body): (&(&[u8], u8, Vec<u8>), &Vec<u8>)| {
+        let entry = |((name, state, _), body): (&Sheet, &Vec<u8>)| {
             start += body.len();
             let flags = if version == 0x600 { &[0][..] } else { &[] };
             record(

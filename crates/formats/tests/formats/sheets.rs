@@ -281,7 +281,8 @@ fn mutated_workbooks_never_panic() {
         parts[part].1 = mutated(&parts[part].1, seed);
         zip_with(&parts, CompressionMethod::Stored)
     };
-    let files: [(&str, &dyn Fn(u64) -> Vec<u8>); 5] = [
+    type Mutant<'a> = &'a dyn Fn(u64) -> Vec<u8>;
+    let files: [(&str, Mutant); 5] = [
         ("a.xls", &|seed| compound("Workbook", &mutated(&xls(), seed))),
         ("a.xml", &|seed| mutated(EXCEL_XML.as_bytes(), seed)),
         ("a.xlsx", &|seed| in_part(xlsx(), seed)),

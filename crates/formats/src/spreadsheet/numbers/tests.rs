@@ -125,7 +125,7 @@ fn no_code_or_value_panics() {
         let code: String = (0..=below(9)).map(|_| pieces[below(pieces.len())]).collect();
         let format = Format::parse(&code);
         for value in
-            [0.0, -1.5, 1e-300, 60.0, 9999.000_000_001, 2_958_465.999_999, 1e14, f64::MAX, f64::NAN]
+            [0.0, -1.5, 1e-300, 60.0, 9_999.000_000_001, 2_958_465.999_999, 1e14, f64::MAX, f64::NAN]
         {
             assert!(!format.number(value, below(2) == 0).is_empty(), "{code} of {value}");
         }
