@@ -23,7 +23,7 @@ pub trait CellReader<'a> {
     fn line_in_style(
         &mut self,
         parts: &[Element<'a>],
-        style: &str,
+        style: &'a str,
         out: &mut Writer,
     ) -> Result<String>;
     fn turn_page(&mut self);

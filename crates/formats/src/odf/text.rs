@@ -20,6 +20,8 @@ pub struct Reader<'a> {
     pub page: Option<u32>,
     /// By their ids.
     controls: HashMap<&'a str, Element<'a>>,
+    /// By a cell's style, and whether its sheet is white.
+    cell_looks: HashMap<(&'a str, bool), Look>,
     list: Numbers<'a>,
     outline: Numbers<'a>,
     /// Where the last outermost list of each style stopped.
@@ -208,11 +210,13 @@ impl<'a> CellReader<'a> for Reader<'a> {
     fn line_in_style(
         &mut self,
         parts: &[Element<'a>],
-        style: &str,
+        style: &'a str,
         out: &mut Writer,
     ) -> Result<String> {
         let around = (self.look, self.in_note);
-        (self.look, self.in_note) = (self.styles.look_of(style, self.look), true);
+        let look = self.cell_looks.entry((style, self.look.is_on_paper));
+        (self.look, self.in_note) =
+            (*look.or_insert_with(|| self.styles.look_of(style, around.0)), true);
         let line = out.line_of(|out| parts.iter().try_for_each(|part| self.block(*part, out)));
         (self.look, self.in_note) = around;
         line

@@ -2,7 +2,7 @@
 
 use super::{
     cells::{CellStyle, Text, Value},
-    hyperlinks::Hyperlink,
+    hyperlinks::{Hyperlink, with_place},
     numbers::{Format, serial},
     sheet::{Sheet, write_sheet},
 };
@@ -146,7 +146,7 @@ fn set(sheet: &mut Sheet, cell: Element, at: (u32, u32), style: &CellStyle) -> R
         sheet.comment(at.0, author, &rich_text(comment, Style::default()).shown());
     }
     if let Some(address) = cell.attribute("HRef") {
-        sheet.link((at.0..=at.0, at.1..=at.1), &office_address(address));
+        sheet.link((at.0..=at.0, at.1..=at.1), &with_place(&office_address(address), ""));
     }
     let formula = cell.attribute("Formula");
     let link = formula.and_then(|formula| Hyperlink::parse(formula, at));

@@ -2,8 +2,10 @@
 
 use crate::{runs::links::office_address, table::Grid};
 
-/// A longer address is not kept, and a short formula could otherwise join any amount of text.
-const LONGEST_BYTES: usize = 4096;
+/// Of a longer address, only what comes before its `?` can be kept. Many cells may each have a copy.
+const LONGEST_BYTES: usize = 512;
+/// A formula may be shared by every cell of a sheet.
+const MOST_PIECES: usize = 32;
 
 #[derive(Clone)]
 pub enum Piece {
@@ -30,7 +32,12 @@ pub fn address(reference: &str) -> Option<(u32, u32)> {
 
 /// Excel stores the part of an address after `#` apart.
 pub fn with_place(address: &str, place: &str) -> String {
-    if place.is_empty() { address.into() } else { format!("{address}#{place}") }
+    let mark = if place.is_empty() { "" } else { "#" };
+    [cut(address), mark, cut(place)].concat()
+}
+
+fn cut(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_BYTES)]
 }
 
 /// Excel's XML writes `RC[-1]` for the cell on the left, and `R2C1` for `$A$2`.
@@ -100,8 +107,7 @@ impl Hyperlink {
             end >= CALL.len()
                 && formula.as_bytes()[end - CALL.len()..end].eq_ignore_ascii_case(CALL)
         });
-        let start =
-            calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
+        let start = calls.next().filter(|_| calls.next().is_none())?;
         let (target, rest) = argument(&formula[start..], origin)?;
         let label =
             rest.trim_start().strip_prefix([',', ';']).and_then(|rest| argument(rest, origin));
@@ -123,6 +129,7 @@ impl Hyperlink {
             true => own.checked_add(to)?.checked_sub(from),
             false => Some(own),
         };
+        let pieces = Some(pieces).filter(|all| all.len() <= MOST_PIECES)?;
         pieces.iter().try_fold(String::new(), |joined, piece| {
             let text = match piece {
                 Piece::Text(text) => text,
@@ -131,7 +138,7 @@ impl Hyperlink {
                     moved(*column, self.origin.1, cell.1)?,
                 )?,
             };
-            (joined.len() + text.len() <= LONGEST_BYTES).then(|| joined + text)
+            Some(cut(&(joined + cut(text))).to_owned())
         })
     }
 }

@@ -5,10 +5,11 @@ use super::{
     hyperlinks::Hyperlink,
 };
 use crate::{
+    clean,
     errors::ReadWarning,
     runs::links::address_after,
     table::{Grid, Header, end_sheet, start_sheet},
-    writer::Writer,
+    writer::{Writer, label},
 };
 use citelet_document::Result;
 use std::{
@@ -80,7 +81,7 @@ impl Sheet {
     pub fn comment(&mut self, row: u32, author: &str, text: &str) {
         // Excel starts the text with the author's name.
         let own = text.trim_start().strip_prefix(author).and_then(|rest| rest.strip_prefix(':'));
-        let author = crate::clean::author(author).unwrap_or_default();
+        let author = clean::author(label(author)).unwrap_or_default();
         self.comments.push((row, author, own.unwrap_or(text).into()));
     }
 

@@ -165,10 +165,12 @@ impl<'a> Rows<'a> {
     fn header(&mut self, rows: Range<usize>) -> String {
         // What was taken for a header may be a first row whose label reaches further down.
         rows.clone().for_each(|row| drop(self.with_merged_cells(row)));
+        let is_hidden =
+            rows.clone().all(|row| self.grid.hidden_rows.contains(&self.grid.number(row)));
         let names = self.grid.column_names(rows, self.columns);
         let named = self.columns.iter().copied().zip(&names).zip(&self.unmarked);
         let named = named.filter(|((_, name), is_hidden)| !name.is_empty() || **is_hidden);
-        let text = self.joined(named.map(|(cell, _)| cell), false);
+        let text = self.joined(named.map(|(cell, _)| cell), is_hidden);
         self.unmarked.fill(false);
         text
     }

@@ -223,8 +223,9 @@ impl Workbook {
                 text = cell.inline.finish();
                 text.value()
             }
-            kind if stored.is_empty() => {
-                let is_uncomputed = cell.has_formula && kind != "str";
+            // Libraries that write formulas leave no result, or zero.
+            kind if stored.is_empty() || (stored == "0" && link.is_some()) => {
+                let is_uncomputed = cell.has_formula && (kind != "str" || stored == "0");
                 return if is_uncomputed { sheet.set_uncomputed(cell.at, link) } else { Ok(()) };
             }
             "s" => {

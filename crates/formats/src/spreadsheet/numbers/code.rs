@@ -15,7 +15,7 @@ const SLASH: &str = "\u{2215}";
 
 /// Empty for the general format, and for a code that is none.
 pub fn sections(code: &str) -> Vec<Section> {
-    if code.chars().count() > LONGEST || is_one_of(&code.trim().to_lowercase(), GENERAL) {
+    if code.chars().nth(LONGEST).is_some() || is_one_of(&code.trim().to_lowercase(), GENERAL) {
         return Vec::new();
     }
     let parse = |are_letters_text| NumberFormat::parse(&rewritten(code, are_letters_text)).ok();

@@ -96,7 +96,10 @@ impl Moment {
         Some(match (self, day) {
             (&Self::Time { ref format, cycle, step }, _) => {
                 let sign = if value < 0.0 { "-" } else { "" };
-                let shown = format!("{sign}{}", format.format(value.abs(), options).trim());
+                let shown = format!(
+                    "{sign}{}",
+                    format.format(value.abs(), options).trim().trim_start_matches('-')
+                );
                 match () {
                     () if seconds < cycle && seconds.is_multiple_of(step) => shown,
                     () if seconds >= cycle.max(LONGEST_DURATION_DAYS * DAY_SECONDS) => {

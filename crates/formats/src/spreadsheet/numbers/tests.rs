@@ -50,6 +50,7 @@ fn a_sign_is_never_lost() {
         ("▲0%;▼0%", -0.05, "▼5% (=-5%)"),
         ("General;-General", -5.0, "-5"),
         ("# ?/?", -0.5, "-1/2"),
+        ("[h]:mm;-[h]:mm", -0.0625, "-1:30"),
         ("[h]:mm", -0.0625, "-1:30"),
     ]);
 }
@@ -124,9 +125,17 @@ fn no_code_or_value_panics() {
     for _ in 0..20_000 {
         let code: String = (0..=below(9)).map(|_| pieces[below(pieces.len())]).collect();
         let format = Format::parse(&code);
-        for value in
-            [0.0, -1.5, 1e-300, 60.0, 9_999.000_000_001, 2_958_465.999_999, 1e14, f64::MAX, f64::NAN]
-        {
+        for value in [
+            0.0,
+            -1.5,
+            1e-300,
+            60.0,
+            9_999.000_000_001,
+            2_958_465.999_999,
+            1e14,
+            f64::MAX,
+            f64::NAN,
+        ] {
             assert!(!format.number(value, below(2) == 0).is_empty(), "{code} of {value}");
         }
     }
