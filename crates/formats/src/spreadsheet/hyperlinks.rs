@@ -2,8 +2,10 @@
 
 use crate::{runs::links::office_address, table::Grid};
 
-/// A longer address is not kept, and a short formula could otherwise join any amount of text.
-const LONGEST_BYTES: usize = 4096;
+/// Of a longer address, only what comes before its `?` can be kept. Many cells may each have a copy.
+const LONGEST_BYTES: usize = 512;
+/// A formula may be shared by every cell of a sheet.
+const MOST_PIECES: usize = 32;
 
 #[derive(Clone)]
 pub enum Piece {
@@ -26,6 +28,16 @@ pub fn address(reference: &str) -> Option<(u32, u32)> {
     let letters = reference.bytes().take(digits).filter(u8::is_ascii_alphabetic);
     let column = letters.take(4).fold(0, |column, letter| column * 26 + u32::from(letter & 31));
     Some((reference[digits..].parse().ok()?, column))
+}
+
+/// Excel stores the part of an address after `#` apart.
+pub fn with_place(address: &str, place: &str) -> String {
+    let mark = if place.is_empty() { "" } else { "#" };
+    [cut(address), mark, cut(place)].concat()
+}
+
+fn cut(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_BYTES)]
 }
 
 /// Excel's XML writes `RC[-1]` for the cell on the left, and `R2C1` for `$A$2`.
@@ -95,8 +107,7 @@ impl Hyperlink {
             end >= CALL.len()
                 && formula.as_bytes()[end - CALL.len()..end].eq_ignore_ascii_case(CALL)
         });
-        let start =
-            calls.next().filter(|_| calls.next().is_none() && formula.len() <= LONGEST_BYTES)?;
+        let start = calls.next().filter(|_| calls.next().is_none())?;
         let (target, rest) = argument(&formula[start..], origin)?;
         let label =
             rest.trim_start().strip_prefix([',', ';']).and_then(|rest| argument(rest, origin));
@@ -118,6 +129,7 @@ impl Hyperlink {
             true => own.checked_add(to)?.checked_sub(from),
             false => Some(own),
         };
+        let pieces = Some(pieces).filter(|all| all.len() <= MOST_PIECES)?;
         pieces.iter().try_fold(String::new(), |joined, piece| {
             let text = match piece {
                 Piece::Text(text) => text,
@@ -126,7 +138,7 @@ impl Hyperlink {
                     moved(*column, self.origin.1, cell.1)?,
                 )?,
             };
-            (joined.len() + text.len() <= LONGEST_BYTES).then(|| joined + text)
+            Some(cut(&(joined + cut(text))).to_owned())
         })
     }
 }

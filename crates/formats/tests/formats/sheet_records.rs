@@ -46,14 +46,17 @@ pub fn record(kind: u16, fields: &[&[u8]]) -> Vec<u8> {
     [shorts(&[kind, fields.concat().len() as u16]), fields.concat()].concat()
 }
 
+/// A name, whether it is hidden, and records.
+type Sheet = (&'static [u8], u8, Vec<u8>);
+
 /// The stream of a workbook of Excel 97, or of the `version` before.
-pub fn workbook(version: u16, globals: &[u8], sheets: &[(&[u8], u8, Vec<u8>)]) -> Vec<u8> {
+pub fn workbook(version: u16, globals: &[u8], sheets: &[Sheet]) -> Vec<u8> {
     let framed = |kind: u16, records: &[u8]| {
         [&record(0x809, &[&shorts(&[version, kind, 0, 0])]), records, &record(0xa, &[])].concat()
     };
     let bodies: Vec<_> = sheets.iter().map(|sheet| framed(0x10, &sheet.2)).collect();
     let head = |mut start: usize| {
-        let entry = |((name, state, _), body): (&(&[u8], u8, Vec<u8>), &Vec<u8>)| {
+        let entry = |((name, state, _), body): (&Sheet, &Vec<u8>)| {
             start += body.len();
             let flags = if version == 0x600 { &[0][..] } else { &[] };
             record(
@@ -76,7 +79,7 @@ pub fn workbook(version: u16, globals: &[u8], sheets: &[(&[u8], u8, Vec<u8>)]) -
 
 /// An object with its text. `more` follows its common fields.
 pub fn object(kind: u16, id: u16, row: u16, more: &[u8], text: &str) -> Vec<u8> {
-    let anchor = shorts(&[0, 0xf010, 18, 0, 0, 1, 0, row, 0, 2, 0, row + 1, 0]);
+    let anchor = shorts(&[0xf, 0xf004, 26, 0, 0, 0xf010, 18, 0, 0, 1, 0, row, 0, 2, 0, row + 1, 0]);
     let records = [
         record(0xec, &[&anchor]),
         record(0x5d, &[&shorts(&[0x15, 18, kind, id]), &[0; 14], more]),

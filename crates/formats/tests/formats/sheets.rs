@@ -159,6 +159,21 @@ fn threads_shapes_and_embedded_files_are_read() {
 }
 
 #[test]
+fn a_file_within_an_old_workbook_is_read() {
+    let mut file =
+        cfb::CompoundFile::open(std::io::Cursor::new(compound("Workbook", &xls()))).unwrap();
+    file.create_storage("MBD0001").unwrap();
+    let mut stream = file.create_stream("MBD0001/Package").unwrap();
+    std::io::Write::write_all(
+        &mut stream,
+        &zip(&samples::docx_with(&samples::paragraph("Agreed prices"))),
+    )
+    .unwrap();
+    drop(stream);
+    assert!(outline_of("a.xls", file.into_inner().into_inner()).contains(&"Agreed prices".into()));
+}
+
+#[test]
 fn a_workbook_of_excel_95_is_read_in_its_code_page() {
     let globals = [
         record(0x42, &[&1251u16.to_le_bytes()]),
@@ -266,7 +281,8 @@ fn mutated_workbooks_never_panic() {
         parts[part].1 = mutated(&parts[part].1, seed);
         zip_with(&parts, CompressionMethod::Stored)
     };
-    let files: [(&str, &dyn Fn(u64) -> Vec<u8>); 5] = [
+    type Mutant<'a> = &'a dyn Fn(u64) -> Vec<u8>;
+    let files: [(&str, Mutant); 5] = [
         ("a.xls", &|seed| compound("Workbook", &mutated(&xls(), seed))),
         ("a.xml", &|seed| mutated(EXCEL_XML.as_bytes(), seed)),
         ("a.xlsx", &|seed| in_part(xlsx(), seed)),
