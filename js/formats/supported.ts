@@ -1,7 +1,8 @@
 /** The extensions to offer in a file picker. Files are read by their content, whatever their name. */
 export const FILE_EXTENSIONS: readonly string[] = [
   "pdf docx docm pptx pptm xlsx xlsm xlsb xls odt ods odp epub rtf eml mbox mht mhtml zip",
-  "html htm xhtml xml md markdown mdx csv tsv json jsonl ndjson ipynb txt text log rst tex srt vtt",
+  "html htm xhtml xml md markdown mdx csv tsv json jsonl ndjson ipynb txt text log rst",
+  "tex ltx srt vtt sbv ics vcf",
   "png jpg jpeg gif bmp tif tiff webp",
   "c cpp cs css go h hpp java js jsx kt php py r rb rs sh sql swift toml ts tsx yaml yml",
 ].flatMap((group) => group.split(" ").map((extension) => `.${extension}`));

@@ -2,9 +2,10 @@
 //! always be told apart, a known extension counts too.
 
 use crate::{
+    captions,
     clean::is_one_of,
     errors::{damaged, unsupported},
-    markdown, table, text,
+    table,
 };
 use citelet_document::Result;
 
@@ -32,6 +33,10 @@ pub enum TextKind {
     Html,
     Xml,
     Markdown,
+    Mdx,
+    Latex,
+    /// A calendar, or contacts.
+    Organizer,
     Csv,
     Json,
     Mail,
@@ -120,8 +125,11 @@ pub fn text_kind(path: &str, text: &str) -> Result<TextKind> {
     Ok(match () {
         () if is(CODE_EXTENSIONS) || text.starts_with("#!/") => TextKind::Code,
         () if has_tag(&["<!doctype html", "<html"]) => TextKind::Html,
-        () if is("md markdown mdx mdown mkd qmd rmd") => TextKind::Markdown,
+        () if ["begin:vcalendar", "begin:vcard"].contains(&head.lines().next().unwrap_or_default().trim_end()) => TextKind::Organizer,
+        () if is("mdx") => TextKind::Mdx,
+        () if is("md markdown mdown mkd qmd rmd") => TextKind::Markdown,
         () if is_mail(text, is("eml mbox mht mhtml")) => TextKind::Mail,
+        () if is("tex ltx latex") || is_latex(start) => TextKind::Latex,
         () if is("html htm xhtml") && text.contains('<') => TextKind::Html,
         () if head.starts_with("<?xml") || (is("xml svg rss atom") && head.starts_with('<')) => {
             TextKind::Xml
@@ -129,11 +137,29 @@ pub fn text_kind(path: &str, text: &str) -> Result<TextKind> {
         () if has_tag(&["<body", "<p>", "<div", "<table", "<h1", "<title>"]) => TextKind::Html,
         () if is("json jsonl ndjson ipynb") || is_json(start) => TextKind::Json,
         () if is("csv tsv tab") => TextKind::Csv,
-        () if text::is_subtitles(start) => TextKind::Subtitles,
-        () if markdown::is_markdown(text) => TextKind::Markdown,
+        () if captions::is_captions(start) => TextKind::Subtitles,
+        () if is_markdown(text) => TextKind::Markdown,
         () if !is("log") && table::csv::is_table(text) => TextKind::Csv,
         () => TextKind::Plain,
     })
+}
+
+/// Whether text of no stated format has headings and some other mark of Markdown.
+fn is_markdown(text: &str) -> bool {
+    let lines = || text.lines().take(500);
+    let is_heading =
+        |line: &&str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_marked = |line: &str| {
+        ["## ", "```"].iter().any(|mark| line.starts_with(mark))
+            || ["](", "**"].iter().any(|mark| line.contains(mark))
+    };
+    let opens_with_title = text.starts_with("# ") && lines().nth(1) == Some("");
+    opens_with_title || (lines().any(|line| is_heading(&line)) && lines().any(is_marked))
+}
+
+fn is_latex(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('%'));
+    lines.next().is_some_and(|line| line.starts_with('\\')) && text.contains("\\begin{document}")
 }
 
 fn is_json(text: &str) -> bool {

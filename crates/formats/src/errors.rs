@@ -39,11 +39,18 @@ citelet_document::errors! {
         UnclosedQuote { row: u32 } => "malformed-content":
             "A quotation mark in row {row} is never closed, so all were read as plain text.",
         TruncatedRtf => "malformed-content": "The file breaks off, so its end may be missing.",
+        UnclosedEntry => "malformed-content": "The file breaks off within an entry, so its end may be missing.",
         TruncatedPdf => "malformed-content": "The file breaks off, so some of it may be missing.",
         UncomputedFormulas { sheet: &'a str } => "uncomputed-formulas":
             "Sheet {sheet} has formulas with no stored result. Open and save it in a spreadsheet program.",
         UnreadChapter { path: &'a str } => "unread-part": "The book's part {path} is missing or damaged.",
         UnreadMessage { cause: &'a str } => "unread-part": "A message was not read. {cause}",
+        UnreadIncludes { names: &'a str } => "unread-part":
+            "The file includes others, which were not read with it: {names}. Add them too.",
+        UnreadCommands { names: &'a str } => "unread-part":
+            "These commands are unknown or too complex, so any text that they stand for is missing: {names}.",
+        UnreadOutputs { count: usize } => "unread-part":
+            "Outputs that only a running notebook shows, such as widgets and interactive charts, were not read ({count}).",
         UnreadMailPart => "unread-part": "A part of the mail is cut short or wrongly encoded.",
         UnreadImport => "unread-part": "An imported part could not be read. Save the file again in Word.",
         UnreadObject { name: &'a str } => "unread-part": "The embedded object {name} is missing or damaged.",
@@ -78,4 +85,16 @@ pub fn unsupported(what: &str, advice: &str) -> Error {
 pub fn check_size(what: &str, bytes: u64, limit: u64) -> Result<()> {
     let too_large = ReadError::TooLarge { what, megabytes: limit / MEGABYTE };
     if bytes > limit { Err(too_large.into()) } else { Ok(()) }
+}
+
+/// Names for a warning: the first few, and how many more there are.
+pub fn listed(names: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 8;
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(MOST).map(|name| name.chars().take(80).collect());
+    let first = first.collect::<Vec<String>>().join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
 }

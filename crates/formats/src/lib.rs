@@ -3,7 +3,10 @@
 //! [`read`] does all that needs no help from the host. For a PDF or an image, the host gets
 //! positioned text from pdf.js or OCR and hands it to [`pdf::Pages`].
 
+mod any_xml;
 mod archive;
+mod blobs;
+mod captions;
 mod clean;
 mod content;
 mod counter;
@@ -14,6 +17,7 @@ mod errors;
 pub mod html;
 mod inline;
 mod json;
+mod latex;
 mod legacy;
 mod limits;
 mod mail;
@@ -22,6 +26,7 @@ mod mathml;
 mod nested;
 mod odf;
 mod office;
+mod organizer;
 pub mod pdf;
 mod pictures;
 mod reading_order;
@@ -73,11 +78,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
         }
         Some(Container::Compound) => legacy::write(bytes, &mut out)?,
         Some(Container::Rtf) => rtf::write(bytes, &mut out).map(|()| "rtf")?,
-        None => {
-            let attach =
-                &mut |mail: &mut Mail, name: &str, bytes: &[u8]| nesting.attach(mail, name, bytes);
-            return text_file::read(path, bytes, attach);
-        }
+        None => return text_file::read(path, bytes, nesting),
     };
     let held = std::mem::take(&mut out.held);
     nesting.complete(out.finish(format, path)?, held, package.as_ref())

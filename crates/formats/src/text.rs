@@ -1,6 +1,6 @@
-//! Plain text, subtitles and source code.
+//! Plain text and source code.
 
-use crate::{clean, writer::Writer};
+use crate::{blobs, clean, writer::Writer};
 use citelet_document::BlockKind;
 use std::ops::{Range, RangeInclusive};
 
@@ -8,8 +8,6 @@ use std::ops::{Range, RangeInclusive};
 pub const BLOCK_LINES: usize = 40;
 /// Editors and mail wrap within these widths, up to a line printer's. Other lines end as meant.
 const WRAP_WIDTHS: RangeInclusive<usize> = 40..=132;
-/// Cues are joined up to a sentence's end past this, or up to five times it if unpunctuated.
-const CUE_BYTES: usize = 300;
 
 /// Turns byte offsets into line numbers.
 pub struct LineIndex(Vec<usize>);
@@ -54,7 +52,7 @@ fn cite(out: &mut Writer, first: u32, count: usize) {
 
 pub fn write(text: &str, out: &mut Writer) {
     let mut underlines = Vec::new();
-    each_passage(text, |mut first, mut lines| {
+    each_passage(&blobs::shortened_keeping_lines(text), |mut first, mut lines| {
         if lines.len() >= 3 && rule_of(lines[0]).is_some() && rule_of(lines[2]).is_some() {
             (first, lines) = (first + 1, &lines[1..]);
         }
@@ -113,7 +111,7 @@ pub fn write_code(text: &str, out: &mut Writer) {
         out.place.lines = Some(range);
         out.push(BlockKind::Code, 0, &std::mem::take(block));
     };
-    each_passage(text, |first, lines| {
+    each_passage(&blobs::shortened_keeping_lines(text), |first, lines| {
         let last = first + lines.len() as u32 - 1;
         if !lines[0].starts_with([' ', '\t']) || (last - range.0) as usize > BLOCK_LINES {
             flush(&mut block, range);
@@ -127,56 +125,4 @@ pub fn write_code(text: &str, out: &mut Writer) {
         range.1 = last;
     });
     flush(&mut block, range);
-}
-
-fn is_timing(line: &str) -> bool {
-    line.split_once(" --> ").is_some_and(|(start, _)| {
-        start.contains(':') && start.trim().chars().all(|c| c.is_ascii_digit() || ":,.".contains(c))
-    })
-}
-
-pub fn is_subtitles(text: &str) -> bool {
-    text.starts_with("WEBVTT") || text.lines().take(5).any(is_timing)
-}
-
-/// Cues are joined into paragraphs, each led by the time at which it starts.
-pub fn write_subtitles(text: &str, out: &mut Writer) {
-    let mut paragraph = String::new();
-    let mut start = 1;
-    each_passage(text, |first, lines| {
-        let timing = lines.iter().position(|line| is_timing(line));
-        if paragraph.is_empty() {
-            start = first;
-        }
-        if let Some(timing) = timing.filter(|_| paragraph.is_empty()) {
-            paragraph =
-                format!("({})", lines[timing].split([',', '.', ' ']).next().unwrap_or_default());
-        }
-        for line in &lines[timing.map_or(0, |timing| timing + 1)..] {
-            paragraph.push(' ');
-            paragraph.push_str(&without_tags(line));
-        }
-        out.place.lines = Some((start, first + lines.len() as u32 - 1));
-        let ends_sentence = paragraph.trim_end().ends_with(['.', '?', '!', '。']);
-        if timing.is_none() || paragraph.len() > CUE_BYTES * if ends_sentence { 1 } else { 5 } {
-            out.paragraph(&std::mem::take(&mut paragraph));
-        }
-    });
-    out.paragraph(&paragraph);
-}
-
-/// Drops styling such as `<i>`, and keeps the speaker of `<v Name>`.
-fn without_tags(line: &str) -> String {
-    let mut parts = line.split('<');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        match part.split_once('>') {
-            Some((tag, rest)) => {
-                text.extend(tag.strip_prefix("v ").map(|speaker| format!("{speaker}: ")));
-                text.push_str(rest);
-            }
-            None => text.extend(["<", part]),
-        }
-    }
-    text
 }

@@ -1,5 +1,5 @@
 use crate::{
-    clean,
+    blobs, clean,
     errors::ReadError,
     limits,
     runs::{HIDDEN, links},
@@ -222,6 +222,7 @@ impl Writer {
         }
         let mut document = self.document;
         document.format = format.into();
+        blobs::shorten_all(&mut document.blocks);
         if document.title.is_empty() {
             let opening = document.blocks.first().filter(|block| {
                 block.kind == BlockKind::Heading && block.level == 1 && block.place.sheet.is_none()

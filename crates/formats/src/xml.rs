@@ -1,8 +1,7 @@
 use crate::{
-    errors::{ReadError, ReadWarning, check_size, damaged},
+    errors::{ReadError, check_size, damaged},
     limits,
-    tree::{Element, Node, ROOT, Tree},
-    writer::Writer,
+    tree::{Node, ROOT, Tree},
 };
 use citelet_document::Result;
 use quick_xml::{
@@ -92,29 +91,14 @@ pub fn parse(source: &str) -> Result<Tree> {
     Ok(tree)
 }
 
-/// Writes XML of no known kind: each element's attributes and text, labelled by its name.
-pub fn write_any(source: &str, out: &mut Writer) -> Result<()> {
-    let tree = parse(source).map_err(|error| match &*error.code {
-        "damaged-file" => ReadWarning::InvalidXml.into(),
-        _ => error,
-    })?;
-    tree.root().children().for_each(|child| write(child, out));
-    Ok(())
-}
-
-fn write(element: Element, out: &mut Writer) {
-    let has_text = element.children().any(|child| !child.own_text().trim().is_empty());
-    let is_schema = |key: &str| key.starts_with("xmlns") || key.starts_with("xsi:");
-    let attributes = element.attributes().filter(|(key, _)| !is_schema(key));
-    let mut parts: Vec<_> = attributes.map(|(key, value)| format!("{key}={value}")).collect();
-    if has_text {
-        parts.push(element.text());
+/// Text with its entities resolved. An `&` that starts none stays.
+pub fn unescaped(text: &str) -> String {
+    let mut pieces = text.split('&');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (entity, rest) = piece.split_at(piece.find(';').map_or(0, |end| end + 1));
+        let entity = format!("&{entity}");
+        plain.extend([unescape_with(&entity, resolve_html5_entity).as_deref().unwrap_or(&entity), rest]);
     }
-    if !parts.is_empty() {
-        let text = crate::clean::line(&parts.join(" "));
-        out.paragraph(&format!("{}: {text}", element.name()));
-    }
-    if !has_text {
-        element.children().for_each(|child| write(child, out));
-    }
+    plain
 }
