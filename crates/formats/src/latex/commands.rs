@@ -1,6 +1,7 @@
 //! The commands within a paragraph.
 
 use super::{
+    math,
     page::Page,
     scanner::{Scanner, option_value},
     symbols,
@@ -109,7 +110,10 @@ impl<'a> Page<'a> {
             self.set(argument)?;
         }
         if count == 0 && name.len() > 1 {
-            self.unread.commands.insert(format!("\\{name}"));
+            match math::sign(name) {
+                Some(sign) => self.add(&sign, name),
+                None => drop(self.unread.commands.insert(format!("\\{name}"))),
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Quantities as the siunitx package sets them: `\qty{50}{\micro\gram}` is 50 µg.
 
-use super::scanner::Scanner;
+use super::{scanner::Scanner, symbols};
 use crate::runs::{Script, scripted};
 
 const UNITS: &str = "femto f pico p nano n micro µ milli m centi c deci d deca da hecto h kilo k mega M giga G tera T peta P \
@@ -57,9 +57,7 @@ fn unit(source: &str) -> String {
             continue;
         }
         let name = scanner.command();
-        let words: Vec<_> = UNITS.split(' ').collect();
-        let known = words.chunks(2).position(|pair| pair[0] == name).map(|index| (index, words[2 * index + 1]));
-        match (name, known) {
+        match (name, symbols::paired(UNITS, name)) {
             ("square", _) => power = "²",
             ("cubic", _) => power = "³",
             ("tothe", _) => text.push_str(&scripted(scanner.argument(), Script::Raised)),
