@@ -53,10 +53,15 @@ fn push(element: Element, mut style: Style, runs: &mut Runs) {
         "sup" | "superscript" => style.script = Script::Raised,
         "sub" | "subscript" => style.script = Script::Lowered,
         "del" | "strike" | "line-through" => style.is_struck = true,
-        "br" | "lb" | "break" | "p" | "para" | "li" | "td" | "th" | "entry" | "xref" => runs.push_plain(" "),
+        "br" | "lb" | "break" | "p" | "para" | "li" | "td" | "th" | "entry" | "xref" => {
+            runs.push_plain(" ")
+        }
         _ => style.is_struck |= element.attribute("role") == Some("strikethrough"),
     }
     let start = runs.start_link();
     element.children().for_each(|child| push(child, style, runs));
-    runs.end_link(start, element.attribute("href").or(element.attribute("url")).unwrap_or_default());
+    runs.end_link(
+        start,
+        element.attribute("href").or(element.attribute("url")).unwrap_or_default(),
+    );
 }

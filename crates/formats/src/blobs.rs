@@ -75,10 +75,12 @@ fn next_long_run(bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
 /// By now their breaks may be spaces, or the `; ` that parts numbers in a cell.
 fn wrapped_end(bytes: &[u8], first: Range<usize>) -> (usize, Option<usize>) {
     let next_line = |line: &Range<usize>| {
-        let is_gap = |&(at, byte): &(usize, &u8)| byte.is_ascii_whitespace() || (at, byte) == (0, &b';');
+        let is_gap =
+            |&(at, byte): &(usize, &u8)| byte.is_ascii_whitespace() || (at, byte) == (0, &b';');
         let gap = bytes[line.end..].iter().enumerate().take_while(is_gap).count();
         let breaks = bytes[line.end..line.end + gap].iter().filter(|&&byte| byte == b'\n').count();
-        (gap > 0 && breaks <= 1 && bytes[line.end - 1] != b'=').then(|| run_at(bytes, line.end + gap))
+        (gap > 0 && breaks <= 1 && bytes[line.end - 1] != b'=')
+            .then(|| run_at(bytes, line.end + gap))
     };
     let second = next_line(&first).filter(|line| line.len() >= first.len().max(LEAST_WIDTH));
     let Some(mut last) = second else { return (first.end, None) };
@@ -95,7 +97,8 @@ fn wrapped_end(bytes: &[u8], first: Range<usize>) -> (usize, Option<usize>) {
 
 /// Whether a short line is the rest of the data, and no word, number or key that follows it.
 fn is_last_line(line: &[u8], next: Option<&u8>) -> bool {
-    let is_word = line[1..].iter().all(u8::is_ascii_lowercase) || !line.iter().any(u8::is_ascii_lowercase);
+    let is_word =
+        line[1..].iter().all(u8::is_ascii_lowercase) || !line.iter().any(u8::is_ascii_lowercase);
     !line.starts_with(b"--")
         && next.is_none_or(|byte| byte.is_ascii_whitespace() || b"\"'<)".contains(byte))
         && (line.ends_with(b"=") || line.len() > 20 || (line.len().is_multiple_of(4) && !is_word))

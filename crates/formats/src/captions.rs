@@ -27,7 +27,8 @@ struct Cue<'a> {
 }
 
 fn seconds(time: &str) -> Option<f64> {
-    let is_time = time.contains(':') && time.bytes().all(|c| c.is_ascii_digit() || b":,.".contains(&c));
+    let is_time =
+        time.contains(':') && time.bytes().all(|c| c.is_ascii_digit() || b":,.".contains(&c));
     let mut parts = is_time.then(|| time.split(':'))?;
     parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.replace(',', ".").parse::<f64>().ok()?))
 }
@@ -43,7 +44,9 @@ fn timing(line: &str) -> Option<(&str, (f64, f64))> {
 
 pub fn is_captions(text: &str) -> bool {
     let has_text = || text.lines().nth(1).is_some_and(|line| timing(line).is_none());
-    let is_timing = |(at, line): (usize, &str)| timing(line).is_some() && (line.contains("-->") || (at == 0 && has_text()));
+    let is_timing = |(at, line): (usize, &str)| {
+        timing(line).is_some() && (line.contains("-->") || (at == 0 && has_text()))
+    };
     text.starts_with("WEBVTT") || text.lines().take(5).enumerate().any(is_timing)
 }
 
@@ -65,7 +68,10 @@ fn cues<'a>(text: &'a str, out: &mut Writer) -> Vec<Cue<'a>> {
             (is_unshown, speaker) = (false, "");
         } else if let Some(tag) = line.strip_prefix("Language:").filter(|_| is_unshown) {
             out.set_language(tag);
-        } else if !is_unshown && !is_identifier && let Some(cue) = cues.last_mut() {
+        } else if !is_unshown
+            && !is_identifier
+            && let Some(cue) = cues.last_mut()
+        {
             let before = cue.lines.len();
             read_line(line, &mut speaker, &mut cue.lines);
             if cue.lines.len() > before {
@@ -80,11 +86,15 @@ fn cues<'a>(text: &'a str, out: &mut Writer) -> Vec<Cue<'a>> {
 /// The inside of the tag that starts `text`. SubRip escapes nothing, so a `<` may be only a sign.
 fn tag(text: &str) -> Option<&str> {
     let closer = if text.starts_with('<') { '>' } else { '}' };
-    let end = text[1..].find(['<', '{', closer]).filter(|&end| text[1 + end..].starts_with(closer))?;
+    let end =
+        text[1..].find(['<', '{', closer]).filter(|&end| text[1 + end..].starts_with(closer))?;
     let inner = &text[1..1 + end];
     let name = inner.trim_start_matches('/').split([' ', '.', '/']).next()?.to_ascii_lowercase();
     let is_known = match closer {
-        '>' => is_one_of(&name, "b i u s c v em strong font span lang ruby rt sup sub br") || seconds(inner).is_some(),
+        '>' => {
+            is_one_of(&name, "b i u s c v em strong font span lang ruby rt sup sub br")
+                || seconds(inner).is_some()
+        }
         _ => inner.starts_with('\\') || is_one_of(&name, "b i u"),
     };
     is_known.then_some(inner)
@@ -131,8 +141,11 @@ impl Cue<'_> {
             let grows = added.starts_with(|c| c == ' ' || clean::is_unspaced(c));
             let is_same_speaker = last_old.0 == last_new.0 || last_new.0.is_empty();
             let is_same = old.iter().zip(new).take(count - 1).all(|(old, new)| old.1 == new.1);
-            (is_same && is_same_speaker && (grows || added.is_empty()))
-                .then_some(if grows { (count - 1, last_old.1.len()) } else { (count, 0) })
+            (is_same && is_same_speaker && (grows || added.is_empty())).then_some(if grows {
+                (count - 1, last_old.1.len())
+            } else {
+                (count, 0)
+            })
         });
         shown.unwrap_or_default()
     }
@@ -142,7 +155,9 @@ impl Cue<'_> {
     }
 
     fn rolls_from(&self, earlier: &Self) -> bool {
-        self.times.0 - earlier.times.1 <= LONGEST_GAP && !self.is_same_as(earlier) && self.shown_by(earlier) != (0, 0)
+        self.times.0 - earlier.times.1 <= LONGEST_GAP
+            && !self.is_same_as(earlier)
+            && self.shown_by(earlier) != (0, 0)
     }
 }
 
@@ -154,10 +169,17 @@ fn drop_repeats(cues: &mut [Cue]) {
     let is_rolling = (rolls >= 2 && rolls * 3 >= pairs().count()) || (rolls, cues.len()) == (1, 2);
     for index in (1..cues.len()).rev() {
         let (earlier, cue) = (&cues[index - 1], &cues[index]);
-        let is_brief = |cue: &Cue| cue.times.1 - cue.times.0 < BRIEFEST && cue.times.1 > cue.times.0;
+        let is_brief =
+            |cue: &Cue| cue.times.1 - cue.times.0 < BRIEFEST && cue.times.1 > cue.times.0;
         let is_repeat = match cue.is_same_as(earlier) {
-            true => is_brief(cue) || cue.times.0 == earlier.times.0 || (is_rolling && cue.lines.len() > 1),
-            false if is_rolling => cue.rolls_from(earlier) || cue.shown_by(earlier).0 > 0 && cue.lines.len() > 1,
+            true => {
+                is_brief(cue)
+                    || cue.times.0 == earlier.times.0
+                    || (is_rolling && cue.lines.len() > 1)
+            }
+            false if is_rolling => {
+                cue.rolls_from(earlier) || cue.shown_by(earlier).0 > 0 && cue.lines.len() > 1
+            }
             false => is_brief(earlier) || is_brief(cue),
         };
         let (lines, bytes) = if is_repeat { cue.shown_by(earlier) } else { continue };
@@ -182,10 +204,13 @@ pub fn write(text: &str, out: &mut Writer) {
             }
             if paragraph.is_empty() {
                 (start, speaking) = (cue.place.0, speaker);
-                paragraph.extend(["(", cue.label, ") "].into_iter().filter(|_| !cue.label.is_empty()));
-                paragraph.extend((!speaker.is_empty()).then(|| format!("{}:", xml::unescaped(speaker))));
+                paragraph
+                    .extend(["(", cue.label, ") "].into_iter().filter(|_| !cue.label.is_empty()));
+                paragraph
+                    .extend((!speaker.is_empty()).then(|| format!("{}:", xml::unescaped(speaker))));
             }
-            paragraph.extend([if clean::wrap_needs_space(&paragraph, line) { " " } else { "" }, line]);
+            paragraph
+                .extend([if clean::wrap_needs_space(&paragraph, line) { " " } else { "" }, line]);
             out.place.lines = Some((start, cue.place.1));
         }
     }

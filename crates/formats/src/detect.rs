@@ -125,7 +125,7 @@ pub fn text_kind(path: &str, text: &str) -> Result<TextKind> {
     Ok(match () {
         () if is(CODE_EXTENSIONS) || text.starts_with("#!/") => TextKind::Code,
         () if has_tag(&["<!doctype html", "<html"]) => TextKind::Html,
-        () if ["begin:vcalendar", "begin:vcard"].contains(&head.lines().next().unwrap_or_default().trim_end()) => TextKind::Organizer,
+        () if is_organizer(&head) => TextKind::Organizer,
         () if is("mdx") => TextKind::Mdx,
         () if is("md markdown mdown mkd qmd rmd") => TextKind::Markdown,
         () if is_mail(text, is("eml mbox mht mhtml")) => TextKind::Mail,
@@ -157,8 +157,14 @@ fn is_markdown(text: &str) -> bool {
     opens_with_title || (lines().any(|line| is_heading(&line)) && lines().any(is_marked))
 }
 
+fn is_organizer(head: &str) -> bool {
+    let kind = head.strip_prefix("begin:").and_then(|rest| rest.split_whitespace().next());
+    kind.is_some_and(|kind| is_one_of(kind, "vcalendar vcard vevent vtodo vjournal"))
+}
+
 fn is_latex(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('%'));
+    let mut lines =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('%'));
     lines.next().is_some_and(|line| line.starts_with('\\')) && text.contains("\\begin{document}")
 }
 

@@ -42,7 +42,8 @@ pub fn read(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content> 
 /// The file's own text, and the pictures and files that it holds.
 fn read_own(path: &str, bytes: &[u8], attach: mail::Attach) -> Result<(Content, Held)> {
     let mended = organizer::with_whole_characters(bytes);
-    let decoded = encoding::decode(mended.as_deref().unwrap_or(bytes)).ok_or_else(|| detect::unknown(path))?;
+    let decoded = encoding::decode(mended.as_deref().unwrap_or(bytes))
+        .ok_or_else(|| detect::unknown(path))?;
     let source = &*decoded.text;
     let kind = detect::text_kind(path, source)?;
     if kind == TextKind::Mail {

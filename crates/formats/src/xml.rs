@@ -98,7 +98,10 @@ pub fn unescaped(text: &str) -> String {
     for piece in pieces {
         let (entity, rest) = piece.split_at(piece.find(';').map_or(0, |end| end + 1));
         let entity = format!("&{entity}");
-        plain.extend([unescape_with(&entity, resolve_html5_entity).as_deref().unwrap_or(&entity), rest]);
+        plain.extend([
+            unescape_with(&entity, resolve_html5_entity).as_deref().unwrap_or(&entity),
+            rest,
+        ]);
     }
     plain
 }

@@ -114,4 +114,3 @@ impl<'a> Parser<'a> {
         Ok(key)
     }
 }
-

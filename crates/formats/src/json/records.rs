@@ -68,4 +68,3 @@ pub fn write(value: &Value, parent: &str, out: &mut Writer) {
         }
     }
 }
-

@@ -6,11 +6,7 @@ use super::{
     scanner::{Scanner, option_value},
     symbols,
 };
-use crate::{
-    clean::is_one_of,
-    pictures,
-    runs::Script,
-};
+use crate::{clean::is_one_of, pictures, runs::Script};
 use citelet_document::Result;
 
 /// Commands that set no text, by how many arguments they take.
@@ -38,14 +34,17 @@ const WRAPPERS: [&str; 3] = [
     "textcolor colorbox parbox raisebox rotatebox scalebox hyperlink hypertarget foreignlanguage adjustbox",
     "resizebox fcolorbox",
 ];
-const SPACES: &str = "quad qquad enspace enskip thinspace space hfill hfil dotfill hrulefill , ; : >";
+const SPACES: &str =
+    "quad qquad enspace enskip thinspace space hfill hfil dotfill hrulefill , ; : >";
 const CITATIONS: &str = "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite footcite Cite Citet Textcite";
 
 impl<'a> Page<'a> {
     pub(super) fn command(&mut self, scanner: &mut Scanner<'a>) -> Result<()> {
         let name = scanner.command();
         let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic());
-        if let Some(text) = symbols::accented(name, scanner).or_else(|| symbols::text(name).map(String::from)) {
+        if let Some(text) =
+            symbols::accented(name, scanner).or_else(|| symbols::text(name).map(String::from))
+        {
             if is_word && symbols::text(name).is_some() {
                 scanner.skip_spaces();
             }
@@ -53,7 +52,10 @@ impl<'a> Page<'a> {
             return Ok(());
         }
         let is_starred = (is_word || name == "\\") && scanner.skip("*");
-        if is_word && self.structure(name, is_starred, scanner)? || self.styled(name, scanner)? || self.reference(name, scanner)? {
+        if is_word && self.structure(name, is_starred, scanner)?
+            || self.styled(name, scanner)?
+            || self.reference(name, scanner)?
+        {
             return Ok(());
         }
         match name {
@@ -69,7 +71,8 @@ impl<'a> Page<'a> {
                 scanner.argument();
                 self.space();
             }
-            "vskip" | "hskip" | "kern" | "parindent" | "parskip" | "itemsep" | "tabcolsep" | "baselineskip" => {
+            "vskip" | "hskip" | "kern" | "parindent" | "parskip" | "itemsep" | "tabcolsep"
+            | "baselineskip" => {
                 scanner.skip_length();
                 self.runs.push(if name.ends_with("skip") { " " } else { "" }, self.style);
             }
@@ -80,7 +83,8 @@ impl<'a> Page<'a> {
             }
             "ding" => self.add(symbols::dingbat(scanner.argument()), name),
             "nicefrac" | "sfrac" => {
-                let (above, below) = (self.line_of(scanner.argument())?, self.line_of(scanner.argument())?);
+                let (above, below) =
+                    (self.line_of(scanner.argument())?, self.line_of(scanner.argument())?);
                 self.runs.push_formula(&format!("{above}/{below}"));
             }
             _ if name.trim().is_empty() || is_one_of(name, SPACES) => self.space(),
@@ -92,7 +96,11 @@ impl<'a> Page<'a> {
     /// Of an unknown command, the arguments are most likely text.
     fn other(&mut self, name: &'a str, scanner: &mut Scanner<'a>) -> Result<()> {
         if let Some(count) = SILENT.iter().position(|names| is_one_of(name, names)) {
-            if count > 0 { scanner.skip_arguments(count) } else { scanner.skip_length_option() }
+            if count > 0 {
+                scanner.skip_arguments(count)
+            } else {
+                scanner.skip_length_option()
+            }
             return Ok(());
         }
         if let Some(count) = WRAPPERS.iter().position(|names| is_one_of(name, names)) {
@@ -101,15 +109,21 @@ impl<'a> Page<'a> {
         }
         scanner.bracketed("<", b'>');
         let mut count = 0;
-        while scanner.rest.starts_with(['{', '[']) || (count > 0 && scanner.rest.trim_start().starts_with('{')) {
-            let Some(argument) = scanner.group().or_else(|| scanner.option().map(|text| if text.contains('=') { "" } else { text })) else { break };
+        while scanner.rest.starts_with(['{', '['])
+            || (count > 0 && scanner.rest.trim_start().starts_with('{'))
+        {
+            let Some(argument) = scanner.group().or_else(|| {
+                scanner.option().map(|text| if text.contains('=') { "" } else { text })
+            }) else {
+                break;
+            };
             if count > 0 {
                 self.space();
             }
             count += usize::from(!argument.is_empty());
             self.set(argument)?;
         }
-        if count == 0 && name.len() > 1 {
+        if count == 0 && name.len() > 1 && !name.contains('@') && !name.starts_with("if") {
             match math::sign(name) {
                 Some(sign) => self.add(&sign, name),
                 None => drop(self.unread.commands.insert(format!("\\{name}"))),
@@ -129,7 +143,9 @@ impl<'a> Page<'a> {
             "texttt" => self.is_typed = true,
             "textsuperscript" | "up" | "inst" | "tnote" => self.style.script = Script::Raised,
             "textsubscript" => self.style.script = Script::Lowered,
-            "sout" | "st" | "xout" | "cancel" | "deleted" | "DIFdel" | "DIFdelFL" => self.style.is_struck = true,
+            "sout" | "st" | "xout" | "cancel" | "deleted" | "DIFdel" | "DIFdelFL" => {
+                self.style.is_struck = true
+            }
             "replaced" => {
                 scanner.option();
                 let new = scanner.argument();
@@ -165,7 +181,8 @@ impl<'a> Page<'a> {
 
     /// Returns whether the command is one that points elsewhere.
     fn reference(&mut self, name: &'a str, scanner: &mut Scanner<'a>) -> Result<bool> {
-        let address = |source: &str| source.replace("\\textasciitilde", "~").replace(['\\', '{', '}'], "");
+        let address =
+            |source: &str| source.replace("\\textasciitilde", "~").replace(['\\', '{', '}'], "");
         match name {
             "url" | "path" => self.add(&address(scanner.delimited()), name),
             "href" => {
@@ -176,26 +193,34 @@ impl<'a> Page<'a> {
             }
             "label" => self.numbering.label(scanner.argument()),
             "ref" | "eqref" | "autoref" | "cref" | "Cref" | "vref" | "pageref" | "nameref" => {
-                let shown = scanner.argument().split(',').map(str::trim).map(|key| match (self.labels.get(key), name) {
-                    (None, _) | (_, "pageref" | "nameref") => format!("[{key}]"),
-                    (Some((_, number)), "ref" | "vref") => number.clone(),
-                    (Some((_, number)), "eqref") => format!("({number})"),
-                    (Some((kind, number)), _) => format!("{kind} {number}"),
+                let shown = scanner.argument().split(',').map(str::trim).map(|key| {
+                    match (self.labels.get(key), name) {
+                        (None, _) | (_, "pageref" | "nameref") => format!("[{key}]"),
+                        (Some((_, number)), "ref" | "vref") => number.clone(),
+                        (Some((_, number)), "eqref") => format!("({number})"),
+                        (Some((kind, number)), _) => format!("{kind} {number}"),
+                    }
                 });
                 self.add(&shown.collect::<Vec<_>>().join(", "), name);
             }
             _ if is_one_of(name, CITATIONS) => {
                 let remarks = [scanner.option(), scanner.option()];
                 let keys = scanner.argument().split(',').map(str::trim);
-                let number = |key: &str| self.labels.get(&format!("cite {key}")).map_or(key.into(), |label| label.1.clone());
+                let number = |key: &str| {
+                    self.labels
+                        .get(&format!("cite {key}"))
+                        .map_or(key.into(), |label| label.1.clone())
+                };
                 let mut parts: Vec<String> = keys.map(number).collect();
                 for remark in remarks.into_iter().flatten().filter(|remark| !remark.is_empty()) {
                     parts.push(self.line_of(remark)?);
                 }
-                let gap = if self.runs.last().is_some_and(char::is_alphanumeric) { " " } else { "" };
+                let gap =
+                    if self.runs.last().is_some_and(char::is_alphanumeric) { " " } else { "" };
                 self.add(&format!("{gap}[{}]", parts.join(", ")), name);
             }
-            "footnote" | "thanks" | "tablefootnote" | "footnotetext" | "footnotemark" | "marginpar" | "todo" => self.note(name, scanner)?,
+            "footnote" | "thanks" | "tablefootnote" | "footnotetext" | "footnotemark"
+            | "marginpar" | "todo" => self.note(name, scanner)?,
             "includegraphics" => {
                 let stated = scanner.option().and_then(|options| option_value(options, "alt"));
                 let description = pictures::description(&self.line_of(stated.unwrap_or_default())?);
@@ -214,7 +239,14 @@ impl<'a> Page<'a> {
             // A mark and its text come apart, and are counted apart.
             let counters = [("marks", "footnotetext"), ("notes", "footnotemark")];
             let counted = counters.iter().filter(|(_, other)| *other != name && stated.is_none());
-            label = format!("[^{}]", counted.map(|(counter, _)| self.numbering.step(counter)).last().or(stated).unwrap_or(0));
+            label = format!(
+                "[^{}]",
+                counted
+                    .map(|(counter, _)| self.numbering.step(counter))
+                    .last()
+                    .or(stated)
+                    .unwrap_or(0)
+            );
             if name != "footnotetext" {
                 self.runs.push_plain(&format!(" {label}"));
             }

@@ -26,8 +26,14 @@ impl<'a> Page<'a> {
         let base = name.trim_end_matches('*');
         let is_formula = is_one_of(base, EQUATIONS) || is_one_of(base, ALIGNMENTS);
         let is_code = is_one_of(name, VERBATIM);
-        let options = if is_formula || (is_code && !scanner.rest.starts_with('[')) { None } else { scanner.option() };
-        let count = [name, base].iter().find_map(|name| WITH_ARGUMENTS.iter().position(|names| is_one_of(name, names)));
+        let options = if is_formula || (is_code && !scanner.rest.starts_with('[')) {
+            None
+        } else {
+            scanner.option()
+        };
+        let count = [name, base]
+            .iter()
+            .find_map(|name| WITH_ARGUMENTS.iter().position(|names| is_one_of(name, names)));
         count.inspect(|count| scanner.skip_arguments(count + 1));
         if is_formula {
             self.equations(name, scanner.body(name));
@@ -47,7 +53,12 @@ impl<'a> Page<'a> {
             return Err(ReadError::TooDeep.into());
         }
         let items = self.numbers_of(base, options.unwrap_or_default());
-        self.scopes.push(Scope { name, first_block: self.out.document.blocks.len(), outer_kind: self.kind, items });
+        self.scopes.push(Scope {
+            name,
+            first_block: self.out.document.blocks.len(),
+            outer_kind: self.kind,
+            items,
+        });
         match base {
             _ if is_one_of(base, TABLES) => {
                 self.table(scanner.body(name))?;
@@ -63,10 +74,14 @@ impl<'a> Page<'a> {
             "abstract" => self.add_block((BlockKind::Heading, 2), "Abstract", name),
             "frame" if scanner.rest.starts_with('{') => self.heading(3, None, scanner)?,
             _ => {
-                let standard = is_one_of(base, THEOREMS).then(|| base[..1].to_uppercase() + &base[1..]);
+                let standard =
+                    is_one_of(base, THEOREMS).then(|| base[..1].to_uppercase() + &base[1..]);
                 if let Some(title) = self.theorems.get(name).cloned().or(standard) {
                     let remark = options.map(|remark| self.line_of(remark)).transpose()?;
-                    self.marker = format!("{title}{}. ", remark.map(|remark| format!(" ({remark})")).unwrap_or_default());
+                    self.marker = format!(
+                        "{title}{}. ",
+                        remark.map(|remark| format!(" ({remark})")).unwrap_or_default()
+                    );
                     self.numbering.current = Default::default();
                 }
                 // The arguments of an unknown environment are most likely its titles.
@@ -94,18 +109,40 @@ impl<'a> Page<'a> {
     /// How a list is numbered: by its options, as the packages enumitem and enumerate take them, or else by its depth.
     fn numbers_of(&self, name: &str, options: &str) -> Option<(u32, String, &'static str)> {
         const BY_DEPTH: [(&str, &str); 4] = [("*.", "1"), ("(*)", "a"), ("*.", "i"), ("*.", "A")];
-        const FORMATS: [(&str, &str); 5] = [("\\arabic*", "1"), ("\\alph*", "a"), ("\\Alph*", "A"), ("\\roman*", "i"), ("\\Roman*", "I")];
+        const FORMATS: [(&str, &str); 5] = [
+            ("\\arabic*", "1"),
+            ("\\alph*", "a"),
+            ("\\Alph*", "A"),
+            ("\\roman*", "i"),
+            ("\\Roman*", "I"),
+        ];
         if !name.contains("enum") {
             return (name == "thebibliography").then(|| (0, "[*]".into(), "1"));
         }
-        let start = option_value(options, "start").and_then(|start| start.trim().parse::<u32>().ok()).unwrap_or(1);
+        let start = option_value(options, "start")
+            .and_then(|start| start.trim().parse::<u32>().ok())
+            .unwrap_or(1);
         let stated = match option_value(options, "label") {
-            Some(label) => FORMATS.iter().find(|(command, _)| label.contains(command)).map(|&(command, format)| (label.replace(command, "*"), format)),
-            None => FORMATS.iter().find(|(_, format)| options.trim_matches(['(', ')', '.']) == *format).map(|&(_, format)| (options.replace(format, "*"), format)),
+            Some(label) => FORMATS
+                .iter()
+                .find(|(command, _)| label.contains(command))
+                .map(|&(command, format)| (label.replace(command, "*"), format)),
+            None => FORMATS
+                .iter()
+                .find(|(_, format)| options.trim_matches(['(', ')', '.']) == *format)
+                .map(|&(_, format)| (options.replace(format, "*"), format)),
         };
-        let plain = |pattern: String| pattern.replace("\\textbf", "").replace("\\bfseries", "").replace("\\emph", "").replace(['{', '}'], "");
-        let (pattern, format) = BY_DEPTH[self.scopes.iter().filter(|scope| scope.items.is_some()).count() % BY_DEPTH.len()];
-        let (pattern, format) = stated.map_or((pattern.into(), format), |(pattern, format)| (plain(pattern), format));
+        let plain = |pattern: String| {
+            pattern
+                .replace("\\textbf", "")
+                .replace("\\bfseries", "")
+                .replace("\\emph", "")
+                .replace(['{', '}'], "")
+        };
+        let (pattern, format) = BY_DEPTH
+            [self.scopes.iter().filter(|scope| scope.items.is_some()).count() % BY_DEPTH.len()];
+        let (pattern, format) =
+            stated.map_or((pattern.into(), format), |(pattern, format)| (plain(pattern), format));
         Some((start.saturating_sub(1), pattern, format))
     }
 
@@ -115,9 +152,15 @@ impl<'a> Page<'a> {
         for row in rows.into_iter().filter(|row| !row.trim().is_empty()) {
             let mut row = Scanner::new(row);
             row.skip_length_option();
-            let argument = |command| row.rest.split_once(command).and_then(|(_, rest)| Scanner::new(rest).group());
-            let is_numbered = !name.ends_with(['*', 'h']) && !row.rest.contains("\\nonumber") && !row.rest.contains("\\notag");
-            let number = argument("\\tag").map(String::from).or_else(|| is_numbered.then(|| self.numbering.next("Equation"))?);
+            let argument = |command| {
+                row.rest.split_once(command).and_then(|(_, rest)| Scanner::new(rest).group())
+            };
+            let is_numbered = !name.ends_with(['*', 'h'])
+                && !row.rest.contains("\\nonumber")
+                && !row.rest.contains("\\notag");
+            let number = argument("\\tag")
+                .map(String::from)
+                .or_else(|| is_numbered.then(|| self.numbering.next("Equation"))?);
             if let Some(label) = argument("\\label") {
                 self.numbering.current = ("Equation".into(), number.clone().unwrap_or_default());
                 self.numbering.label(label);
@@ -135,7 +178,10 @@ impl<'a> Page<'a> {
         while !scanner.rest.is_empty() {
             scanner.verbatim_until("node");
             let mut ahead = scanner;
-            while ahead.option().or_else(|| ahead.bracketed("(", b')')).is_some() || ahead.skip(" at") || ahead.skip("at") {}
+            while ahead.option().or_else(|| ahead.bracketed("(", b')')).is_some()
+                || ahead.skip(" at")
+                || ahead.skip("at")
+            {}
             scanner = ahead;
             if let Some(label) = scanner.group() {
                 self.set(label)?;

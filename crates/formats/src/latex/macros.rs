@@ -4,11 +4,7 @@ use super::{
     scanner::{SILENT_BREAK, Scanner},
     units,
 };
-use crate::{
-    clean::is_one_of,
-    errors::check_size,
-    limits::MEGABYTE,
-};
+use crate::{clean::is_one_of, errors::check_size, limits::MEGABYTE};
 use citelet_document::Result;
 use std::{collections::HashMap, rc::Rc};
 
@@ -22,7 +18,8 @@ const STRUCTURAL: &str = "part chapter section subsection subsubsection paragrap
     author date maketitle cite ref eqref label url href sout begin end par begin{abstract} end{abstract} \
     begin{itemize} end{itemize} begin{enumerate} end{enumerate} begin{thebibliography} end{thebibliography}";
 /// A definition with one of these is a program.
-const PROGRAMMING: [&str; 7] = ["\\@", "\\expandafter", "\\csname", "\\ifx", "\\ifnum", "\\ifdim", "\\ifcase"];
+const PROGRAMMING: [&str; 7] =
+    ["\\@", "\\expandafter", "\\csname", "\\ifx", "\\ifnum", "\\ifdim", "\\ifcase"];
 
 #[derive(Default)]
 struct Macro {
@@ -46,10 +43,12 @@ struct Expander {
 }
 
 pub fn expanded(source: &str) -> Result<String> {
-    let tests = [("iftrue", true), ("iffalse", false), ("ifmmode", false)].map(|(name, holds)| (name.into(), holds));
+    let tests = [("iftrue", true), ("iffalse", false), ("ifmmode", false)]
+        .map(|(name, holds)| (name.into(), holds));
     let (macros, open_tests, depth, text, written) = Default::default();
     let allowance = LEAST_ALLOWANCE + MOST_GROWTH * source.len() as u64;
-    let mut expander = Expander { macros, tests: tests.into(), open_tests, depth, text, written, allowance };
+    let mut expander =
+        Expander { macros, tests: tests.into(), open_tests, depth, text, written, allowance };
     expander.expand(source)?;
     Ok(expander.text)
 }
@@ -57,8 +56,14 @@ pub fn expanded(source: &str) -> Result<String> {
 /// Keeps a command's name from running into the letters after it.
 fn append(text: &mut String, piece: &str) {
     const LONGEST_NAME: usize = 64;
-    let before = text.bytes().rev().take(LONGEST_NAME).enumerate().find(|(_, byte)| !byte.is_ascii_alphabetic());
-    if piece.starts_with(|c: char| c.is_ascii_alphabetic()) && matches!(before, Some((1.., b'\\'))) {
+    let before = text
+        .bytes()
+        .rev()
+        .take(LONGEST_NAME)
+        .enumerate()
+        .find(|(_, byte)| !byte.is_ascii_alphabetic());
+    if piece.starts_with(|c: char| c.is_ascii_alphabetic()) && matches!(before, Some((1.., b'\\')))
+    {
         text.push(' ');
     }
     text.push_str(piece);
@@ -70,11 +75,14 @@ fn flat(text: &str) -> String {
 }
 
 fn calls(body: &str, name: &str) -> bool {
-    body.split('\\').skip(1).any(|rest| rest.strip_prefix(name).is_some_and(|after| !after.starts_with(char::is_alphabetic)))
+    body.split('\\').skip(1).any(|rest| {
+        rest.strip_prefix(name).is_some_and(|after| !after.starts_with(char::is_alphabetic))
+    })
 }
 
 fn is_test(name: &str) -> bool {
-    name.starts_with("if") && !is_one_of(name, "iff ifthenelse iftoggle ifbool ifdef ifstrequal ifstrempty")
+    name.starts_with("if")
+        && !is_one_of(name, "iff ifthenelse iftoggle ifbool ifdef ifstrequal ifstrempty")
 }
 
 /// Skips a branch that is not taken. Returns whether an `\else` ended it.
@@ -102,9 +110,13 @@ impl Expander {
             }
             let (name, whole) = scanner.command_with_verbatim();
             let mut ahead = scanner;
-            if self.define(name, &mut ahead) || self.follow_test(name, &mut ahead) || self.replace(name, &mut ahead)? {
+            if self.define(name, &mut ahead)
+                || self.follow_test(name, &mut ahead)
+                || self.replace(name, &mut ahead)?
+            {
                 scanner = ahead;
-                let breaks = start[..start.len() - scanner.rest.len()].matches(['\n', SILENT_BREAK]);
+                let breaks =
+                    start[..start.len() - scanner.rest.len()].matches(['\n', SILENT_BREAK]);
                 self.text.extend(breaks.map(|_| SILENT_BREAK));
             } else {
                 self.text.push_str(whole);
@@ -121,10 +133,8 @@ impl Expander {
         scanner.skip("*");
         scanner.option();
         let name = scanner.argument().trim().trim_start_matches('\\').to_owned();
-        let inner_name = scanner.take_while(|c| c == '@');
         let mut own = Macro::default();
-        let mut is_simple = inner_name.is_empty();
-        scanner.take_while(|c| !is_simple && (c == '@' || c.is_ascii_alphabetic()));
+        let mut is_simple = !name.contains('@');
         match command {
             "def" | "gdef" | "edef" | "xdef" => {
                 let parameters = scanner.take_while(|c| c != '{').trim();
@@ -134,10 +144,11 @@ impl Expander {
             "let" => {
                 scanner.take_while(|c| c == ' ' || c == '=');
                 let target = scanner.argument();
-                is_simple &= scanner.take_while(|c| c == '@').is_empty();
+                is_simple &= !target.contains('@');
                 let known = self.macros.get(target.trim_start_matches('\\')).cloned();
                 let alias = known.unwrap_or_else(|| Rc::new(Macro { body: target.into(), ..own }));
-                self.macros.extend((is_simple && !is_one_of(&name, STRUCTURAL)).then_some((name, alias)));
+                self.macros
+                    .extend((is_simple && !is_one_of(&name, STRUCTURAL)).then_some((name, alias)));
                 return true;
             }
             "NewDocumentCommand" | "RenewDocumentCommand" => {
@@ -146,15 +157,25 @@ impl Expander {
                 is_simple &= kinds.bytes().all(|kind| kind == b'm');
             }
             "newacronym" | "acrodef" => {
-                let short = if command == "acrodef" { scanner.option().unwrap_or(&name) } else { scanner.argument() };
+                let short = if command == "acrodef" {
+                    scanner.option().unwrap_or(&name)
+                } else {
+                    scanner.argument()
+                };
                 let (short, long) = (flat(short), flat(scanner.argument()));
-                for (form, body) in [("first", format!("{long} ({short})")), ("short", short), ("long", long)] {
-                    self.macros.insert(format!("{form}{{{name}}}"), Rc::new(Macro { body, ..Macro::default() }));
+                for (form, body) in
+                    [("first", format!("{long} ({short})")), ("short", short), ("long", long)]
+                {
+                    self.macros.insert(
+                        format!("{form}{{{name}}}"),
+                        Rc::new(Macro { body, ..Macro::default() }),
+                    );
                 }
                 return true;
             }
             _ => {
-                own.arguments = scanner.option().and_then(|count| count.trim().parse().ok()).unwrap_or(0);
+                own.arguments =
+                    scanner.option().and_then(|count| count.trim().parse().ok()).unwrap_or(0);
                 own.default = scanner.option().map(flat);
             }
         }
@@ -164,15 +185,27 @@ impl Expander {
         }
         let halves = match command.ends_with("environment") {
             true => {
-                let end = Macro { body: format!("{}}}\\par ", flat(scanner.argument())), ..Macro::default() };
+                let end = Macro {
+                    body: format!("{}}}\\par ", flat(scanner.argument())),
+                    ..Macro::default()
+                };
                 own.body.insert(0, '{');
                 vec![(format!("begin{{{name}}}"), own), (format!("end{{{name}}}"), end)]
             }
             false => vec![(name, own)],
         };
-        let is_program = |own: &Macro| own.arguments > 9 || PROGRAMMING.iter().any(|mark| own.body.contains(mark));
-        let is_kept = |name: &String| is_one_of(name, STRUCTURAL) || (command == "providecommand" && self.macros.contains_key(name));
-        if is_simple && !halves.iter().any(|(name, own)| is_program(own) || is_kept(name) || calls(&own.body, name)) {
+        let is_program = |own: &Macro| {
+            own.arguments > 9 || PROGRAMMING.iter().any(|mark| own.body.contains(mark))
+        };
+        let is_kept = |name: &String| {
+            is_one_of(name, STRUCTURAL)
+                || (command == "providecommand" && self.macros.contains_key(name))
+        };
+        if is_simple
+            && !halves
+                .iter()
+                .any(|(name, own)| is_program(own) || is_kept(name) || calls(&own.body, name))
+        {
             self.macros.extend(halves.into_iter().map(|(name, own)| (name, Rc::new(own))));
         }
         true
@@ -185,9 +218,15 @@ impl Expander {
             return true;
         }
         match (name, self.tests.get(name)) {
-            ("newif", _) => drop(self.tests.insert(scanner.argument().trim_start_matches('\\').into(), false)),
-            (_, Some(&holds)) => self.open_tests.extend((holds || skip_branch(scanner)).then_some(true)),
-            ("else", _) if self.open_tests.pop_if(|is_known| *is_known).is_some() => drop(skip_branch(scanner)),
+            ("newif", _) => {
+                drop(self.tests.insert(scanner.argument().trim_start_matches('\\').into(), false))
+            }
+            (_, Some(&holds)) => {
+                self.open_tests.extend((holds || skip_branch(scanner)).then_some(true))
+            }
+            ("else", _) if self.open_tests.pop_if(|is_known| *is_known).is_some() => {
+                drop(skip_branch(scanner))
+            }
             ("fi", _) => drop(self.open_tests.pop()),
             // Both branches of any other test are kept.
             _ => {
@@ -207,16 +246,23 @@ impl Expander {
             "acrlong" | "acl" => "long",
             _ => "",
         };
-        let key = (!form.is_empty() && !self.macros.contains_key(command)).then(|| scanner.bracketed("{", b'}')).flatten();
+        let key = (!form.is_empty() && !self.macros.contains_key(command))
+            .then(|| scanner.bracketed("{", b'}'))
+            .flatten();
         let name = key.map_or(command.into(), |key| format!("{form}{{{key}}}"));
         let may_expand = self.depth < MOST_DEPTH;
         let text = match self.macros.get(&name).filter(|_| may_expand) {
             Some(own) => self.filled_in(&own.clone(), scanner)?,
-            None if may_expand && let Some(quantity) = units::quantity(command, scanner) => flat(&quantity),
+            None if may_expand && let Some(quantity) = units::quantity(command, scanner) => {
+                flat(&quantity)
+            }
             None => return Ok(false),
         };
         // An acronym is spelt out only once.
-        if let Some(short) = key.filter(|_| form == "first").and_then(|key| self.macros.get(&format!("short{{{key}}}"))) {
+        if let Some(short) = key
+            .filter(|_| form == "first")
+            .and_then(|key| self.macros.get(&format!("short{{{key}}}")))
+        {
             self.macros.insert(name, short.clone());
         }
         self.depth += 1;
@@ -226,7 +272,8 @@ impl Expander {
     }
 
     fn filled_in(&mut self, own: &Macro, scanner: &mut Scanner) -> Result<String> {
-        let first = own.default.as_ref().map(|default| scanner.option().map_or(default.clone(), flat));
+        let first =
+            own.default.as_ref().map(|default| scanner.option().map_or(default.clone(), flat));
         let mut arguments = Vec::from_iter(first);
         arguments.extend((arguments.len()..own.arguments).map(|_| flat(scanner.argument())));
         let (mut text, mut body) = (String::new(), Scanner::new(&own.body));
@@ -235,7 +282,10 @@ impl Expander {
             append(&mut text, body.take_while(|c| c != '#' && c != '\\'));
             if body.skip("#") {
                 let sign = body.character();
-                let argument = sign.parse().ok().and_then(|number: usize| arguments.get(number.checked_sub(1)?));
+                let argument = sign
+                    .parse()
+                    .ok()
+                    .and_then(|number: usize| arguments.get(number.checked_sub(1)?));
                 append(&mut text, argument.map_or(sign, |argument| argument));
             } else if body.skip("\\") {
                 text.extend(["\\", body.character()]);

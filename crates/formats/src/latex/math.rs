@@ -30,7 +30,8 @@ pub fn sign(command: &str) -> Option<String> {
 
 fn prepared(source: &str) -> String {
     let source = source.trim();
-    let source = source.strip_prefix("\\[").and_then(|rest| rest.strip_suffix("\\]")).unwrap_or(source);
+    let source =
+        source.strip_prefix("\\[").and_then(|rest| rest.strip_suffix("\\]")).unwrap_or(source);
     let (mut text, mut scanner) = (String::new(), Scanner::new(source));
     while !scanner.rest.is_empty() {
         text.push_str(scanner.take_while(|c| c != '\\'));
@@ -67,13 +68,20 @@ fn typeset(source: &str) -> Option<String> {
         ..MathCoreConfig::default()
     };
     let converter = LatexToMathML::new(config, Vec::new()).ok()?;
-    let convert = |source: &str| converter.convert_with_local_state(source, MathDisplay::Block).ok();
+    let convert =
+        |source: &str| converter.convert_with_local_state(source, MathDisplay::Block).ok();
     let aligned = || convert(&format!("\\begin{{aligned}}{source}\\end{{aligned}}"));
     let has_rows = source.contains("\\\\") && !source.contains("\\begin");
     let converted = if has_rows { aligned() } else { convert(source).or_else(aligned) };
     let text = mathml::text(xml::parse(&converted?.mathml).ok()?.root());
     // Bold and italic letters are the letters that people search for.
-    let plain = |c: char| if ('\u{1d400}'..='\u{1d7ff}').contains(&c) { [c].into_iter().nfkc().next().unwrap_or(c) } else { c };
+    let plain = |c: char| {
+        if ('\u{1d400}'..='\u{1d7ff}').contains(&c) {
+            [c].into_iter().nfkc().next().unwrap_or(c)
+        } else {
+            c
+        }
+    };
     Some(text.chars().map(plain).collect())
 }
 
@@ -83,12 +91,18 @@ fn depth(source: &str) -> usize {
     while !scanner.rest.is_empty() {
         let is_command = scanner.rest.starts_with('\\');
         match if is_command { scanner.command() } else { scanner.character() } {
-            "newcommand" | "renewcommand" | "providecommand" | "def" | "gdef" | "let" => return usize::MAX,
+            "newcommand" | "renewcommand" | "providecommand" | "def" | "gdef" | "let" => {
+                return usize::MAX;
+            }
             "{" if !is_command => open.push(chain),
             "left" | "begin" => open.push(chain),
             "}" if !is_command => chain = open.pop().unwrap_or(chain),
             "right" | "end" => chain = open.pop().unwrap_or(chain),
-            "+" | "-" | "=" | "," | "&" | "\\" if !scanner.rest.trim_start().starts_with(['^', '_']) => chain = open.last().copied().unwrap_or(0),
+            "+" | "-" | "=" | "," | "&" | "\\"
+                if !scanner.rest.trim_start().starts_with(['^', '_']) =>
+            {
+                chain = open.last().copied().unwrap_or(0)
+            }
             _ => chain += usize::from(is_command),
         }
         deepest = deepest.max(chain / 2 + open.len());

@@ -3,7 +3,8 @@
 use crate::counter::counter;
 use std::collections::HashMap;
 
-pub const SECTIONS: [&str; 6] = ["chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
+pub const SECTIONS: [&str; 6] =
+    ["chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 
 /// By label: what it is on, such as `Table`, and that one's number.
 pub type Labels = HashMap<String, (String, String)>;
@@ -43,7 +44,10 @@ impl Numbering {
     fn section_number(&self, rank: usize) -> String {
         let top = usize::from(!self.has_chapters).min(rank);
         let format = |own| if own == top && self.in_appendix { "A" } else { "1" };
-        (top..=rank).map(|own| counter(self.count(SECTIONS[own]), format(own))).collect::<Vec<_>>().join(".")
+        (top..=rank)
+            .map(|own| counter(self.count(SECTIONS[own]), format(own)))
+            .collect::<Vec<_>>()
+            .join(".")
     }
 
     pub fn next_section(&mut self, rank: usize) -> Option<String> {
@@ -52,7 +56,8 @@ impl Numbering {
             self.step(SECTIONS[rank]);
             let floats = ["figure", "table", "equation"].iter().filter(|_| rank == 0);
             SECTIONS[rank + 1..].iter().chain(floats).for_each(|name| self.set(name, 0));
-            self.current = (if rank == 0 { "Chapter" } else { "Section" }.into(), self.section_number(rank));
+            self.current =
+                (if rank == 0 { "Chapter" } else { "Section" }.into(), self.section_number(rank));
             self.current.1.clone()
         })
     }
@@ -61,7 +66,11 @@ impl Numbering {
     pub fn next(&mut self, kind: &str) -> Option<String> {
         self.current = Default::default();
         self.is_known.then(|| {
-            let chapter = if self.count("chapter") > 0 { self.section_number(0) + "." } else { String::new() };
+            let chapter = if self.count("chapter") > 0 {
+                self.section_number(0) + "."
+            } else {
+                String::new()
+            };
             self.current = (kind.into(), format!("{chapter}{}", self.step(&kind.to_lowercase())));
             self.current.1.clone()
         })

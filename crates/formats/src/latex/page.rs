@@ -21,12 +21,31 @@ use std::{
 };
 
 /// What TeX's fonts make one sign of.
-const LIGATURES: [(&str, &str); 8] =
-    [("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("!`", "¡"), ("?`", "¿"), ("`", "‘"), ("~", " ")];
+const LIGATURES: [(&str, &str); 8] = [
+    ("---", "—"),
+    ("--", "–"),
+    ("``", "“"),
+    ("''", "”"),
+    ("!`", "¡"),
+    ("?`", "¿"),
+    ("`", "‘"),
+    ("~", " "),
+];
 /// Those of babel, in German.
 const SHORTHANDS: [(&str, &str); 13] = [
-    ("\"a", "ä"), ("\"o", "ö"), ("\"u", "ü"), ("\"A", "Ä"), ("\"O", "Ö"), ("\"U", "Ü"), ("\"s", "ß"),
-    ("\"`", "„"), ("\"'", "“"), ("\"-", ""), ("\"|", ""), ("\"=", "-"), ("\"~", "-"),
+    ("\"a", "ä"),
+    ("\"o", "ö"),
+    ("\"u", "ü"),
+    ("\"A", "Ä"),
+    ("\"O", "Ö"),
+    ("\"U", "Ü"),
+    ("\"s", "ß"),
+    ("\"`", "„"),
+    ("\"'", "“"),
+    ("\"-", ""),
+    ("\"|", ""),
+    ("\"=", "-"),
+    ("\"~", "-"),
 ];
 
 /// An open environment.
@@ -82,7 +101,27 @@ impl<'a> Page<'a> {
         let numbering = Numbering::new(is_numbered, source.contains("\\chapter"));
         let (runs, range, style, kind, marker, notes, scopes) = Default::default();
         let (is_inline, is_typed, is_german, span, depth, theorems, unread) = Default::default();
-        Self { out, source, lines, runs, range, style, kind, marker, notes, scopes, is_inline, is_typed, is_german, span, depth, numbering, labels, theorems, unread }
+        Self {
+            out,
+            source,
+            lines,
+            runs,
+            range,
+            style,
+            kind,
+            marker,
+            notes,
+            scopes,
+            is_inline,
+            is_typed,
+            is_german,
+            span,
+            depth,
+            numbering,
+            labels,
+            theorems,
+            unread,
+        }
     }
 
     /// Returns the labels that it met.
@@ -223,10 +262,15 @@ impl<'a> Page<'a> {
             let rest = &scanner.rest.as_bytes()[at..];
             rest.starts_with(closer.as_bytes()) || rest.starts_with(b"\n\n") || byte == b'}'
         };
-        let end = super::scanner::outermost(scanner.rest).find(is_end).map_or(scanner.rest.len(), |(at, _)| at);
+        let end = super::scanner::outermost(scanner.rest)
+            .find(is_end)
+            .map_or(scanner.rest.len(), |(at, _)| at);
         let source = scanner.take(end);
         if !scanner.skip(closer) {
-            return self.add(&format!("{}{}", closer.trim_matches(|c| c != '$'), source.replace('\n', " ")), source);
+            return self.add(
+                &format!("{}{}", closer.trim_matches(|c| c != '$'), source.replace('\n', " ")),
+                source,
+            );
         }
         let gap = if matches!(closer, "$$" | "\\]") { " " } else { "" };
         self.runs.push(gap, self.style);
@@ -240,8 +284,10 @@ impl<'a> Page<'a> {
             return self.end_paragraph();
         }
         if !spaces.is_empty() {
-            let is_joined = self.runs.last().is_some_and(clean::is_unspaced) && scanner.rest.starts_with(clean::is_unspaced);
-            if !(spaces.chars().all(|c| c == SILENT_BREAK) || (is_joined && spaces.contains('\n'))) {
+            let is_joined = self.runs.last().is_some_and(clean::is_unspaced)
+                && scanner.rest.starts_with(clean::is_unspaced);
+            if !(spaces.chars().all(|c| c == SILENT_BREAK) || (is_joined && spaces.contains('\n')))
+            {
                 self.space();
             }
             return;

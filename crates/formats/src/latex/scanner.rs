@@ -38,7 +38,9 @@ pub fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
     for (at, _) in outermost(text).filter(|(_, byte)| b"\\&".contains(byte)) {
         let rest = &text[at..];
         depth += i32::from(rest.starts_with("\\begin{")) - i32::from(rest.starts_with("\\end{"));
-        if let Some(separator) = separators.iter().find(|separator| depth <= 0 && rest.starts_with(**separator)) {
+        if let Some(separator) =
+            separators.iter().find(|separator| depth <= 0 && rest.starts_with(**separator))
+        {
             parts.push(&text[start..at]);
             start = at + separator.len();
         }
@@ -81,7 +83,8 @@ impl<'a> Scanner<'a> {
     /// The name of the command that comes next, without its backslash.
     pub fn command(&mut self) -> &'a str {
         self.skip("\\");
-        match self.take_while(|c| c.is_ascii_alphabetic()) {
+        // Packages, and preambles that borrow from them, have an `@` in their names.
+        match self.take_while(|c| c.is_ascii_alphabetic() || c == '@') {
             "" => self.character(),
             word => word,
         }
@@ -89,8 +92,10 @@ impl<'a> Scanner<'a> {
 
     /// What stands before `closer`, which is taken too.
     pub fn until(&mut self, closer: &str) -> &'a str {
-        let is_closer = |&(at, _): &(usize, u8)| self.rest.as_bytes()[at..].starts_with(closer.as_bytes());
-        let inner = self.take(outermost(self.rest).find(is_closer).map_or(self.rest.len(), |(at, _)| at));
+        let is_closer =
+            |&(at, _): &(usize, u8)| self.rest.as_bytes()[at..].starts_with(closer.as_bytes());
+        let inner =
+            self.take(outermost(self.rest).find(is_closer).map_or(self.rest.len(), |(at, _)| at));
         self.skip(closer);
         inner
     }
@@ -137,7 +142,9 @@ impl<'a> Scanner<'a> {
     pub fn bracketed(&mut self, opener: &str, closer: u8) -> Option<&'a str> {
         let mut ahead = *self;
         ahead.skip_spaces();
-        let near = ahead.skip(opener).then(|| &ahead.rest[..ahead.rest.floor_char_boundary(OPTION_BYTES)])?;
+        let near = ahead
+            .skip(opener)
+            .then(|| &ahead.rest[..ahead.rest.floor_char_boundary(OPTION_BYTES)])?;
         let inner = ahead.take(outermost(near).find(|&(_, byte)| byte == closer)?.0);
         self.rest = &ahead.rest[1..];
         Some(inner)
@@ -149,7 +156,21 @@ impl<'a> Scanner<'a> {
 
     /// Skips a length such as `=-1.5em plus 2pt`.
     pub fn skip_length(&mut self) -> bool {
-        const UNITS: [&str; 13] = ["pt", "em", "ex", "mm", "cm", "in", "bp", "pc", "sp", "mu", "fill", "fil", "\\baselineskip"];
+        const UNITS: [&str; 13] = [
+            "pt",
+            "em",
+            "ex",
+            "mm",
+            "cm",
+            "in",
+            "bp",
+            "pc",
+            "sp",
+            "mu",
+            "fill",
+            "fil",
+            "\\baselineskip",
+        ];
         let mut has_skipped = false;
         loop {
             let mut ahead = *self;
@@ -166,7 +187,10 @@ impl<'a> Scanner<'a> {
     /// Skips `[2pt]`, but no text in brackets.
     pub fn skip_length_option(&mut self) {
         let mut ahead = *self;
-        if ahead.option().is_some_and(|option| Self::new(option).skip_length() && option.contains(|c: char| c.is_ascii_digit() || c == '\\')) {
+        if ahead.option().is_some_and(|option| {
+            Self::new(option).skip_length()
+                && option.contains(|c: char| c.is_ascii_digit() || c == '\\')
+        }) {
             *self = ahead;
         }
     }
@@ -188,7 +212,8 @@ impl<'a> Scanner<'a> {
         }
         let mut depth = 1;
         let found = self.rest.match_indices('\\').find(|&(at, _)| {
-            depth += i32::from(self.rest[at..].starts_with(&begin)) - i32::from(self.rest[at..].starts_with(&end));
+            depth += i32::from(self.rest[at..].starts_with(&begin))
+                - i32::from(self.rest[at..].starts_with(&end));
             depth == 0
         });
         let inner = self.take(found.map_or(self.rest.len(), |(at, _)| at));
@@ -215,7 +240,9 @@ impl<'a> Scanner<'a> {
             }
             "begin" => {
                 let mut ahead = *self;
-                let environment = ahead.skip("{").then(|| ahead.take_while(|c| c.is_ascii_alphabetic() || c == '*'));
+                let environment = ahead
+                    .skip("{")
+                    .then(|| ahead.take_while(|c| c.is_ascii_alphabetic() || c == '*'));
                 if let Some(name) = environment.filter(|name| is_one_of(name, VERBATIM)) {
                     ahead.body(name);
                     *self = ahead;
@@ -231,5 +258,6 @@ impl<'a> Scanner<'a> {
 pub fn option_value<'a>(options: &'a str, key: &str) -> Option<&'a str> {
     let mut options = Scanner::new(options);
     let mut all = std::iter::from_fn(|| (!options.rest.is_empty()).then(|| options.until(",")));
-    all.find_map(|option| option.split_once('=').filter(|(own, _)| own.trim() == key)).map(|(_, value)| value)
+    all.find_map(|option| option.split_once('=').filter(|(own, _)| own.trim() == key))
+        .map(|(_, value)| value)
 }

@@ -50,11 +50,17 @@ pub fn accented(command: &str, scanner: &mut Scanner) -> Option<String> {
             // The accent takes the place of the dot.
             dotless @ ("i" | "j") => break dotless,
             // Vietnamese stacks two.
-            inner if inner.len() == 1 && ACCENTS.contains(inner) => marks.extend(ACCENTS.find(inner).and_then(|at| MARKS.chars().nth(at))),
+            inner if inner.len() == 1 && ACCENTS.contains(inner) => {
+                marks.extend(ACCENTS.find(inner).and_then(|at| MARKS.chars().nth(at)))
+            }
             other => break text(other).unwrap_or_default(),
         }
     };
-    Some(if letter.is_empty() { command.into() } else { format!("{letter}{marks}{mark}{}", base.rest.replace(['{', '}'], "")) })
+    Some(if letter.is_empty() {
+        command.into()
+    } else {
+        format!("{letter}{marks}{mark}{}", base.rest.replace(['{', '}'], ""))
+    })
 }
 
 /// The signs of `\ding` that answer a question in a table.

@@ -12,29 +12,43 @@ const MOST_SPAN: i32 = 1000;
 /// The parts of a long table in the order in which they are read, without those repeated on each page.
 fn parts(body: &str) -> [&str; 3] {
     let mut rest = body;
-    let [first_head, head, _, last_foot] = ["\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot"].map(|end| {
-        let (part, after) = rest.split_once(end)?;
-        rest = after;
-        Some(part)
-    });
+    let [first_head, head, _, last_foot] =
+        ["\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot"].map(|end| {
+            let (part, after) = rest.split_once(end)?;
+            rest = after;
+            Some(part)
+        });
     [first_head.or(head).unwrap_or_default(), rest, last_foot.unwrap_or_default()]
 }
 
 impl<'a> Page<'a> {
     pub(super) fn spanning_cell(&mut self, name: &str, scanner: &mut Scanner<'a>) -> Result<()> {
         scanner.option();
-        let count = scanner.argument().trim().parse::<f32>().map_or(1, |count| count as i32).clamp(-MOST_SPAN, MOST_SPAN);
+        let count = scanner
+            .argument()
+            .trim()
+            .parse::<f32>()
+            .map_or(1, |count| count as i32)
+            .clamp(-MOST_SPAN, MOST_SPAN);
         scanner.skip_arguments(1);
         scanner.option();
         self.set(scanner.argument())?;
-        if name == "multirow" { self.span.1 = count } else { self.span.0 = count.max(1) as u32 }
+        if name == "multirow" {
+            self.span.1 = count
+        } else {
+            self.span.0 = count.max(1) as u32
+        }
         Ok(())
     }
 
     pub(super) fn table(&mut self, body: &'a str) -> Result<()> {
-        let (mut cells, mut merges, mut lines, mut header) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut cells, mut merges, mut lines, mut header) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
         let outer_span = self.span;
-        for row in parts(body).into_iter().flat_map(|part| scanner::split(part, &["\\\\", "\\tabularnewline"])) {
+        for row in parts(body)
+            .into_iter()
+            .flat_map(|part| scanner::split(part, &["\\\\", "\\tabularnewline"]))
+        {
             let mut row = Scanner::new(row);
             row.skip("*");
             row.skip_length_option();
@@ -53,8 +67,12 @@ impl<'a> Page<'a> {
                 let (columns, rows) = self.span;
                 if !text.is_empty() {
                     // A negative count reaches upward.
-                    let first = if rows < 0 { number.saturating_add_signed(rows + 1) } else { number };
-                    merges.push((first..=number + (rows.max(1) - 1) as u32, column..=column + columns - 1));
+                    let first =
+                        if rows < 0 { number.saturating_add_signed(rows + 1) } else { number };
+                    merges.push((
+                        first..=number + (rows.max(1) - 1) as u32,
+                        column..=column + columns - 1,
+                    ));
                     cells.push((first, column, text));
                     // The rules above a row are no part of it.
                     let last = self.lines_of(source).1;

@@ -26,11 +26,24 @@ pub fn quantity(command: &str, scanner: &mut Scanner) -> Option<String> {
     let stated = scanner.option().filter(|option| !option.contains('='));
     let numbers: Vec<_> = (0..numbers).map(|_| scanner.group()).collect::<Option<_>>()?;
     let currency = has_unit.then(|| scanner.option()).flatten().unwrap_or_default();
-    let unit = if has_unit { unit(scanner.group()?) } else { if command == "ang" { "°" } else { "" }.into() };
+    let unit = if has_unit {
+        unit(scanner.group()?)
+    } else {
+        if command == "ang" { "°" } else { "" }.into()
+    };
     let gap = if unit.is_empty() || unit == "°" { "" } else { " " };
-    let values = numbers.iter().copied().chain(stated.filter(|_| command == "unit")).flat_map(|list| list.split(';'));
-    let values: Vec<_> = values.map(|value| format!("{currency}{}{gap}{unit}", number(value))).collect();
-    let text = if values.is_empty() { unit } else { values.join(if numbers.len() == 2 { " to " } else { ", " }) };
+    let values = numbers
+        .iter()
+        .copied()
+        .chain(stated.filter(|_| command == "unit"))
+        .flat_map(|list| list.split(';'));
+    let values: Vec<_> =
+        values.map(|value| format!("{currency}{}{gap}{unit}", number(value))).collect();
+    let text = if values.is_empty() {
+        unit
+    } else {
+        values.join(if numbers.len() == 2 { " to " } else { ", " })
+    };
     Some(format!("\\text{{{text}}}"))
 }
 
@@ -38,7 +51,11 @@ fn number(text: &str) -> String {
     let text = text.trim().replace("+-", "±");
     match text.split_once(['e', 'E']).filter(|(_, power)| power.parse::<i32>().is_ok()) {
         Some((factor, power)) => {
-            format!("{factor}{}10{}", if factor.is_empty() { "" } else { " × " }, scripted(power.trim_start_matches('+'), Script::Raised))
+            format!(
+                "{factor}{}10{}",
+                if factor.is_empty() { "" } else { " × " },
+                scripted(power.trim_start_matches('+'), Script::Raised)
+            )
         }
         None => text,
     }
@@ -46,7 +63,8 @@ fn number(text: &str) -> String {
 
 fn unit(source: &str) -> String {
     const PREFIXES: usize = 17;
-    let (mut text, mut scanner, mut power, mut follows_unit) = (String::new(), Scanner::new(source), "", false);
+    let (mut text, mut scanner, mut power, mut follows_unit) =
+        (String::new(), Scanner::new(source), "", false);
     while !scanner.rest.is_empty() {
         if !scanner.rest.starts_with('\\') {
             match scanner.character() {

@@ -46,7 +46,11 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(source: &'a str, lines_of: &'a dyn Fn(Range<usize>) -> (u32, u32), out: &'a mut Writer) -> Self {
+    pub fn new(
+        source: &'a str,
+        lines_of: &'a dyn Fn(Range<usize>) -> (u32, u32),
+        out: &'a mut Writer,
+    ) -> Self {
         let (events, range, marker, styles, lists, table, raw, is_formula) = Default::default();
         Self { out, source, lines_of, events, range, marker, styles, lists, table, raw, is_formula }
     }
@@ -86,7 +90,9 @@ impl<'a> Blocks<'a> {
     pub fn handle(&mut self, event: Event<'a>, range: Range<usize>) -> Result<()> {
         match (&mut self.raw, event) {
             // The list item or quotation that holds the HTML ends before that does.
-            (Some(Raw { open_tags: 0, .. }), Event::End(tag)) => self.flush().and_then(|()| self.end(tag, range)),
+            (Some(Raw { open_tags: 0, .. }), Event::End(tag)) => {
+                self.flush().and_then(|()| self.end(tag, range))
+            }
             (Some(raw), event) => {
                 match &event {
                     Event::Start(_) => raw.open_tags += 1,
@@ -132,13 +138,17 @@ impl<'a> Blocks<'a> {
                 self.flush()?;
                 self.marker.extend(alert.map(|alert| format!("{alert:?}: ")));
             }
-            Tag::HtmlBlock => self.flush().map(|()| self.raw = Some(Raw { open_elements: 0, open_tags: 1 }))?,
+            Tag::HtmlBlock => {
+                self.flush().map(|()| self.raw = Some(Raw { open_elements: 0, open_tags: 1 }))?
+            }
             Tag::Paragraph => {
                 self.flush()?;
                 let text = self.source[range].trim();
                 // Jupyter and MathJax typeset these without any `$`.
                 self.is_formula = (text.starts_with("\\begin{") && text.ends_with('}'))
-                    || (text.starts_with("\\[") && text[2..].starts_with([' ', '\n']) && text.find("\\]") == Some(text.len() - 2));
+                    || (text.starts_with("\\[")
+                        && text[2..].starts_with([' ', '\n'])
+                        && text.find("\\]") == Some(text.len() - 2));
             }
             Tag::Table(_) => self.flush()?,
             Tag::TableHead | Tag::TableRow | Tag::TableCell => {}
@@ -183,8 +193,13 @@ impl Raw {
     fn count_elements(&mut self, html: &str) {
         for tag in html.split('<').skip(1) {
             let name = tag.split([' ', '>', '\n']).next().unwrap_or_default();
-            if ENCLOSING.iter().any(|known| known.eq_ignore_ascii_case(name.trim_start_matches('/'))) {
-                self.open_elements = self.open_elements.saturating_add_signed(if name.starts_with('/') { -1 } else { 1 });
+            if ENCLOSING
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(name.trim_start_matches('/')))
+            {
+                self.open_elements = self
+                    .open_elements
+                    .saturating_add_signed(if name.starts_with('/') { -1 } else { 1 });
             }
         }
     }

@@ -37,7 +37,8 @@ impl<'a> Exports<'a> {
 
 fn is_unshown(key: &str) -> bool {
     let name = key.split([':', '-']).next().unwrap_or_default().to_ascii_lowercase();
-    let is_handler = key.strip_prefix("on").is_some_and(|event| event.starts_with(char::is_uppercase));
+    let is_handler =
+        key.strip_prefix("on").is_some_and(|event| event.starts_with(char::is_uppercase));
     is_handler || is_one_of(&name, UNSHOWN) || key.starts_with("data-") || key.starts_with("aria-")
 }
 
@@ -46,7 +47,14 @@ fn labelled(key: &str, text: &str) -> Option<String> {
     match &*name {
         _ if text.is_empty() || is_unshown(key) => None,
         "alt" => pictures::description(&text),
-        "type" if is_one_of(&text, "note info tip default primary secondary button") => None,
+        "type"
+            if is_one_of(
+                &text,
+                "note info tip warning warn caution danger error success important default primary secondary button",
+            ) =>
+        {
+            None
+        }
         _ if name.is_empty() || is_one_of(&name, PROSE) => Some(text),
         _ if is_one_of(&name, ADDRESSES) => links::address_after("…", &text),
         _ => Some(format!("{key}: {text}")),
@@ -66,14 +74,20 @@ fn literals(attribute: &str, code: &str) -> Vec<String> {
         } else if token == ">" && previous != "=" {
             // The text of an element, up to the next tag or expression.
             let end = code[at..].find(['<', '{', '}']).map_or(code.len(), |end| at + end);
-            parts.extend(labelled("", &code[at + 1..end]).filter(|text| text.contains(char::is_alphanumeric)));
+            parts.extend(
+                labelled("", &code[at + 1..end])
+                    .filter(|text| text.contains(char::is_alphanumeric)),
+            );
             while tokens.next_if(|next| next.0 < end).is_some() {}
         } else if token == "}" {
             lines.push(joined(std::mem::take(&mut parts)));
-        } else if is_value && (text.is_some() || token.parse::<f64>().is_ok() || token.parse::<bool>().is_ok()) {
+        } else if is_value
+            && (text.is_some() || token.parse::<f64>().is_ok() || token.parse::<bool>().is_ok())
+        {
             let sign = if previous == "-" { "-" } else { "" };
             // The items of a list are named once.
-            let key = if previous == "," && !parts.is_empty() && !is_unshown(&key) { "" } else { &key };
+            let key =
+                if previous == "," && !parts.is_empty() && !is_unshown(&key) { "" } else { &key };
             parts.extend(labelled(key, &text.unwrap_or(format!("{sign}{token}"))));
         }
         previous = token;
@@ -95,15 +109,62 @@ pub fn shown<'a>(tag: &Tag<'a>, exports: &mut Exports<'a>) -> Vec<String> {
     for &(key, value) in &tag.attributes {
         match value {
             _ if key.is_empty() || (key == "value" && has_label) || is_unshown(key) => {}
-            Value::Flag => parts.extend(is_one_of(key, "required optional deprecated").then(|| key.into())),
+            Value::Flag => {
+                parts.extend(is_one_of(key, "required optional deprecated").then(|| key.into()))
+            }
             Value::Text(text) => parts.extend(labelled(key, &xml::unescaped(text))),
             Value::Expression(code) => match exports.resolve(code).trim() {
                 code if code.starts_with(['[', '{']) => lines.extend(literals(key, code)),
-                code => parts.extend(literals(key, code).into_iter().filter(|text| !text.is_empty())),
+                code => {
+                    parts.extend(literals(key, code).into_iter().filter(|text| !text.is_empty()))
+                }
             },
         }
     }
     lines.insert(0, joined(parts));
     lines.retain(|line| !line.is_empty());
     lines
+}
+
+/// The tag on one line, and without the attributes that are code.
+pub fn as_html(tag: &Tag) -> String {
+    let attributes =
+        tag.attributes.iter().filter(|(key, _)| !key.is_empty()).filter_map(|&(key, value)| {
+            let text = match value {
+                Value::Flag => String::new(),
+                Value::Text(text) => xml::unescaped(text),
+                Value::Expression(code) => jsx::string(code)
+                    .or_else(|| code.trim().parse::<u32>().ok().map(|number| number.to_string()))?,
+            };
+            let key = if key == "className" { "class" } else { key };
+            Some(format!(" {key}=\"{}\"", quick_xml::escape::escape(text.replace('\n', " "))))
+        });
+    let (name, attributes) = (tag.name, attributes.collect::<String>());
+    match (tag.closes, tag.is_empty && name != "br") {
+        (true, _) => format!("</{name}>"),
+        (_, true) => format!("<{name}{attributes}></{name}>"),
+        _ => format!("<{name}{attributes}>"),
+    }
+}
+
+/// What a line such as `:::tip[Take care]` shows. One that only closes the box shows nothing.
+pub fn admonition(line: &str) -> Option<String> {
+    let rest = line.trim().strip_prefix(":::")?.trim_start_matches([':', ' ']);
+    if rest.starts_with('{') {
+        return Some(
+            rest.split_once("title=\"")
+                .and_then(|(_, title)| title.split('"').next())
+                .unwrap_or_default()
+                .into(),
+        );
+    }
+    let (kind, title) = rest.split_at(rest.find([' ', '[', '{']).unwrap_or(rest.len()));
+    let title = title
+        .trim()
+        .strip_prefix('[')
+        .and_then(|title| title.rsplit_once(']'))
+        .map_or(title.trim(), |(title, _)| title);
+    let kind: String =
+        kind.chars().take(1).flat_map(char::to_uppercase).chain(kind.chars().skip(1)).collect();
+    Some(if title.is_empty() { kind } else { format!("{kind}: {title}") })
 }

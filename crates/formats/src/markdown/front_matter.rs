@@ -46,4 +46,3 @@ pub fn read(source: &str, out: &mut Writer) -> usize {
     out.paragraph(&rest);
     end
 }
-

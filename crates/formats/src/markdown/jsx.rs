@@ -72,7 +72,8 @@ pub fn length_until(code: &str, mut is_last: impl FnMut(usize, &str) -> bool) ->
 /// The text of a string, if `code` is one.
 pub fn string(code: &str) -> Option<String> {
     let code = code.trim();
-    let is_whole = code.starts_with(['"', '\'', '`']) && opaque_length(code, ' ') == Some(code.len());
+    let is_whole =
+        code.starts_with(['"', '\'', '`']) && opaque_length(code, ' ') == Some(code.len());
     let mut characters = is_whole.then(|| code[1..code.len() - 1].chars())?;
     let unescaped = std::iter::from_fn(|| match characters.next()? {
         '\\' => characters.next().map(|c| if "nt".contains(c) { ' ' } else { c }),
@@ -88,7 +89,9 @@ pub fn tag(text: &str) -> Result<Tag<'_>, usize> {
     }
     let closes = text.starts_with("</");
     let (own, mut rest) = name(&text[1 + usize::from(closes)..]);
-    if !(own.starts_with(char::is_alphabetic) || (own.is_empty() && rest.starts_with('>'))) || own.contains([':', '@']) {
+    if !(own.starts_with(char::is_alphabetic) || (own.is_empty() && rest.starts_with('>')))
+        || own.contains([':', '@'])
+    {
         return Err(0);
     }
     let mut attributes = Vec::new();

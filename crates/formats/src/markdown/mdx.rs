@@ -2,9 +2,14 @@
 
 use super::{
     components::{self, Exports},
-    jsx::{self, Tag, Value},
+    jsx::{self, Value},
+    mdx_lines::{is_component, is_export, is_fenced, is_import, literal_length},
 };
-use crate::{clean::is_one_of, errors::{ReadWarning, listed}, writer::Writer, xml};
+use crate::{
+    clean::is_one_of,
+    errors::{ReadWarning, listed},
+    writer::Writer,
+};
 use std::collections::{BTreeSet, HashSet};
 
 /// In MDX, what stands in these is Markdown, and no part of a block of HTML.
@@ -12,48 +17,10 @@ const WRAPPERS: &str = " div section article aside main center details summary f
 /// How many times the file may be searched through for the ends of brackets that never close.
 const FAILED_SEARCHES: usize = 16;
 
-/// The fence that a line opens or closes, such as three backticks.
-fn fence(line: &str) -> Option<&str> {
-    let line = line.trim_start_matches(|c: char| " \t>-*.".contains(c) || c.is_ascii_digit());
-    let mark = line.chars().next().filter(|c| "`~".contains(*c))?;
-    let rest = line.trim_start_matches(mark);
-    Some(&line[..line.len() - rest.len()]).filter(|fence| fence.len() >= 3 && !rest.contains(mark))
-}
-
-/// Follows a line into or out of fenced code, and returns whether it belongs to that.
-fn is_fenced<'a>(line: &'a str, open: &mut Option<&'a str>) -> bool {
-    match (*open, fence(line)) {
-        (Some(opener), Some(closer)) if closer.starts_with(opener) && line.trim_end().ends_with(closer) => *open = None,
-        (None, None) => return false,
-        (None, opener) => *open = opener,
-        _ => {}
-    }
-    true
-}
-
-fn is_component(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) || name.contains('.')
-}
-
-fn is_import(line: &str) -> bool {
-    let line = line.trim_end_matches([';', ' ', '\n']);
-    line.strip_prefix("import ").is_some_and(|rest| {
-        rest.starts_with(['{', '"', '\'']) || rest.ends_with('{') || rest.contains(" from '") || rest.contains(" from \"")
-    })
-}
-
-fn is_export(line: &str) -> bool {
-    let word = line.strip_prefix("export ").and_then(|rest| rest.split([' ', '\n']).next());
-    word.is_some_and(|word| is_one_of(word, "const let var function async default class *") || word.starts_with('{'))
-}
-
-pub fn has_components(source: &str) -> bool {
-    let mut open = None;
-    source.lines().filter(|line| !is_fenced(line, &mut open)).any(|line| {
-        let name = line.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next()).unwrap_or_default();
-        (is_import(line) && line.contains(" from "))
-            || (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) && line.contains("=\""))
-    })
+struct Element {
+    /// How far its content is indented, once that is known.
+    indent: Option<usize>,
+    is_block: bool,
 }
 
 #[derive(Default)]
@@ -63,8 +30,7 @@ struct Converter<'a> {
     markdown: String,
     /// For each line of the Markdown, the offset in the source that it came from.
     origins: Vec<usize>,
-    /// For each open element, how far its content is indented, once that is known.
-    indents: Vec<Option<usize>>,
+    open: Vec<Element>,
     /// The names that have a closing tag. Without one, `<T>` is text.
     closed: HashSet<&'a str>,
     exports: Exports<'a>,
@@ -75,7 +41,8 @@ struct Converter<'a> {
 /// The Markdown for what follows `body`, and where in the source each of its lines came from.
 pub fn as_markdown(source: &str, body: usize, out: &mut Writer) -> (String, Vec<usize>) {
     let closed = source.split("</").skip(1).filter_map(|rest| rest.split('>').next()).collect();
-    let mut converter = Converter { source, at: body, origins: vec![body], closed, ..Converter::default() };
+    let mut converter =
+        Converter { source, at: body, origins: vec![body], closed, ..Converter::default() };
     let mut open = None;
     while let Some(line) = source[converter.at..].split_inclusive('\n').next() {
         let is_code = is_fenced(line, &mut open);
@@ -114,19 +81,27 @@ impl<'a> Converter<'a> {
         if !is_code && (is_import(line) || is_export(line)) {
             return self.skip_statement(line);
         }
+        if let Some(title) = components::admonition(line).filter(|_| !is_code) {
+            self.push(&format!("\n{title}\n\n"));
+            self.at += line.len();
+            return;
+        }
         // Four spaces would make code of it, and MDX has no such rule.
         let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-        if let Some(content) = self.indents.last_mut().filter(|_| !line.trim().is_empty()) {
-            self.at += indent.min(*content.get_or_insert(indent));
+        if let Some(element) = self.open.last_mut().filter(|_| !line.trim().is_empty()) {
+            self.at += indent.min(*element.indent.get_or_insert(indent));
         }
-        let mut end = self.at + self.source[self.at..].split_inclusive('\n').next().map_or(0, str::len);
+        let mut end =
+            self.at + self.source[self.at..].split_inclusive('\n').next().map_or(0, str::len);
         let mut is_first = true;
-        while let Some(found) = self.source[self.at..end].find(['<', '{', '`', '\\', '$']).filter(|_| !is_code) {
+        while let Some(found) =
+            self.source[self.at..end].find(['<', '{', '`', '\\', '$']).filter(|_| !is_code)
+        {
             is_first &= self.source[self.at..self.at + found].trim().is_empty();
             self.copy(found);
             let (rest, line) = (&self.source[self.at..], &self.source[self.at..end]);
             let is_taken = match rest.as_bytes()[0] {
-                b'<' => self.convert_tag(rest, is_first),
+                b'<' => self.convert_tag(rest, line, is_first),
                 b'{' => self.convert_expression(rest),
                 _ => false,
             };
@@ -134,7 +109,8 @@ impl<'a> Converter<'a> {
                 is_first = false;
                 self.copy(literal_length(line));
             } else if self.at >= end {
-                end = self.at + self.source[self.at..].split_inclusive('\n').next().map_or(0, str::len);
+                end = self.at
+                    + self.source[self.at..].split_inclusive('\n').next().map_or(0, str::len);
             }
         }
         self.copy(end - self.at);
@@ -144,7 +120,11 @@ impl<'a> Converter<'a> {
         let rest = &self.source[self.at..];
         // An import ends with its line, and an export with its paragraph.
         let is_last = |at: usize, token: &str| {
-            token == "\n" && (is_import(line) || ["\n", "export ", "import "].iter().any(|next| rest[at + 1..].starts_with(next)))
+            token == "\n"
+                && (is_import(line)
+                    || ["\n", "export ", "import "]
+                        .iter()
+                        .any(|next| rest[at + 1..].starts_with(next)))
         };
         let length = self.code_length(rest, is_last);
         let statement = &rest[..length.unwrap_or(line.len())];
@@ -152,14 +132,21 @@ impl<'a> Converter<'a> {
         self.push("\n");
         let path = || jsx::tokens(statement).filter_map(|(_, token)| jsx::string(token)).last();
         if is_import(line) {
-            self.includes.extend(path().filter(|path| path.ends_with(".md") || path.ends_with(".mdx")));
-        } else if let Some((name, code)) = statement.strip_prefix("export const ").and_then(|rest| rest.split_once('=')) {
+            self.includes
+                .extend(path().filter(|path| path.ends_with(".md") || path.ends_with(".mdx")));
+        } else if let Some((name, code)) =
+            statement.strip_prefix("export const ").and_then(|rest| rest.split_once('='))
+        {
             self.exports.0.insert(name.trim(), code.trim().trim_end_matches(';'));
         }
     }
 
     /// The length of the code that starts `rest`. One that never ends is charged for the search.
-    fn code_length(&mut self, rest: &str, is_last: impl FnMut(usize, &str) -> bool) -> Option<usize> {
+    fn code_length(
+        &mut self,
+        rest: &str,
+        is_last: impl FnMut(usize, &str) -> bool,
+    ) -> Option<usize> {
         let length = self.may_search().then(|| jsx::length_until(rest, is_last)).flatten();
         self.searched += length.unwrap_or(rest.len());
         length
@@ -170,7 +157,8 @@ impl<'a> Converter<'a> {
         let Some(length) = self.code_length(rest, |_, _| true) else { return false };
         let code = self.exports.resolve(&rest[1..length - 1]).trim();
         let is_comment = code.starts_with("/*") && code.ends_with("*/");
-        let is_exported_number = code.parse::<f64>().is_ok() && !rest[1..].trim_start().starts_with(code);
+        let is_exported_number =
+            code.parse::<f64>().is_ok() && !rest[1..].trim_start().starts_with(code);
         match jsx::string(code).or_else(|| is_exported_number.then(|| code.into())) {
             Some(text) => self.push_text(&text),
             None if is_comment => {}
@@ -180,7 +168,7 @@ impl<'a> Converter<'a> {
         true
     }
 
-    fn convert_tag(&mut self, rest: &'a str, is_first: bool) -> bool {
+    fn convert_tag(&mut self, rest: &'a str, line: &str, is_first: bool) -> bool {
         let parsed = if self.may_search() { jsx::tag(rest) } else { Err(0) };
         let Ok(tag) = parsed.map_err(|searched| self.searched += searched) else { return false };
         let opens = !tag.closes && !tag.is_empty && self.closed.contains(tag.name);
@@ -189,63 +177,38 @@ impl<'a> Converter<'a> {
             return false;
         }
         let is_replaced = is_component(tag.name) || is_one_of(tag.name, WRAPPERS);
-        let is_last = rest[tag.length..].trim_start_matches([' ', '\t']).starts_with('\n');
-        let is_block = is_replaced && is_first && (is_last || !tag.is_empty || tag.length == rest.len());
+        let lines = if is_component(tag.name) {
+            components::shown(&tag, &mut self.exports)
+        } else {
+            Vec::new()
+        };
+        let after = rest[tag.length..].trim_start_matches([' ', '\t']);
+        let is_last = after.is_empty() || after.starts_with('\n');
+        // An element is a block if it has its lines to itself.
+        let fills_line =
+            || line.trim_end().strip_suffix('>').is_some_and(|line| line.ends_with(tag.name));
+        let mut is_block = is_replaced && is_first && (is_last || (opens && fills_line()));
         if opens {
-            self.indents.push(None);
+            self.open.push(Element { indent: None, is_block });
         } else if tag.closes {
-            self.indents.pop();
+            is_block |= self.open.pop().is_some_and(|element| element.is_block);
         }
-        let lines = if is_component(tag.name) { components::shown(&tag, &mut self.exports) } else { Vec::new() };
-        let is_parted = is_block && (is_last || !lines.is_empty()) || (is_replaced && is_first && tag.closes);
-        let gap = if is_parted { "\n\n" } else if lines.is_empty() { "" } else { " " };
-        if is_parted || is_block {
-            self.markdown.truncate(self.markdown.trim_end_matches([' ', '\t']).len());
-        }
-        self.push(if is_block { "\n\n" } else { gap });
+        let gap = if is_block {
+            "\n\n"
+        } else if lines.is_empty() {
+            ""
+        } else {
+            " "
+        };
+        self.push(gap);
         for line in lines {
             self.push_text(&line);
             self.push(gap);
         }
         if !is_replaced {
-            self.push(&as_html(&tag));
+            self.push(&components::as_html(&tag));
         }
         self.at += tag.length;
         true
-    }
-}
-
-/// How much at the start of `line` is an escape, a code span or a formula, in which nothing is JSX.
-fn literal_length(line: &str) -> usize {
-    /// So that the cost of marks that never close stays in proportion.
-    const LONGEST_BYTES: usize = 1000;
-    let line = &line[..line.floor_char_boundary(LONGEST_BYTES)];
-    match line.as_bytes() {
-        [b'\\', next, ..] if next.is_ascii_punctuation() => 2,
-        [b'$', next, ..] if next.is_ascii_digit() || b" {".contains(next) => 1,
-        [mark @ (b'`' | b'$'), ..] => {
-            let (marks, rest) = line.split_at(line.bytes().take_while(|byte| byte == mark).count());
-            marks.len() + rest.find(marks).map_or(0, |end| end + marks.len())
-        }
-        _ => 1,
-    }
-}
-
-/// The tag on one line, and without the attributes that are code.
-fn as_html(tag: &Tag) -> String {
-    let attributes = tag.attributes.iter().filter(|(key, _)| !key.is_empty()).filter_map(|&(key, value)| {
-        let text = match value {
-            Value::Flag => String::new(),
-            Value::Text(text) => xml::unescaped(text),
-            Value::Expression(code) => jsx::string(code).or_else(|| code.trim().parse::<u32>().ok().map(|number| number.to_string()))?,
-        };
-        let key = if key == "className" { "class" } else { key };
-        Some(format!(" {key}=\"{}\"", quick_xml::escape::escape(text.replace('\n', " "))))
-    });
-    let (name, attributes) = (tag.name, attributes.collect::<String>());
-    match (tag.closes, tag.is_empty && name != "br") {
-        (true, _) => format!("</{name}>"),
-        (_, true) => format!("<{name}{attributes}></{name}>"),
-        _ => format!("<{name}{attributes}>"),
     }
 }

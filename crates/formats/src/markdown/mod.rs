@@ -6,6 +6,7 @@ mod front_matter;
 mod inline;
 mod jsx;
 mod mdx;
+mod mdx_lines;
 
 use crate::{text::LineIndex, writer::Writer};
 use blocks::Blocks;
@@ -24,7 +25,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 
 /// Site generators take components in files named `.md` too.
 pub fn write(source: &str, out: &mut Writer) -> Result<()> {
-    if mdx::has_components(source) {
+    if mdx_lines::has_components(source) {
         return write_mdx(source, out);
     }
     let (body, lines) = (front_matter::read(source, out), LineIndex::new(source));
@@ -42,7 +43,11 @@ pub fn write_mdx(source: &str, out: &mut Writer) -> Result<()> {
     write_body(&markdown, &lines_of, out)
 }
 
-fn write_body(source: &str, lines_of: &dyn Fn(Range<usize>) -> (u32, u32), out: &mut Writer) -> Result<()> {
+fn write_body(
+    source: &str,
+    lines_of: &dyn Fn(Range<usize>) -> (u32, u32),
+    out: &mut Writer,
+) -> Result<()> {
     let source = with_prices_masked(source);
     let mut blocks = Blocks::new(&source, lines_of, out);
     for (event, range) in Parser::new_ext(&source, OPTIONS).into_offset_iter() {

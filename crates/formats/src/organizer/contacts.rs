@@ -35,17 +35,20 @@ pub fn write(card: &Component, out: &mut Writer) {
     // Stored as family name, given name, further names, prefix and suffix.
     let ordered = [3, 1, 2, 0, 4].iter().filter_map(|&index| parts.get(index).cloned());
     let full_name = clean::line(&ordered.collect::<Vec<_>>().join(" "));
-    let names = [card.text("FN"), full_name.clone(), card.get("ORG").map(value).unwrap_or_default()];
+    let names =
+        [card.text("FN"), full_name.clone(), card.get("ORG").map(value).unwrap_or_default()];
     let name = names.iter().find(|name| !name.is_empty()).map_or("(No name)", |name| name);
     out.heading(2, name);
 
-    let labels: HashMap<_, _> = card.all("X-ABLABEL").map(|label| (&label.group, label.text())).collect();
+    let labels: HashMap<_, _> =
+        card.all("X-ABLABEL").map(|label| (&label.group, label.text())).collect();
     let mut lines = String::new();
     if !full_name.split(' ').all(|part| name.contains(part)) {
         lines = format!("Name: {full_name}\n");
     }
     for property in &card.properties {
-        let is_unshown = is_one_of(&property.name, UNSHOWN) || property.name.starts_with("X-MS-OL-");
+        let is_unshown =
+            is_one_of(&property.name, UNSHOWN) || property.name.starts_with("X-MS-OL-");
         let text = if is_unshown || property.is_binary() { continue } else { value(property) };
         if !text.is_empty() {
             lines.extend([&label(property, labels.get(&property.group)), ": ", &text, "\n"]);
@@ -55,12 +58,14 @@ pub fn write(card: &Component, out: &mut Writer) {
 }
 
 fn label(property: &Property, own: Option<&String>) -> String {
-    let known = LABELS.iter().find(|(name, _)| *name == property.name).map(|(_, label)| label.to_string());
+    let known =
+        LABELS.iter().find(|(name, _)| *name == property.name).map(|(_, label)| label.to_string());
     let label = known.unwrap_or_else(|| {
         let name = property.name.trim_start_matches("X-").replace('-', " ");
         name.chars().take(1).chain(name.to_lowercase().chars().skip(1)).collect()
     });
-    let types = property.parameters("TYPE").flat_map(|types| types.split(',')).map(str::to_lowercase);
+    let types =
+        property.parameters("TYPE").flat_map(|types| types.split(',')).map(str::to_lowercase);
     let types = types.filter(|kind| !is_one_of(kind, "pref voice internet quoted-printable"));
     // Apple wraps the labels that it translates, as in `_$!<Spouse>!$_`.
     let own = own.map(|own| own.trim_start_matches("_$!<").trim_end_matches(">!$_").to_owned());
@@ -73,13 +78,23 @@ fn value(property: &Property) -> String {
     match &*property.name {
         "ADR" | "LABEL" | "ORG" => {
             let fields = property.fields();
-            let parts: Vec<_> = fields.iter().flat_map(|field| field.lines()).map(str::trim).filter(|part| !part.is_empty()).collect();
-            if parts.is_empty() { property.parameter("LABEL").unwrap_or_default().replace("\\n", ", ") } else { parts.join(", ") }
+            let parts: Vec<_> = fields
+                .iter()
+                .flat_map(|field| field.lines())
+                .map(str::trim)
+                .filter(|part| !part.is_empty())
+                .collect();
+            if parts.is_empty() {
+                property.parameter("LABEL").unwrap_or_default().replace("\\n", ", ")
+            } else {
+                parts.join(", ")
+            }
         }
         "BDAY" | "ANNIVERSARY" | "DEATHDATE" | "X-ANNIVERSARY" | "X-ABDATE" => {
             let date = Moment::parse(&text, None).map_or(text, |moment| moment.date());
             // Apple stores a date without a year under a year that it says to leave out.
-            let year = property.parameter("X-APPLE-OMIT-YEAR").and_then(|year| date.strip_prefix(year));
+            let year =
+                property.parameter("X-APPLE-OMIT-YEAR").and_then(|year| date.strip_prefix(year));
             year.map(|rest| format!("-{rest}")).unwrap_or(date)
         }
         "TEL" => text.trim_start_matches("tel:").into(),

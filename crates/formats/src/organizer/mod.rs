@@ -26,7 +26,7 @@ fn write_component(component: &Component, out: &mut Writer) -> Result<()> {
     match &*component.name {
         "VCARD" => contacts::write(component, out),
         "VCALENDAR" => events::write_calendar(component, out)?,
-        _ => {}
+        _ => events::write(component, false, out)?,
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
-//! A rule of recurrence in words: `FREQ=WEEKLY;BYDAY=MO` is "every week on Monday".
+//! A rule of recurrence in words: `FREQ=WEEKLY;BYDAY=MO` is "weekly on Monday".
 
 use super::times::{Moment, WEEKDAYS};
 use crate::counter::counter;
 
-const MONTHS: &str = "January February March April May June July August September October November December";
+const MONTHS: &str =
+    "January February March April May June July August September October November December";
 const UNITS: [(&str, &str); 7] = [
     ("SECONDLY", "second"),
     ("MINUTELY", "minute"),
@@ -16,18 +17,23 @@ const UNITS: [(&str, &str); 7] = [
 
 /// A rule that cannot be put in words stays as it is written.
 pub fn in_words(rule: &str) -> String {
-    describe(&rule.trim().to_ascii_uppercase()).unwrap_or_else(|| rule.into())
+    describe(&rule.replace(' ', "").to_ascii_uppercase()).unwrap_or_else(|| rule.into())
 }
 
 fn describe(rule: &str) -> Option<String> {
     let parts = || rule.split(';').filter_map(|part| part.split_once('='));
     let get = |key| parts().find(|part| part.0 == key).map(|part| part.1);
+    if get("RSCALE").is_some_and(|calendar| calendar != "GREGORIAN") {
+        return None;
+    }
     let (adverb, unit) = UNITS.into_iter().find(|(name, _)| Some(*name) == get("FREQ"))?;
     let mut text = match get("INTERVAL") {
-        None | Some("1") => format!("{}, every {unit}", adverb.to_lowercase()),
+        None | Some("1") => adverb.to_lowercase(),
         Some(interval) => format!("every {interval} {unit}s"),
     };
-    let month = |number: &str| MONTHS.split(' ').nth(number.parse::<usize>().ok()?.checked_sub(1)?).map(String::from);
+    let month = |number: &str| {
+        MONTHS.split(' ').nth(number.parse::<usize>().ok()?.checked_sub(1)?).map(String::from)
+    };
     let as_is = |number: &str| Some(number.to_owned());
     type Name<'a> = &'a dyn Fn(&str) -> Option<String>;
     let phrases: [(&str, &str, Name, &str); 9] = [
@@ -45,7 +51,13 @@ fn describe(rule: &str) -> Option<String> {
         let Some(values) = get(key) else { continue };
         let mut names = values.split(',').map(name).collect::<Option<Vec<_>>>()?;
         let last = names.pop()?;
-        text.extend([before, &names.join(", "), if names.is_empty() { "" } else { " and " }, &last, after]);
+        text.extend([
+            before,
+            &names.join(", "),
+            if names.is_empty() { "" } else { " and " },
+            &last,
+            after,
+        ]);
     }
     if let Some(end) = get("UNTIL") {
         text.extend([", until ", &Moment::parse(end, None)?.text()]);

@@ -46,7 +46,8 @@ impl Property {
         let (head, value) = line.split_once(|c| unquoted(c, ':'))?;
         let mut parts = head.split(|c| unquoted(c, ';'));
         let name = parts.next()?.trim().to_ascii_uppercase();
-        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)) {
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+        {
             return None;
         }
         let (group, name) = name.rsplit_once('.').unwrap_or(("", &name));
@@ -56,7 +57,12 @@ impl Property {
             let value = value.replace('"', "").replace("^n", " ").replace("^'", "\"");
             (key.to_ascii_uppercase(), value)
         });
-        Some(Self { group: group.into(), name: name.into(), parameters: parameters.collect(), value: value.into() })
+        Some(Self {
+            group: group.into(),
+            name: name.into(),
+            parameters: parameters.collect(),
+            value: value.into(),
+        })
     }
 
     pub fn parameters(&self, key: &str) -> impl Iterator<Item = &str> {
@@ -68,7 +74,9 @@ impl Property {
     }
 
     fn is_encoded_as(&self, encoding: &str) -> bool {
-        self.parameters("ENCODING").chain(self.parameters("TYPE")).any(|own| own.eq_ignore_ascii_case(encoding))
+        self.parameters("ENCODING")
+            .chain(self.parameters("TYPE"))
+            .any(|own| own.eq_ignore_ascii_case(encoding))
     }
 
     pub fn is_binary(&self) -> bool {
@@ -81,7 +89,8 @@ impl Property {
 
     /// The parts of a value such as a name or an address, which `;` separates.
     pub fn fields(&self) -> Vec<String> {
-        let decoded = self.is_encoded_as("quoted-printable").then(|| self.quoted_printable()).flatten();
+        let decoded =
+            self.is_encoded_as("quoted-printable").then(|| self.quoted_printable()).flatten();
         let mut characters = decoded.as_ref().unwrap_or(&self.value).chars();
         let (mut fields, mut field) = (Vec::new(), String::new());
         while let Some(c) = characters.next() {
@@ -105,10 +114,13 @@ impl Property {
 
     fn quoted_printable(&self) -> Option<String> {
         let bytes = quoted_printable_decode(self.value.as_bytes())?;
-        Some(match self.parameter("CHARSET").and_then(|label| Encoding::for_label(label.as_bytes())) {
-            Some(encoding) => encoding.decode(&bytes).0.into(),
-            None => encoding::decode(&bytes)?.text.into(),
-        })
+        Some(
+            match self.parameter("CHARSET").and_then(|label| Encoding::for_label(label.as_bytes()))
+            {
+                Some(encoding) => encoding.decode(&bytes).0.into(),
+                None => encoding::decode(&bytes)?.text.into(),
+            },
+        )
     }
 }
 
@@ -148,7 +160,11 @@ pub fn parse(source: &str) -> Result<(Vec<Component>, bool)> {
         let (mut line, mut last) = (line.to_owned(), first);
         loop {
             let is_soft = has_soft_breaks && line.ends_with('=');
-            let Some((number, next)) = lines.next_if(|(_, next)| is_soft || next.starts_with([' ', '\t'])) else { break };
+            let Some((number, next)) =
+                lines.next_if(|(_, next)| is_soft || next.starts_with([' ', '\t']))
+            else {
+                break;
+            };
             line.truncate(line.len() - usize::from(is_soft));
             line.push_str(&next[usize::from(!is_soft)..]);
             last = number;
@@ -168,13 +184,16 @@ pub fn parse(source: &str) -> Result<(Vec<Component>, bool)> {
                 open.push(Component { name, lines: (first, last), ..Component::default() });
             }
             Some(end) if end.name == "END" => {
-                let own = open.iter().rposition(|open| open.name.eq_ignore_ascii_case(end.value.trim()));
+                let own =
+                    open.iter().rposition(|open| open.name.eq_ignore_ascii_case(end.value.trim()));
                 (own.unwrap_or(depth).max(1)..=depth).for_each(|_| close(&mut open));
             }
             Some(property) => open[depth].properties.push(property),
             // Some programs break a description's lines without folding them.
             None => {
-                if let Some(property) = open[depth].properties.last_mut().filter(|_| !line.is_empty()) {
+                if let Some(property) =
+                    open[depth].properties.last_mut().filter(|_| !line.is_empty())
+                {
                     property.value.extend(["\n", &line]);
                 }
             }

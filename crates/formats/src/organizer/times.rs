@@ -4,7 +4,8 @@ use super::syntax::Property;
 use mail_parser::DateTime;
 
 pub const DAY: i64 = 86_400;
-pub const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const WEEKDAYS: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 #[derive(Clone)]
 pub struct Moment {
@@ -20,7 +21,9 @@ impl Moment {
         let value = value.trim().replace(['-', ':'], "");
         let (date, time) = value.split_once('T').unwrap_or((&value, ""));
         let clock = time.trim_end_matches('Z');
-        let pair = |text: &str, at: usize| text.get(at..at + 2).map_or(Some(0), |digits| digits.parse().ok());
+        let pair = |text: &str, at: usize| {
+            text.get(at..at + 2).map_or(Some(0), |digits| digits.parse().ok())
+        };
         let moment = DateTime {
             year: date.get(..4).filter(|_| date.len() == 8 && clock.len() <= 6)?.parse().ok()?,
             month: pair(date, 4).filter(|month| (1..=12).contains(month))?,
@@ -66,7 +69,11 @@ impl Moment {
     }
 
     fn zoned_clock(&self) -> String {
-        if self.zone.is_empty() { self.clock() } else { format!("{} ({})", self.clock(), self.zone) }
+        if self.zone.is_empty() {
+            self.clock()
+        } else {
+            format!("{} ({})", self.clock(), self.zone)
+        }
     }
 
     pub fn text(&self) -> String {

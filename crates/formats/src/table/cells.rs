@@ -21,13 +21,6 @@ pub fn cell_text(cell: &str) -> String {
     if text.contains('|') { text.replace(" |", "|").replace("| ", "|") } else { text }
 }
 
-/// One row of cells, without the empty ones at its end.
-pub fn join(cells: impl Iterator<Item = impl AsRef<str>>) -> String {
-    let mut cells: Vec<_> = cells.map(|cell| cell_text(cell.as_ref())).collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells.join(" | ")
-}
-
 /// As much of a merged cell as is worth saying again in each row or column that it covers.
 pub fn repeatable(cell: &str) -> Cow<'_, str> {
     const LONGEST_BYTES: usize = 300;

@@ -11,7 +11,7 @@ mod lines;
 mod sections;
 mod sheet;
 
-pub use cells::{could_be_header, is_numeric, join};
+pub use cells::{could_be_header, is_numeric};
 pub use continued::{ContinuedCells, Continues};
 pub use edges::{EdgedCell, EdgedRow, grid_by_edges};
 pub use grid::Grid;

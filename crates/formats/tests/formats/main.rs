@@ -1,12 +1,5 @@
-mod books;
-mod details;
-mod limits;
-mod mail;
-mod mutation;
-mod office;
-mod pages;
-mod samples;
-mod support;
-mod tables;
-mod text;
-mod web;
+mod blobs;
+mod captions;
+mod latex;
+mod markdown;
+mod organizer;

@@ -85,6 +85,12 @@ fn mutated_files_never_panic() {
         ("a.csv", CSV),
         ("a.json", JSON),
         ("a.srt", SUBTITLES),
+        ("a.vtt", crate::captions::VTT),
+        ("a.mdx", crate::markdown::MDX),
+        ("a.ipynb", &crate::markdown::notebook(crate::markdown::OUTPUTS)),
+        ("a.tex", crate::latex::PAPER),
+        ("a.ics", crate::organizer::CALENDAR),
+        ("a.vcf", crate::organizer::CONTACTS),
         ("a.py", MARKDOWN),
         ("a", CSV),
     ];

@@ -152,6 +152,8 @@ fn notebooks_subtitles_and_xml_are_read() {
         outline_of("a.xml", r#"<parts><part id="4">Bolt <b>M4</b></part></parts>"#),
         ["part: id=4 Bolt M4"]
     );
+    let article = "<a><p>10<sup>6</sup> in <strike>30</strike>45</p><body>&lt;p>Tea &amp;amp; cake&lt;/p></body></a>";
+    assert_eq!(outline_of("a.xml", article), ["p: 10⁶ in ~~30~~ 45", "body: Tea & cake"]);
 }
 
 #[test]
