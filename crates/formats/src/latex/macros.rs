@@ -219,13 +219,13 @@ impl Expander {
         }
         match (name, self.tests.get(name)) {
             ("newif", _) => {
-                drop(self.tests.insert(scanner.argument().trim_start_matches('\\').into(), false))
+                self.tests.insert(scanner.argument().trim_start_matches('\\').into(), false);
             }
             (_, Some(&holds)) => {
                 self.open_tests.extend((holds || skip_branch(scanner)).then_some(true))
             }
             ("else", _) if self.open_tests.pop_if(|is_known| *is_known).is_some() => {
-                drop(skip_branch(scanner))
+                skip_branch(scanner);
             }
             ("fi", _) => drop(self.open_tests.pop()),
             // Both branches of any other test are kept.
