@@ -110,9 +110,7 @@ fn write_output(output: &Value, out: &mut Writer) -> Result<bool> {
     }
     if let Some(data) = picture(forms) {
         markdown::add_picture(&data, out);
-        return Ok(true);
-    }
-    if let Some(drawing) = form("image/svg+xml") {
+    } else if let Some(drawing) = form("image/svg+xml") {
         let labels: Vec<_> =
             html::parse(&drawing).root().find_all("text").map(|label| label.text()).collect();
         out.paragraph(&labels.join("; "));
@@ -131,7 +129,7 @@ fn write_output(output: &Value, out: &mut Writer) -> Result<bool> {
         .iter()
         .any(|kind| form.key.starts_with(kind))
     };
-    let is_live = forms.members.iter().any(is_live);
+    let is_live = forms.members.iter().any(is_live) && picture(forms).is_none();
     if !is_written(out) && !is_live {
         let plain = form("text/plain").unwrap_or_else(|| text(forms, "text"));
         let lines: Vec<_> = plain.lines().filter(|line| !names_object(line)).collect();

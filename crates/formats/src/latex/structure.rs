@@ -133,7 +133,8 @@ impl<'a> Page<'a> {
         let Some(source) = scanner.group().filter(|source| source.trim() != "\\today") else {
             return Ok(());
         };
-        let mut text = self.text_of(source)?;
+        self.end_paragraph();
+        let mut text = self.text_of(source)?.replace(" ;", ";");
         while let Some(more) = scanner.rest.starts_with('{').then(|| scanner.argument()) {
             text = format!("{text} {}", self.text_of(more)?);
         }
@@ -153,9 +154,6 @@ impl<'a> Page<'a> {
                 self.out.set_authors(earlier.split("; ").map(String::from).chain(names));
             }
             _ => {}
-        }
-        if !self.is_inline {
-            self.end_paragraph();
         }
         self.add_block(
             if name == "title" { (BlockKind::Heading, 1) } else { PARAGRAPH },

@@ -82,9 +82,9 @@ impl<'a> Converter<'a> {
             return self.skip_statement(line);
         }
         if let Some(title) = components::admonition(line).filter(|_| !is_code) {
-            self.push(&format!("\n{title}\n\n"));
+            self.push(&format!("\n{title}\n"));
             self.at += line.len();
-            return;
+            return self.push("\n");
         }
         // Four spaces would make code of it, and MDX has no such rule.
         let indent = line.len() - line.trim_start_matches([' ', '\t']).len();

@@ -43,7 +43,7 @@ fn a_paper_reads_as_it_is_typeset() {
         [
             "# Barley [^1]",
             "note: [^1] Funded.",
-            "Ana Li\nFarm Road ; Bo Berg",
+            "Ana Li\nFarm Road; Bo Berg",
             "## 1 Results",
             "At Zürich it rose to 74% with 5 mg [^2], as Table 1 and (1) show.\nm = (a+b)/2 (1)",
             "note: [^2] See [1, p. 3].",
@@ -126,7 +126,7 @@ fn what_is_not_read_is_named_and_no_number_is_made_up() {
 
 #[test]
 fn macros_and_nesting_are_bounded() {
-    let looping = document("a.tex", r"\def\a{x\a}\def\b{\c}\def\c{\b}\a\b Text");
+    let looping = document("a.tex", r"\def\a{x\a}\def\x{\y}\def\y{\x}\a\x Text");
     assert_eq!((outline(&looping), warnings(&looping)), (vec!["Text".into()], vec!["unread-part"]));
     let growing = format!(r"\def\a#1{{{}}}{}x{}", "#1".repeat(50), r"\a{".repeat(8), "}".repeat(8));
     assert_eq!(failure("a.tex", growing).code, "too-large");
