@@ -10,8 +10,8 @@ const LEAST_LENGTH: usize = 256;
 const LEAST_ANNOUNCED: usize = 40;
 /// Encoders wrap their lines at 60 characters or more.
 const LEAST_WIDTH: usize = 60;
-/// Lines of this many hexadecimal digits are a list of hashes.
-const HASH_WIDTHS: [usize; 3] = [64, 96, 128];
+/// Lines of hexadecimal digits in any other width are a list of hashes or keys.
+const HEX_WIDTHS: [usize; 7] = [60, 72, 76, 78, 80, 100, 120];
 /// Enough to tell the kind of data, and one blob from another.
 const KEPT_LENGTH: usize = 12;
 /// People look for a public SSH key, of which the longest in use has this many characters.
@@ -39,7 +39,7 @@ fn cut(text: &str, keeps_lines: bool) -> Cow<'_, str> {
     let (mut short, mut copied, mut from) = (String::new(), 0, 0);
     while let Some(first) = next_long_run(text.as_bytes(), from) {
         let is_announced = text[..first.start].ends_with("base64,");
-        let (end, width) = wrapped_end(text.as_bytes(), first.clone());
+        let (end, width) = wrapped_end(text.as_bytes(), first.clone(), is_announced);
         let data = &text[first.start..end];
         from = end;
         if is_announced || is_encoded(data, width) {
@@ -73,7 +73,7 @@ fn next_long_run(bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
 
 /// Where the data ends that starts with `first`, and the width of its lines if it has several.
 /// By now their breaks may be spaces, or the `; ` that parts numbers in a cell.
-fn wrapped_end(bytes: &[u8], first: Range<usize>) -> (usize, Option<usize>) {
+fn wrapped_end(bytes: &[u8], first: Range<usize>, is_announced: bool) -> (usize, Option<usize>) {
     let next_line = |line: &Range<usize>| {
         let is_gap =
             |&(at, byte): &(usize, &u8)| byte.is_ascii_whitespace() || (at, byte) == (0, &b';');
@@ -82,7 +82,9 @@ fn wrapped_end(bytes: &[u8], first: Range<usize>) -> (usize, Option<usize>) {
         (gap > 0 && breaks <= 1 && bytes[line.end - 1] != b'=')
             .then(|| run_at(bytes, line.end + gap))
     };
-    let second = next_line(&first).filter(|line| line.len() >= first.len().max(LEAST_WIDTH));
+    // The start of an address takes up some of the first line.
+    let fits = |width| width == first.len() || (is_announced && width > first.len());
+    let second = next_line(&first).filter(|line| line.len() >= LEAST_WIDTH && fits(line.len()));
     let Some(mut last) = second else { return (first.end, None) };
     let width = last.len();
     while let Some(line) = next_line(&last).filter(|line| (1..=width).contains(&line.len())) {
@@ -115,7 +117,7 @@ fn is_encoded(data: &str, width: Option<usize>) -> bool {
     let digits = count(u8::is_ascii_digit);
     // One more may be the `x` of `0x`.
     if count(u8::is_ascii_hexdigit) + 1 >= length {
-        let is_list = width.is_some_and(|width| HASH_WIDTHS.contains(&width));
+        let is_list = width.is_some_and(|width| !HEX_WIDTHS.contains(&width));
         return digits > 0 && digits < length && !is_list;
     }
     // Lines of base64 have signs, or come in its usual width. A list of tokens has neither.

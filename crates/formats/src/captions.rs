@@ -2,6 +2,7 @@
 
 use crate::{
     clean::{self, is_one_of},
+    limits,
     runs::{Runs, Script, Style},
     writer::Writer,
     xml,
@@ -97,7 +98,7 @@ fn tag(text: &str) -> Option<&str> {
         }
         _ => inner.starts_with('\\') || is_one_of(&name, "b i u"),
     };
-    is_known.then_some(inner)
+    (is_known && inner.len() <= limits::LABEL_BYTES).then_some(inner)
 }
 
 fn read_line<'a>(mut rest: &'a str, speaker: &mut &'a str, lines: &mut Vec<(&'a str, String)>) {

@@ -92,7 +92,8 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<()> {
 }
 
 fn cover<'a>(package: &Tree, items: &[Element<'a>]) -> Option<Element<'a>> {
-    let older = package.root().find_all("meta").find(|meta| meta.attribute("name") == Some("cover"));
+    let older =
+        package.root().find_all("meta").find(|meta| meta.attribute("name") == Some("cover"));
     let id = older.and_then(|meta| meta.attribute("content"));
     items.iter().copied().find(|item| {
         item.attribute("properties").is_some_and(|all| clean::is_one_of("cover-image", all))

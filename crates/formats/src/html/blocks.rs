@@ -53,7 +53,9 @@ impl<'a> Walker<'a> {
             let (kind, level) = self.style;
             match std::mem::take(&mut self.marker) {
                 "" => self.out.push(kind, level, &text),
-                marker if marker.ends_with('、') => self.out.push(kind, level, &[marker, text.trim_start()].concat()),
+                marker if marker.ends_with('、') => {
+                    self.out.push(kind, level, &[marker, text.trim_start()].concat())
+                }
                 marker => self.out.push(kind, level, &[marker, " ", text.trim_start()].concat()),
             }
         }
@@ -101,7 +103,9 @@ impl<'a> Walker<'a> {
     /// In code, it numbers the lines.
     fn add_generated(&mut self, element: Element, target: Target) {
         let view = self.page.view;
-        if let Some(text) = view.generated(element, target).filter(|_| self.style.0 != BlockKind::Code) {
+        if let Some(text) =
+            view.generated(element, target).filter(|_| self.style.0 != BlockKind::Code)
+        {
             self.line.push_apart(text, view.look(element).style);
         }
     }
@@ -178,7 +182,9 @@ impl<'a> Walker<'a> {
             }
             ("figcaption", _) if !self.in_cell && tables::is_caption(self.page.view, element) => {}
             _ if is_note(element) => self.block(element, (BlockKind::Note, 0))?,
-            ("a", _) if self.page.addresses.contains_key(&element.id) => self.link(element, look)?,
+            ("a", _) if self.page.addresses.contains_key(&element.id) => {
+                self.link(element, look)?
+            }
             _ if is_block => self.block(element, self.style)?,
             _ => self.inline(element, look)?,
         }
@@ -247,9 +253,15 @@ impl<'a> Walker<'a> {
         let text = stand_ins::text(self.page, element, self.in_cell);
         let Some(text) = text.filter(|_| !has_content || look.size > 0) else { return false };
         let is_description = element.name() == "img" && text.chars().count() > 1;
-        if is_description && self.style.0 == BlockKind::Heading && images::is_beside_name(self.page.view, element) {
+        if is_description
+            && self.style.0 == BlockKind::Heading
+            && images::is_beside_name(self.page.view, element)
+        {
             self.after_heading.push(text);
-        } else if element.name() == "img" && !is_description && text.starts_with(char::is_alphabetic) {
+        } else if element.name() == "img"
+            && !is_description
+            && text.starts_with(char::is_alphabetic)
+        {
             // A drawn initial.
             self.line.push(&text, look.style);
         } else if !text.is_empty() {

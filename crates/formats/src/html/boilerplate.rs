@@ -90,8 +90,10 @@ impl<'a> Boilerplate<'a> {
     /// The questions of a FAQ are often buttons, however short.
     fn opens_prose(&self, button: Element) -> bool {
         let panel = self.view.panels.opened_by(button).map(|panel| self.counts[panel.id]);
-        asks(button) || panel.is_some_and(|panel| panel.text > LABEL_BYTES && panel.links == 0)
-            || role(button) == "tab" || drawn_tick(button).is_some()
+        asks(button)
+            || panel.is_some_and(|panel| panel.text > LABEL_BYTES && panel.links == 0)
+            || role(button) == "tab"
+            || drawn_tick(button).is_some()
     }
 
     fn judge(&self, element: Element) -> bool {

@@ -4,7 +4,8 @@ use super::markup::{attribute, has, is_named, role};
 use crate::{clean::is_one_of, runs::tick_box, tree::Element};
 
 /// Pages open menus and tabs with a tick box that their style sheet hides.
-const SWITCH_NAMES: &str = "toggle toggler tab tabs tabbed menu nav accordion collapse drawer sidebar theme";
+const SWITCH_NAMES: &str =
+    "toggle toggler tab tabs tabbed menu nav accordion collapse drawer sidebar theme";
 
 /// `None` if it is no control.
 pub fn shown(element: Element) -> Option<String> {
@@ -30,8 +31,10 @@ pub fn shown(element: Element) -> Option<String> {
 }
 
 fn chosen(select: Element) -> String {
-    let label = |option: Element| attribute(option, "label").map_or_else(|| option.text(), String::from);
-    let mut chosen: Vec<_> = select.find_all("option").filter(|own| has(*own, "selected")).collect();
+    let label =
+        |option: Element| attribute(option, "label").map_or_else(|| option.text(), String::from);
+    let mut chosen: Vec<_> =
+        select.find_all("option").filter(|own| has(*own, "selected")).collect();
     if !has(select, "multiple") {
         chosen = Vec::from_iter(chosen.pop().or_else(|| select.find("option")));
     }
@@ -42,6 +45,7 @@ fn chosen(select: Element) -> String {
 
 /// The state of a tick box or a switch that is drawn with other elements.
 pub fn drawn_tick(element: Element) -> Option<&'static str> {
-    let is_box = matches!(role(element), "checkbox" | "radio" | "switch") && element.name() != "input";
+    let is_box =
+        matches!(role(element), "checkbox" | "radio" | "switch") && element.name() != "input";
     is_box.then(|| tick_box(attribute(element, "aria-checked") == Some("true")))
 }

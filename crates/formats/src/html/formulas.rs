@@ -13,7 +13,10 @@ fn is_math(element: Element) -> bool {
 fn is_wrapper(element: Element) -> bool {
     element.name() == "mjx-container"
         || classes(element).any(|class| {
-            matches!(class, "katex" | "mwe-math-element" | "MathJax" | "MathJax_CHTML" | "MathJax_SVG")
+            matches!(
+                class,
+                "katex" | "mwe-math-element" | "MathJax" | "MathJax_CHTML" | "MathJax_SVG"
+            )
         })
 }
 
@@ -31,7 +34,8 @@ pub fn shown(element: Element) -> Option<String> {
         let is_typeset = |before: Element| {
             let drawing = if is_wrapper(before) { Some(before) } else { before.first_element() };
             drawing.is_some_and(|own| is_wrapper(own) && math_in(own, REACH).is_some())
-                || (names(before, "class") == "MathJax_Preview" && before.children().next().is_some())
+                || (names(before, "class") == "MathJax_Preview"
+                    && before.children().next().is_some())
         };
         let is_tex = names(element, "type").starts_with("math/tex");
         return (is_tex && !previous(element).is_some_and(is_typeset)).then(|| element.text());
@@ -43,5 +47,7 @@ pub fn shown(element: Element) -> Option<String> {
     if !is_wrapper(element) {
         return None;
     }
-    math_in(element, REACH).map(mathml::text).or_else(|| attribute(element, "aria-label").map(String::from))
+    math_in(element, REACH)
+        .map(mathml::text)
+        .or_else(|| attribute(element, "aria-label").map(String::from))
 }

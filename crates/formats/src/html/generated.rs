@@ -42,7 +42,8 @@ impl Counters {
             }
             "li" => {
                 if let Some(own) = self.find(ITEM, depth) {
-                    own.value = element.number("value").unwrap_or(own.value.saturating_add(own.step));
+                    own.value =
+                        element.number("value").unwrap_or(own.value.saturating_add(own.step));
                 }
             }
             _ => {}
@@ -111,7 +112,9 @@ impl Counters {
             if word.starts_with(['"', '\'']) { unescaped(word) } else { String::new() }
         };
         // After a slash comes the same for screen readers. Quoted parts need no space between them.
-        let parts = words(declared.get(Property::Content)).take_while(|word| *word != "/").flat_map(adjacent_parts);
+        let parts = words(declared.get(Property::Content))
+            .take_while(|word| *word != "/")
+            .flat_map(adjacent_parts);
         let text: String = parts.map(part).collect();
         let family = declared.get(Property::FontFamily).split(',').next().unwrap_or_default();
         // In a font of icons, a letter or a word names a picture.
@@ -158,7 +161,8 @@ pub fn numerals<'a>(element: Element<'a>, declared: &Declared<'a>) -> Option<&'a
         !is_one_of(word, "inside outside inherit initial unset revert") && !word.ends_with(')')
     };
     words(declared.get(Property::ListStyle)).find(is_kind).or_else(|| {
-        let name = Some(element.name()).filter(|name| matches!(*name, "ol" | "ul" | "menu" | "li"))?;
+        let name =
+            Some(element.name()).filter(|name| matches!(*name, "ol" | "ul" | "menu" | "li"))?;
         match (attribute(element, "type"), name) {
             (Some("a"), _) => Some("lower-alpha"),
             (Some("A"), _) => Some("upper-alpha"),

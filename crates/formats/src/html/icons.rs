@@ -22,7 +22,12 @@ fn sign_named(name: &str) -> Option<&'static str> {
     let words: Vec<_> = words_of(name).filter(|word| !is_filler(word)).take(5).collect();
     match &*words.join(" ").to_ascii_lowercase() {
         // A size, as in `fa-2x`, a class that a program made up, or a spacer.
-        "x" if name.contains(|c: char| c.is_ascii_digit()) || name.len() == 1 || name == "x.gif" => None,
+        "x" if name.contains(|c: char| c.is_ascii_digit())
+            || name.len() == 1
+            || name == "x.gif" =>
+        {
+            None
+        }
         "check square" | "square check" | "check box" | "checkbox checked" => Some("☑"),
         "check box blank" | "checkbox blank" | "checkbox unchecked" => Some("☐"),
         "clear" if !name.contains('.') && name.contains("icon") => Some("✗"),
@@ -34,7 +39,8 @@ fn sign_named(name: &str) -> Option<&'static str> {
 
 /// Whether its text is the name of a picture, which the font draws instead.
 pub fn is_ligature(element: Element) -> bool {
-    let is_font = |class: &str| class.starts_with("material-icons") || class.starts_with("material-symbols");
+    let is_font =
+        |class: &str| class.starts_with("material-icons") || class.starts_with("material-symbols");
     matches!(element.name(), "mat-icon" | "md-icon") || classes(element).any(is_font)
 }
 
@@ -61,7 +67,8 @@ pub fn sign(icon: Element) -> Option<&'static str> {
 
 /// What an icon is called for those who cannot see it.
 pub fn label(icon: Element) -> Option<String> {
-    let stated = ["alt", "aria-label", "title"].map(|key| attribute(icon, key).map(crate::clean::line));
+    let stated =
+        ["alt", "aria-label", "title"].map(|key| attribute(icon, key).map(crate::clean::line));
     let title = icon.child("title").map(|title| crate::clean::line(&title.text()));
     stated.into_iter().chain([title]).flatten().find(|label| !label.is_empty())
 }
@@ -71,7 +78,8 @@ fn drawn(path: &str) -> Option<&'static str> {
     match Vec::from_iter(strokes(path)?.iter().map(Vec::as_slice))[..] {
         [&[first, (x, y), last]] => {
             let (left, right) = if first.0 < last.0 { (first, last) } else { (last, first) };
-            let is_tick = left.0 < x && x < right.0 && left.1 < y && y - right.1 > (y - left.1) * 1.3;
+            let is_tick =
+                left.0 < x && x < right.0 && left.1 < y && y - right.1 > (y - left.1) * 1.3;
             is_tick.then_some("✓")
         }
         [&[a, b], &[c, d]] => {
@@ -95,7 +103,8 @@ fn strokes(path: &str) -> Option<Vec<Vec<Point>>> {
     let lists = path.split(char::is_alphabetic).skip(1);
     for (command, list) in path.matches(char::is_alphabetic).zip(lists) {
         let list = list.replace('-', " -").replace(',', " ");
-        let numbers: Vec<f32> = list.split_whitespace().map(str::parse).collect::<Result<_, _>>().ok()?;
+        let numbers: Vec<f32> =
+            list.split_whitespace().map(str::parse).collect::<Result<_, _>>().ok()?;
         if command.eq_ignore_ascii_case("m") {
             strokes.push(Vec::new());
         }

@@ -34,7 +34,9 @@ pub fn pixels(image: Element, parts: Parts) -> Option<(Source, Option<(f32, f32)
             let (kind, digits) = data.split_once(";base64,")?;
             let digits = percent_encoding::percent_decode_str(digits);
             // Unlike other drawings, these are icons nearly always.
-            Source::Bytes(base64_decode(&Vec::from_iter(digits)).filter(|_| !kind.starts_with("svg"))?)
+            Source::Bytes(
+                base64_decode(&Vec::from_iter(digits)).filter(|_| !kind.starts_with("svg"))?,
+            )
         }
         None => parts(address)?,
     };

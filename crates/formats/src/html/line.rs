@@ -35,7 +35,8 @@ impl Line {
     pub fn push_wrapped(&mut self, text: &str, style: Style) {
         for (index, line) in text.split('\n').enumerate() {
             let line = if index > 0 { line.trim_start() } else { line };
-            let joins = || self.runs.last().is_some_and(is_unspaced) && line.starts_with(is_unspaced);
+            let joins =
+                || self.runs.last().is_some_and(is_unspaced) && line.starts_with(is_unspaced);
             if index > 0 && !joins() {
                 self.push(" ", style);
             }

@@ -75,7 +75,8 @@ fn is_the_point(link: Element, address: &str) -> bool {
     let label = opening_text(link).to_lowercase();
     let words = || label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     // "Open source" and "Normal form" are topics.
-    let is_name = |word: &str| is_one_of(word, "open form link join register") && words().count() > 1;
+    let is_name =
+        |word: &str| is_one_of(word, "open form link join register") && words().count() > 1;
     let is_pointed_at = words().any(|word| is_one_of(word, "this the our"));
     words().count() <= 4
         && words().any(|word| is_one_of(word, POINTING) && (!is_name(word) || is_pointed_at))
@@ -130,7 +131,9 @@ fn address(link: Element, base: Option<&str>) -> Option<String> {
     };
     let address = without_trackers(&whole);
     let mut tokens = address.split(|c: char| !c.is_ascii_alphanumeric() && !"_=%".contains(c));
-    let is_opaque = |token: &str| token.len() > TOKEN_BYTES && token.contains(char::is_numeric) && !token.contains('%');
+    let is_opaque = |token: &str| {
+        token.len() > TOKEN_BYTES && token.contains(char::is_numeric) && !token.contains('%')
+    };
     let is_followed = is_one_of(address.split(':').next()?, "http https ftp mailto tel file");
     (is_followed && !tokens.any(is_opaque)).then_some(address)
 }
@@ -157,7 +160,8 @@ fn resolved(base: &str, target: &str) -> String {
 fn unwrapped(address: &str) -> String {
     let is_wrapped = host(address).ends_with(".safelinks.protection.outlook.com")
         || (host(address) == "google.com" && address.contains("/url?"));
-    let mut fields = address.split_once('?').unwrap_or_default().1.split('&').filter(|_| is_wrapped);
+    let mut fields =
+        address.split_once('?').unwrap_or_default().1.split('&').filter(|_| is_wrapped);
     match fields.find_map(|field| field.strip_prefix("q=").or_else(|| field.strip_prefix("url="))) {
         Some(inner) => percent_decode_str(inner).decode_utf8_lossy().into(),
         None => address.into(),

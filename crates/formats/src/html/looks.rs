@@ -84,7 +84,13 @@ impl Inherited {
     }
 
     /// Becomes that of a child, and returns the child's flow.
-    pub fn enter(&mut self, element: Element, declared: &Declared, size: u32, is_known: bool) -> Flow {
+    pub fn enter(
+        &mut self,
+        element: Element,
+        declared: &Declared,
+        size: u32,
+        is_known: bool,
+    ) -> Flow {
         let flow = match flow(element, declared) {
             Flow::Inline | Flow::Apart if self.item_flow != Flow::Inline => self.item_flow,
             flow => flow,
@@ -116,7 +122,8 @@ impl Inherited {
     fn paint(&mut self, element: Element, declared: &Declared, is_known: bool) {
         let is_over_others = matches!(declared.get(Property::Position), "absolute" | "fixed");
         if !is_known && (has(element, "class") || has(element, "id")) {
-            (self.colour, self.background, self.is_tiny) = (Colour::Unknown, Colour::Unknown, false);
+            (self.colour, self.background, self.is_tiny) =
+                (Colour::Unknown, Colour::Unknown, false);
         } else if is_over_others {
             self.background = Colour::Unknown;
         }
@@ -179,7 +186,8 @@ fn flow(element: Element, declared: &Declared) -> Flow {
         _ if matches!(declared.get(Property::Float), "left" | "right")
             || declared.get(Property::Position) == "absolute"
             || matches!(name, "button" | "label")
-            || (name == "span" && (has_room(Property::SpaceLeft) || has_room(Property::SpaceRight))) =>
+            || (name == "span"
+                && (has_room(Property::SpaceLeft) || has_room(Property::SpaceRight))) =>
         {
             Flow::Apart
         }
@@ -203,7 +211,10 @@ fn is_struck(element: Element, declared: &Declared) -> bool {
         "" => {
             matches!(element.name(), "s" | "strike")
                 || classes(element).any(|class| {
-                    matches!(class, "line-through" | "text-decoration-line-through" | "strikethrough")
+                    matches!(
+                        class,
+                        "line-through" | "text-decoration-line-through" | "strikethrough"
+                    )
                 })
         }
         stated => stated.contains("line-through"),

@@ -7,7 +7,8 @@ use crate::tree::{Element, NodeId};
 const SUBJECTS: [&str; 4] = ["cookie", "consent", "gdpr", "newsletter"];
 const ADVERTISEMENTS: &str = "advert advertisement ads";
 /// Words for something that lies over a page, or asks for a click.
-const BANNER_NAMES: &str = "banner bar popup popover modal overlay toast prompt wall signup subscribe";
+const BANNER_NAMES: &str =
+    "banner bar popup popover modal overlay toast prompt wall signup subscribe";
 /// A notice has no more, and one that seems to is not searched further.
 const MOST_NODES: usize = 200;
 
@@ -51,8 +52,9 @@ impl Topic {
             return (has_button || is_above) && !holds(is_heading) && !in_article();
         }
         // Patients and parents give consent too.
-        let is_about_cookies =
-            || subject != "consent" || holds(|own| own.own_text().to_lowercase().contains("cookie"));
+        let is_about_cookies = || {
+            subject != "consent" || holds(|own| own.own_text().to_lowercase().contains("cookie"))
+        };
         let is_loose = element.parent().is_some_and(|parent| parent.name() == "body");
         (has_button || is_named(element, "notice") || (is_loose && !holds(is_heading)))
             && is_about_cookies()
@@ -64,6 +66,10 @@ fn is_button(element: Element) -> bool {
     match element.name() {
         "button" => true,
         "input" => matches!(attribute(element, "type"), Some("submit" | "button")),
-        _ => attribute(element, "href") == Some("#") || has(element, "onclick") || is_named(element, "btn button"),
+        _ => {
+            attribute(element, "href") == Some("#")
+                || has(element, "onclick")
+                || is_named(element, "btn button")
+        }
     }
 }

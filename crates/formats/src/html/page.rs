@@ -15,11 +15,16 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn of_document(view: &'a View, boilerplate: Option<&'a Boilerplate>, parts: Parts<'a>) -> Self {
+    pub fn of_document(
+        view: &'a View,
+        boilerplate: Option<&'a Boilerplate>,
+        parts: Parts<'a>,
+    ) -> Self {
         let mut page = Self { parts: Some(parts), ..Self::of_site(view, boilerplate) };
         let is_read = |node: Element| view.is_open(node) && !page.is_boilerplate(node);
         let is_entered = |node: Element| node.first_element().is_some() && is_read(node);
-        let links = page.content().walk(is_entered).filter(|&node| node.name() == "a" && is_read(node));
+        let links =
+            page.content().walk(is_entered).filter(|&node| node.name() == "a" && is_read(node));
         page.addresses = links::chosen(view, &Vec::from_iter(links));
         page
     }

@@ -1,7 +1,8 @@
 //! Tells the closed parts of accordions and tabs, which a click shows, from what a page holds back.
 
 use super::markup::{
-    ancestors, attribute, has, is_heading, is_named, is_note, is_within, opening_text, previous, role,
+    ancestors, attribute, has, is_heading, is_named, is_note, is_within, opening_text, previous,
+    role,
 };
 use crate::{
     clean::is_one_of,
@@ -14,7 +15,8 @@ const PANEL_NAMES: &str = "accordion accordions answer answers faq faqs collapse
     toggle slide carousel";
 const OPENER_NAMES: &str = "accordion collapsible disclosure expander faq question toggle trigger";
 /// What is shown after an event, or over the page.
-const MESSAGE_ROLES: &str = "alert alertdialog dialog listbox log menu navigation search status tooltip";
+const MESSAGE_ROLES: &str =
+    "alert alertdialog dialog listbox log menu navigation search status tooltip";
 const MESSAGE_NAMES: &str = "alert error errors invalid success thanks toast snackbar spinner loading \
     modal popup overlay tooltip dropdown menu submenu nav navbar preheader template";
 /// A longer tab is no mere label.
@@ -45,7 +47,9 @@ impl<'a> Panels<'a> {
                     "aria-controls" | "popovertarget" => value.split(' ').for_each(opens),
                     "onclick" => value.split(['\'', '"', '#']).skip(1).for_each(opens),
                     "href" => value.strip_prefix('#').into_iter().for_each(opens),
-                    _ if key.starts_with("data-") && key.ends_with("target") || key == "data-tab" => {
+                    _ if key.starts_with("data-") && key.ends_with("target")
+                        || key == "data-tab" =>
+                    {
                         opens(value.trim_start_matches('#'));
                     }
                     _ => {}
@@ -134,5 +138,6 @@ fn is_opener(element: Element) -> bool {
     };
     is_control(element)
         || is_named(element, OPENER_NAMES)
-        || (is_heading(element) && (asks(element) || element.first_element().is_some_and(is_control)))
+        || (is_heading(element)
+            && (asks(element) || element.first_element().is_some_and(is_control)))
 }

@@ -23,9 +23,11 @@ const LONGEST_SPAN: u32 = 1000;
 type WriteBlocks<'a> = &'a dyn Fn(Element, &mut Writer) -> Result<()>;
 
 fn rows<'a>(view: &View, table: Element<'a>) -> Vec<Element<'a>> {
-    let is_present = |node: Element| !matches!(view.look(node).presence, Presence::Absent | Presence::Blank);
-    let is_group =
-        |node| is_present(node) && !matches!(view.look(node).flow, Flow::Table | Flow::Row | Flow::Cell);
+    let is_present =
+        |node: Element| !matches!(view.look(node).presence, Presence::Absent | Presence::Blank);
+    let is_group = |node| {
+        is_present(node) && !matches!(view.look(node).flow, Flow::Table | Flow::Row | Flow::Cell)
+    };
     let is_row = |&node: &Element| view.look(node).flow == Flow::Row && is_present(node);
     let mut rows: Vec<_> = table.walk(is_group).filter(is_row).collect();
     // Older pages put the foot before the body.
@@ -56,7 +58,8 @@ pub fn holds_data(view: &View, table: Element) -> bool {
         return false;
     }
     let holds = |cell: Element, test: &dyn Fn(Element) -> bool| cell.descendants().any(test);
-    let is_page_part = |node: Element| node.name() == "pre" || (is_heading(node) && node.name() < "h5");
+    let is_page_part =
+        |node: Element| node.name() == "pre" || (is_heading(node) && node.name() < "h5");
     let has_table = |cell| holds(cell, &|node| node.name() == "table");
     if all().any(is_header) {
         // Or else it sets tables side by side under one title.
@@ -95,14 +98,21 @@ fn figure_caption(table: Element) -> Option<Element> {
 /// Whether a figure's caption is written with its table.
 pub fn is_caption(view: &View, caption: Element) -> bool {
     let parts = caption.parent().into_iter().flat_map(|figure| figure.children().take(8));
-    let mut tables = parts.filter(|own| figure_caption(*own).is_some_and(|own| own.id == caption.id));
+    let mut tables =
+        parts.filter(|own| figure_caption(*own).is_some_and(|own| own.id == caption.id));
     tables.any(|table| view.is_shown(table) && holds_data(view, table))
 }
 
-pub fn write(view: &View, table: Element, out: &mut Writer, write_blocks: WriteBlocks) -> Result<()> {
+pub fn write(
+    view: &View,
+    table: Element,
+    out: &mut Writer,
+    write_blocks: WriteBlocks,
+) -> Result<()> {
     let (mut rows, mut filling) = (rows(view, table), Filling::default());
     let title = rows.first().filter(|_| rows.len() > 1).and_then(|&first| {
-        let (mut all, is_wide) = (cells(view, first), |cell| span(cell, "colspan", "aria-colspan") > 1);
+        let (mut all, is_wide) =
+            (cells(view, first), |cell| span(cell, "colspan", "aria-colspan") > 1);
         all.next().filter(|&cell| is_header(cell) && is_wide(cell) && all.next().is_none())
     });
     rows.drain(..usize::from(title.is_some()));
@@ -114,7 +124,8 @@ pub fn write(view: &View, table: Element, out: &mut Writer, write_blocks: WriteB
     let group_of = |row: &Element| row.parent().map(|group| group.id);
     for group in rows.chunk_by(|a, b| group_of(a) == group_of(b)) {
         for (&row, rows_below) in group.iter().zip((0..group.len() as u32).rev()) {
-            filling.add(view, row, rows_below, |cell| out.line_of(|out| write_blocks(cell, out)))?;
+            filling
+                .add(view, row, rows_below, |cell| out.line_of(|out| write_blocks(cell, out)))?;
         }
     }
     filling.grid.write(Header::marked(filling.header_rows as usize), out)

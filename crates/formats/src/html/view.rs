@@ -142,7 +142,8 @@ impl<'a> View<'a> {
         numerals: &str,
         depth: usize,
     ) {
-        if let Some(marker) = (element.name() == "li").then(|| counters.marker(numerals)).flatten() {
+        if let Some(marker) = (element.name() == "li").then(|| counters.marker(numerals)).flatten()
+        {
             self.generated.insert((element.id, Target::Before), marker);
         }
         for target in [Target::Before, Target::After] {
@@ -180,10 +181,13 @@ impl<'a> View<'a> {
                 () => element.parent().is_some_and(is_alone).then_some(Presence::Label),
             };
         }
-        let is_plainly_removed = is_marked || (is_removed && names(element, "style").contains("none"));
+        let is_plainly_removed =
+            is_marked || (is_removed && names(element, "style").contains("none"));
         // Pages hide themselves until a script has run.
         let is_page = matches!(element.name(), "html" | "body" | "main")
-            || (!is_plainly_removed && size > MESSAGE_BYTES && size > self.look(self.root).size / 2);
+            || (!is_plainly_removed
+                && size > MESSAGE_BYTES
+                && size > self.look(self.root).size / 2);
         if is_page || self.panels.can_open(element, is_toggled()) {
             Some(Presence::Shown)
         } else if is_message(element) {

@@ -1,12 +1,7 @@
 //! The commands within a paragraph.
 
-use super::{
-    math,
-    page::Page,
-    scanner::{Scanner, option_value},
-    symbols,
-};
-use crate::{clean::is_one_of, pictures, runs::Script};
+use super::{math, page::Page, scanner::Scanner, symbols};
+use crate::{clean::is_one_of, runs::Script};
 use citelet_document::Result;
 
 /// Commands that set no text, by how many arguments they take.
@@ -18,7 +13,8 @@ const SILENT: [&str; 4] = [
      hline toprule midrule bottomrule addlinespace endhead endfirsthead endfoot endlastfoot arraybackslash hrule \
      makeatletter makeatother begingroup endgroup bgroup egroup frontmatter mainmatter backmatter phantomsection \
      printindex makeindex printglossaries printglossary pause onecolumn singlespacing onehalfspacing doublespacing \
-     FloatBarrier tightlist nonumber notag qed qedhere balance else global long IEEEpeerreviewmaketitle makecvtitle - / @ !",
+     FloatBarrier tightlist nonumber notag qed qedhere balance else global long IEEEpeerreviewmaketitle makecvtitle \
+     null string linenumbers twocolumn flushleft lstlistoflistings listofalgorithms singlespace doublespace - / @ !",
     "vspace pagestyle thispagestyle pagenumbering bibliographystyle index glossary color pagecolor cellcolor rowcolor \
      columncolor arrayrulecolor phantom hphantom vphantom usepackage documentclass RequirePackage hypersetup geometry \
      newgeometry graphicspath captionsetup lstset tikzset sisetup pgfplotsset selectlanguage nocite cline hhline noalign \
@@ -34,10 +30,7 @@ const WRAPPERS: [&str; 3] = [
     "textcolor colorbox parbox raisebox rotatebox scalebox hyperlink hypertarget foreignlanguage adjustbox",
     "resizebox fcolorbox",
 ];
-const SPACES: &str =
-    "quad qquad enspace enskip thinspace space hfill hfil dotfill hrulefill , ; : >";
-const CITATIONS: &str = "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite footcite Cite Citet Textcite";
-
+const SPACES: &str = "quad qquad enspace enskip thinspace space hfill hfil dotfill hrulefill newblock break sep , ; : >";
 impl<'a> Page<'a> {
     pub(super) fn command(&mut self, scanner: &mut Scanner<'a>) -> Result<()> {
         let name = scanner.command();
@@ -71,11 +64,18 @@ impl<'a> Page<'a> {
                 scanner.argument();
                 self.space();
             }
-            "vskip" | "hskip" | "kern" | "parindent" | "parskip" | "itemsep" | "tabcolsep"
-            | "baselineskip" => {
+            "vskip" | "hskip" => {
                 scanner.skip_length();
-                self.runs.push(if name.ends_with("skip") { " " } else { "" }, self.style);
+                self.space();
             }
+            // A setting, as in `\parindent=0pt`.
+            _ if scanner.rest.starts_with(|c: char| c.is_ascii_digit() || "=-".contains(c))
+                && is_word
+                && scanner.skip_length() => {}
+            "kern" | "parindent" | "parskip" | "itemsep" | "tabcolsep" | "baselineskip" => {
+                scanner.skip_length();
+            }
+            "char" | "symbol" => self.add(&String::from_iter(symbols::by_code(scanner)), name),
             "cmidrule" => {
                 scanner.option();
                 scanner.bracketed("(", b')');
@@ -177,85 +177,5 @@ impl<'a> Page<'a> {
         self.set(scanner.argument())?;
         (self.style, self.is_typed) = outer;
         Ok(true)
-    }
-
-    /// Returns whether the command is one that points elsewhere.
-    fn reference(&mut self, name: &'a str, scanner: &mut Scanner<'a>) -> Result<bool> {
-        let address =
-            |source: &str| source.replace("\\textasciitilde", "~").replace(['\\', '{', '}'], "");
-        match name {
-            "url" | "path" => self.add(&address(scanner.delimited()), name),
-            "href" => {
-                scanner.option();
-                let (target, start) = (address(scanner.argument()), self.runs.start_link());
-                self.set(scanner.argument())?;
-                self.runs.end_link(start, &target);
-            }
-            "label" => self.numbering.label(scanner.argument()),
-            "ref" | "eqref" | "autoref" | "cref" | "Cref" | "vref" | "pageref" | "nameref" => {
-                let shown = scanner.argument().split(',').map(str::trim).map(|key| {
-                    match (self.labels.get(key), name) {
-                        (None, _) | (_, "pageref" | "nameref") => format!("[{key}]"),
-                        (Some((_, number)), "ref" | "vref") => number.clone(),
-                        (Some((_, number)), "eqref") => format!("({number})"),
-                        (Some((kind, number)), _) => format!("{kind} {number}"),
-                    }
-                });
-                self.add(&shown.collect::<Vec<_>>().join(", "), name);
-            }
-            _ if is_one_of(name, CITATIONS) => {
-                let remarks = [scanner.option(), scanner.option()];
-                let keys = scanner.argument().split(',').map(str::trim);
-                let number = |key: &str| {
-                    self.labels
-                        .get(&format!("cite {key}"))
-                        .map_or(key.into(), |label| label.1.clone())
-                };
-                let mut parts: Vec<String> = keys.map(number).collect();
-                for remark in remarks.into_iter().flatten().filter(|remark| !remark.is_empty()) {
-                    parts.push(self.line_of(remark)?);
-                }
-                let gap =
-                    if self.runs.last().is_some_and(char::is_alphanumeric) { " " } else { "" };
-                self.add(&format!("{gap}[{}]", parts.join(", ")), name);
-            }
-            "footnote" | "thanks" | "tablefootnote" | "footnotetext" | "footnotemark"
-            | "marginpar" | "todo" => self.note(name, scanner)?,
-            "includegraphics" => {
-                let stated = scanner.option().and_then(|options| option_value(options, "alt"));
-                let description = pictures::description(&self.line_of(stated.unwrap_or_default())?);
-                self.add(&format!(" {} ", description.unwrap_or_default()), name);
-                scanner.argument();
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    fn note(&mut self, name: &'a str, scanner: &mut Scanner<'a>) -> Result<()> {
-        let stated = scanner.option().and_then(|number| number.parse().ok());
-        let mut label = "Note:".to_owned();
-        if !is_one_of(name, "marginpar todo") {
-            // A mark and its text come apart, and are counted apart.
-            let counters = [("marks", "footnotetext"), ("notes", "footnotemark")];
-            let counted = counters.iter().filter(|(_, other)| *other != name && stated.is_none());
-            label = format!(
-                "[^{}]",
-                counted
-                    .map(|(counter, _)| self.numbering.step(counter))
-                    .last()
-                    .or(stated)
-                    .unwrap_or(0)
-            );
-            if name != "footnotetext" {
-                self.runs.push_plain(&format!(" {label}"));
-            }
-        }
-        if name != "footnotemark" {
-            let source = scanner.argument();
-            let note = format!("{label} {}", self.line_of(source)?);
-            self.notes.push((note, self.lines_of(source)));
-        }
-        Ok(())
     }
 }

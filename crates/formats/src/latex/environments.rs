@@ -4,11 +4,11 @@ use super::{
     page::{Page, Scope},
     scanner::{self, Scanner, VERBATIM, option_value},
 };
-use crate::{clean::is_one_of, errors::ReadError, limits};
+use crate::{clean::is_one_of, errors::ReadError, limits, writer::label};
 use citelet_document::{BlockKind, Result};
 
 const LISTS: &str = "itemize enumerate description compactitem compactenum inparaenum thebibliography list tablenotes";
-const EQUATIONS: &str = "equation multline displaymath math dmath";
+const EQUATIONS: &str = "equation multline displaymath dmath";
 /// Each of their lines has a number.
 const ALIGNMENTS: &str = "align alignat flalign gather eqnarray";
 /// Environments by how many arguments about their layout they take.
@@ -23,6 +23,10 @@ const THEOREMS: &str = "theorem lemma corollary proposition definition remark ex
 impl<'a> Page<'a> {
     pub(super) fn begin(&mut self, scanner: &mut Scanner<'a>) -> Result<()> {
         let name = scanner.argument();
+        if name == "math" {
+            self.add_formula(scanner.body(name));
+            return Ok(());
+        }
         let base = name.trim_end_matches('*');
         let is_formula = is_one_of(base, EQUATIONS) || is_one_of(base, ALIGNMENTS);
         let is_code = is_one_of(name, VERBATIM);
@@ -34,7 +38,9 @@ impl<'a> Page<'a> {
         let count = [name, base]
             .iter()
             .find_map(|name| WITH_ARGUMENTS.iter().position(|names| is_one_of(name, names)));
-        count.inspect(|count| scanner.skip_arguments(count + 1));
+        if let Some(count) = count {
+            scanner.skip_arguments(count + 1);
+        }
         if is_formula {
             self.equations(name, scanner.body(name));
             return Ok(());
@@ -42,12 +48,12 @@ impl<'a> Page<'a> {
         self.end_paragraph();
         if is_code || is_one_of(base, "tikzpicture picture pspicture CCSXML") {
             let body = scanner.body(name);
-            return match base {
-                "tikzpicture" => self.drawing(body),
-                "comment" | "filecontents" => Ok(()),
-                _ if !is_code => Ok(()),
-                _ => Ok(self.add_block((BlockKind::Code, 0), body, body)),
-            };
+            if base == "tikzpicture" {
+                self.drawing(body)?;
+            } else if is_code && !is_one_of(base, "comment filecontents") {
+                self.add_block((BlockKind::Code, 0), body, body);
+            }
+            return Ok(());
         }
         if self.scopes.len() >= limits::NESTING {
             return Err(ReadError::TooDeep.into());
@@ -70,6 +76,10 @@ impl<'a> Page<'a> {
                 if base == "thebibliography" {
                     self.add_block((BlockKind::Heading, 2), "References", name);
                 }
+            }
+            "subequations" => {
+                self.numbering.group = None;
+                self.numbering.group = self.numbering.next("Equation").map(|number| (number, 0));
             }
             "abstract" => self.add_block((BlockKind::Heading, 2), "Abstract", name),
             "frame" if scanner.rest.starts_with('{') => self.heading(3, None, scanner)?,
@@ -96,6 +106,7 @@ impl<'a> Page<'a> {
 
     pub(super) fn end(&mut self, scanner: &mut Scanner<'a>) {
         let name = scanner.argument();
+        self.numbering.group.take_if(|_| name == "subequations");
         if name == "document" {
             scanner.take(scanner.rest.len());
         }
@@ -155,15 +166,16 @@ impl<'a> Page<'a> {
             let argument = |command| {
                 row.rest.split_once(command).and_then(|(_, rest)| Scanner::new(rest).group())
             };
-            let is_numbered = !name.ends_with(['*', 'h'])
+            let is_numbered = !name.ends_with('*')
+                && name != "displaymath"
                 && !row.rest.contains("\\nonumber")
                 && !row.rest.contains("\\notag");
             let number = argument("\\tag")
-                .map(String::from)
+                .map(|tag| label(&tag.replace('$', "")).to_owned())
                 .or_else(|| is_numbered.then(|| self.numbering.next("Equation"))?);
-            if let Some(label) = argument("\\label") {
+            if let Some(key) = argument("\\label") {
                 self.numbering.current = ("Equation".into(), number.clone().unwrap_or_default());
-                self.numbering.label(label);
+                self.numbering.label(key);
             }
             self.break_line();
             self.add_formula(row.rest);

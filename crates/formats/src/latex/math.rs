@@ -13,7 +13,7 @@ const LONGEST_BYTES: usize = 10_000;
 const MOST_DEPTH: usize = 48;
 /// Commands that the parser would number, refuse or show, by how many arguments they take.
 const DROPPED: [&str; 2] = [
-    "nonumber notag ensuremath xspace protect relax allowbreak qedhere displaybreak boldmath tiny scriptsize footnotesize small large",
+    "nonumber notag ce ensuremath xspace protect relax allowbreak qedhere displaybreak boldmath tiny scriptsize footnotesize small large",
     "label tag vspace color textcolor",
 ];
 
@@ -32,9 +32,12 @@ fn prepared(source: &str) -> String {
     let source = source.trim();
     let source =
         source.strip_prefix("\\[").and_then(|rest| rest.strip_suffix("\\]")).unwrap_or(source);
+    // Elsewhere, an `&` only lines up the signs of equations.
+    let has_columns = ["matrix}", "{array}", "cases}"].iter().any(|name| source.contains(name));
     let (mut text, mut scanner) = (String::new(), Scanner::new(source));
     while !scanner.rest.is_empty() {
-        text.push_str(scanner.take_while(|c| c != '\\'));
+        let plain = scanner.take_while(|c| c != '\\');
+        text.extend(plain.chars().filter(|&c| c != '&' || has_columns));
         let name = scanner.command();
         match DROPPED.iter().position(|names| is_one_of(name, names)) {
             Some(count) => {
@@ -42,7 +45,16 @@ fn prepared(source: &str) -> String {
                 text.push(' ');
             }
             None if name.is_empty() => {}
-            None if is_one_of(name, "mbox hbox") => text.push_str("\\text"),
+            // The parser takes no formula within text within a formula.
+            None if is_one_of(name, "text mbox hbox textrm intertext") => {
+                for (index, part) in scanner.argument().split('$').enumerate() {
+                    text.extend(if index % 2 == 0 {
+                        ["\\text{", part, "}"]
+                    } else {
+                        [" ", part, " "]
+                    });
+                }
+            }
             None => match symbols::text(name).filter(|sign| name.len() > 2 && !sign.is_ascii()) {
                 Some(sign) if name.starts_with("text") || name == "euro" => text.push_str(sign),
                 _ => text.extend(["\\", name]),
@@ -70,10 +82,14 @@ fn typeset(source: &str) -> Option<String> {
     let converter = LatexToMathML::new(config, Vec::new()).ok()?;
     let convert =
         |source: &str| converter.convert_with_local_state(source, MathDisplay::Block).ok();
-    let aligned = || convert(&format!("\\begin{{aligned}}{source}\\end{{aligned}}"));
-    let has_rows = source.contains("\\\\") && !source.contains("\\begin");
-    let converted = if has_rows { aligned() } else { convert(source).or_else(aligned) };
-    let text = mathml::text(xml::parse(&converted?.mathml).ok()?.root());
+    let has_rows = source.contains("\\\\") && !source.starts_with("\\begin");
+    let converted = match has_rows {
+        true => convert(&format!("\\begin{{aligned}}{source}\\end{{aligned}}")),
+        false => convert(source),
+    };
+    // An empty space only keeps a browser from styling the letter after it.
+    let markup = converted?.mathml.replace("<mspace/>", "").replace(['\u{fe00}', '\u{fe01}'], "");
+    let text = mathml::text(xml::parse(&markup).ok()?.root());
     // Bold and italic letters are the letters that people search for.
     let plain = |c: char| {
         if ('\u{1d400}'..='\u{1d7ff}').contains(&c) {

@@ -9,11 +9,15 @@ pub const SECTIONS: [&str; 6] =
 /// By label: what it is on, such as `Table`, and that one's number.
 pub type Labels = HashMap<String, (String, String)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Numbering {
     /// Numbers are left out where they could be wrong: in a part of a document, and after one.
     pub is_known: bool,
+    /// As in the journals of the IEEE and the APS: Section II-A, Table IV.
+    is_roman: bool,
     pub has_chapters: bool,
+    /// Within `subequations`: their number, and how many have been lettered.
+    pub group: Option<(String, u32)>,
     pub in_appendix: bool,
     /// The index in `SECTIONS` of the deepest that has a number.
     pub depth: i32,
@@ -24,8 +28,19 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    pub fn new(is_known: bool, has_chapters: bool) -> Self {
-        Self { is_known, has_chapters, depth: if has_chapters { 2 } else { 3 }, ..Self::default() }
+    /// Before macros are expanded, since their definitions may change the numbers.
+    pub fn of(source: &str) -> Self {
+        const OWN_NUMBERS: [&str; 5] =
+            ["{beamer}", "{\\thesection}", "\\thesection{", "\\numberwithin", "\\counterwithin"];
+        let has_any = |marks: &[&str]| marks.iter().any(|mark| source.contains(mark));
+        let has_chapters = has_any(&["\\chapter{", "\\chapter[", "\\chapter*"]);
+        Self {
+            is_known: source.contains("\\begin{document}") && !has_any(&OWN_NUMBERS),
+            is_roman: has_any(&["{IEEEtran}", "{revtex"]),
+            has_chapters,
+            depth: if has_chapters { 2 } else { 3 },
+            ..Self::default()
+        }
     }
 
     pub fn set(&mut self, name: &str, count: u32) {
@@ -43,11 +58,14 @@ impl Numbering {
 
     fn section_number(&self, rank: usize) -> String {
         let top = usize::from(!self.has_chapters).min(rank);
-        let format = |own| if own == top && self.in_appendix { "A" } else { "1" };
-        (top..=rank)
-            .map(|own| counter(self.count(SECTIONS[own]), format(own)))
-            .collect::<Vec<_>>()
-            .join(".")
+        let format = |own| match own - top {
+            0 if self.in_appendix => "A",
+            0 if self.is_roman => "I",
+            1 if self.is_roman && !self.in_appendix => "A",
+            _ => "1",
+        };
+        let parts = (top..=rank).map(|own| counter(self.count(SECTIONS[own]), format(own)));
+        parts.collect::<Vec<_>>().join(if self.is_roman { "-" } else { "." })
     }
 
     pub fn next_section(&mut self, rank: usize) -> Option<String> {
@@ -71,7 +89,15 @@ impl Numbering {
             } else {
                 String::new()
             };
-            self.current = (kind.into(), format!("{chapter}{}", self.step(&kind.to_lowercase())));
+            let format = if self.is_roman && kind == "Table" { "I" } else { "1" };
+            let number = match &mut self.group {
+                Some((number, count)) if kind == "Equation" => {
+                    *count += 1;
+                    format!("{number}{}", counter(*count, "lower-alpha"))
+                }
+                _ => chapter + &counter(self.step(&kind.to_lowercase()), format),
+            };
+            self.current = (kind.into(), number);
             self.current.1.clone()
         })
     }

@@ -95,10 +95,8 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(source: &'a str, labels: Labels, out: &'a mut Writer) -> Self {
+    pub fn new(source: &'a str, numbering: Numbering, labels: Labels, out: &'a mut Writer) -> Self {
         let lines = LineIndex::new(&source.replace(SILENT_BREAK, "\n"));
-        let is_numbered = source.contains("\\begin{document}") && !source.contains("{beamer}");
-        let numbering = Numbering::new(is_numbered, source.contains("\\chapter"));
         let (runs, range, style, kind, marker, notes, scopes) = Default::default();
         let (is_inline, is_typed, is_german, span, depth, theorems, unread) = Default::default();
         Self {

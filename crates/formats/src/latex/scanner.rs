@@ -111,11 +111,12 @@ impl<'a> Scanner<'a> {
     pub fn delimited(&mut self) -> &'a str {
         let opener = self.character().chars().next().unwrap_or_default();
         let (closer, mut depth) = (if opener == '{' { '}' } else { opener }, 1);
-        let end = self.rest.find(|c| {
+        let near = &self.rest[..self.rest.floor_char_boundary(OPTION_BYTES)];
+        let end = near.find(|c| {
             depth += if c == closer { -1 } else { i32::from(c == opener) };
             depth == 0 || c == '\n'
         });
-        let inner = self.take(end.unwrap_or(self.rest.len()));
+        let inner = self.take(end.unwrap_or(near.len()));
         self.skip(closer.encode_utf8(&mut [0; 4]));
         inner
     }
@@ -174,7 +175,7 @@ impl<'a> Scanner<'a> {
         let mut has_skipped = false;
         loop {
             let mut ahead = *self;
-            ahead.take_while(|c| c == ' ' || c == '=');
+            ahead.take_while(|c| c.is_ascii_whitespace() || c == '=');
             let may_follow = !has_skipped || ahead.skip("plus") || ahead.skip("minus");
             ahead.take_while(|c| c.is_ascii_digit() || " .,+-".contains(c));
             if !may_follow || !UNITS.iter().any(|unit| ahead.skip(unit)) {

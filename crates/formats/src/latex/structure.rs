@@ -5,6 +5,7 @@ use crate::{
     clean::{self, is_one_of},
     counter::counter,
     runs::links,
+    writer::label,
 };
 use citelet_document::{Block, BlockKind, Result};
 
@@ -53,7 +54,7 @@ impl<'a> Page<'a> {
                 self.heading(if name == "frametitle" { 3 } else { 1 }, None, scanner)?
             }
             "endinput" => scanner.rest = &scanner.rest[scanner.rest.len()..],
-            "appendix" => {
+            "appendix" | "appendices" => {
                 self.numbering.in_appendix = true;
                 SECTIONS.iter().for_each(|name| self.numbering.set(name, 0));
             }
@@ -76,7 +77,7 @@ impl<'a> Page<'a> {
             "newtheorem" => {
                 let (environment, _) = (scanner.argument(), scanner.option());
                 let title = self.line_of(scanner.argument())?;
-                self.theorems.insert(environment, title);
+                self.theorems.insert(environment, label(&title).into());
                 scanner.option();
             }
             _ if is_one_of(name, BREAKS) => self.end_paragraph(),
@@ -176,7 +177,7 @@ impl<'a> Page<'a> {
             .iter_mut()
             .rev()
             .find(|scope| scope.items.is_some() || scope.name.contains("item"));
-        let mut label = match (stated, list.and_then(|scope| scope.items.as_mut())) {
+        let mut mark = match (stated, list.and_then(|scope| scope.items.as_mut())) {
             (Some(label), _) if name == "bibitem" => format!("[{label}]"),
             (Some(label), _) if is_term && label.ends_with(char::is_alphanumeric) => label + ":",
             (Some(label), _) => label,
@@ -186,16 +187,15 @@ impl<'a> Page<'a> {
             }
             (None, None) => String::new(),
         };
-        if !label.is_empty() {
-            self.numbering.current =
-                ("Item".into(), label.trim_matches(['(', ')', '[', ']', '.']).into());
-            self.numbering.current.1.truncate(self.numbering.current.1.floor_char_boundary(60));
-            label.push(' ');
+        if !mark.is_empty() {
+            let number = label(mark.trim_matches(['(', ')', '[', ']', '.', ':']));
+            self.numbering.current = ("Item".into(), number.into());
+            mark.push(' ');
         }
         if name == "bibitem" {
             self.numbering.label(&format!("cite {}", scanner.argument().trim()));
         }
-        self.add(&label, scanner.take(0));
+        self.add(&mark, scanner.take(0));
         Ok(())
     }
 

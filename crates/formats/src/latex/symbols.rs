@@ -5,7 +5,7 @@ use super::scanner::Scanner;
 /// Each name is followed by its text.
 const SIGNS: &str = "% % & & $ $ # # _ _ { { } } ss ß SS SS ae æ AE Æ oe œ OE Œ aa å AA Å o ø O Ø l ł L Ł i ı j ȷ th þ TH Þ dh ð DH Ð \
     dj đ DJ Đ ng ŋ NG Ŋ S § P ¶ dag † ddag ‡ pounds £ euro € EUR € copyright © ldots … dots … slash / TeX TeX LaTeX LaTeX \
-    LaTeXe LaTeX2e BibTeX BibTeX XeTeX XeTeX glqq „ grqq “ glq ‚ grq ‘ flqq « frqq » og « fg » guillemotleft « guillemotright » \
+    LaTeXe LaTeX2e BibTeX BibTeX XeTeX XeTeX XeLaTeX XeLaTeX LuaLaTeX LuaLaTeX glqq „ grqq “ glq ‚ grq ‘ flqq « frqq » og « fg » guillemotleft « guillemotright » \
     guillemetleft « guillemetright » lq ‘ rq ’ degree ° celsius °C micro µ ohm Ω permil ‰ checkmark ✓ Checkmark ✓ \
     CheckmarkBold ✓ cmark ✓ xmark ✗ XSolid ✗ XSolidBrush ✗ Square ☐ Box ☐ square ☐ CheckedBox ☑ XBox ☒ boxtimes ☒ \
     textellipsis … textemdash — textendash – textbackslash \\ textasciitilde ~ textasciicircum ^ textunderscore _ textbar | \
@@ -71,4 +71,25 @@ pub fn dingbat(number: &str) -> &'static str {
         "111" | "112" | "113" | "114" => "☐",
         _ => "•",
     }
+}
+
+/// The character of `\char92`, `\char'134`, `\char"5C` or ``\char`\\``.
+pub fn by_code(scanner: &mut Scanner) -> Option<char> {
+    let mut group = scanner.group().map(Scanner::new);
+    let scanner = group.as_mut().unwrap_or(scanner);
+    if scanner.skip("`") {
+        scanner.skip("\\");
+        return scanner.character().chars().next();
+    }
+    let radix = if scanner.skip("'") {
+        8
+    } else if scanner.skip("\"") {
+        16
+    } else {
+        10
+    };
+    let code =
+        u32::from_str_radix(scanner.take_while(|c| c.is_digit(radix) && !c.is_lowercase()), radix);
+    scanner.skip(" ");
+    char::from_u32(code.ok()?)
 }

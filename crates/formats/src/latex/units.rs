@@ -24,10 +24,11 @@ pub fn quantity(command: &str, scanner: &mut Scanner) -> Option<String> {
     };
     // The units package puts the number here, and siunitx its settings.
     let stated = scanner.option().filter(|option| !option.contains('='));
-    let numbers: Vec<_> = (0..numbers).map(|_| scanner.group()).collect::<Option<_>>()?;
+    let numbers: Vec<_> =
+        (0..numbers).map(|_| scanner.bracketed("{", b'}')).collect::<Option<_>>()?;
     let currency = has_unit.then(|| scanner.option()).flatten().unwrap_or_default();
     let unit = if has_unit {
-        unit(scanner.group()?)
+        unit(scanner.bracketed("{", b'}')?)
     } else {
         if command == "ang" { "°" } else { "" }.into()
     };

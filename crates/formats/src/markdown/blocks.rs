@@ -76,6 +76,9 @@ impl<'a> Blocks<'a> {
         }
         let (kind, level) = self.styles.last().copied().unwrap_or_default();
         let mut text = inline::text(self.events.drain(..), self.out)?;
+        if kind == BlockKind::Heading {
+            text.truncate(without_attributes(&text).len());
+        }
         if take(&mut self.is_formula) {
             text = latex::formula(&self.source[range]);
         }
@@ -187,6 +190,14 @@ impl<'a> Blocks<'a> {
         }
         Ok(())
     }
+}
+
+/// A heading may end in `{#id}` or `{.class}`. The `{id}` of `GET /users/{id}` is its text.
+fn without_attributes(heading: &str) -> &str {
+    let split = heading.trim_end().strip_suffix('}').and_then(|rest| rest.rsplit_once('{'));
+    let are_attributes =
+        |inner: &str| inner.trim_start().starts_with(['#', '.', ':']) || inner == "-";
+    split.filter(|(_, inner)| are_attributes(inner)).map_or(heading, |(text, _)| text)
 }
 
 impl Raw {

@@ -28,7 +28,7 @@ fn opaque_length(code: &str, previous: char) -> Option<usize> {
     match bytes {
         [b'/', b'*', ..] => Some(code.find("*/").map_or(code.len(), |end| end + 2)),
         [b'/', b'/', ..] if previous != ':' => Some(code.find('\n').unwrap_or(code.len())),
-        [quote @ (b'"' | b'\'' | b'`'), ..] if !previous.is_alphanumeric() => {
+        [quote @ (b'"' | b'\'' | b'`'), ..] if !previous.is_alphanumeric() && previous != '\\' => {
             let mut at = 1;
             while bytes.get(at)? != quote {
                 if bytes[at] == b'\n' && *quote != b'`' {

@@ -48,7 +48,9 @@ fn write(element: Element, formula: &mut Formula) {
             .between(stated("begChr", "("), stated("endChr", ")")),
         "acc" => part("e").under(stated("chr", "^")),
         "bar" if stated("pos", "bot") == "top" => part("e").under("¯"),
-        "borderBox" if ["strikeH", "strikeBLTR", "strikeTLBR"].into_iter().any(is_set) => part("e").struck(),
+        "borderBox" if ["strikeH", "strikeBLTR", "strikeTLBR"].into_iter().any(is_set) => {
+            part("e").struck()
+        }
         "phant" if matches!(stated("show", "on"), "0" | "off" | "false") => return,
         "eqArr" => {
             // An ampersand marks where the equations are aligned.

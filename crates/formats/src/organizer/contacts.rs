@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     clean::{self, is_one_of},
-    writer::Writer,
+    writer::{self, Writer},
 };
 use std::collections::HashMap;
 
@@ -40,10 +40,12 @@ pub fn write(card: &Component, out: &mut Writer) {
     let name = names.iter().find(|name| !name.is_empty()).map_or("(No name)", |name| name);
     out.heading(2, name);
 
-    let labels: HashMap<_, _> =
-        card.all("X-ABLABEL").map(|label| (&label.group, label.text())).collect();
+    let labels: HashMap<_, _> = card
+        .all("X-ABLABEL")
+        .map(|label| (&label.group, writer::label(&label.text()).to_owned()))
+        .collect();
     let mut lines = String::new();
-    if !full_name.split(' ').all(|part| name.contains(part)) {
+    if !full_name.splitn(10, ' ').all(|part| name.contains(part)) {
         lines = format!("Name: {full_name}\n");
     }
     for property in &card.properties {

@@ -2,8 +2,7 @@ use super::attributes;
 use crate::{
     clean, encoding,
     errors::{ReadError, check_size},
-    html,
-    limits,
+    html, limits,
     tree::{Element, Tree},
     writer::Writer,
 };

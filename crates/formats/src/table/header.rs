@@ -82,7 +82,8 @@ impl Grid {
         let Some((labels, _)) = below.and_then(|row| self.row(row).next()) else { return false };
         let is_units = |cell: &str| cell.starts_with('(') && cell.ends_with(')') && cell.len() > 4;
         let is_name = |cell: &str| {
-            is_period(cell) || (could_be_header([cell].into_iter()) && cell.chars().count() > 1)
+            is_period(cell)
+                || (could_be_header([cell].into_iter()) && cell.chars().count() > 1)
                 || matches!(cell, "%" | "$" | "€" | "£" | "#" | "m" | "g" | "s")
         };
         let fits = |(column, cell)| if column <= labels { is_units(cell) } else { is_name(cell) };

@@ -98,6 +98,8 @@ fn commands_become_what_they_set() {
         (r"\newacronym{eu}{EU}{European Union}\gls{eu}, \gls{eu}", "European Union (EU), EU"),
         (r"\textcolor{red}{Hot}\vspace{2mm}\hspace*{1em}\entry{2019}{2021}", "Hot 2019 2021"),
         (r"\includegraphics[width=2cm, alt={A map, north up}]{map}", "A map, north up"),
+        (r"\iffalse \ifentrytype{a}{b} \fi\parindent=0pt Kept \iffalse too", "Kept too"),
+        (r"$\Gamma^2 = 1{,}000\,\mathrm{kg} \text{ if $x>0$}$", "Γ² = 1,000 kg if x > 0"),
         ("It costs $5 in all.", "It costs $5 in all."),
     ] {
         assert_eq!(outline_of("a.tex", source), [shown]);

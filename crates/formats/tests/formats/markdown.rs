@@ -88,6 +88,9 @@ fn inline_marks_keep_their_meaning() {
     for (source, shown) in [
         ("Pay in ~~30~~45 days.", "Pay in ~~30~~ 45 days."),
         ("From ~5 to ~10, or 3~5.", "From ~5 to ~10, or 3~5."),
+        ("H~2~O and 10^6^", "H~2~O and 10^6^"),
+        ("## GET /users/{id}", "## GET /users/{id}"),
+        ("## Users {#users}", "## Users"),
         ("- [x] Paid", "- ☑ Paid"),
         ("- [ ] Sent", "- ☐ Sent"),
         ("[Open][form]\n\n[form]: https://example.org/f", "Open <https://example.org/f>"),

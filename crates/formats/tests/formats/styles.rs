@@ -13,7 +13,10 @@ fn raised_and_lowered_text_stays_apart_from_its_base() {
         <p>5<span class=c3>4</span> and CO<span class=low>2</span>
         <p>250<span style="font-size:6pt;position:relative;top:-3.5pt">(1)</span> and 7<span style="position:relative;top:1px">0</span>
         <pre>2<sup>31</sup>-1</pre>"#;
-    assert_eq!(read(page), ["10⁶ H₂O on the 3rd, 2^(2^3)", "5⁴ and CO₂", "250⁽¹⁾ and 70", "code: 2³¹-1"]);
+    assert_eq!(
+        read(page),
+        ["10⁶ H₂O on the 3rd, 2^(2^3)", "5⁴ and CO₂", "250⁽¹⁾ and 70", "code: 2³¹-1"]
+    );
 }
 
 #[test]
@@ -49,8 +52,12 @@ fn what_the_layout_parts_does_not_run_together() {
         <p class=row><span>Weight</span><span>12</span><span>400</span>
         <p><span class=cap>T</span>he total is <span>1</span><span>2</span></p>
         <div>It was <div style="display:inline">5</div>%.</div>"#;
-    assert_eq!(read(page), ["Bays: 12\n40 lorries", "Weight 12; 400", "The total is 12", "It was 5%."]);
-    let elsewhere = "<link rel=stylesheet href=a.css><p><span class=a>12</span><span class=b>40</span>";
+    assert_eq!(
+        read(page),
+        ["Bays: 12\n40 lorries", "Weight 12; 400", "The total is 12", "It was 5%."]
+    );
+    let elsewhere =
+        "<link rel=stylesheet href=a.css><p><span class=a>12</span><span class=b>40</span>";
     assert_eq!(read(elsewhere), ["12; 40"]);
 }
 
@@ -80,7 +87,9 @@ fn unseen_text_is_marked_and_light_text_on_dark_is_not() {
 #[test]
 fn a_style_sheet_never_loses_a_long_text() {
     let (long, rest) = ("Some words. ".repeat(20), "More words. ".repeat(40));
-    let page = format!("<style>.x{{display:none}} body{{display:none}}</style><p class=x>Oops<p class=x>{long}<p>{rest}");
+    let page = format!(
+        "<style>.x{{display:none}} body{{display:none}}</style><p class=x>Oops<p class=x>{long}<p>{rest}"
+    );
     assert_eq!(read(&page), [format!("[hidden] {}", long.trim()), rest.trim().into()]);
 }
 
@@ -91,7 +100,18 @@ fn lists_have_the_numerals_that_they_show() {
         <ol reversed><li>two<li>one</ol><ol class=cjk start=2><li>请假</ol><ol class=bare><li>(a) typed</ol>"#;
     assert_eq!(
         read(page),
-        ["- z. z", "- aa. aa", "-- IV. in", "--- dot", "-- V. on", "- ab. ab", "- 2. two", "- 1. one", "- 二、请假", "- (a) typed"]
+        [
+            "- z. z",
+            "- aa. aa",
+            "-- IV. in",
+            "--- dot",
+            "-- V. on",
+            "- ab. ab",
+            "- 2. two",
+            "- 1. one",
+            "- 二、请假",
+            "- (a) typed"
+        ]
     );
 }
 
@@ -103,7 +123,14 @@ fn counters_number_clauses_and_headings() {
         <h2>Rent</h2><ol><li>Due<ol><li>Monthly<li>Ahead</ol><li>Late</ol><h2><q>Repairs</q></h2>"#;
     assert_eq!(
         read(page),
-        ["## Part I: Rent", "- 1 Due", "-- 1.1 Monthly", "-- 1.2 Ahead", "- 2 Late", "## Part II: Repairs"]
+        [
+            "## Part I: Rent",
+            "- 1 Due",
+            "-- 1.1 Monthly",
+            "-- 1.2 Ahead",
+            "- 2 Late",
+            "## Part II: Repairs"
+        ]
     );
 }
 
@@ -126,7 +153,9 @@ fn a_book_has_its_style_sheets_and_pictures() {
     let book = document("a.epub", &bytes);
     assert_eq!(outline(&book), ["10³ of ~~4~~ in 1990²", "Map of Kent"]);
     assert_eq!(warnings(&book), ["unread-pictures"]);
-    let Ok(citelet_formats::Content::Mail(held)) = citelet_formats::read_with_pictures("a.epub", &bytes) else {
+    let Ok(citelet_formats::Content::Mail(held)) =
+        citelet_formats::read_with_pictures("a.epub", &bytes)
+    else {
         panic!("no picture is handed over")
     };
     assert_eq!(Vec::from_iter(held.unread.iter().map(|picture| &picture.bytes[..])), [b"m"]);

@@ -7,12 +7,18 @@ fn read(body: &str) -> Vec<String> {
 
 #[test]
 fn merged_cells_reach_their_rows_and_a_header_is_joined() {
-    let table = "<table><thead><tr><th rowspan=9>Site<th colspan=2>Staff<tr><th>Role<th>Count</thead>
+    let table =
+        "<table><thead><tr><th rowspan=9>Site<th colspan=2>Staff<tr><th>Role<th>Count</thead>
         <tfoot><tr><td colspan=2>Total<td>12</tfoot>
         <tbody><tr><td rowspan=0>Lisbon<td>Drivers<td>4<tr><td>Clerks<td>8</tbody></table>";
     assert_eq!(
         read(table),
-        ["header: Site | Staff Role | Staff Count", "row: Lisbon | Drivers | 4", "row: Lisbon | Clerks | 8", "row: Total |  | 12"]
+        [
+            "header: Site | Staff Role | Staff Count",
+            "row: Lisbon | Drivers | 4",
+            "row: Lisbon | Clerks | 8",
+            "row: Total |  | 12"
+        ]
     );
 }
 
@@ -43,7 +49,9 @@ fn a_caption_comes_before_its_table() {
     let rows = "<tr><th>Part<th>Price<tr><td>Bolt<td>4";
     for page in [
         format!("<!doctype html><table><caption>In euros</caption>{rows}</table>"),
-        format!("<!doctype html><figure><table>{rows}</table><figcaption>In euros</figcaption></figure>"),
+        format!(
+            "<!doctype html><figure><table>{rows}</table><figcaption>In euros</figcaption></figure>"
+        ),
     ] {
         let page = document("a.html", page);
         assert_eq!(page.blocks.len(), 3);
@@ -54,7 +62,8 @@ fn a_caption_comes_before_its_table() {
 #[test]
 fn the_rows_of_a_table_in_a_cell_stay_apart() {
     let inner = "<table><tr><td>Outage<td>2 hours<tr><td>Slow<td>8 hours</table>";
-    let blocks = read(&format!("<table border=1><tr><td>Plan<td>Response<tr><td>Gold<td>{inner}</table>"));
+    let blocks =
+        read(&format!("<table border=1><tr><td>Plan<td>Response<tr><td>Gold<td>{inner}</table>"));
     assert_eq!(blocks[1], "row: Gold | Outage: 2 hours; Slow: 8 hours");
 }
 
@@ -69,7 +78,8 @@ fn a_filtered_row_is_kept_and_marked() {
 fn roles_and_styles_make_tables_too() {
     let by_role = "<div role=table><div role=row><b role=columnheader>Part</b><b role=columnheader>Price</b></div>
         <div role=row><i role=cell>M12</i><i role=cell>40</i></div></div>";
-    let by_style = "<style>.t{display:table} .t p{display:table-row} .t i{display:table-cell}</style>
+    let by_style =
+        "<style>.t{display:table} .t p{display:table-row} .t i{display:table-cell}</style>
         <div class=t><p><i>Part</i><i>Price</i><p><i>M12</i><i>40</i></div>";
     for page in [by_role, by_style] {
         assert_eq!(read(page), ["header: Part | Price", "row: M12 | 40"]);

@@ -19,7 +19,18 @@ fn closed_answers_are_read_and_hidden_messages_are_not() {
         <form><button>Send</button><p hidden>Thank you.</form><p hidden>A draft."##;
     assert_eq!(
         read(page),
-        ["## Returns", "Sixty days.", "Abroad", "To Norway.", "Repairs", "In a week.", "Sizes", "Up to 48.", "Gifts", "Wrapped."]
+        [
+            "## Returns",
+            "Sixty days.",
+            "Abroad",
+            "To Norway.",
+            "Repairs",
+            "In a week.",
+            "Sizes",
+            "Up to 48.",
+            "Gifts",
+            "Wrapped."
+        ]
     );
 }
 
@@ -36,11 +47,27 @@ fn icons_are_the_answers_of_a_table() {
         (r#"<img src=a.png alt=Yes>"#, r#"<img src=b.png title=No>"#, "Yes | No"),
         (r#"<img src="/i/green-tick.svg" alt="">"#, "<img src=red_cross.png>", "✓ | ✗"),
         (r#"<i class="fa-solid fa-circle-check"></i>"#, r#"<i class="bi bi-x-lg"></i>"#, "✓ | ✗"),
-        ("<span class=material-icons>done</span>", "<span class=material-icons>close</span>", "✓ | ✗"),
-        (r#"<svg aria-label=Included></svg>"#, "<svg><title>Not included</title></svg>", "Included | Not included"),
+        (
+            "<span class=material-icons>done</span>",
+            "<span class=material-icons>close</span>",
+            "✓ | ✗",
+        ),
+        (
+            r#"<svg aria-label=Included></svg>"#,
+            "<svg><title>Not included</title></svg>",
+            "Included | Not included",
+        ),
         (r##"<svg><use xlink:href="#icon-check"/></svg>"##, "<svg><circle/></svg>", "✓ | [icon]"),
-        (r#"<svg><path d="M5 13l4 4L19 7"/></svg>"#, r#"<svg><path d="M6 18L18 6M6 6l12 12"/></svg>"#, "✓ | ✗"),
-        ("<svg class=check></svg><span class=sr-only>Yes</span>", "<b aria-hidden=true>–</b><b class=sr-only>No</b>", "Yes | No"),
+        (
+            r#"<svg><path d="M5 13l4 4L19 7"/></svg>"#,
+            r#"<svg><path d="M6 18L18 6M6 6l12 12"/></svg>"#,
+            "✓ | ✗",
+        ),
+        (
+            "<svg class=check></svg><span class=sr-only>Yes</span>",
+            "<b aria-hidden=true>–</b><b class=sr-only>No</b>",
+            "Yes | No",
+        ),
         ("<span class=on></span>", "<input type=checkbox>", "✔ | ☐"),
     ];
     for (yes, no, expected) in pairs {
@@ -59,15 +86,22 @@ fn a_form_shows_what_is_filled_in() {
         <p>Cabin <select><option>Economy<option selected>Business</select> Meal <select><option value="">Choose</select>
         <p>Name<input value=Okonkwo placeholder=Surname><input type=password value=secret><input type=hidden value=token>
         <p><textarea>Late arrival</textarea><p><button role=switch aria-checked=true></button> Lounge</form>"#;
-    assert_eq!(read(page), ["☑ Hotel ☐ Car", "Cabin Business Meal", "Name Okonkwo", "Late arrival", "☑ Lounge"]);
+    assert_eq!(
+        read(page),
+        ["☑ Hotel ☐ Car", "Cabin Business Meal", "Name Okonkwo", "Late arrival", "☑ Lounge"]
+    );
 }
 
 #[test]
 fn a_page_about_cookies_loses_only_its_banner() {
     let banner = "<div class=cookieBar><p>Carry on to agree.</div><div id=cookie-consent>We use cookies.<button>OK</button></div>";
     let text = "Some words that make this a page of a usual length. ".repeat(3);
-    for (title, class) in [("Cookie notice", "cookie-notice"), ("Privacy", "gdpr-part"), ("Surgery", "consent-text")] {
-        let page = format!("{banner}<h1>{title}</h1><p>{text}</p><div class={class}>Kept for a year.</div>");
+    for (title, class) in
+        [("Cookie notice", "cookie-notice"), ("Privacy", "gdpr-part"), ("Surgery", "consent-text")]
+    {
+        let page = format!(
+            "{banner}<h1>{title}</h1><p>{text}</p><div class={class}>Kept for a year.</div>"
+        );
         assert_eq!(read(&page), [&format!("# {title}"), text.trim(), "Kept for a year."]);
     }
 }
@@ -97,8 +131,11 @@ fn a_link_keeps_its_address_unless_that_is_noise() {
 
 #[test]
 fn a_page_of_many_links_keeps_only_those_that_point() {
-    let topics = (0..40).map(|n| format!("<p>Some words on <a href=https://example.com/{n}>open source</a>."));
-    let blocks = read(&(String::from_iter(topics) + "<p>Sign up <a href=https://example.com/join>here</a>."));
+    let topics = (0..40)
+        .map(|n| format!("<p>Some words on <a href=https://example.com/{n}>open source</a>."));
+    let blocks = read(
+        &(String::from_iter(topics) + "<p>Sign up <a href=https://example.com/join>here</a>."),
+    );
     assert_eq!(blocks[..40], ["Some words on open source."; 40]);
     assert_eq!(blocks[40], "Sign up here <https://example.com/join>.");
 }

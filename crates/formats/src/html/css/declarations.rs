@@ -146,7 +146,8 @@ impl<'a> Declared<'a> {
 
 /// A length in points, taking the font to have twelve.
 pub fn points(length: &str) -> Option<f32> {
-    let relative = |unit, points: f32| Some(length.strip_suffix(unit)?.parse::<f32>().ok()? * points);
+    let relative =
+        |unit, points: f32| Some(length.strip_suffix(unit)?.parse::<f32>().ok()? * points);
     (length == "0")
         .then_some(0.0)
         .or_else(|| pictures::points(length))

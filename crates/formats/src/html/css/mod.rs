@@ -55,7 +55,9 @@ impl Sheet {
                 if !prelude.starts_with('@') {
                     sheet.add(prelude, body);
                 }
-            } else if let Some(link) = prelude.strip_prefix("@import").and_then(|own| words(own).next()) {
+            } else if let Some(link) =
+                prelude.strip_prefix("@import").and_then(|own| words(own).next())
+            {
                 sheet.imports.push(unescaped(arguments(link, "url").unwrap_or(link)));
             }
         }
@@ -109,7 +111,12 @@ impl Sheet {
                     let declarations = &self.bodies[*body];
                     *steps = steps.saturating_sub(declarations.len());
                     let (specificity, target) = (selector.specificity(), selector.target);
-                    found.push(Match { specificity, order: (position, *body), target, declarations });
+                    found.push(Match {
+                        specificity,
+                        order: (position, *body),
+                        target,
+                        declarations,
+                    });
                 }
             }
         }

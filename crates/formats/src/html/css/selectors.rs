@@ -76,7 +76,8 @@ impl Selector {
                         None => (Some(Part::Ancestor), text.trim_start()),
                     }
                 }
-                _ => name_at(text).map(|(name, rest)| (Some(Part::Tag(name.to_lowercase())), rest))?,
+                _ => name_at(text)
+                    .map(|(name, rest)| (Some(Part::Tag(name.to_lowercase())), rest))?,
             };
             parts.extend(part);
             text = rest;

@@ -59,7 +59,9 @@ pub fn row(parts: impl IntoIterator<Item = Term>) -> Term {
 /// Converters from TeX write the comma of `1,000` as an operator.
 fn is_in_number(before: Option<&Term>, after: Option<&Term>) -> bool {
     before.is_some_and(|own| own.shape == Shape::Number)
-        && after.is_some_and(|own| own.shape == Shape::Number && own.text.split('.').next().map(str::len) == Some(3))
+        && after.is_some_and(|own| {
+            own.shape == Shape::Number && own.text.split('.').next().map(str::len) == Some(3)
+        })
 }
 
 /// The cells of a matrix's row, or its rows.

@@ -81,7 +81,8 @@ impl Term {
         let scripts = script(lower, Script::Lowered) + &script(upper, Script::Raised);
         let is_open = scripts.contains(['^', '_']) || self.shape == Shape::Word;
         let is_sum = self.shape == Shape::Operator && !self.text.ends_with(CLOSING);
-        let is_power = !upper.is_empty() && self.text.contains(|c| is_raised(c) || "^√∛∜".contains(c));
+        let is_power =
+            !upper.is_empty() && self.text.contains(|c| is_raised(c) || "^√∛∜".contains(c));
         let base = match self.shape {
             _ if scripts.is_empty() => return self,
             Shape::Word | Shape::Single if is_power && !is_in_brackets(&self.text) => {
@@ -98,16 +99,21 @@ impl Term {
     pub fn after_scripts(self, lower: &str, upper: &str) -> Self {
         let scripts = script(lower, Script::Lowered) + &script(upper, Script::Raised);
         let gap = if scripts.contains(['^', '_']) { " " } else { "" };
-        if scripts.is_empty() { self } else { Self::new(scripts + gap + &self.whole(), Shape::Word) }
+        if scripts.is_empty() {
+            self
+        } else {
+            Self::new(scripts + gap + &self.whole(), Shape::Word)
+        }
     }
 
     /// With an accent, or with anything else that stands above it.
     pub fn under(self, above: &str) -> Self {
         match ACCENTS.iter().find(|(forms, _)| !above.is_empty() && forms.contains(above)) {
             // Every digit of a recurring decimal has the bar.
-            Some(&(_, mark)) if self.shape == Shape::Number => {
-                Self::new(String::from_iter(self.text.chars().flat_map(|c| [c, mark])), Shape::Number)
-            }
+            Some(&(_, mark)) if self.shape == Shape::Number => Self::new(
+                String::from_iter(self.text.chars().flat_map(|c| [c, mark])),
+                Shape::Number,
+            ),
             Some((_, mark)) => Self::new(format!("{}{mark}", self.whole()), Shape::Single),
             None => self.with_scripts("", above),
         }
@@ -135,7 +141,8 @@ fn script(text: &str, position: Script) -> String {
     let text = clean::line(text);
     let is_spacing = |c: char| is_relation(c) || c == ',';
     let words = Vec::from_iter(text.split(' '));
-    let tight = words.chunk_by(|left, right| left.ends_with(is_spacing) || right.starts_with(is_spacing));
+    let tight =
+        words.chunk_by(|left, right| left.ends_with(is_spacing) || right.starts_with(is_spacing));
     let text = Vec::from_iter(tight.map(<[_]>::concat)).join(" ");
     // A power of a power cannot be raised again.
     let is_scripted = text.contains(|c| is_raised(c) || matches!(c, '₀'..='₎'));
