@@ -123,7 +123,11 @@ impl<'a> Page<'a> {
             count += usize::from(!argument.is_empty());
             self.set(argument)?;
         }
-        if count == 0 && name.len() > 1 && !name.contains('@') && !name.starts_with("if") {
+        if count == 0
+            && name.starts_with(char::is_alphabetic)
+            && !name.contains('@')
+            && !name.starts_with("if")
+        {
             match math::sign(name) {
                 Some(sign) => self.add(&sign, name),
                 None => drop(self.unread.commands.insert(format!("\\{name}"))),

@@ -12,6 +12,7 @@ mod macros;
 mod math;
 mod numbering;
 mod page;
+mod prose;
 mod references;
 mod scanner;
 mod structure;
