@@ -90,7 +90,7 @@ fn tag(text: &str) -> Option<&str> {
     let end =
         text[1..].find(['<', '{', closer]).filter(|&end| text[1 + end..].starts_with(closer))?;
     let inner = &text[1..1 + end];
-    let name = inner.trim_start_matches('/').split([' ', '.', '/']).next()?.to_ascii_lowercase();
+    let name = inner.trim_start_matches('/').split([' ', '\t', '\u{a0}', '.', '/']).next()?.to_ascii_lowercase();
     let is_known = match closer {
         '>' => {
             is_one_of(&name, "b i u s c v em strong font span lang ruby rt sup sub br")
@@ -112,10 +112,10 @@ fn read_line<'a>(mut rest: &'a str, speaker: &mut &'a str, lines: &mut Vec<(&'a 
         runs.push(&xml::unescaped(&rest[..at + usize::from(tag.is_none())]), style);
         rest = &rest[at + tag.map_or(1, |tag| tag.len() + 2)..];
         let Some(tag) = tag else { continue };
-        match tag.split([' ', '.']).next().unwrap_or_default() {
+        match tag.split([' ', '\t', '\u{a0}', '.']).next().unwrap_or_default() {
             "v" => {
                 flush(std::mem::take(&mut runs), *speaker);
-                *speaker = tag.split_once(' ').map_or("", |(_, name)| name.trim());
+                *speaker = tag.split_once(char::is_whitespace).map_or("", |(_, name)| name.trim());
             }
             name @ ("s" | "/s") => style.is_struck = name == "s",
             "sup" => style.script = Script::Raised,
