@@ -3,7 +3,10 @@
 //! [`read`] does all that needs no help from the host. For a PDF or an image, the host gets
 //! positioned text from pdf.js or OCR and hands it to [`pdf::Pages`].
 
+mod any_xml;
 mod archive;
+mod blobs;
+mod captions;
 mod clean;
 mod content;
 mod counter;
@@ -14,6 +17,7 @@ mod errors;
 pub mod html;
 mod inline;
 mod json;
+mod latex;
 mod legacy;
 mod limits;
 mod mail;
@@ -23,6 +27,7 @@ mod nested;
 mod odf;
 mod office;
 mod ole;
+mod organizer;
 pub mod pdf;
 mod pictures;
 mod reading_order;
@@ -75,10 +80,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
         }
         Some(Container::Compound) => legacy::write(bytes, &mut out)?,
         Some(Container::Rtf) => rtf::write(bytes, &mut out).map(|()| "rtf")?,
-        None => {
-            let attach = &mut |message, held| nesting.gather(message, held, None);
-            return text_file::read(path, bytes, attach);
-        }
+        None => return text_file::read(path, bytes, nesting),
     };
     let held = std::mem::take(&mut out.held);
     nesting.complete(out.finish(format, path)?, held, package.as_ref())

@@ -1,11 +1,16 @@
+mod blobs;
 mod books;
+mod captions;
 mod details;
 mod formulas;
+mod latex;
 mod legacy;
 mod limits;
 mod mail;
+mod markdown;
 mod mutation;
 mod office;
+mod organizer;
 mod pages;
 mod pictures;
 mod rich_text;
