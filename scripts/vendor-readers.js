@@ -9,26 +9,54 @@ const PDFJS = "node_modules/pdfjs-dist";
 const TESSERACT = "node_modules/tesseract.js-core";
 const LANGUAGE_PACKAGE = "@tesseract.js-data/";
 
-// pdf.js knows two things about text that it does not tell: the font's name, which marks bold
-// headings, and which letters share a glyph, without which Arabic ligatures come out reversed.
-// Each pair is a line of its source and a field to add after it.
-const ADDED_FIELDS = [
-  ["fontFamily: font.fallbackName,", "name: font.name,"],
+// While it extracts text, pdf.js passes over much that a reader needs: colours, lines, pictures and
+// the place of each glyph. Asking for those by its API would parse every page again, so it is made
+// to tell a `Watcher` (js/formats/pdf/watcher.ts) instead. Each pair is a piece of its source and
+// what replaces that, in which $& stands for the piece.
+const PATCHES = [
+  ["export { WorkerMessageHandler };", "export const hooks = {};"],
+  // The text of annotations is extracted too, but with normalisation.
   [
-    "dir: bidiResult.dir,",
-    String.raw`glyphs: /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(text) ? [...textChunk.str] : undefined,`,
+    "const showSpacedTextBuffer = [];",
+    "$& const watcher = disableNormalization ? hooks.watcher : undefined;",
   ],
+  [
+    "currentTextState ||= textState.clone();",
+    "$& watcher?.operator(operation.fn, operation.args, textState, resources);",
+  ],
+  [
+    "const xObjStateManager = new StateManager(currentState);",
+    "$& watcher?.enterForm(dict, currentState);",
+  ],
+  [
+    "const baseCharSpacing = font.vertical",
+    "if (chars && watcher?.changesInk(textState)) flushTextContentItem(); $&",
+  ],
+  ["textContentItem.fontName = loadedName;", "$& watcher?.startRun(textState);"],
+  [
+    "textChunk.str.push(glyphUnicode);",
+    "watcher?.glyph(textChunk, scaledDim, glyphUnicode); $&",
+  ],
+  ["dir: bidiResult.dir,", "$& drawn: watcher?.endRun(textChunk, text),"],
+  // Both halves of pdf.js run in one thread, so the text need not be copied between them.
+  [
+    "sink?.enqueue(textContent, length);",
+    "watcher?.take(textContent.items); sink?.enqueue(watcher ? null : textContent, length);",
+  ],
+  // It would extract a page's text a second time, to label the links.
+  ["annotation.overlaysTextContent && isVisible", "false"],
 ];
 
-const addFields = {
-  name: "add-fields",
+const patch = {
+  name: "patch",
   setup(plugin) {
     plugin.onLoad({ filter: /pdf\.worker\.mjs$/ }, async ({ path }) => {
       let contents = await readFile(path, "utf8");
-      for (const [line, field] of ADDED_FIELDS) {
-        const parts = contents.split(line);
-        if (parts.length !== 2) throw new Error(`pdf.js no longer has exactly one line "${line}"`);
-        contents = parts.join(line + field);
+      for (const [piece, replacement] of PATCHES) {
+        if (contents.split(piece).length !== 2) {
+          throw new Error(`pdf.js no longer has exactly one "${piece}"`);
+        }
+        contents = contents.replace(piece, replacement);
       }
       return { contents };
     });
@@ -52,9 +80,9 @@ function bundle(contents, outfile, options) {
 
 async function vendorPdfjs() {
   const entry = `
-    import "./${PDFJS}/legacy/build/pdf.worker.mjs";
+    export { hooks } from "./${PDFJS}/legacy/build/pdf.worker.mjs";
     export { getDocument, OPS } from "./${PDFJS}/legacy/build/pdf.mjs";`;
-  await bundle(entry, "pkg/pdfjs/reader.js", { plugins: [addFields] });
+  await bundle(entry, "pkg/pdfjs/reader.js", { plugins: [patch] });
   for (const name of ["cmaps", "standard_fonts", "wasm", "LICENSE"]) {
     await cp(`${PDFJS}/${name}`, `pkg/pdfjs/${name}`, { recursive: true });
   }

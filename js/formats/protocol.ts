@@ -38,6 +38,19 @@ export interface Run {
   size: number;
   bold?: boolean;
   monospace?: boolean;
+  font?: string;
+  colour?: number;
+  isUnpainted?: boolean;
+  isMasked?: boolean;
+  shapesBelow?: number;
+  firstEdge?: number;
+}
+
+/** `pdf::Overlay` in the formats crate. */
+export interface Overlay {
+  kind: "value" | "ticked" | "unticked" | "comment" | "link" | "strike" | "figure";
+  text: string;
+  rect: [number, number, number, number];
 }
 
 /** `pdf::Page` in the formats crate. */
@@ -45,6 +58,7 @@ export interface Page {
   width?: number;
   height?: number;
   runs?: Run[];
+  overlays?: Overlay[];
   failure?: string;
   confidence?: number;
 }

@@ -5,12 +5,17 @@ import { locate } from "../../runtime/platform/locate.ts";
 import { importAsset } from "../module.ts";
 import type { Job } from "../protocol.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
+import type { Watcher } from "./watcher.ts";
 
 const DATA_FOLDERS = { cMapUrl: "cmaps", standardFontDataUrl: "standard_fonts", wasmUrl: "wasm" };
 
 export interface OpenPdf {
   pdf: Pdfjs.PDFDocumentProxy;
   operators: typeof Pdfjs.OPS;
+  /** Added by scripts/vendor-readers.js. */
+  hooks: { watcher?: Watcher };
+  /** Whether the group of optional content with that id is hidden when the file is opened. */
+  isLayerOff(id: string): boolean;
   /** Throws if data that pdf.js asked for was missing, which it would pass over in silence. */
   checkAssets(): void;
 }
@@ -65,7 +70,7 @@ export async function openPdf(bytes: Bytes, { assets, password }: Job): Promise<
   globals.DOMMatrix ??= InertMatrix;
   globals.navigator ??= { language: "en-US", platform: "", userAgent: "" };
   const [{ push }, { stringify }] = [Array.prototype, JSON];
-  const pdfjs = await importAsset<typeof Pdfjs>(assets, "pdfjs/reader.js");
+  const pdfjs = await importAsset<typeof Pdfjs & Pick<OpenPdf, "hooks">>(assets, "pdfjs/reader.js");
   // Its polyfills replace these over corners of the standard, at a fifth of the reading time.
   Object.assign(Array.prototype, { push });
   JSON.stringify = stringify;
@@ -99,9 +104,13 @@ export async function openPdf(bytes: Bytes, { assets, password }: Job): Promise<
     isImageDecoderSupported: false,
   });
   try {
+    const pdf = await task.promise;
+    const layers = await pdf.getOptionalContentConfig().catch(() => undefined);
     return {
-      pdf: await task.promise,
+      pdf,
+      isLayerOff: (id) => (layers?.getGroup(id) as { visible: boolean } | null)?.visible === false,
       operators: pdfjs.OPS,
+      hooks: pdfjs.hooks,
       checkAssets() {
         if (missing) throw missing;
       },
