@@ -30,7 +30,7 @@ const PATCHES = [
   ],
   [
     "const baseCharSpacing = font.vertical",
-    "if (chars && watcher?.changesInk(textState)) flushTextContentItem(); $&",
+    "if (chars && watcher?.endsRun(textState)) flushTextContentItem(); $&",
   ],
   ["textContentItem.fontName = loadedName;", "$& watcher?.startRun(textState);"],
   [

@@ -8,7 +8,7 @@ import { nameOf, resource, UNKNOWN, type Dict, type Paint } from "./paint.ts";
 import { Path } from "./path.ts";
 
 /** `pdf::shapes::Kind` in the formats crate. */
-const [FILL, DRAWING, LINE, PICTURE] = [0, 1, 2, 3];
+const [FILL, DRAWING, LINE, PICTURE, STROKE] = [0, 1, 2, 3, 4];
 /** A page with more is a map or a plot. The rest counts as one drawing. */
 const MOST_SHAPES = 30_000;
 /** An image of fewer pixels is a gradient or a rule. */
@@ -187,7 +187,7 @@ export class Shapes {
       const widened = ([x0, y0, x1, y1]: Box): Box => [x0 - half, y0 - half, x1 + half, y1 + half];
       if (2 * half > WIDE_STROKE) this.#add(state, DRAWING, widened(box));
       else for (const segment of path.segments) this.#add(state, LINE, widened(segment));
-      if (!path.parts.every((part) => part.isSquare)) this.#noteFigure(box);
+      if (!path.parts.every((part) => part.isSquare)) this.#add(state, STROKE, box);
     }
     if (clips) {
       const isClipExact = paint.isClipExact && path.isRectangle;

@@ -3,7 +3,7 @@
 import type { PageViewport } from "pdfjs-dist";
 import type { TextItem } from "pdfjs-dist/types/src/display/api.js";
 import type { Run } from "../protocol.ts";
-import { boxUnder, intersection, isEmpty, multiply, type Box } from "./matrix.ts";
+import { boxUnder, intersection, isEmpty, multiply, type Box, type Matrix } from "./matrix.ts";
 import { UNKNOWN, type Dict } from "./paint.ts";
 import type { Shapes, State } from "./shapes.ts";
 
@@ -14,6 +14,8 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** Beside the colours: text that is not painted, and text of a layer that is switched off. */
 const [UNPAINTED, OFF] = [-2, -3];
 const [FILLED, INVISIBLE] = [0, 3];
+/** A superscript is a fifth smaller than its line, or more. */
+const SCALE_TOLERANCE = 0.15;
 
 interface Font {
   name?: string;
@@ -23,6 +25,8 @@ interface Font {
 
 interface TextState extends State {
   font: Font;
+  textMatrix: Matrix;
+  textRise: number;
 }
 
 /** The item that pdf.js is building. */
@@ -44,6 +48,8 @@ interface Drawn {
   glyphs?: string[];
 }
 
+const scaleOf = ({ textMatrix }: TextState) => Math.abs(textMatrix[2]) + Math.abs(textMatrix[3]);
+
 export class Watcher {
   readonly runs: Run[] = [];
   /** Where each character starts and ends along its run. */
@@ -56,6 +62,8 @@ export class Watcher {
   #placed = 0;
   #end = 0;
   #isSpaced = false;
+  #rise = 0;
+  #scale = 0;
 
   constructor(view: PageViewport, shapes: Shapes) {
     this.#view = view;
@@ -74,10 +82,16 @@ export class Watcher {
     this.#shapes.enterForm(form, state);
   }
 
-  changesInk(state: TextState): boolean {
+  /** pdf.js would go on with its item, and lose a change of colour or a step to a subscript. */
+  endsRun(state: TextState): boolean {
     const { ink, clip } = this.#drawn ?? {};
     const now = this.#shapes.paintOf(state).clip;
-    return ink !== this.#inkOf(state) || (clip !== now && String(clip) !== String(now));
+    return (
+      ink !== this.#inkOf(state) ||
+      state.textRise !== this.#rise ||
+      Math.abs(scaleOf(state) - this.#scale) > SCALE_TOLERANCE * this.#scale ||
+      (clip !== now && now.some((edge, side) => edge !== clip?.[side]))
+    );
   }
 
   startRun(state: TextState): void {
@@ -89,6 +103,8 @@ export class Watcher {
       firstEdge: this.edges.length / 2,
     };
     this.#placed = this.#end = 0;
+    this.#rise = state.textRise;
+    this.#scale = scaleOf(state);
   }
 
   /** Called once the chunk has grown by `width`, and before it has the glyph's `text`. */
