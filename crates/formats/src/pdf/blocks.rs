@@ -2,49 +2,75 @@
 
 use super::{
     hyphens::{Joint, Vocabulary},
-    page::Span,
+    page::{Rect, Span},
     paragraphs::{could_follow, ends_short},
     prose,
     region::Draft,
 };
+use crate::clean::is_unspaced;
 use citelet_document::{Block, BlockKind, TextBox};
+use std::{borrow::Cow, ops::Range};
 
 /// The width of Courier's letters, which most code fonts share.
 const MONOSPACE_WIDTH: f32 = 0.6;
 /// In spaces. Keeps a misplaced line from becoming mostly blank.
 const DEEPEST_INDENT: usize = 40;
 
-pub fn block(draft: &Draft, words: &Vocabulary) -> Block {
+/// The text of one of the draft's cells. Only a table has more than one.
+pub fn block(draft: &Draft, cell: &[Span], words: &Vocabulary) -> Block {
     let mut block = Block { level: draft.level, ..Block::new(draft.kind, "") };
-    let mut previous = 0;
-    for (index, cell) in draft.cells.iter().enumerate() {
-        let column = draft.columns.get(index).copied().unwrap_or(index);
-        block.text.push_str(&" | ".repeat(column - previous));
-        previous = column;
-        for (at, line) in cell.iter().enumerate() {
-            let mut text = line.text.as_str();
-            if at > 0 {
-                join(&mut block, draft, &cell[at - 1], line, words);
-            } else if draft.kind == BlockKind::ListItem {
-                // A box or a tick says something; a bullet does not.
-                text = prose::after_bullet(text)
-                    .filter(|_| !text.starts_with(['□', '✓', '✔']))
-                    .unwrap_or(text);
+    for (at, line) in cell.iter().enumerate() {
+        // A heading is repeated above every passage, where an address would crowd.
+        let is_plain = line.addresses.is_empty() || draft.kind == BlockKind::Heading;
+        let whole = if is_plain { Cow::from(&line.text) } else { with_addresses(line).into() };
+        let mut text = &*whole;
+        if at > 0 {
+            // What is struck out goes on in the next line.
+            let before = block.text.strip_suffix("~~").filter(|before| !prose::ends_sentence(before));
+            if let Some((before, after)) = before.zip(text.strip_prefix("~~")) {
+                text = after;
+                let length = before.len();
+                shorten(&mut block, length);
             }
-            let start = block.text.len() as u32;
-            block.text.push_str(text);
-            let shown = line.shown;
-            block.boxes.push(TextBox {
-                start,
-                end: block.text.len() as u32,
-                x: shown.left,
-                y: shown.top,
-                width: shown.width(),
-                height: shown.bottom - shown.top,
-            });
+            join(&mut block, draft, &cell[at - 1], line, words);
+        } else if draft.kind == BlockKind::ListItem {
+            // A box or a tick says something; a bullet does not.
+            text = prose::after_bullet(text).filter(|_| !text.starts_with(['□', '✓', '✔'])).unwrap_or(text);
         }
+        let start = block.text.len();
+        block.text.push_str(text);
+        block.boxes.push(text_box(start..block.text.len(), line.shown));
     }
     block
+}
+
+pub fn text_box(text: Range<usize>, shown: Rect) -> TextBox {
+    let (start, end) = (text.start as u32, text.end as u32);
+    TextBox { start, end, x: shown.left, y: shown.top, width: shown.width(), height: shown.height() }
+}
+
+fn with_addresses(line: &Span) -> String {
+    let (mut text, mut printed) = (String::new(), 0);
+    let mut addresses = line.addresses.iter().peekable();
+    for c in line.text.chars() {
+        // Never within a word, whose end the link's box may have missed.
+        if !(c.is_alphanumeric() && text.ends_with(char::is_alphanumeric)) || is_unspaced(c) {
+            while let Some((_, address)) = addresses.next_if(|(after, _)| *after <= printed) {
+                text.push_str(address);
+            }
+        }
+        text.push(c);
+        printed += usize::from(!c.is_whitespace());
+    }
+    text.extend(addresses.map(|(_, address)| address.as_str()));
+    text
+}
+
+fn shorten(block: &mut Block, length: usize) {
+    block.text.truncate(length);
+    for line in block.boxes.iter_mut().rev().take_while(|line| line.end as usize > length) {
+        (line.start, line.end) = (line.start.min(length as u32), length as u32);
+    }
 }
 
 fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Vocabulary) {
@@ -56,10 +82,8 @@ fn join(block: &mut Block, draft: &Draft, above: &Span, line: &Span, words: &Voc
     }
     match words.joint(&block.text, &line.text) {
         Joint::DropHyphen => {
-            block.text.pop();
-            if let Some(last) = block.boxes.last_mut() {
-                last.end = block.text.len() as u32;
-            }
+            let length = block.text.floor_char_boundary(block.text.len().saturating_sub(1));
+            shorten(block, length);
         }
         Joint::Tight => {}
         Joint::Space => {
@@ -86,6 +110,9 @@ pub fn dehyphenate_across_pages(before: &mut [Draft], after: &mut [Draft], words
             last.text.pop();
             last.text.push_str(tail);
         }
-        next.cells[0][0].text = rest.to_owned();
+        let (moved, rest) = (tail.chars().count(), rest.to_owned());
+        let first = &mut next.cells[0][0];
+        first.addresses.iter_mut().for_each(|(after, _)| *after = after.saturating_sub(moved));
+        first.text = rest;
     }
 }

@@ -1,7 +1,11 @@
 //! Mends what typesetters do to single characters.
 
-use super::page::{Run, SLACK};
-use crate::clean::is_unspaced;
+use super::{
+    input::Run,
+    letters::{Letter, Letters},
+    page::SLACK,
+};
+use crate::{clean::is_unspaced, runs::Font};
 use unicode_normalization::char::is_combining_mark;
 
 /// Less than the narrowest letter, so a run this near is drawn over another and not beside it.
@@ -30,9 +34,7 @@ pub fn repair(runs: Vec<Run>) -> Vec<Run> {
     let mut repaired: Vec<Run> = Vec::with_capacity(runs.len());
     for mut run in runs {
         repair_text(&mut run.text);
-        if run.text.trim().is_empty()
-            || repaired.iter().rev().take(OVERPRINT_RUNS).any(|seen| overprints(&run, seen))
-        {
+        if run.text.trim().is_empty() {
             continue;
         }
         if let Some(last) = repaired.last_mut() {
@@ -72,11 +74,83 @@ fn is_letter_spaced(text: &str) -> bool {
         && !letters().is_sorted()
 }
 
-/// Bold and shadows are faked by drawing the text again, a hair to the side.
-fn overprints(run: &Run, earlier: &Run) -> bool {
-    (run.y - earlier.y).abs() < HAIR * run.size
-        && (run.x - earlier.x).abs() < (HAIR * run.size).min(run.length / 2.0)
-        && run.text == earlier.text
+/// Bold and shadows are faked by drawing a line, a word or each letter again, a hair to the side.
+pub fn without_overprints(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
+    let mut kept: Vec<Run> = Vec::with_capacity(runs.len());
+    for run in runs {
+        let (x, hair) = (run.x, HAIR * run.size);
+        let lies_under = |earlier: &&Run| {
+            (run.y - earlier.y).abs() < hair
+                && (x + run.length).min(earlier.x + earlier.length) - x.max(earlier.x) > hair / 2.0
+        };
+        let under: Vec<_> = kept.iter().rev().take(OVERPRINT_RUNS).filter(lies_under).collect();
+        let is_copy = |earlier: &&Run| {
+            earlier.text == run.text && (x - earlier.x).abs() < hair.min(run.length / 2.0)
+        };
+        if under.iter().any(is_copy) {
+            continue;
+        }
+        let placed = |run: &Run| {
+            let x = run.x;
+            letters.of(run).into_iter().map(move |letter| (x + letter.start, letter.character))
+        };
+        let mut drawn: Vec<_> = under.into_iter().flat_map(placed).collect();
+        if drawn.is_empty() {
+            kept.push(run);
+            continue;
+        }
+        drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_drawn = |letter: Letter| {
+            let (start, reach) = (x + letter.start, hair.min((letter.end - letter.start) / 2.0));
+            let near = drawn[drawn.partition_point(|own| own.0 < start - reach)..].iter();
+            near.take_while(|own| own.0 < start + reach).any(|own| own.1 == letter.character)
+        };
+        let pieces = letters.split(run.clone(), is_drawn);
+        // Where two different texts collide, a letter meets its like by chance.
+        let fresh = pieces.iter().filter(|(_, is_drawn)| !is_drawn).map(|(piece, _)| piece);
+        let collides = |piece: &Run| {
+            let near = &drawn[drawn.partition_point(|own| own.0 < piece.x + hair)..];
+            near.first().is_some_and(|own| own.0 < piece.x + piece.length - hair)
+        };
+        if pieces.len() > 2 && fresh.clone().any(collides) {
+            kept.push(run);
+        } else {
+            kept.extend(fresh.cloned());
+        }
+    }
+    // A narrow letter and its copy are so close that pdf.js puts both in one run.
+    let mut single = Vec::with_capacity(kept.len());
+    for run in kept {
+        match letters.overlap(&run) {
+            true => single.extend(without_doubles(run, letters)),
+            false => single.push(run),
+        }
+    }
+    single
+}
+
+fn without_doubles(run: Run, letters: Letters) -> Vec<Run> {
+    let mut before: Option<Letter> = None;
+    let is_double = |letter: Letter| {
+        before.replace(letter).is_some_and(|before| {
+            before.character == letter.character && letter.start < before.middle()
+        })
+    };
+    letters.split(run, is_double).into_iter().filter(|piece| !piece.1).map(|piece| piece.0).collect()
+}
+
+/// Where a font of signs does not say what they are, pdf.js gives the letters that stand for them.
+pub fn show_signs(run: &mut Run) {
+    let Some(name) = run.font.take() else { return };
+    // Such as `ABCDEF+SymbolMT,Bold` or `Wingdings-Regular`.
+    let family = name.rsplit('+').next().and_then(|name| name.split([',', '-']).next());
+    let font = Font::named(family.unwrap_or_default());
+    let is_shown = |c: char| font == Font::Symbol && "°±×÷¬®©µ·".contains(c);
+    let shown = |c: char| match is_shown(c) {
+        true => c,
+        false => font.shown(c.encode_utf8(&mut [0; 4])).chars().next().unwrap_or(c),
+    };
+    run.text = run.text.chars().map(shown).collect();
 }
 
 /// TeX draws an accent, steps back and draws its letter; or the other way round.

@@ -28,7 +28,7 @@ fn text_of(draft: &Draft) -> String {
 }
 
 fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bool {
-    if !draft.is_prose() || draft.lines().len() > LARGE_LIMIT.0 {
+    if !draft.is_prose() || draft.is_hidden || draft.lines().len() > LARGE_LIMIT.0 {
         return false;
     }
     let (first, text) = (draft.first(), text_of(draft));
@@ -39,6 +39,7 @@ fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bo
         || text.contains('…')
         || text.starts_with('•')
         || prose::is_caption(&text)
+        || (text.starts_with('(') && prose::states_units(&text))
     {
         return false;
     }

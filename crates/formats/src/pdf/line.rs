@@ -2,10 +2,15 @@
 
 use super::{
     bidi, glyphs,
-    page::{Rect, Run, Span},
+    input::Run,
+    page::{Rect, Span, printed_length},
     prose,
 };
-use crate::clean;
+use crate::{
+    clean,
+    runs::{Runs, Script, Style, scripted},
+};
+use std::borrow::Cow;
 
 /// Kerning is narrower than this, and the space of a tightly justified line is wider.
 const WORD_GAP: f32 = 0.12;
@@ -15,6 +20,13 @@ const DESCENT: f32 = 0.2;
 /// A superscript is smaller and higher than this; small capitals are only smaller.
 const MARK_SIZE: f32 = 0.9;
 const MARK_RISE: f32 = 0.15;
+const INDEX_DROP: f32 = 0.07;
+/// Less than this of the line's size, it is text beside a large initial or bracket.
+const LEAST_MARK_SIZE: f32 = 0.4;
+/// Raised by so much, a few characters are a superscript even at full size.
+const FULL_SIZE_RISE: f32 = 0.24;
+/// An exponent may be longer than its base, but not longer than this.
+const SCRIPT_BYTES: usize = 12;
 /// A bold line may still have its number or its colon in regular type.
 const BOLD_SHARE: f32 = 0.9;
 /// Bounds the quadratic search for a line's main run.
@@ -33,14 +45,37 @@ fn share(runs: &[Run], counted: impl Fn(&Run) -> bool) -> f32 {
 
 /// The run whose size and baseline are the line's.
 fn main_run(runs: &[Run]) -> &Run {
-    let weight = |run: &Run| share(runs, |other| other.size == run.size);
-    let heaviest = runs.iter().take(MOST_RUNS).max_by(|a, b| weight(a).total_cmp(&weight(b)));
-    let main = heaviest.unwrap_or(&runs[0]);
+    if let [only] = runs {
+        return only;
+    }
+    let counted = &runs[..runs.len().min(MOST_RUNS)];
+    let weight = |run: &Run| -> usize {
+        let is_alike = |other: &&Run| other.size == run.size && (other.y - run.y).abs() < INDEX_DROP * run.size;
+        counted.iter().filter(is_alike).map(|other| other.text.len()).sum()
+    };
+    let main = counted.iter().rev().max_by_key(|run| weight(run)).unwrap_or(&runs[0]);
+    let is_base = |run: &&Run| {
+        run.text.contains(char::is_alphanumeric) && run.size > main.size && script(main, run) != Script::Normal
+    };
+    let main = counted.iter().find(is_base).filter(|_| weight(main) <= SCRIPT_BYTES).unwrap_or(main);
     // Code in a sentence is set up to a fifth smaller than the sentence.
     let is_around_code = |run: &&Run| {
         main.monospace && !run.monospace && (main.size..1.25 * main.size).contains(&run.size)
     };
     runs.iter().find(is_around_code).unwrap_or(main)
+}
+
+fn script(run: &Run, main: &Run) -> Script {
+    let rise = (main.y - run.y) / main.size;
+    let is_small = (LEAST_MARK_SIZE..MARK_SIZE).contains(&(run.size / main.size));
+    let is_shifted = run.size == main.size && rise.abs() > FULL_SIZE_RISE && run.text.len() <= 2 && run.text.bytes().all(|b| b.is_ascii_digit());
+    match rise {
+        // The sizes and baselines of a scan's words are estimates.
+        _ if run.is_unpainted || !(is_small || is_shifted) => Script::Normal,
+        MARK_RISE.. => Script::Raised,
+        _ if rise < -INDEX_DROP => Script::Lowered,
+        _ => Script::Normal,
+    }
 }
 
 /// Whether the run is a raised number or sign, such as a footnote's.
@@ -50,56 +85,71 @@ fn is_mark(run: &Run, main: &Run) -> bool {
         && !run.text.contains(char::is_alphabetic)
 }
 
-/// What stands between two runs that are `gap` points apart.
-fn joint(before: &Run, after: &Run, gap: f32, main: &Run) -> &'static str {
-    let is_digit = |c: char| c.is_ascii_digit();
+/// Whether a space stands between two runs that are `gap` points apart.
+fn is_spaced(before: &Run, after: &Run, gap: f32, main: &Run) -> bool {
     let letters = |run: &Run| run.text.chars().filter(|c| c.is_alphabetic()).count();
-    let is_exponent = is_mark(after, main)
-        && !is_mark(before, main)
-        && before.text.ends_with(is_digit)
-        && after.text.starts_with(|c| is_digit(c) || "-−".contains(c));
-    // A footnote's mark is no part of the word beside it, but the 2 of m² is.
-    let ends_word = before.text.chars().rev().take_while(|c| c.is_alphabetic()).count() > 2
-        || before.text.ends_with(['.', ',']);
-    let parts_mark = (is_mark(after, main) && ends_word)
-        || (is_mark(before, main)
-            && after.text.starts_with(char::is_alphanumeric)
-            && !is_mark(after, main));
+    // A footnote's mark is no part of the word after it, but the 14 of ¹⁴C is.
+    let parts_mark = is_mark(before, main)
+        && !is_mark(after, main)
+        && after.text.chars().take_while(|c| c.is_alphanumeric()).count() > 2;
     let has_space = match (&before.glyphs, &after.glyphs) {
         (None, None) => after.spaced,
         (Some(_), Some(_)) => false,
         // Word puts the space on the wrong side of a word in the other direction.
         _ => letters(before) > 1 && letters(after) > 1,
     };
-    match () {
-        // Set beside a number, a raised digit would change its value.
-        () if is_exponent => "^",
-        () if parts_mark || has_space || gap > WORD_GAP * after.size.max(main.size) => " ",
-        () => "",
-    }
+    parts_mark || has_space || gap > WORD_GAP * after.size.max(main.size)
 }
 
 fn text_of(runs: &[Run], main: &Run, page_is_right_to_left: bool) -> String {
-    let is_mixed = runs.iter().any(|run| run.glyphs.is_some());
-    let mut parts: Vec<&str> = Vec::new();
     let mut edge = f32::MIN;
-    for (index, run) in runs.iter().enumerate() {
-        if index > 0 {
-            let joint = joint(&runs[index - 1], run, run.x - edge, main);
-            parts.extend((!joint.is_empty()).then_some(joint));
-        }
+    let spaced = runs.iter().enumerate().map(|(index, run)| {
+        let gap = run.x - edge;
         edge = edge.max(run.x + run.length);
-        match &run.glyphs {
-            Some(glyphs) => parts.extend(glyphs.iter().map(String::as_str)),
-            None if is_mixed => parts.extend(run.text.split_inclusive(|_| true)),
-            None => parts.push(&run.text),
+        (index > 0 && is_spaced(&runs[index - 1], run, gap, main), run)
+    });
+    if runs.iter().all(|run| run.glyphs.is_none()) {
+        let (mut text, mut before) = (Runs::default(), Style::default());
+        for (is_spaced, run) in spaced {
+            let (script, is_struck) = (script(run, main), run.findings.is_struck);
+            let style = Style { script, is_struck, ..Style::default() };
+            if is_spaced {
+                let script = if before.script == script { script } else { Script::Normal };
+                text.push(" ", Style { script, is_struck: is_struck && before.is_struck, ..style });
+            }
+            text.push(&run.text, style);
+            before = style;
         }
+        return text.finish();
     }
-    if !is_mixed {
-        return parts.concat();
+    let mut parts: Vec<Cow<str>> = Vec::new();
+    for (is_spaced, run) in spaced {
+        parts.extend(is_spaced.then_some(" ".into()));
+        let strike = run.findings.is_struck.then_some(Cow::from("~~"));
+        parts.extend(strike.clone());
+        match (&run.glyphs, script(run, main)) {
+            (Some(glyphs), _) => parts.extend(glyphs.iter().map(Cow::from)),
+            (None, Script::Normal) => parts.extend(run.text.split_inclusive(|_| true).map(Cow::from)),
+            (None, script) => parts.push(scripted(&run.text, script).into()),
+        }
+        parts.extend(strike);
     }
     let right_to_left = page_is_right_to_left || share(runs, |run| run.glyphs.is_some()) > 0.5;
-    bidi::reading_order(&parts, right_to_left)
+    bidi::reading_order(&parts.iter().map(|part| &**part).collect::<Vec<_>>(), right_to_left)
+}
+
+fn tidied(text: &str) -> String {
+    prose::without_leaders(&glyphs::without_cjk_spacing(&clean::line(text)))
+}
+
+fn addresses(runs: &[Run], main: &Run, whole: &str) -> Vec<(usize, String)> {
+    let placed = |(index, run): (usize, &Run)| {
+        let address = run.findings.address.clone()?;
+        let is_countable = index < MOST_RUNS && runs.iter().all(|run| run.glyphs.is_none());
+        let before = is_countable.then(|| tidied(&text_of(&runs[..=index], main, false)));
+        Some((printed_length(before.as_deref().unwrap_or(whole)), address))
+    };
+    runs.iter().enumerate().filter_map(placed).collect()
 }
 
 pub fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
@@ -112,9 +162,10 @@ pub fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
     if text.starts_with(glyphs::is_unmapped) && text.chars().nth(1).is_none_or(|c| c == ' ') {
         text = text.replacen(glyphs::is_unmapped, "•", 1);
     }
-    let size = main.size;
+    let (text, size) = (tidied(&text), main.size);
     Span {
-        text: prose::without_leaders(&glyphs::without_cjk_spacing(&clean::line(&text))),
+        addresses: addresses(runs, main, &text),
+        text,
         rect: Rect {
             left: runs[0].x,
             top: main.y - ASCENT * size,
@@ -127,5 +178,7 @@ pub fn span_of(runs: &[Run], page_is_right_to_left: bool) -> Span {
         bold: share(runs, |run| run.bold) >= BOLD_SHARE,
         monospace: runs.iter().all(|run| run.monospace),
         marked: is_mark(&runs[0], main),
+        starts_cell: runs[0].findings.starts_cell,
+        slot: None,
     }
 }

@@ -1,4 +1,4 @@
-//! A page as pdf.js or OCR gives it, and the pieces of lines that layout works with.
+//! The pieces of lines that layout works with.
 
 use serde::Deserialize;
 use std::ops::Range;
@@ -14,41 +14,7 @@ pub const SLACK: f32 = 0.5;
 /// A line with fewer words may be a label or a cell. One with so many is taken for prose.
 pub const PROSE_WORDS: usize = 4;
 
-/// Lengths are in points, from the top left corner of the page as it is shown.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Page {
-    pub width: f32,
-    pub height: f32,
-    /// In the order in which the file draws them.
-    pub runs: Vec<Run>,
-    /// Why the page could not be read, if so.
-    pub failure: Option<String>,
-    /// Set when the text comes from OCR: its confidence, from 0 to 100.
-    pub confidence: Option<f32>,
-}
-
-/// Text in one font, drawn in one go.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Run {
-    pub text: String,
-    /// For right-to-left text: each glyph's characters, from left to right.
-    pub glyphs: Option<Vec<String>>,
-    /// Whether a space was drawn before it, however narrow.
-    pub spaced: bool,
-    /// Where the baseline starts.
-    pub x: f32,
-    pub y: f32,
-    /// The baseline's direction, in degrees clockwise.
-    pub angle: f32,
-    pub length: f32,
-    pub size: f32,
-    pub bold: bool,
-    pub monospace: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Rect {
     pub left: f32,
     pub top: f32,
@@ -57,6 +23,10 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub fn at(x: f32, y: f32) -> Self {
+        Self { left: x, top: y, right: x, bottom: y }
+    }
+
     pub fn around(all: impl IntoIterator<Item = Self>) -> Self {
         let union = |a: Self, b: Self| Self {
             left: a.left.min(b.left),
@@ -69,6 +39,31 @@ impl Rect {
 
     pub fn width(self) -> f32 {
         self.right - self.left
+    }
+
+    pub fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub fn middle(self) -> f32 {
+        (self.top + self.bottom) / 2.0
+    }
+
+    /// The upright box around it, once it is turned clockwise about the page's corner.
+    pub fn turned(self, degrees: f32) -> Self {
+        if degrees == 0.0 {
+            return self;
+        }
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let corners = [self.left, self.right].map(|x| [(x, self.top), (x, self.bottom)]);
+        let corners = corners.into_iter().flatten();
+        Self::around(corners.map(|(x, y)| Self::at(x * cos - y * sin, x * sin + y * cos)))
+    }
+
+    pub fn in_shares(self, width: f32, height: f32) -> Self {
+        let shares = [self.left / width, self.top / height, self.right / width, self.bottom / height];
+        let [left, top, right, bottom] = shares.map(|at| at.clamp(0.0, 1.0));
+        Self { left, top, right, bottom }
     }
 
     pub fn lies_outside(self, area: Self) -> bool {
@@ -103,6 +98,25 @@ pub struct Span {
     pub monospace: bool,
     /// Whether it opens with a raised mark, as a footnote does.
     pub marked: bool,
+    /// Whether a ruled line or the like parts it from the span before it.
+    pub starts_cell: bool,
+    /// Each link's address, after how many characters other than spaces. In the text, it would
+    /// mislead every rule that looks at words.
+    pub addresses: Vec<(usize, String)>,
+    pub slot: Option<Slot>,
+}
+
+/// A cell's place among the tables of its layer. Ranges are inclusive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot {
+    pub table: u32,
+    pub rows: (u32, u32),
+    pub columns: (u32, u32),
+    pub is_header: bool,
+}
+
+pub fn printed_length(text: &str) -> usize {
+    text.chars().filter(|c| !c.is_whitespace()).count()
 }
 
 impl Span {
@@ -125,6 +139,8 @@ impl Span {
             (self.size, self.baseline) = (next.size, next.baseline);
             (self.bold, self.monospace) = (next.bold, next.monospace);
         }
+        let before = printed_length(&self.text);
+        self.addresses.extend(next.addresses.into_iter().map(|(at, own)| (before + at, own)));
         self.text.push(' ');
         self.text.push_str(&next.text);
         self.rect = Rect::around([self.rect, next.rect]);
@@ -147,4 +163,6 @@ pub struct Layer {
     /// The page's edges, turned as the spans are.
     pub page: Rect,
     pub is_slanted: bool,
+    /// Whether nobody sees it, as when it is white on white.
+    pub is_hidden: bool,
 }

@@ -2,9 +2,10 @@
 
 use super::{
     body::{self, Body},
-    page::{PROSE_WORDS, Rect, SLACK, Span, bounds, is_same_size},
+    layout,
+    page::{Layer, PROSE_WORDS, Rect, SLACK, Span, bounds, is_same_size},
     prose,
-    region::{Draft, Region, Stack},
+    region::{self, Draft, Region, Stack},
     tables,
 };
 use citelet_document::BlockKind;
@@ -28,7 +29,18 @@ const INDENT: f32 = 0.7;
 /// Bounds the search for a paragraph's rest, yet passes a figure's labels.
 const MOST_BLOCKS_BETWEEN: usize = 40;
 
-pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
+pub fn drafts(layer: Layer, body: &Body) -> Vec<Draft> {
+    let (cells, text) = layer.spans.into_iter().partition(|span| span.slot.is_some());
+    let mut drafts = drafts_of(layout::regions(text), body);
+    mark_notes(&mut drafts, body, layer.page);
+    for table in tables::gather(cells) {
+        drafts.insert(region::position(&drafts, table.column, |span| span.rect), table);
+    }
+    drafts.iter_mut().for_each(|draft| draft.is_hidden = layer.is_hidden);
+    drafts
+}
+
+fn drafts_of(regions: Vec<Region>, body: &Body) -> Vec<Draft> {
     let is_row = |at: usize| regions.get(at).is_some_and(|region| region.cells.len() > 1);
     let is_line = |at: usize| {
         let lines = regions.get(at).map(|region| &region.cells[0][..]);
@@ -59,11 +71,9 @@ pub fn drafts(regions: Vec<Region>, body: &Body, page: Rect) -> Vec<Draft> {
         }
         cells.into_iter().for_each(|stack| split(stack, body, &mut drafts));
     }
-    let is_content = |c: char| c.is_alphanumeric() || "☑✓✔".contains(c);
+    let is_content = |c: char| c.is_alphanumeric() || "☑☒✓✔".contains(c);
     drafts.retain(|draft| draft.spans().any(|line| line.text.contains(is_content)));
-    tables::arrange(&mut drafts);
-    mark_notes(&mut drafts, body, page);
-    drafts
+    tables::arrange(drafts)
 }
 
 /// Whether the next line's first word would have fitted on this line.
@@ -170,13 +180,14 @@ fn mark_notes(drafts: &mut [Draft], body: &Body, page: Rect) {
 pub fn could_follow(draft: &Draft, later: &Draft) -> bool {
     later.kind == BlockKind::Heading
         || (later.is_prose()
+            && later.is_hidden == draft.is_hidden
             && is_same_size(draft.last().size, later.first().size)
             && !prose::is_caption(&later.first().text))
 }
 
 /// Rejoins paragraphs across columns and figures, and moves footnotes to the end.
 pub fn rejoin(drafts: &mut Vec<Draft>) {
-    drafts.sort_by_key(|draft| draft.kind == BlockKind::Note);
+    drafts.sort_by_key(|draft| (draft.is_hidden, draft.kind == BlockKind::Note));
     let mut at = 0;
     while at < drafts.len() {
         let draft = &drafts[at];
@@ -184,7 +195,7 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
         let next = following.find(|&later| could_follow(draft, &drafts[later]));
         // Within a column, a formula or table between the two stays between them.
         let is_display = |between: &Draft| {
-            !between.is_prose() && is_same_size(between.first().size, draft.last().size)
+            between.is_table() || (!between.is_prose() && is_same_size(between.first().size, draft.last().size))
         };
         let interrupts = |next: usize| {
             drafts[next].first().baseline > draft.last().baseline

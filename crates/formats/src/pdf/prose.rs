@@ -49,13 +49,15 @@ pub fn section_depth(text: &str) -> Option<usize> {
 }
 
 pub fn ends_sentence(text: &str) -> bool {
-    let unquoted = text.trim_end_matches(['"', '\'', '”', '’', '»', ')', '」', '）']);
+    const CLOSING: &str = "\"'”’»)」）~⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾";
+    let unquoted = text.trim_end_matches(|c| CLOSING.contains(c)).trim_end();
     let unmarked = unquoted.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(' ');
     unmarked.unwrap_or(unquoted).ends_with(['.', '!', '?', ':', '。', '！', '？', '：', '؟', '।'])
 }
 
 /// Whether the second line plainly goes on with the first one's sentence.
 pub fn runs_on(before: &str, after: &str) -> bool {
+    let after = after.trim_start_matches('~');
     // In a script without capitals, only the first line's length can tell.
     let is_caseless = after.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())
         && before.len() >= FULL_LINE_BYTES;
@@ -69,6 +71,20 @@ pub fn is_caption(text: &str) -> bool {
     let mut words = text.split(' ');
     words.next().is_some_and(|label| is_one_of(&label.to_lowercase(), LABELS))
         && words.next().is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether it is a line such as `(In millions, except per share data)` or `€'000`.
+pub fn states_units(text: &str) -> bool {
+    const LONGEST_BYTES: usize = 130;
+    const SCALES: &str = "thousands millions billions thousand million billion 000 000s mn bn lakhs crores \
+        tsd mio mrd teur tausend millionen milliers miles millones milioni migliaia milhares milhões unaudited";
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|c: char| !c.is_alphanumeric());
+    let has_amount = lower.split([' ', '(', '$']).any(|word| word.starts_with(|c: char| ('1'..='9').contains(&c)));
+    text.len() <= LONGEST_BYTES
+        && !has_amount
+        && (text.starts_with('(') || text.split(' ').count() <= 4 || ["in ", "dollars ", "amounts ", "all "].iter().any(|own| lower.starts_with(own)))
+        && (words.any(|word| is_one_of(word, SCALES)) || text.contains("单位") || text.contains("単位"))
 }
 
 /// Shortens the rows of dots and the blanks of a table of contents or a form.

@@ -1,6 +1,6 @@
 //! What spans are grouped into on their way to blocks.
 
-use super::page::{Rect, Span, bounds};
+use super::page::{Rect, Slot, Span, bounds};
 use citelet_document::BlockKind;
 
 /// Lines that follow each other downward: a cell, or a stretch of a column.
@@ -18,21 +18,22 @@ impl Region {
     }
 }
 
-/// A block whose lines are not yet joined. Only a table's row has several cells.
+/// A block whose lines are not yet joined, or a whole table. Only that has several cells.
 pub struct Draft {
     pub kind: BlockKind,
     pub level: u8,
     pub cells: Vec<Stack>,
-    /// Each cell's column in its table, where that is clear.
-    pub columns: Vec<usize>,
+    /// For a table: each cell's place in it, row by row.
+    pub slots: Vec<Slot>,
     /// The edges of the column that it stands in.
     pub column: Rect,
+    pub is_hidden: bool,
 }
 
 impl Draft {
     pub fn new(kind: BlockKind, cells: Vec<Stack>, column: Rect) -> Self {
         let level = u8::from(kind == BlockKind::ListItem);
-        Self { kind, level, cells, columns: Vec::new(), column }
+        Self { kind, level, cells, slots: Vec::new(), column, is_hidden: false }
     }
 
     pub fn spans(&self) -> impl Iterator<Item = &Span> {
@@ -54,4 +55,28 @@ impl Draft {
     pub fn is_prose(&self) -> bool {
         matches!(self.kind, BlockKind::Paragraph | BlockKind::ListItem)
     }
+
+    pub fn is_table(&self) -> bool {
+        !self.slots.is_empty()
+    }
+}
+
+/// Where among `drafts` something belongs that stands at `own`. `rect_of` gives a line's like rectangle.
+pub fn position(drafts: &[Draft], own: Rect, rect_of: impl Fn(&Span) -> Rect) -> usize {
+    /// In lines. Text so near above introduces it.
+    const LEAD_IN: f32 = 3.0;
+    let rects = drafts.iter().map(|draft| Rect::around(draft.spans().map(&rect_of))).enumerate();
+    let (mut above, mut below) = (None::<(usize, Rect)>, None);
+    for (at, rect) in rects.filter(|(_, rect)| rect.shared_width(own) > 0.0) {
+        if rect.middle() > own.top {
+            below = below.or(Some(at));
+        } else if above.is_none_or(|(_, nearest)| rect.bottom >= nearest.bottom) {
+            above = Some((at, rect));
+        }
+    }
+    let is_near = |&(at, rect): &(usize, Rect)| {
+        below.is_none() || own.top - rect.bottom < LEAD_IN * rect_of(drafts[at].last()).height()
+    };
+    let later = || drafts.iter().position(|draft| rect_of(draft.first()).top > own.top);
+    above.filter(is_near).map(|(at, _)| at + 1).or(below).or_else(later).unwrap_or(drafts.len())
 }

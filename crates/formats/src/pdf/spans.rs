@@ -1,22 +1,18 @@
 //! Finds the runs that form a span.
 
 use super::{
-    bidi, glyphs,
-    line::{end, span_of},
-    page::{Layer, Page, Rect, Run, SLACK, Span},
+    input::Run,
+    line::end,
+    page::{PROSE_WORDS, SLACK, Span},
     prose,
 };
 use crate::clean;
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 /// A wider gap may part two cells or columns.
 const CELL_GAP: f32 = 0.7;
 /// No justified line has a wider gap.
 const WIDEST_SPACE: f32 = 3.0;
-/// In points. Only a damaged file draws so far off the page.
-const FARTHEST: f32 = 1e6;
-/// In degrees. Scans lie a little askew; watermarks slant far more.
-const SKEW: f32 = 10.0;
 /// A superscript's size against its line's, its length, and how much further it may lie off the line.
 const SCRIPT_SIZE: Range<f32> = 0.45..0.85;
 const SCRIPT_BYTES: usize = 12;
@@ -31,78 +27,21 @@ const SHARED_GAP: f32 = 1.5;
 /// Bounds the quadratic search along a line. One with more spans is no prose.
 const MOST_SPANS: usize = 40;
 
-/// The page's text by direction, the most used first.
-pub fn layers(page: Page) -> Vec<Layer> {
-    let mut by_angle = BTreeMap::<i32, Vec<Run>>::new();
-    for run in page.runs {
-        let numbers = [run.x, run.y, run.angle, run.length, run.size];
-        if numbers.iter().all(|number| number.abs() < FARTHEST) && run.size > 0.0 {
-            let square = (run.angle / 90.0).round() * 90.0;
-            let angle = if (run.angle - square).abs() < SKEW { square } else { run.angle.round() };
-            by_angle.entry((angle as i32).rem_euclid(360)).or_default().push(run);
-        }
-    }
-    let size = (page.width.max(1.0), page.height.max(1.0));
-    let mut layers: Vec<_> =
-        by_angle.into_iter().map(|(angle, runs)| layer(angle, runs, size)).collect();
-    layers.retain(|layer| !layer.spans.is_empty());
-    layers.sort_by_cached_key(|layer| {
-        let length: usize = layer.spans.iter().map(|span| span.text.len()).sum();
-        (layer.is_slanted, std::cmp::Reverse(length))
-    });
-    layers
-}
-
-fn turned(rect: Rect, degrees: f32) -> Rect {
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    let corners =
-        [rect.left, rect.right].into_iter().flat_map(|x| [(x, rect.top), (x, rect.bottom)]);
-    Rect::around(corners.map(|(x, y)| {
-        let (x, y) = (x * cos - y * sin, x * sin + y * cos);
-        Rect { left: x, top: y, right: x, bottom: y }
-    }))
-}
-
-fn layer(angle: i32, mut runs: Vec<Run>, (width, height): (f32, f32)) -> Layer {
-    let (sin, cos) = (angle as f32).to_radians().sin_cos();
-    for run in &mut runs {
-        (run.x, run.y) = (run.x * cos + run.y * sin, run.y * cos - run.x * sin);
-    }
-    let letters = || runs.iter().flat_map(|run| run.text.chars()).filter(|c| c.is_alphabetic());
-    let right_to_left =
-        2 * letters().filter(|&c| bidi::is_right_to_left(c)).count() > letters().count();
-    let mirrored = |rect: Rect| match right_to_left {
-        true => Rect { left: -rect.right, right: -rect.left, ..rect },
-        false => rect,
-    };
-    let finish = |runs: Vec<Run>| {
-        let mut span = span_of(&runs, right_to_left);
-        let Rect { left, top, right, bottom } = turned(span.rect, angle as f32);
-        let [left, top, right, bottom] =
-            [left / width, top / height, right / width, bottom / height]
-                .map(|at| at.clamp(0.0, 1.0));
-        span.shown = Rect { left, top, right, bottom };
-        span.rect = mirrored(span.rect);
-        span
-    };
-    let pieces = with_strays_joined(pieces(glyphs::repair(runs)));
-    let spans = pieces.into_iter().map(finish).filter(|span| !span.text.is_empty());
+/// Groups the spans that are drawn one after another on a line, each line from the left.
+pub fn lines(spans: impl Iterator<Item = Span>) -> Vec<Vec<Span>> {
     let mut lines: Vec<Vec<Span>> = Vec::new();
-    for span in spans {
+    for span in spans.filter(|span| !span.text.is_empty()) {
         match lines.last_mut() {
             Some(line) if line[0].is_level_with(&span) => line.push(span),
             _ => lines.push(vec![span]),
         }
     }
     lines.iter_mut().for_each(|line| line.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left)));
-    let page =
-        mirrored(turned(Rect { left: 0.0, top: 0.0, right: width, bottom: height }, -angle as f32));
-    super::furniture::drop_line_numbers(&mut lines, page);
-    Layer { spans: with_spaces_closed(lines), page, is_slanted: angle % 90 != 0 }
+    lines
 }
 
 /// Groups the runs that follow each other on a line, and parts them at wide gaps.
-fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
+pub fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let mut lines: Vec<Vec<Run>> = Vec::new();
     let (mut baseline, mut size) = (f32::MIN, 0f32);
     for run in runs {
@@ -130,14 +69,14 @@ fn pieces(runs: Vec<Run>) -> Vec<Vec<Run>> {
         line.sort_by(|a, b| a.x.total_cmp(&b.x));
         let mut edge = f32::MIN;
         for run in line {
-            if run.x - edge > CELL_GAP * run.size {
+            if run.x - edge > CELL_GAP * run.size || run.findings.starts_cell {
                 pieces.push(Vec::new());
             }
             edge = edge.max(run.x + run.length);
             pieces.last_mut().expect("the first run starts a piece").push(run);
         }
     }
-    pieces
+    with_strays_joined(pieces)
 }
 
 /// Some programs draw a line's italic or linked words later, or all words in no order.
@@ -154,6 +93,7 @@ fn with_strays_joined(mut pieces: Vec<Vec<Run>>) -> Vec<Vec<Run>> {
         let widest = if after[0].monospace { CELL_GAP } else { STRAY_GAP.end };
         if row(before) != row(after)
             || !(STRAY_GAP.start..widest).contains(&gap)
+            || after[0].findings.starts_cell
             || after[0].text.starts_with(clean::is_unspaced)
         {
             open = next;
@@ -170,11 +110,14 @@ fn with_strays_joined(mut pieces: Vec<Vec<Run>>) -> Vec<Vec<Run>> {
 
 /// Closes the gaps that are only wide spaces: those after a list's marker, and those of a
 /// justified line, which the lines above and below do not share.
-fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
+pub fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
     let is_space = |index: usize, gap: usize| {
         let line = &lines[index];
         let (before, after) = (&line[gap - 1], &line[gap]);
         let width = (after.rect.left - before.rect.right) / after.size;
+        if before.slot.or(after.slot).is_some() {
+            return false;
+        }
         if prose::is_bullet(&before.text) && (gap == 1 || before.text == "•") {
             return width < 2.0 * WIDEST_SPACE;
         }
@@ -199,6 +142,7 @@ fn with_spaces_closed(lines: Vec<Vec<Span>>) -> Vec<Span> {
                     && width > SHARED_GAP)
         };
         width < WIDEST_SPACE
+            && !(after.starts_cell && before.words() < PROSE_WORDS)
             && near.iter().any(|other| other.iter().any(covers))
             && !near.iter().any(|other| other.windows(2).any(lines_up))
     };
