@@ -54,6 +54,17 @@ pub fn read_with_pictures(path: &str, bytes: &[u8]) -> Result<Content> {
     read_nested(path, bytes, &mut Nesting::new(read_nested, true))
 }
 
+/// Finishes a PDF, and reads the files that are attached to it.
+pub fn read_pages(
+    path: &str,
+    pages: pdf::Pages,
+    properties: &pdf::Properties,
+    has_ocr: bool,
+) -> Result<Content> {
+    let (document, held) = pages.finish_holding("pdf", path, properties)?;
+    Nesting::new(read_nested, has_ocr).complete(document, held, None)
+}
+
 fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Content> {
     check_size("The file", bytes.len() as u64, limits::FILE_BYTES)?;
     if bytes.is_empty() {

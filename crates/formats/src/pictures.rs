@@ -12,13 +12,13 @@ use citelet_document::{Block, Document, Warning};
 use std::collections::{HashMap, HashSet};
 
 /// In square points, two inches by one and a half. Logos and signatures are smaller.
-const LARGE_AREA: f32 = 144.0 * 108.0;
+pub const LARGE_AREA: f32 = 144.0 * 108.0;
 /// Stands in for the area where a file states none.
 const LARGE_BYTES: u64 = 30_000;
 /// In points. Less holds no word, and is an icon or a rule.
-const LEAST_SIZE: (f32, f32) = (36.0, 10.0);
+pub const LEAST_SIZE: (f32, f32) = (36.0, 10.0);
 /// A picture that is shown more often is a logo or a background.
-const MOST_SHOWINGS: usize = 2;
+pub const MOST_SHOWINGS: usize = 2;
 
 fn is_large(picture: &Picture, archive: Option<&Archive>) -> bool {
     match (picture.size, &picture.source) {
@@ -38,7 +38,7 @@ fn is_raster(source: &Source) -> bool {
     }
 }
 
-fn counted(count: usize) -> String {
+pub fn counted(count: usize) -> String {
     if count == 1 { "A large picture was".into() } else { format!("{count} large pictures were") }
 }
 

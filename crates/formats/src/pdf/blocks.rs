@@ -2,12 +2,11 @@
 
 use super::{
     hyphens::{Joint, Vocabulary},
-    page::{Rect, Span},
-    paragraphs::{could_follow, ends_short},
+    page::{Rect, Span, ends_short},
     prose,
-    region::Draft,
+    region::{Draft, could_follow},
 };
-use crate::clean::is_unspaced;
+use crate::{clean::is_unspaced, writer::Writer};
 use citelet_document::{Block, BlockKind, TextBox};
 use std::{borrow::Cow, ops::Range};
 
@@ -26,7 +25,8 @@ pub fn block(draft: &Draft, cell: &[Span], words: &Vocabulary) -> Block {
         let mut text = &*whole;
         if at > 0 {
             // What is struck out goes on in the next line.
-            let before = block.text.strip_suffix("~~").filter(|before| !prose::ends_sentence(before));
+            let before =
+                block.text.strip_suffix("~~").filter(|before| !prose::ends_sentence(before));
             if let Some((before, after)) = before.zip(text.strip_prefix("~~")) {
                 text = after;
                 let length = before.len();
@@ -35,7 +35,9 @@ pub fn block(draft: &Draft, cell: &[Span], words: &Vocabulary) -> Block {
             join(&mut block, draft, &cell[at - 1], line, words);
         } else if draft.kind == BlockKind::ListItem {
             // A box or a tick says something; a bullet does not.
-            text = prose::after_bullet(text).filter(|_| !text.starts_with(['□', '✓', '✔'])).unwrap_or(text);
+            text = prose::after_bullet(text)
+                .filter(|_| !text.starts_with(['□', '✓', '✔']))
+                .unwrap_or(text);
         }
         let start = block.text.len();
         block.text.push_str(text);
@@ -44,9 +46,25 @@ pub fn block(draft: &Draft, cell: &[Span], words: &Vocabulary) -> Block {
     block
 }
 
+/// Writes a block with its boxes.
+pub fn push(Block { kind, level, text, boxes, .. }: Block, out: &mut Writer) {
+    let index = out.document.blocks.len();
+    out.push_cleaned(kind, level, text);
+    if let Some(block) = out.document.blocks.get_mut(index) {
+        block.boxes = boxes;
+    }
+}
+
 pub fn text_box(text: Range<usize>, shown: Rect) -> TextBox {
     let (start, end) = (text.start as u32, text.end as u32);
-    TextBox { start, end, x: shown.left, y: shown.top, width: shown.width(), height: shown.height() }
+    TextBox {
+        start,
+        end,
+        x: shown.left,
+        y: shown.top,
+        width: shown.width(),
+        height: shown.height(),
+    }
 }
 
 fn with_addresses(line: &Span) -> String {

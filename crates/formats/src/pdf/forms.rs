@@ -92,7 +92,9 @@ fn place_value(runs: &[Run], text: &str, field: Rect) -> (usize, Run) {
     });
     // In a row of boxes with their labels on top, what is on the left is the box before.
     let is_own = |&(at, gap): &(usize, f32)| {
-        above.is_none() || runs[at].text.ends_with(':') || (gap < LABEL_REACH && runs[at].first_edge.is_some())
+        above.is_none()
+            || runs[at].text.ends_with(':')
+            || (gap < LABEL_REACH && runs[at].first_edge.is_some())
     };
     if let Some((at, _)) = left.filter(is_own) {
         let label = &runs[at];
@@ -100,12 +102,15 @@ fn place_value(runs: &[Run], text: &str, field: Rect) -> (usize, Run) {
     }
     if let Some((first, _)) = above {
         let label = &runs[first];
-        let is_in_label = |run: &&Run| (run.y - label.y).abs() < label.size / 2.0 && (label.x..field.right).contains(&run.x);
+        let is_in_label = |run: &&Run| {
+            (run.y - label.y).abs() < label.size / 2.0 && (label.x..field.right).contains(&run.x)
+        };
         let mut run = value(text, field, label.size);
         run.y = run.y.max(label.y + label.size);
         return (first + runs[first..].iter().take_while(is_in_label).count(), run);
     }
-    let over = |run: &Run| (run.y < field.middle()).then_some(field.middle() - run.y - 0.01 * run.x);
+    let over =
+        |run: &Run| (run.y < field.middle()).then_some(field.middle() - run.y - 0.01 * run.x);
     (nearest(runs, over).map_or(0, |(at, _)| at + 1), value(text, field, PLAIN_SIZE))
 }
 
@@ -114,10 +119,13 @@ fn place_box(runs: &[Run], is_ticked: bool, field: Rect) -> (usize, Run) {
     let left = on_left(runs, field);
     let right = nearest(runs, |run| {
         let gap = run.x - field.right;
-        (is_level(run, field) && gap > -0.5 * run.size).then_some(gap + 0.1 * (run.y - field.bottom).abs())
+        (is_level(run, field) && gap > -0.5 * run.size)
+            .then_some(gap + 0.1 * (run.y - field.bottom).abs())
     });
     // Labels mostly follow their boxes.
-    let is_own = |&(_, gap): &(usize, f32)| gap < LABEL_REACH && left.is_none_or(|(_, other)| gap < 1.5 * other + 0.3);
+    let is_own = |&(_, gap): &(usize, f32)| {
+        gap < LABEL_REACH && left.is_none_or(|(_, other)| gap < 1.5 * other + 0.3)
+    };
     let text = tick_box(is_ticked);
     let beside = |label: &Run, from: f32, to: f32| Run {
         x: from,
@@ -127,7 +135,9 @@ fn place_box(runs: &[Run], is_ticked: bool, field: Rect) -> (usize, Run) {
         ..value(text, field, label.size)
     };
     match (right.filter(is_own), left) {
-        (Some((at, _)), _) => (at, beside(&runs[at], field.left, runs[at].x - 0.25 * runs[at].size)),
+        (Some((at, _)), _) => {
+            (at, beside(&runs[at], field.left, runs[at].x - 0.25 * runs[at].size))
+        }
         (None, Some((at, gap))) => {
             let label = &runs[at];
             let start = if gap < LABEL_REACH { label.x + label.length } else { field.left };
@@ -142,24 +152,47 @@ fn drawn_boxes(runs: &[Run], shapes: &[Shape], rules: &Rules) -> Vec<Overlay> {
     let tops = rules.level.0.iter().filter(|rule| BOX_SIDE.contains(&(rule.end - rule.start)));
     let squares = tops.take(MOST_FIELDS).filter_map(|top| {
         let side = top.end - top.start;
-        let is_opposite = |rule: &&Rule| (rule.start - top.start).abs() + (rule.end - top.end).abs() < 1.5;
-        let bottom = rules.level.between(top.at + 0.75 * side, top.at + 1.2 * side).iter().find(is_opposite)?;
+        let is_opposite =
+            |rule: &&Rule| (rule.start - top.start).abs() + (rule.end - top.end).abs() < 1.5;
+        let bottom = rules
+            .level
+            .between(top.at + 0.75 * side, top.at + 1.2 * side)
+            .iter()
+            .find(is_opposite)?;
         let rect = Rect { left: top.start, top: top.at, right: top.end, bottom: bottom.at };
-        let is_closed = [rect.left, rect.right].iter().all(|x| rules.upright.part(x - 1.5, x + 1.5, rect.middle()));
+        let is_closed = [rect.left, rect.right]
+            .iter()
+            .all(|x| rules.upright.part(x - 1.5, x + 1.5, rect.middle()));
         is_closed.then_some(rect)
     });
     let is_small = |shape: &&Shape| {
         matches!(shape.kind, ShapeKind::Stroke | ShapeKind::Drawing(Some(0)))
-            && [shape.rect.width(), shape.rect.height()].iter().all(|side| (3.0..1.5 * BOX_SIDE.end).contains(side))
+            && [shape.rect.width(), shape.rect.height()]
+                .iter()
+                .all(|side| (3.0..1.5 * BOX_SIDE.end).contains(side))
     };
     let marks: Vec<_> = shapes.iter().filter(is_small).take(MOST_FIELDS).collect();
     let overlay = |rect: Rect| {
-        let is_inside = |mark: &&Shape| !rect.lies_outside(Rect::at(mark.rect.centre(), mark.rect.middle()));
-        let is_ticked = marks.iter().any(is_inside) || runs.iter().any(|run| is_sign_in(run, TICKS, rect));
-        let is_written_in = runs.iter().any(|run| !is_sign_in(run, TICKS, rect) && rect_of(run).shared_width(rect) > 2.0 && is_level(run, rect));
-        let is_label = |run: &Run| is_level(run, rect) && rect_of(run).shared_width(rect) > -LABEL_REACH * run.size && run.text.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        let is_inside =
+            |mark: &&Shape| !rect.lies_outside(Rect::at(mark.rect.centre(), mark.rect.middle()));
+        let is_ticked =
+            marks.iter().any(is_inside) || runs.iter().any(|run| is_sign_in(run, TICKS, rect));
+        let is_written_in = runs.iter().any(|run| {
+            !is_sign_in(run, TICKS, rect)
+                && rect_of(run).shared_width(rect) > 2.0
+                && is_level(run, rect)
+        });
+        let is_label = |run: &Run| {
+            is_level(run, rect)
+                && rect_of(run).shared_width(rect) > -LABEL_REACH * run.size
+                && run.text.chars().filter(|c| c.is_alphabetic()).count() > 1
+        };
         let kind = if is_ticked { OverlayKind::Ticked } else { OverlayKind::Unticked };
-        (!is_written_in && runs.iter().any(is_label)).then_some(Overlay { kind, text: String::new(), rect })
+        (!is_written_in && runs.iter().any(is_label)).then_some(Overlay {
+            kind,
+            text: String::new(),
+            rect,
+        })
     };
     let boxes: Vec<_> = squares.filter_map(overlay).collect();
     if boxes.iter().any(|own| own.kind == OverlayKind::Ticked) { boxes } else { Vec::new() }

@@ -36,6 +36,8 @@ const LETTERHEAD_ROWS: usize = 3;
 /// From these on, a number is likelier a year than a page: one that stands alone, and one that skips.
 const LONE_NUMBER_LIMIT: u32 = 1900;
 const SKIPPING_NUMBER_LIMIT: i64 = 2000;
+/// A longer text beside a number is a running title, and not that number's label.
+const LABEL_BYTES: usize = 24;
 /// Turned text within these sides is content, such as a chart's axis.
 const STAMP_FREE_WIDTH: Range<f32> = 0.12..0.88;
 /// Stamps are in one place if they share a cell of a grid so fine.
@@ -60,6 +62,10 @@ struct Row {
     is_sentence: bool,
     /// A number that stands alone at either end of it.
     folio: Option<i64>,
+    /// What comes before its colon, if it has the form `Result: Passed`.
+    label: Option<String>,
+    /// Whether it gives a sum, an amount or a table's numbers.
+    has_figures: bool,
 }
 
 /// The outermost rows at the top and at the bottom, and how many spans the page has.
@@ -81,7 +87,18 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) -> Vec<Vec<String
                 let could_be = row.size < body::DISPLAY * body_size
                     && !(is_inward && row.is_sentence && side == 0);
                 let by_chance = usize::from(edges.len() > SHORT_DOCUMENT_PAGES && is_inward);
-                is_lone_number || (could_be && support(row) > by_chance)
+                // So far in, a line in the body's type that stands apart from the margin's is the page's own.
+                let is_own = is_inward
+                    && row.size >= body::SMALL * body_size
+                    && (row.label.is_some() || edges.len() <= SHORT_DOCUMENT_PAGES)
+                    && !(row.is_page_number
+                        || row.folio.is_some()
+                        || row.words.to_lowercase().contains("page"))
+                    && position
+                        .checked_sub(1)
+                        .is_none_or(|outer| rows[outer].is_set_off || rows[outer].is_page_number);
+                let is_content = is_own || row.has_figures || varies(&edges, number, side, row);
+                is_lone_number || (could_be && !is_content && support(row) > by_chance)
             };
             let count = rows.iter().enumerate().take_while(is_furniture).count();
             // A table's header also repeats, but lies close to its rows.
@@ -119,6 +136,20 @@ fn support(edges: &[Option<Edges>], page: usize, side: usize, row: &Row) -> usiz
     nearby.filter(|&other| other != page).filter(recurs).count()
 }
 
+/// Whether the row is a field that has another value on a page nearby, as in a file of records.
+fn varies(edges: &[Option<Edges>], page: usize, side: usize, row: &Row) -> bool {
+    let nearby = page.saturating_sub(NEARBY_PAGES)..edges.len().min(page + NEARBY_PAGES + 1);
+    let differs = |other: usize| {
+        let mut rows = edges[other].iter().flat_map(|edges| &edges.0[side]);
+        rows.any(|own| {
+            own.label == row.label
+                && (own.depth - row.depth).abs() <= DEPTH_TOLERANCE
+                && !is_repeat(row, own, other as i64 - page as i64)
+        })
+    };
+    row.label.is_some() && nearby.filter(|&other| other != page).any(differs)
+}
+
 fn is_repeat(row: &Row, other: &Row, pages_on: i64) -> bool {
     if (row.depth - other.depth).abs() > DEPTH_TOLERANCE || !is_same_size(row.size, other.size) {
         return false;
@@ -144,7 +175,11 @@ fn is_repeat(row: &Row, other: &Row, pages_on: i64) -> bool {
 
     let skips_pages = |(own, theirs): (i64, i64)| {
         let is_in_order = (theirs > own) == (pages_on > 0);
-        is_in_order && row.depth < SKIPPING_MARGIN && theirs.max(own) < SKIPPING_NUMBER_LIMIT
+        let is_folio = row.is_page_number || words.contains("page") || words.len() > LABEL_BYTES;
+        is_in_order
+            && is_folio
+            && row.depth < SKIPPING_MARGIN
+            && theirs.max(own) < SKIPPING_NUMBER_LIMIT
     };
     let numbers = row.numbers.iter().copied().zip(other.numbers.iter().copied());
     numbers
@@ -193,8 +228,26 @@ fn row_of(spans: &[Span], mut members: Vec<usize>, depth: f32, is_set_off: bool)
         is_page_number: texts.len() == 1 && is_page_number(&text),
         is_sentence: text.ends_with(['.', '?', '!', '。']),
         folio: folio.map(i64::from),
+        label: text
+            .split_once(": ")
+            .map(|(label, _)| label.to_owned())
+            .filter(|label| label.len() <= LABEL_BYTES),
+        has_figures: gives_sum(&text)
+            || members.iter().any(|&index| spans[index].slot.is_some() && depth > SKIPPING_MARGIN),
         spans: members,
     }
+}
+
+/// Such as `Total 1,240` or `Carried forward: $80`.
+fn gives_sum(text: &str) -> bool {
+    const WORDS: &str = "total totals subtotal sum balance amount carried brought summe zwischensumme gesamt \
+        übertrag saldo solde montant totale totaal importe suma итого 合计 小计 合計 小計";
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let last = text.rsplit(' ').take(2).any(|word| word.contains(|c: char| c.is_ascii_digit()));
+    last && words.clone().count() <= PROSE_WORDS
+        && !lower.contains("pages")
+        && (words.any(|word| is_one_of(word, WORDS)) || text.contains(['$', '€', '£', '¥', '₹']))
 }
 
 /// Such as `12`, `- iv -`, `3 / 10` or `Page 3 of 10`.

@@ -136,7 +136,12 @@ fn without_doubles(run: Run, letters: Letters) -> Vec<Run> {
             before.character == letter.character && letter.start < before.middle()
         })
     };
-    letters.split(run, is_double).into_iter().filter(|piece| !piece.1).map(|piece| piece.0).collect()
+    letters
+        .split(run, is_double)
+        .into_iter()
+        .filter(|piece| !piece.1)
+        .map(|piece| piece.0)
+        .collect()
 }
 
 /// Where a font of signs does not say what they are, pdf.js gives the letters that stand for them.

@@ -39,7 +39,7 @@ fn is_heading(draft: &Draft, body: &Body, bookmarks: &HashMap<String, u8>) -> bo
         || text.contains('…')
         || text.starts_with('•')
         || prose::is_caption(&text)
-        || (text.starts_with('(') && prose::states_units(&text))
+        || prose::states_units(&text)
     {
         return false;
     }

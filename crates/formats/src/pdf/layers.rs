@@ -24,7 +24,8 @@ pub fn drop_unplaced(page: &mut Page) {
         are_near(&[left, top, right, bottom]) && left <= right && top <= bottom
     };
     (page.width, page.height) = (page.width.max(1.0), page.height.max(1.0));
-    page.runs.retain(|run| are_near(&[run.x, run.y, run.angle, run.length, run.size]) && run.size > 0.0);
+    page.runs
+        .retain(|run| are_near(&[run.x, run.y, run.angle, run.length, run.size]) && run.size > 0.0);
     page.overlays.retain(|overlay| is_sound(overlay.rect));
     // Runs count the shapes below them, so each must keep its place.
     for shape in page.shapes.iter_mut().filter(|shape| !is_sound(shape.rect)) {
@@ -45,7 +46,9 @@ pub fn layers(page: &mut Page) -> Vec<Layer> {
             let angle = if (run.angle - square).abs() < SKEW { square } else { run.angle.round() };
             by_angle.entry((angle as i32).rem_euclid(360)).or_default().push(run);
         }
-        let main = by_angle.iter().max_by_key(|(_, runs)| runs.iter().map(|run| run.text.len()).sum::<usize>());
+        let main = by_angle
+            .iter()
+            .max_by_key(|(_, runs)| runs.iter().map(|run| run.text.len()).sum::<usize>());
         let main = main.map(|(&angle, _)| angle);
         for (angle, runs) in by_angle {
             let is_main = Some(angle) == main;
@@ -67,7 +70,8 @@ fn upright(angle: f32, mut runs: Vec<Run>, page: &Page, has_fields: bool) -> (Ve
     for run in &mut runs {
         (run.x, run.y, run.angle) = (run.x * cos + run.y * sin, run.y * cos - run.x * sin, 0.0);
     }
-    let shapes: Vec<_> = page.shapes.iter().map(|own| Shape { rect: own.rect.turned(-angle), ..*own }).collect();
+    let shapes: Vec<_> =
+        page.shapes.iter().map(|own| Shape { rect: own.rect.turned(-angle), ..*own }).collect();
     let overlay = |own: &Overlay| Overlay { rect: own.rect.turned(-angle), ..own.clone() };
     let overlays: Vec<_> = page.overlays.iter().map(overlay).collect();
     let (rules, letters) = (Rules::of(&shapes), Letters(&page.edges));

@@ -50,14 +50,19 @@ fn main_run(runs: &[Run]) -> &Run {
     }
     let counted = &runs[..runs.len().min(MOST_RUNS)];
     let weight = |run: &Run| -> usize {
-        let is_alike = |other: &&Run| other.size == run.size && (other.y - run.y).abs() < INDEX_DROP * run.size;
+        let is_alike = |other: &&Run| {
+            other.size == run.size && (other.y - run.y).abs() < INDEX_DROP * run.size
+        };
         counted.iter().filter(is_alike).map(|other| other.text.len()).sum()
     };
     let main = counted.iter().rev().max_by_key(|run| weight(run)).unwrap_or(&runs[0]);
     let is_base = |run: &&Run| {
-        run.text.contains(char::is_alphanumeric) && run.size > main.size && script(main, run) != Script::Normal
+        run.text.contains(char::is_alphanumeric)
+            && run.size > main.size
+            && script(main, run) != Script::Normal
     };
-    let main = counted.iter().find(is_base).filter(|_| weight(main) <= SCRIPT_BYTES).unwrap_or(main);
+    let main =
+        counted.iter().find(is_base).filter(|_| weight(main) <= SCRIPT_BYTES).unwrap_or(main);
     // Code in a sentence is set up to a fifth smaller than the sentence.
     let is_around_code = |run: &&Run| {
         main.monospace && !run.monospace && (main.size..1.25 * main.size).contains(&run.size)
@@ -68,7 +73,10 @@ fn main_run(runs: &[Run]) -> &Run {
 fn script(run: &Run, main: &Run) -> Script {
     let rise = (main.y - run.y) / main.size;
     let is_small = (LEAST_MARK_SIZE..MARK_SIZE).contains(&(run.size / main.size));
-    let is_shifted = run.size == main.size && rise.abs() > FULL_SIZE_RISE && run.text.len() <= 2 && run.text.bytes().all(|b| b.is_ascii_digit());
+    let is_shifted = run.size == main.size
+        && rise.abs() > FULL_SIZE_RISE
+        && run.text.len() <= 2
+        && run.text.bytes().all(|b| b.is_ascii_digit());
     match rise {
         // The sizes and baselines of a scan's words are estimates.
         _ if run.is_unpainted || !(is_small || is_shifted) => Script::Normal,
@@ -129,7 +137,9 @@ fn text_of(runs: &[Run], main: &Run, page_is_right_to_left: bool) -> String {
         parts.extend(strike.clone());
         match (&run.glyphs, script(run, main)) {
             (Some(glyphs), _) => parts.extend(glyphs.iter().map(Cow::from)),
-            (None, Script::Normal) => parts.extend(run.text.split_inclusive(|_| true).map(Cow::from)),
+            (None, Script::Normal) => {
+                parts.extend(run.text.split_inclusive(|_| true).map(Cow::from))
+            }
             (None, script) => parts.push(scripted(&run.text, script).into()),
         }
         parts.extend(strike);

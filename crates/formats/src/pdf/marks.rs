@@ -39,7 +39,8 @@ pub fn strike(runs: Vec<Run>, rules: &Rules, overlays: &[Overlay], letters: Lett
     let mut crossed = HashMap::<_, (f32, f32, f32)>::new();
     for run in runs.iter().filter(|run| !run.is_unpainted) {
         for rule in lines_through(run, rules) {
-            let (length, left, right) = crossed.entry(key(rule)).or_insert((0.0, f32::MAX, f32::MIN));
+            let (length, left, right) =
+                crossed.entry(key(rule)).or_insert((0.0, f32::MAX, f32::MIN));
             *length += rule.end.min(run.x + run.length) - rule.start.max(run.x);
             *left = left.min(run.x - OVERHANG * run.size);
             *right = right.max(run.x + run.length + OVERHANG * run.size);
@@ -62,7 +63,8 @@ pub fn strike(runs: Vec<Run>, rules: &Rules, overlays: &[Overlay], letters: Lett
             continue;
         }
         let x = run.x;
-        let judge = |letter: Letter| stretches.iter().any(|own| own.contains(&(x + letter.middle())));
+        let judge =
+            |letter: Letter| stretches.iter().any(|own| own.contains(&(x + letter.middle())));
         for (mut piece, is_struck) in letters.split(run, judge) {
             piece.findings.is_struck = is_struck;
             marked.push(piece);
@@ -79,14 +81,17 @@ pub fn link(runs: Vec<Run>, overlays: &[Overlay], letters: Letters) -> Vec<Run> 
     }
     let mut pieces: Vec<(Run, Option<&str>)> = Vec::with_capacity(runs.len());
     for run in runs {
-        let over: Vec<_> = links.iter().filter(|link| !link.rect.lies_outside(core(&run))).collect();
+        let over: Vec<_> =
+            links.iter().filter(|link| !link.rect.lies_outside(core(&run))).collect();
         if over.is_empty() {
             pieces.push((run, None));
             continue;
         }
         let x = run.x;
         pieces.extend(letters.split(run, |letter| {
-            let is_over = |link: &&&&Overlay| (link.rect.left..link.rect.right).contains(&(x + letter.middle()));
+            let is_over = |link: &&&&Overlay| {
+                (link.rect.left..link.rect.right).contains(&(x + letter.middle()))
+            };
             over.iter().find(is_over).map(|link| link.text.as_str())
         }));
     }
@@ -97,7 +102,8 @@ pub fn link(runs: Vec<Run>, overlays: &[Overlay], letters: Letters) -> Vec<Run> 
             labels.entry(address).or_default().extend(run.text.split(' '));
         }
     }
-    let written: HashMap<_, _> = labels.iter().map(|(own, label)| (*own, address_after(label, own))).collect();
+    let written: HashMap<_, _> =
+        labels.iter().map(|(own, label)| (*own, address_after(label, own))).collect();
     for label in pieces.chunk_by_mut(|a, b| a.1 == b.1) {
         if let Some((last, Some(address))) = label.last_mut() {
             last.findings.address.clone_from(&written[address]);
@@ -112,12 +118,15 @@ pub fn part_cells(runs: Vec<Run>, rules: &Rules, letters: Letters) -> Vec<Run> {
     for run in runs {
         let (x, size) = (run.x, run.size);
         let upright = rules.upright.between(x - size, x + run.length).iter().take(MOST_MARKS);
-        let is_border = |rule: &&Rule| rule.end - rule.start > BORDER_LENGTH * size && rule.covers(core(&run).top);
+        let is_border = |rule: &&Rule| {
+            rule.end - rule.start > BORDER_LENGTH * size && rule.covers(core(&run).top)
+        };
         let borders: Vec<f32> = upright.filter(is_border).map(|rule| rule.at - x).collect();
         let has_numbers = !run.monospace && !run.text.contains(char::is_alphabetic);
         let parts = |before: Letter, after: Letter| {
             let gap = after.start - before.end;
-            (gap > 0.1 * size && borders.iter().any(|at| (before.middle()..after.middle()).contains(at)))
+            (gap > 0.1 * size
+                && borders.iter().any(|at| (before.middle()..after.middle()).contains(at)))
                 || (has_numbers
                     && gap > NUMBER_GAP * size
                     && (before.character.is_ascii_digit() || ")%—".contains(before.character))

@@ -6,41 +6,47 @@
 mod bidi;
 mod blocks;
 mod body;
+mod forms;
 mod furniture;
 mod glyphs;
 mod headings;
 mod hyphens;
+mod input;
+mod layers;
 mod layout;
+mod letters;
 mod ligatures;
 mod line;
+mod marks;
 mod numbering;
 mod order;
 mod page;
 mod paragraphs;
+mod pictures;
 mod prose;
 mod region;
+mod rules;
+mod sheet;
 mod spans;
 mod tables;
+mod visibility;
+mod write;
 
 use crate::{
     clean,
     errors::{ReadError, ReadWarning, damaged},
-    writer::{self, Writer},
+    writer::{self, Held, Source, Writer},
 };
 use body::Body;
 use citelet_document::{Document, Error, Result, Warning};
 use hyphens::Vocabulary;
-use page::{Layer, Rect, Span};
-pub use page::{Page, Run};
+pub use input::{Findings, Overlay, OverlayKind, Page, Run, Shape, ShapeKind};
+use page::Layer;
+pub use page::Rect;
+use pictures::Showings;
 use region::Draft;
 use serde::Deserialize;
-
-/// Below this, OCR gets many words wrong.
-const FAIR_CONFIDENCE: f32 = 60.0;
-/// Bullets and symbols are unmapped too. More than so many, and a tenth of a page, are its text.
-const GARBLED_CHARACTERS: usize = 20;
-/// In shares of the page, about an inch from its edges. Bates numbers and fax lines lie outside.
-const TYPE_AREA: Rect = Rect { left: 0.1, top: 0.12, right: 0.9, bottom: 0.88 };
+use sheet::{Origin, Sheet};
 
 /// What a file says of itself.
 #[derive(Debug, Default, Deserialize)]
@@ -58,118 +64,91 @@ pub struct Properties {
     pub page_labels: Vec<String>,
 }
 
-enum Origin {
-    Text,
-    /// Its fonts do not say which characters they draw.
-    Garbled,
-    /// An image, with text only in its margins.
-    StampedScan,
-    Failed(String),
-    Ocr {
-        confidence: f32,
-    },
-}
-
 /// The pages of a PDF or an image, gathered one by one.
 #[derive(Default)]
 pub struct Pages {
-    layers: Vec<Vec<Layer>>,
-    origins: Vec<Origin>,
+    sheets: Vec<Sheet>,
+    /// Gathers the attached files, and the warnings that are no page's.
+    out: Writer,
 }
 
 impl Pages {
     /// Adds the page with that number, or replaces it.
-    pub fn set(&mut self, number: u32, mut page: Page) {
-        let characters = || page.runs.iter().flat_map(|run| run.text.chars()).filter(|c| *c != ' ');
-        let unmapped = characters().filter(|&c| glyphs::is_unmapped(c)).count();
-        let length = page.runs.iter().map(|run| run.text.chars().count()).sum();
-        let origin = match (page.failure.take(), page.confidence) {
-            (Some(cause), _) => Origin::Failed(cause),
-            (_, Some(confidence)) => Origin::Ocr { confidence },
-            _ if unmapped > GARBLED_CHARACTERS && unmapped * 10 > length => Origin::Garbled,
-            _ => Origin::Text,
-        };
+    pub fn set(&mut self, number: u32, page: Page) {
         let index = number.max(1) as usize - 1;
-        while self.layers.len() <= index {
-            self.layers.push(Vec::new());
-            self.origins.push(Origin::Text);
-        }
-        let layers = spans::layers(page);
-        // A second reading that found nothing leaves the first as it was.
-        if layers.is_empty() && !self.layers[index].is_empty() {
-            return;
-        }
-        self.layers[index] = layers;
-        self.origins[index] = origin;
+        self.sheets.resize_with(self.sheets.len().max(index + 1), Sheet::default);
+        self.sheets[index].replace(Sheet::new(page));
     }
 
-    fn numbers(&self, is_wanted: impl Fn(&[Layer], &Origin) -> bool) -> Vec<u32> {
-        let pages = (1..).zip(self.layers.iter().zip(&self.origins));
-        let wanted = pages.filter(|(_, (layers, origin))| is_wanted(layers, origin));
-        wanted.map(|(number, _)| number).collect()
-    }
-
-    /// These may be scans with a stamp on them. Only the host can see whether they hold an image.
-    pub fn with_text_only_in_margins(&self) -> Vec<u32> {
-        self.numbers(|layers, _| {
-            let is_in_margin = |span: &Span| span.shown.lies_outside(TYPE_AREA);
-            let is_stamp = |layer: &Layer| layer.is_slanted || layer.spans.iter().all(is_in_margin);
-            !layers.is_empty() && layers.iter().all(is_stamp)
-        })
-    }
-
-    pub fn mark_as_scan(&mut self, number: u32) {
-        if let Some(origin) = self.origins.get_mut((number as usize).wrapping_sub(1)) {
-            *origin = Origin::StampedScan;
-        }
+    /// An attached file, which is read and appended under its name.
+    pub fn attach(&mut self, name: &str, bytes: Vec<u8>) {
+        self.out.embed(name, Source::Bytes(bytes));
     }
 
     pub fn in_need_of_ocr(&self) -> Vec<u32> {
-        self.numbers(|layers, origin| {
-            layers.is_empty() || matches!(origin, Origin::Garbled | Origin::StampedScan)
-        })
+        (1..).zip(&self.sheets).filter(|(_, sheet)| sheet.needs_ocr()).map(|own| own.0).collect()
     }
 
-    pub fn finish(mut self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
-        let spans = self.layers.iter_mut().flatten().flat_map(|layer| &mut layer.spans);
-        ligatures::restore(spans.collect());
-        for layer in self.layers.iter_mut().flatten() {
-            layer.spans.retain(|span| !span.text.is_empty());
-        }
-        let body = Body::of(&self.layers);
-        let furniture = furniture::drop_repeated(&mut self.layers, body.size);
-        let words = Vocabulary::of(self.layers.iter().flatten().flat_map(|layer| &layer.spans));
-        let drafts_of =
-            |layer: Layer| paragraphs::drafts(layout::regions(layer.spans), &body, layer.page);
-        let page_of = |layers: Vec<Layer>| layers.into_iter().flat_map(drafts_of).collect();
-        let mut pages: Vec<Vec<Draft>> = self.layers.into_iter().map(page_of).collect();
-        headings::mark_headings(&mut pages, &body, &properties.outline);
-        pages.iter_mut().for_each(paragraphs::rejoin);
-        for next in 1..pages.len() {
-            let (before, after) = pages.split_at_mut(next);
-            blocks::dehyphenate_across_pages(&mut before[next - 1], &mut after[0], &words);
-        }
-
-        let mut out = Writer::default();
-        for ((number, drafts), origin) in (1..).zip(&pages).zip(&self.origins) {
-            out.document.warnings.extend(page_warning(number, origin, drafts.is_empty()));
-            out.document.blocks.extend(drafts.iter().map(|draft| {
-                let mut block = blocks::block(draft, &words);
-                block.place.page = Some(number);
-                block
-            }));
-        }
-        let is_unread = |(drafts, origin): (&Vec<Draft>, &Origin)| {
-            drafts.is_empty() || matches!(origin, Origin::StampedScan)
+    /// Each page that has text and pictures, and where those are, in points. The host is to read
+    /// them with OCR, and to hand each to [`Self::add_picture`].
+    pub fn take_pictures(&mut self) -> Vec<(u32, Vec<Rect>)> {
+        let mut showings = Showings::of(self.sheets.iter().flat_map(|sheet| &sheet.pictures));
+        let pages = (1..).zip(&mut self.sheets).filter(|(_, sheet)| !sheet.needs_ocr());
+        let areas = |(number, sheet): (u32, &mut Sheet)| {
+            let pictures = sheet.pictures.drain(..).filter(|picture| showings.take(picture));
+            (number, pictures.map(|picture| picture.rect).collect::<Vec<_>>())
         };
-        if pages.iter().zip(&self.origins).all(is_unread) {
-            return Err(no_text(&self.origins, properties));
+        pages.map(areas).filter(|(_, areas)| !areas.is_empty()).collect()
+    }
+
+    pub fn add_picture(&mut self, number: u32, area: Rect, read: Page) {
+        let sheet = self.sheets.get_mut((number as usize).wrapping_sub(1));
+        let warning = sheet.and_then(|sheet| sheet.add_picture(area, read)).map(Warning::of);
+        let warnings = &mut self.out.document.warnings;
+        warnings.extend(warning.filter(|own| !warnings.contains(own)));
+    }
+
+    /// The document alone. [`crate::read_pages`] also reads the files that are attached to it.
+    pub fn finish(self, format: &str, name: &str, properties: &Properties) -> Result<Document> {
+        self.finish_holding(format, name, properties).map(|(document, _)| document)
+    }
+
+    pub(crate) fn finish_holding(
+        self,
+        format: &str,
+        name: &str,
+        properties: &Properties,
+    ) -> Result<(Document, Held)> {
+        let Self { mut sheets, mut out } = self;
+        let Laid { pages, body, words, furniture } = lay_out(&mut sheets, properties);
+        let is_unread = |(drafts, sheet): (&Vec<Draft>, &Sheet)| {
+            drafts.is_empty() || matches!(sheet.origin, Origin::StampedScan)
+        };
+        // A portfolio's own page may be no more than a cover.
+        if pages.iter().zip(&sheets).all(is_unread) && out.held.files.is_empty() {
+            return Err(no_text(sheets.first().map(|sheet| &sheet.origin), properties));
+        }
+        let showings = Showings::of(sheets.iter().flat_map(|sheet| &sheet.pictures));
+        let (mut tables, mut unread) = (tables::Tables::default(), 0);
+        for ((number, drafts), sheet) in (1..).zip(&pages).zip(&sheets) {
+            match sheet.warning(number, drafts.is_empty()) {
+                Some(warning) => out.document.warnings.push(warning),
+                None => {
+                    unread +=
+                        sheet.pictures.iter().filter(|own| showings.is_worth_warning(own)).count()
+                }
+            }
+            out.place.page = Some(number);
+            write::page(drafts, &sheet.asides, &words, &mut tables, &mut out)?;
+        }
+        if unread > 0 {
+            out.warn(ReadWarning::UnreadPictures { pictures: &crate::pictures::counted(unread) });
         }
         if properties.is_cut_short {
             out.warn(ReadWarning::TruncatedPdf);
         }
         if let Some(title) = pages.first().and_then(|drafts| headings::title(drafts, &body)) {
-            out.set_title(&blocks::block(title, &words).text);
+            out.set_title(&blocks::block(title, title.lines(), &words).text);
         }
         out.set_title(&properties.title);
         out.set_authors([&properties.author]);
@@ -180,27 +159,48 @@ impl Pages {
         if out.document.title.is_empty() {
             out.document.title = writer::stem(name);
         }
-        out.finish(format, name)
+        let held = std::mem::take(&mut out.held);
+        Ok((out.finish(format, name)?, held))
     }
 }
 
-fn page_warning(page: u32, origin: &Origin, is_empty: bool) -> Option<Warning> {
-    let cause = match origin {
-        Origin::Failed(cause) => ReadWarning::DamagedPage { page, cause },
-        Origin::Garbled => ReadWarning::GarbledPage { page },
-        Origin::StampedScan => ReadWarning::StampedScan { page },
-        Origin::Text if is_empty => ReadWarning::BlankPage { page },
-        Origin::Ocr { .. } if is_empty => ReadWarning::BlankOcr { page },
-        Origin::Ocr { confidence } if *confidence < FAIR_CONFIDENCE => {
-            ReadWarning::UncertainOcr { page }
-        }
-        _ => return None,
-    };
-    Some(Warning { page: Some(page), ..Warning::of(cause) })
+struct Laid {
+    pages: Vec<Vec<Draft>>,
+    body: Body,
+    words: Vocabulary,
+    /// The text of each page's headers and footers.
+    furniture: Vec<Vec<String>>,
 }
 
-fn no_text(origins: &[Origin], properties: &Properties) -> Error {
-    match origins.first() {
+/// Takes the text out of the sheets, and sorts it into paragraphs, headings and tables.
+fn lay_out(sheets: &mut [Sheet], properties: &Properties) -> Laid {
+    let mut layers: Vec<_> =
+        sheets.iter_mut().map(|sheet| std::mem::take(&mut sheet.layers)).collect();
+    ligatures::restore(layers.iter_mut().flatten().flat_map(|layer| &mut layer.spans).collect());
+    for layer in layers.iter_mut().flatten() {
+        layer.spans.retain(|span| !span.text.is_empty());
+    }
+    let body = Body::of(&layers);
+    let furniture = furniture::drop_repeated(&mut layers, body.size);
+    let words = Vocabulary::of(layers.iter().flatten().flat_map(|layer| &layer.spans));
+    let drafts_of = |layers: Vec<Layer>| -> Vec<Draft> {
+        layers.into_iter().flat_map(|layer| paragraphs::drafts(layer, &body)).collect()
+    };
+    let mut pages: Vec<_> = layers.into_iter().map(drafts_of).collect();
+    headings::mark_headings(&mut pages, &body, &properties.outline);
+    pages.iter_mut().for_each(paragraphs::rejoin);
+    for next in 1..pages.len() {
+        let (before, after) = pages.split_at_mut(next);
+        blocks::dehyphenate_across_pages(&mut before[next - 1], &mut after[0], &words);
+    }
+    for (drafts, sheet) in pages.iter_mut().zip(sheets) {
+        sheet.insets.drain(..).for_each(|inset| write::insert_picture(drafts, drafts_of(inset)));
+    }
+    Laid { pages, body, words, furniture }
+}
+
+fn no_text(first: Option<&Origin>, properties: &Properties) -> Error {
+    match first {
         _ if properties.is_cut_short => damaged("it breaks off"),
         None => damaged("it has no pages"),
         Some(Origin::Failed(cause)) => damaged(cause),

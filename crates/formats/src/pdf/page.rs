@@ -1,6 +1,6 @@
 //! The pieces of lines that layout works with.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Baselines nearer than this are one line: less than the tightest line spacing.
@@ -9,12 +9,14 @@ const LEVEL_SHIFT: f32 = 0.4;
 const LINE_STEP: Range<f32> = 0.5..2.7;
 /// Allows for OCR's estimates, and still tells 10 points from 11.
 const SIZE_TOLERANCE: f32 = 0.07;
+/// What a ragged right edge may leave free although the next word would fit.
+const RAGGED_EDGE: f32 = 2.0;
 /// Edges that are meant to meet may miss each other by a letter's width.
 pub const SLACK: f32 = 0.5;
 /// A line with fewer words may be a label or a cell. One with so many is taken for prose.
 pub const PROSE_WORDS: usize = 4;
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Rect {
     pub left: f32,
     pub top: f32,
@@ -61,7 +63,8 @@ impl Rect {
     }
 
     pub fn in_shares(self, width: f32, height: f32) -> Self {
-        let shares = [self.left / width, self.top / height, self.right / width, self.bottom / height];
+        let shares =
+            [self.left / width, self.top / height, self.right / width, self.bottom / height];
         let [left, top, right, bottom] = shares.map(|at| at.clamp(0.0, 1.0));
         Self { left, top, right, bottom }
     }
@@ -146,6 +149,15 @@ impl Span {
         self.rect = Rect::around([self.rect, next.rect]);
         self.shown = Rect::around([self.shown, next.shown]);
     }
+}
+
+/// Whether the next line's first word would have fitted on this line.
+pub fn ends_short(line: &Span, next: &Span, edge: f32) -> bool {
+    let word = next.text.split(' ').next().unwrap_or_default();
+    let letters =
+        if word.starts_with(crate::clean::is_unspaced) { 2 } else { word.chars().count() };
+    let letter_width = next.rect.width() / next.text.chars().count() as f32;
+    line.rect.right + letters as f32 * letter_width + RAGGED_EDGE * line.size < edge
 }
 
 pub fn is_same_size(a: f32, b: f32) -> bool {

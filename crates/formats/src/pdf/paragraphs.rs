@@ -3,17 +3,15 @@
 use super::{
     body::{self, Body},
     layout,
-    page::{Layer, PROSE_WORDS, Rect, SLACK, Span, bounds, is_same_size},
+    page::{Layer, PROSE_WORDS, Rect, SLACK, Span, bounds, ends_short, is_same_size},
     prose,
-    region::{self, Draft, Region, Stack},
+    region::{self, Draft, Region, Stack, could_follow},
     tables,
 };
 use citelet_document::BlockKind;
 
 /// A lone line with fewer words, between rows, is a label within the table.
 const LABEL_WORDS: usize = 8;
-/// What a ragged right edge may leave free although the next word would fit.
-const RAGGED_EDGE: f32 = 2.0;
 /// Code has an empty line where the step is two of its lines.
 const CODE_BLANK_STEP: f32 = 2.2;
 /// The least leading that is assumed for body text, and for large text, which is set looser.
@@ -74,15 +72,6 @@ fn drafts_of(regions: Vec<Region>, body: &Body) -> Vec<Draft> {
     let is_content = |c: char| c.is_alphanumeric() || "☑☒✓✔".contains(c);
     drafts.retain(|draft| draft.spans().any(|line| line.text.contains(is_content)));
     tables::arrange(drafts)
-}
-
-/// Whether the next line's first word would have fitted on this line.
-pub fn ends_short(line: &Span, next: &Span, edge: f32) -> bool {
-    let word = next.text.split(' ').next().unwrap_or_default();
-    let letters =
-        if word.starts_with(crate::clean::is_unspaced) { 2 } else { word.chars().count() };
-    let letter_width = next.rect.width() / next.text.chars().count() as f32;
-    line.rect.right + letters as f32 * letter_width + RAGGED_EDGE * line.size < edge
 }
 
 fn split(stack: Stack, body: &Body, drafts: &mut Vec<Draft>) {
@@ -176,15 +165,6 @@ fn mark_notes(drafts: &mut [Draft], body: &Body, page: Rect) {
     }
 }
 
-/// Whether `later` could go on where `draft` breaks off, with figures and notes between them.
-pub fn could_follow(draft: &Draft, later: &Draft) -> bool {
-    later.kind == BlockKind::Heading
-        || (later.is_prose()
-            && later.is_hidden == draft.is_hidden
-            && is_same_size(draft.last().size, later.first().size)
-            && !prose::is_caption(&later.first().text))
-}
-
 /// Rejoins paragraphs across columns and figures, and moves footnotes to the end.
 pub fn rejoin(drafts: &mut Vec<Draft>) {
     drafts.sort_by_key(|draft| (draft.is_hidden, draft.kind == BlockKind::Note));
@@ -195,7 +175,8 @@ pub fn rejoin(drafts: &mut Vec<Draft>) {
         let next = following.find(|&later| could_follow(draft, &drafts[later]));
         // Within a column, a formula or table between the two stays between them.
         let is_display = |between: &Draft| {
-            between.is_table() || (!between.is_prose() && is_same_size(between.first().size, draft.last().size))
+            between.is_table()
+                || (!between.is_prose() && is_same_size(between.first().size, draft.last().size))
         };
         let interrupts = |next: usize| {
             drafts[next].first().baseline > draft.last().baseline

@@ -73,18 +73,13 @@ pub fn is_caption(text: &str) -> bool {
         && words.next().is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// Whether it is a line such as `(In millions, except per share data)` or `€'000`.
+/// Whether it is a line such as `(In millions, except per share data)` or `(unaudited)`.
 pub fn states_units(text: &str) -> bool {
-    const LONGEST_BYTES: usize = 130;
-    const SCALES: &str = "thousands millions billions thousand million billion 000 000s mn bn lakhs crores \
-        tsd mio mrd teur tausend millionen milliers miles millones milioni migliaia milhares milhões unaudited";
+    const WORDS: &str = "thousands millions billions thousand million billion 000 000s lakhs crores unaudited \
+        tsd mio mrd teur tausend millionen milliers miles millones milioni migliaia milhares milhões";
     let lower = text.to_lowercase();
-    let mut words = lower.split(|c: char| !c.is_alphanumeric());
-    let has_amount = lower.split([' ', '(', '$']).any(|word| word.starts_with(|c: char| ('1'..='9').contains(&c)));
-    text.len() <= LONGEST_BYTES
-        && !has_amount
-        && (text.starts_with('(') || text.split(' ').count() <= 4 || ["in ", "dollars ", "amounts ", "all "].iter().any(|own| lower.starts_with(own)))
-        && (words.any(|word| is_one_of(word, SCALES)) || text.contains("单位") || text.contains("単位"))
+    (text.starts_with('(') || lower.starts_with("in "))
+        && lower.split(|c: char| !c.is_alphanumeric()).any(|word| is_one_of(word, WORDS))
 }
 
 /// Shortens the rows of dots and the blanks of a table of contents or a form.

@@ -1,6 +1,9 @@
 //! What spans are grouped into on their way to blocks.
 
-use super::page::{Rect, Slot, Span, bounds};
+use super::{
+    page::{Rect, Slot, Span, bounds, is_same_size},
+    prose,
+};
 use citelet_document::BlockKind;
 
 /// Lines that follow each other downward: a cell, or a stretch of a column.
@@ -36,6 +39,13 @@ impl Draft {
         Self { kind, level, cells, slots: Vec::new(), column, is_hidden: false }
     }
 
+    /// The cells come row by row, from the left.
+    pub fn table(cells: Vec<(Slot, Stack)>) -> Self {
+        let (slots, cells): (_, Vec<Stack>) = cells.into_iter().unzip();
+        let column = bounds(cells.iter().flatten());
+        Self { slots, ..Self::new(BlockKind::TableRow, cells, column) }
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = &Span> {
         self.cells.iter().flatten()
     }
@@ -59,6 +69,15 @@ impl Draft {
     pub fn is_table(&self) -> bool {
         !self.slots.is_empty()
     }
+}
+
+/// Whether `later` could go on where `draft` breaks off, with figures and notes between them.
+pub fn could_follow(draft: &Draft, later: &Draft) -> bool {
+    later.kind == BlockKind::Heading
+        || (later.is_prose()
+            && later.is_hidden == draft.is_hidden
+            && is_same_size(draft.last().size, later.first().size)
+            && !prose::is_caption(&later.first().text))
 }
 
 /// Where among `drafts` something belongs that stands at `own`. `rect_of` gives a line's like rectangle.

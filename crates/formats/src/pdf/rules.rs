@@ -75,8 +75,14 @@ impl Rules {
             let is_line = match kind {
                 ShapeKind::Line => true,
                 // White strips only pad cells.
-                ShapeKind::Fill(colour) | ShapeKind::Drawing(Some(colour)) if colour == 0xff_ffff => false,
-                ShapeKind::Fill(_) | ShapeKind::Drawing(_) => rect.width().min(rect.height()) <= THICKEST,
+                ShapeKind::Fill(colour) | ShapeKind::Drawing(Some(colour))
+                    if colour == 0xff_ffff =>
+                {
+                    false
+                }
+                ShapeKind::Fill(_) | ShapeKind::Drawing(_) => {
+                    rect.width().min(rect.height()) <= THICKEST
+                }
                 _ => false,
             };
             if is_line && rect.width() >= rect.height() {

@@ -56,9 +56,7 @@ pub fn part(runs: Vec<Run>, shapes: &[Shape], letters: Letters, height: f32) -> 
         near.clear();
         near.extend(touched.iter().flatten().filter(|&&at| !shapes[at].rect.lies_outside(area)));
         let is_like_ink = |colour| run.colour.is_some_and(|ink| looks_same(ink, colour));
-        let could_hide = |&at: &usize| {
-            matches!(shapes[at].kind, ShapeKind::Fill(fill) if at >= run.shapes_below || is_like_ink(fill))
-        };
+        let could_hide = |&at: &usize| matches!(shapes[at].kind, ShapeKind::Fill(fill) if at >= run.shapes_below || is_like_ink(fill));
         if !(run.is_unpainted || is_like_ink(PAPER) || near.iter().any(could_hide)) {
             seen.push(run);
             continue;
@@ -80,7 +78,8 @@ pub fn part(runs: Vec<Run>, shapes: &[Shape], letters: Letters, height: f32) -> 
 
 /// `shapes` are those at one letter of the run, from the bottom up.
 fn is_seen<'a>(run: &Run, shapes: impl DoubleEndedIterator<Item = (usize, &'a Shape)>) -> bool {
-    let stands_out = |ground| !run.is_unpainted && run.colour.is_none_or(|ink| !looks_same(ink, ground));
+    let stands_out =
+        |ground| !run.is_unpainted && run.colour.is_none_or(|ink| !looks_same(ink, ground));
     for (index, Shape { kind, rect }) in shapes.rev() {
         match *kind {
             ShapeKind::Fill(_) if rect.height().min(rect.width()) < COVER_HEIGHT * run.size => {}

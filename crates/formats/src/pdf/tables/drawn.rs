@@ -1,11 +1,14 @@
-//! Tables that are drawn column by column, the columns of cells, and headers.
+//! Tables that show by the order in which their cells are drawn: row by row, or column by column.
 
-use super::{
-    page::{PROSE_WORDS, Rect, Span, bounds},
-    prose,
-    region::{Draft, Region, Stack},
+use super::columns::Columns;
+use crate::{
+    pdf::{
+        page::{PROSE_WORDS, Slot, Span, bounds},
+        prose,
+        region::{Draft, Region, Stack},
+    },
+    table::{could_be_header, is_numeric},
 };
-use crate::table::{could_be_header, is_numeric};
 use citelet_document::BlockKind;
 
 /// Fewer numbers above each other do not show a column.
@@ -97,40 +100,51 @@ pub fn gather_stray_cells(regions: &mut Vec<Region>) {
     regions.retain(|region| !region.cells.is_empty());
 }
 
-/// Marks each table's header, and gives each cell its column, so that empty cells keep their place.
-pub fn arrange(drafts: &mut [Draft]) {
+/// Makes one draft of each run of rows.
+pub fn arrange(drafts: Vec<Draft>) -> Vec<Draft> {
     let is_row = |draft: &Draft| draft.kind == BlockKind::TableRow;
-    // A line of its own, such as "Assets" in a balance sheet, does not end a table.
-    let continues = |a: &Draft, b: &Draft| {
-        (is_row(a) || is_row(b))
-            && [a, b].iter().all(|draft| is_row(draft) || draft.lines().len() == 1)
-    };
-    for table in drafts.chunk_by_mut(continues) {
-        let mut rows: Vec<&mut Draft> = table.iter_mut().filter(|draft| is_row(draft)).collect();
-        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let full = || rows.iter().filter(|row| row.cells.len() == width);
-        let columns: Vec<Rect> =
-            (0..width).map(|at| bounds(full().flat_map(|row| &row.cells[at]))).collect();
-        if columns.windows(2).all(|pair| pair[0].right < pair[1].left) {
-            rows.iter_mut()
-                .for_each(|row| row.columns = columns_of(row, &columns).unwrap_or_default());
+    let mut arranged = Vec::new();
+    let mut drafts = drafts.into_iter().peekable();
+    while let Some(first) = drafts.next() {
+        if !is_row(&first) {
+            arranged.push(first);
+            continue;
         }
-        let mut below = (1..rows.len()).take(NEARBY_ROWS);
-        if let Some(header) = below.position(|next| is_header(rows[next - 1], rows[next])) {
-            rows[header].kind = BlockKind::TableHeader;
-        }
+        let mut rows = vec![first];
+        rows.extend(std::iter::from_fn(|| drafts.next_if(is_row)));
+        let header = (1..rows.len())
+            .take(NEARBY_ROWS)
+            .position(|next| is_header(&rows[next - 1], &rows[next]));
+        let below = rows.split_off(header.unwrap_or(0));
+        arranged.extend((!rows.is_empty()).then(|| table(rows, false)));
+        arranged.push(table(below, header.is_some()));
     }
+    arranged
 }
 
-fn columns_of(row: &Draft, columns: &[Rect]) -> Option<Vec<usize>> {
-    let nearest = |cell: &Stack| {
-        let rect = bounds(cell);
-        let touched = columns.iter().position(|column| column.shared_width(rect) > 0.0);
-        let overlap = |at: &usize| columns[*at].shared_width(rect);
-        touched.or_else(|| (0..columns.len()).max_by(|a, b| overlap(a).total_cmp(&overlap(b))))
-    };
-    let found: Vec<usize> = row.cells.iter().map(nearest).collect::<Option<_>>()?;
-    found.is_sorted_by(|a, b| a < b).then_some(found)
+/// Gives each cell its column, so that empty cells keep their place.
+fn table(rows: Vec<Draft>, has_header: bool) -> Draft {
+    let rects: Vec<Vec<_>> =
+        rows.iter().map(|row| row.cells.iter().map(bounds).collect()).collect();
+    let columns = Columns::of(&rects, rows[0].first().size);
+    let widest = rects.iter().map(Vec::len).max().unwrap_or(0);
+    // Rows that share no columns, such as a chart's labels, would come out as mostly empty cells.
+    let is_clear = columns.0.len() <= widest + widest / 4;
+    let mut cells = Vec::new();
+    for ((number, row), rects) in (0..).zip(rows).zip(rects) {
+        let mut places: Vec<usize> = rects.iter().map(|&rect| columns.first(rect)).collect();
+        if !is_clear || !places.is_sorted_by(|a, b| a < b) {
+            places = (0..places.len()).collect();
+        }
+        let slot = |column: usize| Slot {
+            rows: (number, number),
+            columns: (column as u32, column as u32),
+            is_header: has_header && number == 0,
+            table: 0,
+        };
+        cells.extend(places.into_iter().map(slot).zip(row.cells));
+    }
+    Draft::table(cells)
 }
 
 fn is_header(row: &Draft, next: &Draft) -> bool {
