@@ -2,6 +2,7 @@
 
 import { newError, toFailure } from "../runtime/errors.ts";
 import { Pages, Reading } from "../generated/formats.js";
+import { ARCHIVE_DEPTH } from "./limits.ts";
 import { toWire } from "./module.ts";
 import { loadRecogniser } from "./ocr/tesseract.ts";
 import { tiffPages } from "./ocr/pictures.ts";
@@ -21,16 +22,19 @@ async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
       pages.set(index + 1, toWire(recognise(picture())));
       job.progress(index + 1, pictures.length);
     }
-    return pages.finish("image", path, "{}") as Bytes;
+    return pages.finishImage(path) as Bytes;
   } finally {
     pages.free();
   }
 }
 
-async function readAttachments(mail: Reading, job: Job): Promise<void> {
+async function withAttachments(mail: Reading, job: Job, depth: number): Promise<Content> {
   for (const [index, name] of mail.attachments().entries()) {
     try {
-      const content = await readFile(name, mail.takeAttachment(index) as Bytes, job);
+      if (depth >= ARCHIVE_DEPTH) {
+        throw newError("too-deep", `It is nested more than ${ARCHIVE_DEPTH} deep.`);
+      }
+      const content = await readFile(name, mail.takeAttachment(index) as Bytes, job, depth + 1);
       if ("document" in content) mail.attach(name, content.document);
     } catch (error) {
       const { code, message } = toFailure(error);
@@ -39,21 +43,24 @@ async function readAttachments(mail: Reading, job: Job): Promise<void> {
       mail.attachFailure(name, code, message);
     }
   }
+  return { document: mail.document() as Bytes };
 }
 
-export async function readFile(path: string, bytes: Bytes, job: Job): Promise<Content> {
+/** `depth` counts the files that this one lies in. */
+export async function readFile(path: string, bytes: Bytes, job: Job, depth = 0): Promise<Content> {
   const reading = new Reading(path, bytes, Boolean(job.ocr));
   try {
     switch (reading.kind) {
       case "zip":
         return { entries: JSON.parse(reading.entries()) as Entry[] };
-      case "pdf":
-        return { document: await readPdf(path, bytes, job) };
+      case "pdf": {
+        const pdf = await readPdf(path, bytes, job);
+        return await withAttachments(pdf, job, depth).finally(() => pdf.free());
+      }
       case "image":
         return { document: await readImage(path, bytes, job) };
       case "document":
-        await readAttachments(reading, job);
-        return { document: reading.document() as Bytes };
+        return await withAttachments(reading, job, depth);
     }
   } finally {
     reading.free();

@@ -1,3 +1,4 @@
+import { toFailure } from "../../runtime/errors.ts";
 import type { Page } from "../protocol.ts";
 import { overlaysOf, type Annotation, type AttachedFile } from "./annotations.ts";
 import { figuresOf } from "./figures.ts";
@@ -13,6 +14,8 @@ export interface PageContent {
   shapes?: Float32Array;
   files?: AttachedFile[];
 }
+
+export const failedPage = (error: unknown): Page => ({ failure: toFailure(error).message });
 
 export async function pageContent(opened: OpenPdf, number: number): Promise<PageContent> {
   const page = await opened.pdf.getPage(number);

@@ -8,7 +8,9 @@ import { multiply, type Matrix } from "./matrix.ts";
 const DOTS_PER_INCH = 300;
 /** Safari draws on no larger canvas. */
 const MOST_PIXELS = 16_000_000;
-const LEAST_SCAN_PIXELS = 400_000;
+
+/** `pdf::Rect` in the formats crate. */
+export type Area = Record<"left" | "top" | "right" | "bottom", number>;
 
 /** An image as pdf.js decodes it. Without a `kind` it is a stencil, whose clear bits are inked. */
 interface Decoded {
@@ -18,29 +20,41 @@ interface Decoded {
   data: Uint8Array | string;
 }
 
-/** Whether the page holds an image so large that it could be a scan. */
-export async function hasLargeImage(page: PDFPageProxy, operators: typeof OPS): Promise<boolean> {
-  const { fnArray, argsArray } = await page.getOperatorList();
-  page.cleanup();
-  return fnArray.some((operator, index) => {
-    if (operator !== operators.paintImageXObject && operator !== operators.paintImageMaskXObject)
-      return false;
-    const [image, width, height] = argsArray[index] as [Decoded, number?, number?];
-    return (width ?? image.width) * (height ?? image.height) >= LEAST_SCAN_PIXELS;
-  });
+function viewOf(page: PDFPageProxy): PageViewport {
+  const { width, height } = page.getViewport({ scale: 1 });
+  const scale = Math.min(DOTS_PER_INCH / 72, Math.sqrt(MOST_PIXELS / (width * height)));
+  return page.getViewport({ scale });
 }
 
 export async function rasterise(page: PDFPageProxy, operators: typeof OPS): Promise<Grey> {
-  const { width, height } = page.getViewport({ scale: 1 });
-  const scale = Math.min(DOTS_PER_INCH / 72, Math.sqrt(MOST_PIXELS / (width * height)));
-  const view = page.getViewport({ scale });
   try {
     return await (typeof OffscreenCanvas === "function"
-      ? render(page, view)
-      : paintImages(page, view, operators));
+      ? render(page, viewOf(page))
+      : paintImages(page, viewOf(page), operators));
   } finally {
     page.cleanup();
   }
+}
+
+/** The page's images without its text. The function that is returned cuts out an area, in points. */
+export async function rasteriseImages(
+  page: PDFPageProxy,
+  operators: typeof OPS,
+): Promise<(area: Area) => Grey> {
+  const view = viewOf(page);
+  const sheet = await paintImages(page, view, operators).finally(() => page.cleanup());
+  return ({ left, top, right, bottom }) => {
+    const pixel = (points: number, limit: number) =>
+      Math.max(0, Math.min(limit, Math.round(points * view.scale)));
+    const [x, y] = [pixel(left, sheet.width), pixel(top, sheet.height)];
+    const [width, height] = [pixel(right, sheet.width) - x, pixel(bottom, sheet.height) - y];
+    const pixels = new Uint8Array(width * height);
+    for (let row = 0; row < height; row++) {
+      const start = (y + row) * sheet.width + x;
+      pixels.set(sheet.pixels.subarray(start, start + width), row * width);
+    }
+    return { width, height, pixels };
+  };
 }
 
 async function render(page: PDFPageProxy, viewport: PageViewport): Promise<Grey> {

@@ -1,22 +1,19 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { newError, toFailure } from "../../runtime/errors.ts";
-import { Pages } from "../../generated/formats.js";
+import { Pages, type Reading } from "../../generated/formats.js";
 import { PAGES } from "../limits.ts";
 import { toWire } from "../module.ts";
-import { encodeGrey } from "../ocr/pictures.ts";
-import { loadRecogniser } from "../ocr/tesseract.ts";
-import type { Job, Page } from "../protocol.ts";
+import type { Job } from "../protocol.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
+import type { AttachedFile } from "./annotations.ts";
 import { openPdf, type OpenPdf } from "./open.ts";
-import { hasLargeImage, rasterise } from "./raster.ts";
-import { pageText } from "./text.ts";
+import { failedPage, pageContent, type PageContent } from "./page.ts";
+import { recognisePages } from "./recognise.ts";
 
 interface Bookmark {
   title: string;
   items: Bookmark[];
 }
-
-const failedPage = (error: unknown): Page => ({ failure: toFailure(error).message });
 
 function flattened(bookmarks: Bookmark[], depth: number): [string, number][] {
   if (depth > 6) return [];
@@ -45,45 +42,25 @@ async function propertiesOf(pdf: PDFDocumentProxy) {
   };
 }
 
-/** A scan often carries a line of real text, such as a court's stamp or a scanner's footer. */
-async function markStampedScans(
-  { pdf, operators }: OpenPdf,
-  pages: Pages,
-  job: Job,
-): Promise<void> {
-  let inARow = 0;
-  for (const number of pages.withTextOnlyInMargins()) {
-    // Looking decodes the image, which is slow, so a run of scans is taken to go on.
-    const isScan =
-      inARow >= 5 ||
-      (await pdf
-        .getPage(number)
-        .then((page) => hasLargeImage(page, operators))
-        .catch(() => false));
-    if (isScan) pages.markAsScan(number);
-    inARow = isScan ? inARow + 1 : 0;
-    job.progress(pdf.numPages, pdf.numPages);
-  }
+function attach(files: AttachedFile[], pages: Pages): void {
+  for (const { filename, content } of files) pages.attach(filename, content ?? new Uint8Array());
 }
 
-async function recognisePages(opened: OpenPdf, pages: Pages, job: Job): Promise<void> {
-  const numbers = pages.inNeedOfOcr();
-  if (numbers.length === 0) return;
-  job.progress(0, numbers.length);
-  const recognise = await loadRecogniser(job);
-  for (const [index, number] of numbers.entries()) {
-    const picture = await opened.pdf
-      .getPage(number)
-      .then((page) => rasterise(page, opened.operators))
-      .catch(failedPage);
+async function readPages(opened: OpenPdf, pages: Pages, job: Job): Promise<void> {
+  const count = opened.pdf.numPages;
+  for (let number = 1; number <= count; number++) {
+    const { page, edges, shapes, files } = await pageContent(opened, number).catch(
+      (error: unknown): PageContent => ({ page: failedPage(error) }),
+    );
     opened.checkAssets();
-    const page = "pixels" in picture ? recognise(encodeGrey(picture)) : picture;
-    pages.set(number, toWire(page));
-    job.progress(index + 1, numbers.length);
+    pages.set(number, toWire(page), edges, shapes);
+    attach(files ?? [], pages);
+    job.progress(number, count);
   }
 }
 
-export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
+/** The caller reads the PDFs and pictures that are attached to it. */
+export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Reading> {
   const isCutShort =
     !new TextDecoder("latin1").decode(bytes.subarray(-2048)).includes("%%EOF") &&
     bytes.at(-1) !== 0;
@@ -95,15 +72,14 @@ export async function readPdf(path: string, bytes: Bytes, job: Job): Promise<Byt
       throw newError("too-large", `The PDF has more than ${PAGES} pages. Split the file.`);
     }
     const properties = await propertiesOf(pdf);
-    for (let number = 1; number <= pdf.numPages; number++) {
-      const page = await pdf.getPage(number).then(pageText).catch(failedPage);
-      opened.checkAssets();
-      pages.set(number, toWire(page));
-      job.progress(number, pdf.numPages);
-    }
-    await markStampedScans(opened, pages, job);
+    await readPages(opened, pages, job);
+    const attached = (await pdf.getAttachments().catch(() => null)) as Record<
+      string,
+      AttachedFile
+    > | null;
+    attach(Object.values(attached ?? {}), pages);
     if (job.ocr) await recognisePages(opened, pages, job);
-    return pages.finish("pdf", path, toWire({ ...properties, isCutShort })) as Bytes;
+    return pages.finishPdf(path, toWire({ ...properties, isCutShort }), Boolean(job.ocr));
   } finally {
     pages.free();
     await pdf.destroy();

@@ -1,9 +1,6 @@
 //! The straight lines of a page, which programs draw in pieces, as strokes or as thin boxes.
 
-use super::{
-    input::{Shape, ShapeKind},
-    page::Rect,
-};
+use super::input::{Shape, ShapeKind};
 
 /// In points: the thickest line, and how far apart its pieces may lie, across it and along it.
 const THICKEST: f32 = 3.0;

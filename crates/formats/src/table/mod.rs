@@ -16,4 +16,5 @@ pub use continued::{ContinuedCells, Continues};
 pub use edges::{EdgedCell, EdgedRow, grid_by_edges};
 pub use grid::Grid;
 pub use header::Header;
+pub use lines::Line;
 pub use sheet::{end_sheet, start_sheet};

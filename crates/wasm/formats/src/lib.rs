@@ -105,19 +105,14 @@ impl Pages {
         Self::default()
     }
 
-    pub fn set(&mut self, number: u32, page: &str) -> Result<(), JsValue> {
-        self.0.set(number, from_json(page)?);
+    pub fn set(&mut self, number: u32, page: &str, edges: Option<Vec<f32>>, shapes: Option<Vec<f32>>) -> Result<(), JsValue> {
+        let (edges, shapes) = (edges.unwrap_or_default(), pdf::Shape::list(&shapes.unwrap_or_default()));
+        self.0.set(number, pdf::Page { edges, shapes, ..from_json(page)? });
         Ok(())
     }
 
-    #[wasm_bindgen(js_name = withTextOnlyInMargins)]
-    pub fn with_text_only_in_margins(&self) -> Vec<u32> {
-        self.0.with_text_only_in_margins()
-    }
-
-    #[wasm_bindgen(js_name = markAsScan)]
-    pub fn mark_as_scan(&mut self, number: u32) {
-        self.0.mark_as_scan(number);
+    pub fn attach(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.attach(name, bytes);
     }
 
     #[wasm_bindgen(js_name = inNeedOfOcr)]
@@ -125,14 +120,28 @@ impl Pages {
         self.0.in_need_of_ocr()
     }
 
-    pub fn finish(
-        &mut self,
-        format: &str,
-        path: &str,
-        properties: &str,
-    ) -> Result<Vec<u8>, JsValue> {
-        let document = std::mem::take(&mut self.0).finish(format, path, &from_json(properties)?);
+    /// A list of pages, each with the areas of its pictures.
+    #[wasm_bindgen(js_name = takePictures)]
+    pub fn take_pictures(&mut self) -> String {
+        serde_json::to_string(&self.0.take_pictures()).expect("areas are plain data")
+    }
+
+    #[wasm_bindgen(js_name = addPicture)]
+    pub fn add_picture(&mut self, number: u32, area: &str, read: &str) -> Result<(), JsValue> {
+        self.0.add_picture(number, from_json(area)?, from_json(read)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = finishImage)]
+    pub fn finish_image(&mut self, path: &str) -> Result<Vec<u8>, JsValue> {
+        let document = std::mem::take(&mut self.0).finish("image", path, &pdf::Properties::default());
         Ok(document.map_err(thrown)?.to_bytes())
+    }
+
+    #[wasm_bindgen(js_name = finishPdf)]
+    pub fn finish_pdf(&mut self, path: &str, properties: &str, has_ocr: bool) -> Result<Reading, JsValue> {
+        let pages = std::mem::take(&mut self.0);
+        citelet_formats::read_pages(path, pages, &from_json(properties)?, has_ocr).map(Reading).map_err(thrown)
     }
 }
 
