@@ -82,12 +82,13 @@ export class Watcher {
     this.#shapes.enterForm(form, state);
   }
 
-  /** pdf.js would go on with its item, and lose a change of colour or a step to a subscript. */
+  /** pdf.js would go on with its item, and lose a new colour, a new ground or a step to a subscript. */
   endsRun(state: TextState): boolean {
-    const { ink, clip } = this.#drawn ?? {};
+    const { ink, clip, shapesBelow } = this.#drawn ?? {};
     const now = this.#shapes.paintOf(state).clip;
     return (
       ink !== this.#inkOf(state) ||
+      shapesBelow !== this.#shapes.count ||
       state.textRise !== this.#rise ||
       Math.abs(scaleOf(state) - this.#scale) > SCALE_TOLERANCE * this.#scale ||
       (clip !== now && now.some((edge, side) => edge !== clip?.[side]))

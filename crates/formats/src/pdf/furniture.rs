@@ -1,13 +1,10 @@
-//! Drops what belongs to the page and not to the text: running headers and footers, page and line
-//! numbers, and watermarks.
+//! Drops running headers and footers, which belong to the page and not to the text.
 
 use super::{
-    body,
-    page::{Layer, PROSE_WORDS, Rect, Span, is_same_size},
-    prose,
+    body, margins::{self, SET_OFF_STEP, is_page_number},
+    page::{Layer, PROSE_WORDS, Span, is_same_size},
 };
 use crate::clean::is_one_of;
-use std::{collections::HashMap, ops::Range};
 
 // Distances from an edge are shares of the page's height or width.
 
@@ -25,26 +22,16 @@ const MOST_SPANS: usize = 4;
 const SLUG_MARGIN: f32 = 0.04;
 /// Most of a line's height: scans put the same header a little higher or lower on each page.
 const DEPTH_TOLERANCE: f32 = 0.012;
-/// In ems from baseline to baseline: nearly an empty line.
-const SET_OFF_STEP: f32 = 1.9;
 /// Left and right pages differ, and a chapter's first page has no header.
 const NEARBY_PAGES: usize = 4;
 /// In a longer document, a row further in may recur once by chance.
 const SHORT_DOCUMENT_PAGES: usize = 8;
 /// A running header has a row or two. So many are a letterhead.
 const LETTERHEAD_ROWS: usize = 3;
-/// From these on, a number is likelier a year than a page: one that stands alone, and one that skips.
-const LONE_NUMBER_LIMIT: u32 = 1900;
+/// From this on, a number that skips is likelier a year than a page.
 const SKIPPING_NUMBER_LIMIT: i64 = 2000;
 /// A longer text beside a number is a running title, and not that number's label.
 const LABEL_BYTES: usize = 24;
-/// Turned text within these sides is content, such as a chart's axis.
-const STAMP_FREE_WIDTH: Range<f32> = 0.12..0.88;
-/// Stamps are in one place if they share a cell of a grid so fine.
-const STAMP_GRID: f32 = 50.0;
-/// Line numbers stand in this left part of the page, and count up more often than a list's items.
-const LINE_NUMBER_MARGIN: f32 = 0.25;
-const LINE_NUMBER_STEPS: usize = 14;
 
 /// The spans on one line near the top or bottom of a page.
 struct Row {
@@ -118,7 +105,11 @@ pub fn drop_repeated(pages: &mut [Vec<Layer>], body_size: f32) -> Vec<Vec<String
         let mut index = 0..;
         layers[0].spans.retain(|_| index.next().is_some_and(|index| !dropped.contains(&index)));
     }
-    drop_stamps(pages);
+    margins::drop_stamps(pages);
+    margins::drop_hidden_slugs(pages);
+    for (texts, folio) in texts.iter_mut().zip(margins::drop_floating_folios(pages)) {
+        texts.extend(folio);
+    }
     texts
 }
 
@@ -250,62 +241,3 @@ fn gives_sum(text: &str) -> bool {
         && (words.any(|word| is_one_of(word, WORDS)) || text.contains(['$', '€', '£', '¥', '₹']))
 }
 
-/// Such as `12`, `- iv -`, `3 / 10` or `Page 3 of 10`.
-fn is_page_number(text: &str) -> bool {
-    const WORDS: &str =
-        "page p. pg. of seite von página pagina de di sur sida av van strona z стр. из 第 页 共 頁";
-    let lower = text.to_lowercase();
-    let parts = lower.split(|c: char| " -–—/|[]".contains(c)).filter(|part| !part.is_empty());
-    let numbers: Vec<_> = parts.filter(|part| !is_one_of(part, WORDS)).collect();
-    let is_number = |part: &str| part.parse().is_ok_and(|number: u32| number < LONE_NUMBER_LIMIT);
-    (1..=2).contains(&numbers.len()) && numbers.iter().all(|n| is_number(n) || prose::is_roman(n))
-}
-
-/// Drops text that runs across or beside the main text of several pages, such as DRAFT.
-fn drop_stamps(pages: &mut [Vec<Layer>]) {
-    let key = |span: &Span| {
-        (span.text.clone(), [span.shown.left, span.shown.top].map(|at| (at * STAMP_GRID) as u8))
-    };
-    let is_aside = |layer: &Layer, span: &Span| {
-        let Rect { left, right, .. } = span.shown;
-        layer.is_slanted || right < STAMP_FREE_WIDTH.start || left > STAMP_FREE_WIDTH.end
-    };
-    let mut counts = HashMap::new();
-    for layer in pages.iter().flat_map(|layers| layers.iter().skip(1)) {
-        for span in layer.spans.iter().filter(|span| is_aside(layer, span)) {
-            *counts.entry(key(span)).or_insert(0) += 1;
-        }
-    }
-    let least = (pages.len() / 2).max(2);
-    for layer in pages.iter_mut().flat_map(|layers| layers.iter_mut().skip(1)) {
-        layer.spans.retain(|span| counts.get(&key(span)).is_none_or(|&count| count < least));
-    }
-}
-
-/// Transcripts, bills and manuscripts number their lines in the margin.
-pub fn drop_line_numbers(lines: &mut Vec<Vec<Span>>, page: Rect) {
-    let edge = page.left + LINE_NUMBER_MARGIN * page.width();
-    let number =
-        |line: &[Span]| line[0].text.parse::<u32>().ok().filter(|_| line[0].rect.right < edge);
-    let numbered: Vec<_> = lines.iter().filter_map(|line| Some((number(line)?, line))).collect();
-    let counts_up =
-        numbered.windows(2).filter(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)).count();
-    // Two numbers may be out of turn, such as the page's own.
-    if counts_up < LINE_NUMBER_STEPS || counts_up + 3 < numbered.len() {
-        return;
-    }
-    // A table may number its rows too, but each of those is filled, and stands by itself.
-    let is_loose = |line: &[Span]| {
-        line.get(1).is_none_or(|text| {
-            line.len() == 2
-                && text.words() >= PROSE_WORDS
-                && text.text.starts_with(char::is_lowercase)
-        })
-    };
-    if numbered.iter().filter(|(_, line)| is_loose(line)).count() * 5 >= numbered.len() {
-        for line in lines.iter_mut().filter(|line| number(line).is_some()) {
-            line.remove(0);
-        }
-        lines.retain(|line| !line.is_empty());
-    }
-}

@@ -1,14 +1,13 @@
 //! Sorts a page's text by its direction, and turns each direction's upright.
 
 use super::{
-    bidi, forms, furniture, glyphs,
+    bidi, forms, glyphs,
     input::{Overlay, Page, Run, Shape},
     letters::Letters,
     line::span_of,
-    marks,
-    page::{Layer, Rect},
+    margins, marks, page::{Layer, Rect},
     rules::Rules,
-    spans, tables, visibility,
+    spans, strays, tables, visibility,
 };
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -76,7 +75,7 @@ fn upright(angle: f32, mut runs: Vec<Run>, page: &Page, has_fields: bool) -> (Ve
     let overlays: Vec<_> = page.overlays.iter().map(overlay).collect();
     let (rules, letters) = (Rules::of(&shapes), Letters(&page.edges));
 
-    let runs = glyphs::without_overprints(runs, letters);
+    let runs = strays::gather_scripts(glyphs::without_overprints(runs, letters), letters);
     let runs = marks::part_cells(runs, &rules, letters);
     let runs = marks::strike(runs, &rules, &overlays, letters);
     let mut runs = glyphs::repair(marks::link(runs, &overlays, letters));
@@ -107,7 +106,7 @@ fn layer(angle: i32, runs: Vec<Run>, page: &Page, has_fields: bool) -> Layer {
     let mut lines = spans::lines(spans::pieces(runs).into_iter().map(finish));
     let whole = Rect { left: 0.0, top: 0.0, right: page.width, bottom: page.height };
     let whole = mirrored(whole.turned(-angle as f32));
-    furniture::drop_line_numbers(&mut lines, whole);
+    margins::drop_line_numbers(&mut lines, whole);
     tables::find(&mut lines, &rules);
     let spans = spans::with_spaces_closed(lines);
     Layer { spans, page: whole, is_slanted: angle % 90 != 0, is_hidden: false }

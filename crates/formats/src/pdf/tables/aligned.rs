@@ -126,7 +126,7 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
     let size = spans[seeds[0][0]].size;
     let mut free: Vec<usize> = (0..spans.len()).filter(|&at| spans[at].slot.is_none()).collect();
     free.sort_by(|&a, &b| spans[a].baseline.total_cmp(&spans[b].baseline));
-    let area = area(spans, &free, seeds);
+    let area = without_prose(area(spans, &free, seeds), spans, &free, seeds);
     let mut rows: Vec<Vec<usize>> = Vec::new();
     for seed in seeds {
         let level = level_with(spans, &free, spans[seed[0]]);
@@ -158,7 +158,12 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
         .filter(|&at| at > 0)
         .min()?;
     let table = rows::Table { spans, columns: &columns, rules, first_amounts: first, size };
-    let head = header::above(&table, &free, &rows[0]);
+    let mut head = header::above(&table, &free, &rows[0]);
+    // Numbers name the columns if they alone have no label.
+    let has_label = |row: &Vec<usize>| table.column_of(row[0]) == 0;
+    if head.cells.is_empty() && rows.len() > 2 && !has_label(&rows[0]) && rows[1..].iter().all(has_label) {
+        head = header::of_line(&table, rows.remove(0));
+    }
     let has_labels = rows.iter().any(|row| spans[row[0]].text.contains(char::is_alphabetic));
     let least = if head.cells.is_empty() { 3 } else { 2 };
     if count < least
@@ -171,6 +176,31 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
     let first_row = cells.iter().map(|(_, slot)| slot.rows.1 + 1).max().unwrap_or(0);
     cells.extend(table.body(&free, rows, head.labels, first_row));
     Some(cells)
+}
+
+/// Narrows the area where paragraphs run down beside the rows, so that they are not cut into cells.
+fn without_prose(mut area: Rect, spans: &[&mut Span], free: &[usize], seeds: &[Seed]) -> Rect {
+    let amounts = around(spans, seeds.iter().flatten().copied());
+    for pair in seeds.windows(2) {
+        let below = &*spans[pair[1][0]];
+        let level: Vec<_> = level_with(spans, free, spans[pair[0][0]]).collect();
+        for &at in &level {
+            let own = &*spans[at];
+            let rest = spans[at..].windows(2).take(MOST_BETWEEN).take_while(|lines| {
+                lines[0].is_line_above(lines[1]) && lines[0].rect.shared_width(lines[1].rect) > 0.0
+            });
+            if own.words() < PROSE_WORDS || !rest.map(|lines| lines[1].baseline).any(|y| y > below.baseline - 0.7 * below.size) {
+                continue;
+            }
+            let is_label = |&other: &usize| (own.rect.right..amounts.left - own.size).contains(&spans[other].rect.left);
+            if own.rect.left > amounts.right {
+                area.right = area.right.min(amounts.right);
+            } else if level.iter().any(is_label) {
+                area.left = area.left.max(own.rect.right + own.size / 2.0);
+            }
+        }
+    }
+    area
 }
 
 /// `free` is in the order of the baselines.

@@ -24,6 +24,11 @@ pub fn is_amount(text: &str) -> bool {
     const MOST_LETTERS: usize = 3;
     const LONGEST_BYTES: usize = 32;
     let number = text.split('^').next().unwrap_or(text);
+    // `1 year` may name a column, but `4.5 years` and `3 million` do not.
+    let number = match number.rsplit_once(' ') {
+        Some((figure, unit)) if unit.bytes().all(|b| b.is_ascii_lowercase()) && (unit.ends_with("illion") || figure.trim_end_matches(['.', ',']).contains(['.', ','])) => figure,
+        _ => number,
+    };
     let opening = number.trim_start_matches(|c: char| c.is_ascii_uppercase());
     let opening = if opening.starts_with(CURRENCIES) { opening } else { number };
     text.len() <= LONGEST_BYTES

@@ -5,6 +5,7 @@ mod aligned;
 mod amounts;
 mod columns;
 mod drawn;
+mod groups;
 mod header;
 mod rows;
 mod ruled;

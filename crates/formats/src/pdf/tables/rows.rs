@@ -27,10 +27,12 @@ pub struct Table<'a, 'b> {
 impl Table<'_, '_> {
     pub fn column_of(&self, at: usize) -> usize {
         let span = &self.spans[at];
+        // Words that stand between columns belong to the left, as a section's centred name does.
+        let touched = self.columns.touched(span.rect);
         if is_amount(&span.text) {
             self.columns.nearest(span.rect)
         } else {
-            self.columns.first(span.rect)
+            touched.start.saturating_sub(usize::from(touched.is_empty()))
         }
     }
 
