@@ -1,7 +1,8 @@
 //! Drops running headers and footers, which belong to the page and not to the text.
 
 use super::{
-    body, margins::{self, SET_OFF_STEP, is_page_number},
+    body,
+    margins::{self, SET_OFF_STEP, is_page_number},
     page::{Layer, PROSE_WORDS, Span, is_same_size},
 };
 use crate::clean::is_one_of;
@@ -240,4 +241,3 @@ fn gives_sum(text: &str) -> bool {
         && !lower.contains("pages")
         && (words.any(|word| is_one_of(word, WORDS)) || text.contains(['$', '€', '£', '¥', '₹']))
 }
-

@@ -5,7 +5,8 @@ use super::{
     input::{Overlay, Page, Run, Shape},
     letters::Letters,
     line::span_of,
-    margins, marks, page::{Layer, Rect},
+    margins, marks,
+    page::{Layer, Rect},
     rules::Rules,
     spans, strays, tables, visibility,
 };

@@ -87,7 +87,11 @@ pub fn drop_hidden_slugs(pages: &mut [Vec<Layer>]) {
     let key = |span: &Span| span.text.replace(|c: char| c.is_ascii_digit(), "");
     let mut counts = HashMap::new();
     for layer in pages.iter().flatten().filter(|layer| layer.is_hidden) {
-        layer.spans.iter().filter(|span| is_slug(span)).for_each(|span| *counts.entry(key(span)).or_insert(0) += 1);
+        layer
+            .spans
+            .iter()
+            .filter(|span| is_slug(span))
+            .for_each(|span| *counts.entry(key(span)).or_insert(0) += 1);
     }
     let least = (pages.len() / 2).max(2);
     for layer in pages.iter_mut().flatten().filter(|layer| layer.is_hidden) {
@@ -104,12 +108,22 @@ pub fn drop_floating_folios(pages: &mut [Vec<Layer>]) -> Vec<Option<String>> {
     let last_line = |layers: &Vec<Layer>| {
         let spans = &layers.first()?.spans;
         let lowest = spans.iter().max_by(|a, b| a.baseline.total_cmp(&b.baseline))?;
-        let (mut line, others): (Vec<_>, Vec<_>) = spans.iter().partition(|span| span.is_level_with(lowest));
+        let (mut line, others): (Vec<_>, Vec<_>) =
+            spans.iter().partition(|span| span.is_level_with(lowest));
         line.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
         let last = line.pop().filter(|last| last.slot.is_none())?;
-        let is_set_off = others.iter().all(|span| lowest.baseline - span.baseline > SET_OFF_STEP * lowest.size);
-        let number: u32 = last.text.parse().ok().filter(|&own| own < LONE_NUMBER_LIMIT && is_set_off && !others.is_empty())?;
-        Some((lowest.clone(), line.iter().map(|span| span.text.as_str()).collect::<String>(), number))
+        let is_set_off =
+            others.iter().all(|span| lowest.baseline - span.baseline > SET_OFF_STEP * lowest.size);
+        let number: u32 = last
+            .text
+            .parse()
+            .ok()
+            .filter(|&own| own < LONE_NUMBER_LIMIT && is_set_off && !others.is_empty())?;
+        Some((
+            lowest.clone(),
+            line.iter().map(|span| span.text.as_str()).collect::<String>(),
+            number,
+        ))
     };
     let lines: Vec<_> = pages.iter().map(last_line).collect();
     let counts_up = |a: &Option<(Span, String, u32)>, b: &Option<(Span, String, u32)>| {

@@ -24,16 +24,28 @@ pub fn gather_scripts(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
     let base_of = |index: usize| {
         let script = &runs[index];
         let start = by_height.partition_point(|&at| runs[at].y < script.y - script.size);
-        let near = by_height[start..].iter().copied().take_while(|&at| runs[at].y < script.y + 1.5 * script.size);
+        let near = by_height[start..]
+            .iter()
+            .copied()
+            .take_while(|&at| runs[at].y < script.y + 1.5 * script.size);
         let lines = near.take(MOST_NEAR).filter(|&at| {
             let rise = (runs[at].y - script.y) / runs[at].size;
-            SIZE.contains(&(script.size / runs[at].size)) && RISES.iter().any(|own| own.contains(&rise))
+            SIZE.contains(&(script.size / runs[at].size))
+                && RISES.iter().any(|own| own.contains(&rise))
         });
-        let is_within = |&at: &usize| (runs[at].x..runs[at].x + runs[at].length + GAP * runs[at].size).contains(&script.x);
-        let opens = |&at: &usize| {
-            runs[at].y > script.y && (-0.1..NOTE_GAP).contains(&((runs[at].x - script.x - script.length) / runs[at].size))
+        let is_within = |&at: &usize| {
+            (runs[at].x..runs[at].x + runs[at].length + GAP * runs[at].size).contains(&script.x)
         };
-        lines.clone().find(is_within).or_else(|| lines.clone().find(opens)).filter(|at| at.abs_diff(index) > 1)
+        let opens = |&at: &usize| {
+            runs[at].y > script.y
+                && (-0.1..NOTE_GAP)
+                    .contains(&((runs[at].x - script.x - script.length) / runs[at].size))
+        };
+        lines
+            .clone()
+            .find(is_within)
+            .or_else(|| lines.clone().find(opens))
+            .filter(|at| at.abs_diff(index) > 1)
     };
     let mut bases: Vec<Option<usize>> = Vec::with_capacity(runs.len());
     for (index, run) in runs.iter().enumerate() {
@@ -45,7 +57,8 @@ pub fn gather_scripts(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
     }
     // A script's own scripts stay where they are drawn.
     let is_moved = |index: usize| bases[index].filter(|&base| bases[base].is_none());
-    let (mut scripts, mut rest) = (BTreeMap::<usize, Vec<Run>>::new(), Vec::with_capacity(runs.len()));
+    let (mut scripts, mut rest) =
+        (BTreeMap::<usize, Vec<Run>>::new(), Vec::with_capacity(runs.len()));
     for (index, run) in runs.into_iter().enumerate() {
         match is_moved(index) {
             Some(base) => scripts.entry(base).or_default().push(Run { spaced: false, ..run }),
@@ -60,7 +73,9 @@ pub fn gather_scripts(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
         };
         // pdf.js takes the room that was left for a script for a space.
         let x = run.x;
-        let pieces = letters.split(run, |letter| own.iter().filter(|script| script.x < x + letter.middle()).count());
+        let pieces = letters.split(run, |letter| {
+            own.iter().filter(|script| script.x < x + letter.middle()).count()
+        });
         let start = gathered.len();
         gathered.extend(pieces.into_iter().map(|(piece, _)| piece).chain(own));
         gathered[start..].sort_by(|a, b| a.x.total_cmp(&b.x));

@@ -4,6 +4,7 @@ use super::{
     amounts::{is_amount, is_period},
     columns::Columns,
     header, rows,
+    shape::{self, Seed, around, level_with},
 };
 use crate::pdf::{
     page::{PROSE_WORDS, Rect, Slot, Span},
@@ -18,13 +19,6 @@ const WIDEST_STEP: f32 = 3.6;
 const MOST_BETWEEN: usize = 8;
 /// Bounds the comparison of each table with each span of its page.
 const MOST_TABLES: usize = 200;
-
-/// The amounts of one row, as indices of spans, from the left.
-pub type Seed = Vec<usize>;
-
-fn around(spans: &[&mut Span], indices: impl IntoIterator<Item = usize>) -> Rect {
-    Rect::around(indices.into_iter().map(|at| spans[at].rect))
-}
 
 /// The runs of rows whose amounts line up. `lengths` cuts the spans into lines.
 pub fn candidates(spans: &[&mut Span], lengths: &[usize]) -> Vec<Vec<Seed>> {
@@ -126,7 +120,7 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
     let size = spans[seeds[0][0]].size;
     let mut free: Vec<usize> = (0..spans.len()).filter(|&at| spans[at].slot.is_none()).collect();
     free.sort_by(|&a, &b| spans[a].baseline.total_cmp(&spans[b].baseline));
-    let area = without_prose(area(spans, &free, seeds), spans, &free, seeds);
+    let area = shape::area(spans, &free, seeds);
     let mut rows: Vec<Vec<usize>> = Vec::new();
     for seed in seeds {
         let level = level_with(spans, &free, spans[seed[0]]);
@@ -136,17 +130,7 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
     }
     let rects = |row: &Vec<usize>| row.iter().map(|&at| spans[at].rect).collect();
     let columns = Columns::of(&rows.iter().map(rects).collect::<Vec<_>>(), size);
-    let count = seeds.iter().map(Vec::len).sum::<usize>();
-    let filled = rows.iter().map(Vec::len).sum::<usize>();
-    // The labels of a chart and the parts of formulas are scattered, or crowd in one column.
-    let crowded = rows.iter().flat_map(|row| row.windows(2)).filter(|pair| {
-        columns.nearest(spans[pair[0]].rect) == columns.nearest(spans[pair[1]].rect)
-    });
-    if columns.0.len() < 2
-        || filled * 3 < rows.len() * columns.0.len()
-        || crowded.count() * 4 > filled
-        || filled < 2 * rows.len() - rows.len() / 2
-    {
+    if !shape::is_tabular(spans, seeds, &rows, &columns) {
         return None;
     }
     let near = |at: &usize| spans[*at].rect.shared_width(area) > 0.0;
@@ -161,89 +145,22 @@ pub fn cells(spans: &[&mut Span], seeds: &[Seed], rules: &Rules) -> Option<Vec<(
     let mut head = header::above(&table, &free, &rows[0]);
     // Numbers name the columns if they alone have no label.
     let has_label = |row: &Vec<usize>| table.column_of(row[0]) == 0;
-    if head.cells.is_empty() && rows.len() > 2 && !has_label(&rows[0]) && rows[1..].iter().all(has_label) {
+    let are_amounts = seeds[0].len() > 1 && is_amount(&spans[rows[0][0]].text);
+    if head.cells.is_empty()
+        && are_amounts
+        && rows.len() > 2
+        && !has_label(&rows[0])
+        && rows[1..].iter().all(has_label)
+    {
         head = header::of_line(&table, rows.remove(0));
     }
-    let has_labels = rows.iter().any(|row| spans[row[0]].text.contains(char::is_alphabetic));
-    let least = if head.cells.is_empty() { 3 } else { 2 };
-    if count < least
-        || (seeds.len() < 2 && head.cells.is_empty())
-        || (head.cells.is_empty() && !has_labels && seeds.len() < 3)
-    {
+    if head.cells.is_empty() && (seeds.len() < 2 || seeds.iter().map(Vec::len).sum::<usize>() < 3) {
         return None;
     }
     let mut cells = head.cells;
     let first_row = cells.iter().map(|(_, slot)| slot.rows.1 + 1).max().unwrap_or(0);
-    cells.extend(table.body(&free, rows, head.labels, first_row));
+    let mut body = table.body(&free, rows, head.labels, first_row);
+    table.spread_labels(&mut body);
+    cells.extend(body);
     Some(cells)
-}
-
-/// Narrows the area where paragraphs run down beside the rows, so that they are not cut into cells.
-fn without_prose(mut area: Rect, spans: &[&mut Span], free: &[usize], seeds: &[Seed]) -> Rect {
-    let amounts = around(spans, seeds.iter().flatten().copied());
-    for pair in seeds.windows(2) {
-        let below = &*spans[pair[1][0]];
-        let level: Vec<_> = level_with(spans, free, spans[pair[0][0]]).collect();
-        for &at in &level {
-            let own = &*spans[at];
-            let rest = spans[at..].windows(2).take(MOST_BETWEEN).take_while(|lines| {
-                lines[0].is_line_above(lines[1]) && lines[0].rect.shared_width(lines[1].rect) > 0.0
-            });
-            if own.words() < PROSE_WORDS || !rest.map(|lines| lines[1].baseline).any(|y| y > below.baseline - 0.7 * below.size) {
-                continue;
-            }
-            let is_label = |&other: &usize| (own.rect.right..amounts.left - own.size).contains(&spans[other].rect.left);
-            if own.rect.left > amounts.right {
-                area.right = area.right.min(amounts.right);
-            } else if level.iter().any(is_label) {
-                area.left = area.left.max(own.rect.right + own.size / 2.0);
-            }
-        }
-    }
-    area
-}
-
-/// `free` is in the order of the baselines.
-fn level_with<'a>(
-    spans: &'a [&mut Span],
-    free: &'a [usize],
-    own: &'a Span,
-) -> impl Iterator<Item = usize> {
-    let start = free.partition_point(|&at| spans[at].baseline < own.baseline - own.size);
-    let near = free[start..]
-        .iter()
-        .copied()
-        .take_while(|&at| spans[at].baseline < own.baseline + own.size);
-    near.filter(|&at| spans[at].is_level_with(own))
-}
-
-/// From side to side: the amounts, what is drawn among them, and their labels. That leaves out the
-/// text of another column of the page.
-fn area(spans: &[&mut Span], free: &[usize], seeds: &[Seed]) -> Rect {
-    let amounts = around(spans, seeds.iter().flatten().copied());
-    let (first, last) = (seeds[0][0], seeds[seeds.len() - 1][0]);
-    let mut area = amounts;
-    for seed in seeds {
-        let own = &spans[seed[0]];
-        let level: Vec<_> = level_with(spans, free, own).collect();
-        let is_among =
-            |at: &usize| (first..last).contains(at) || at.abs_diff(seed[0]) <= level.len();
-        area = Rect::around(
-            [area]
-                .into_iter()
-                .chain(level.iter().copied().filter(is_among).map(|at| spans[at].rect)),
-        );
-    }
-    // Labels may be drawn apart from their amounts, as when they are in another font.
-    let labels = seeds.iter().filter_map(|seed| {
-        let left = level_with(spans, free, spans[seed[0]])
-            .map(|at| spans[at].rect)
-            .filter(|rect| rect.right <= amounts.left);
-        left.max_by(|a, b| a.right.total_cmp(&b.right))
-    });
-    let labels: Vec<_> = labels.collect();
-    if area.left >= amounts.left && labels.len() * 5 >= seeds.len() * 4 {
-        area = Rect::around(labels.into_iter().chain([area]));
-    }
-    area
 }

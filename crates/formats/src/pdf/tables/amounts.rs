@@ -23,10 +23,16 @@ fn is_nil(text: &str) -> bool {
 pub fn is_amount(text: &str) -> bool {
     const MOST_LETTERS: usize = 3;
     const LONGEST_BYTES: usize = 32;
-    let number = text.split('^').next().unwrap_or(text);
+    let number = text.split('^').next().unwrap_or(text).trim_end_matches([' ', '…']);
     // `1 year` may name a column, but `4.5 years` and `3 million` do not.
     let number = match number.rsplit_once(' ') {
-        Some((figure, unit)) if unit.bytes().all(|b| b.is_ascii_lowercase()) && (unit.ends_with("illion") || figure.trim_end_matches(['.', ',']).contains(['.', ','])) => figure,
+        Some((figure, unit))
+            if unit.bytes().all(|b| b.is_ascii_lowercase())
+                && (unit.ends_with("illion")
+                    || figure.trim_end_matches(['.', ',']).contains(['.', ','])) =>
+        {
+            figure
+        }
         _ => number,
     };
     let opening = number.trim_start_matches(|c: char| c.is_ascii_uppercase());
@@ -97,7 +103,7 @@ pub fn tighten(text: &mut String) {
         return;
     }
     let mut tight = String::with_capacity(text.len());
-    for word in text.split(' ') {
+    for word in text.split(' ').filter(|word| *word != "…") {
         let is_prefix =
             (tight.ends_with(CURRENCIES) && is_currency(&tight)) || tight.ends_with('(');
         if !(tight.is_empty() || is_prefix || word.starts_with([')', '%'])) {

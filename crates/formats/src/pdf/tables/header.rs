@@ -37,7 +37,9 @@ pub fn above(table: &Table, free: &[usize], first_row: &[usize]) -> Head {
         line.sort_by(|&a, &b| spans[a].rect.left.total_cmp(&spans[b].rect.left));
         let own = &*spans[line[0]];
         let step = (below - own.baseline) / table.size;
-        let is_centred_label = lines.is_empty() && table.first_amounts == 1 && own.rect.right < table.columns.0[1].left - table.size;
+        let is_centred_label = lines.is_empty()
+            && table.first_amounts == 1
+            && own.rect.right < table.columns.0[1].left - table.size;
         let is_label = line.len() == 1 && (is_stub(table, own) || is_centred_label);
         let is_first_row = lines.is_empty()
             && line.iter().all(|&at| (first_row[0]..first_row[first_row.len() - 1]).contains(&at));
@@ -113,7 +115,7 @@ fn tiers(table: &Table, lines: &[Vec<usize>]) -> Vec<(usize, Slot)> {
     let mut cells = Vec::new();
     for (line, reaches) in lines.iter().zip(groups::reaches(table, lines)) {
         for (&at, (first, last)) in line.iter().zip(reaches) {
-let columns = (first as u32, last as u32);
+            let columns = (first as u32, last as u32);
             let over = &mut lowest[first..=last];
             let same = over[0].filter(|slot| {
                 slot.columns == columns && over.iter().all(|other| *other == over[0])

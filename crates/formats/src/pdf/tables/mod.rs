@@ -3,12 +3,14 @@
 
 mod aligned;
 mod amounts;
+mod boxed;
 mod columns;
 mod drawn;
 mod groups;
 mod header;
 mod rows;
 mod ruled;
+mod shape;
 mod write;
 
 use super::{

@@ -131,6 +131,37 @@ impl Table<'_, '_> {
         anchors.iter().map(slot).collect()
     }
 
+    /// Where lines part the rows into groups, a label that is alone in its group names all of it.
+    pub fn spread_labels(&self, cells: &mut [(usize, Slot)]) {
+        if self.first_amounts < 2 {
+            return;
+        }
+        cells.sort_by_key(|(_, slot)| (slot.rows, slot.columns));
+        let is_unparted = |(above, upper): &(usize, Slot), (below, lower): &(usize, Slot)| {
+            let [top, bottom] = [above, below].map(|&at| self.spans[at].baseline);
+            upper.rows == lower.rows
+                || !self.rules.level.part(top, bottom, self.columns.0[0].centre())
+        };
+        let count = cells.len();
+        for group in cells.chunk_by_mut(is_unparted).filter(|group| group.len() < count) {
+            let rows = (group[0].1.rows.0, group[group.len() - 1].1.rows.1);
+            let labels =
+                || group.iter().filter(|(_, slot)| slot.columns.0 == 0).map(|(_, slot)| slot.rows);
+            // A label on a line of its own at the top names a section.
+            let is_beside = |own: (u32, u32)| {
+                group.iter().any(|(_, slot)| slot.rows == own && slot.columns.0 > 0)
+            };
+            if labels().min() == labels().max()
+                && labels().all(|own| own.0 > rows.0 || is_beside(own))
+            {
+                group
+                    .iter_mut()
+                    .filter(|(_, slot)| slot.columns.0 == 0)
+                    .for_each(|(_, slot)| slot.rows = rows);
+            }
+        }
+    }
+
     /// The row, of those above and below, that a line belongs to by where and when it is drawn.
     fn row_by_place(
         &self,

@@ -1,8 +1,8 @@
-//! Tables whose cells are boxed in by lines.
+//! Finds the boxes that ruled lines make, and the text in each.
 
-use super::amounts::{is_amount, is_period};
+use super::boxed::{self, Cell};
 use crate::pdf::{
-    page::{Rect, Slot, Span},
+    page::{Slot, Span},
     rules::{Rule, Rules},
 };
 use std::collections::BTreeMap;
@@ -13,9 +13,6 @@ const SNAP: f32 = 3.0;
 const MOST_RULES: usize = 1500;
 const MOST_CELLS: usize = 20_000;
 const MOST_FRAMES: usize = 100;
-const MOST_HEADER_ROWS: u32 = 4;
-/// A box with more lines holds a column of the page, or rows that have no lines between them.
-const MOST_LINES: usize = 30;
 
 /// Lines that touch each other, as the places of the borders between columns and between rows.
 pub struct Frame {
@@ -133,107 +130,15 @@ impl Frame {
                 cells.entry(boxes[row * (self.across.len() - 1) + column]).or_default().push(at);
             }
         }
-        let mut rows: Vec<Vec<(Slot, Vec<&Span>)>> = Vec::new();
-        for (slot, members) in &cells {
-            let cell = (*slot, members.iter().map(|&at| &*spans[at]).collect());
-            match rows.last_mut().filter(|row| row[0].0.rows.0 == slot.rows.0) {
-                Some(row) => row.push(cell),
-                None => rows.push(vec![cell]),
-            }
-        }
-        if !self.parts_all(&rows) {
-            return None;
-        }
-        let body = header_end(&rows);
-        let slots = cells.iter().flat_map(|(slot, members)| {
-            members.iter().map(|&at| (at, Slot { is_header: slot.rows.0 < body, ..*slot }))
-        });
-        Some(slots.collect())
-    }
-
-    fn parts_all(&self, rows: &[Vec<(Slot, Vec<&Span>)>]) -> bool {
-        let cells = || rows.iter().flatten();
-        let is_unparted = |(slot, lines): &&(Slot, Vec<&Span>)| {
-            let right = self.across[slot.columns.1 as usize + 1];
-            let is_beside = |pair: &[&Span]| {
-                pair[0].is_level_with(pair[1])
-                    && pair[1].rect.left - pair[0].rect.right > pair[1].size
-                    && is_amount(&pair[1].text)
-            };
-            lines.windows(2).any(is_beside)
-                || lines.iter().any(|line| line.rect.right > right + 2.0 * line.size)
+        let cell = |(slot, members): (Slot, Vec<usize>)| Cell {
+            slot,
+            right: self.across[slot.columns.1 as usize + 1],
+            lines: members.into_iter().map(|at| (at, &*spans[at])).collect(),
         };
-        // Several cells with amounts above each other are so many rows.
-        let has_rows = |row: &Vec<(Slot, Vec<&Span>)>| {
-            let stacks = |lines: &Vec<&Span>| {
-                lines.len() > 1
-                    && lines.iter().all(|line| is_amount(&line.text) && !line.text.starts_with('('))
-            };
-            let tallest =
-                row.iter().filter(|(_, lines)| stacks(lines)).map(|(_, lines)| lines.len()).max();
-            tallest.is_some_and(|count| {
-                row.iter().filter(|(_, lines)| lines.len() >= count).count() > 1
-                    && row[0].1.len() > 1
-            })
-        };
-        let area = |rect: Rect| rect.width() * rect.height();
-        let whole = Rect {
-            left: self.across[0],
-            top: self.down[0],
-            right: self.across[self.across.len() - 1],
-            bottom: self.down[self.down.len() - 1],
-        };
-        let inked: f32 = cells().flat_map(|(_, lines)| lines).map(|line| area(line.rect)).sum();
-        let full = rows.iter().filter(|row| row.len() > 1).count();
-        full >= 2
-            && full * 3 >= rows.len()
-            // A chart's grid is nearly empty.
-            && inked > 0.025 * area(whole)
-            && cells().filter(is_unparted).count() * 8 <= cells().count()
-            && cells().all(|(_, lines)| lines.len() <= MOST_LINES || rows.len() > 3)
-            && !rows.iter().any(has_rows)
+        let extent = |borders: &[f32]| borders[borders.len() - 1] - borders[0];
+        boxed::slots(
+            cells.into_iter().map(cell).collect(),
+            extent(&self.across) * extent(&self.down),
+        )
     }
-}
-
-/// The number of the first row below the header, which may be the first of all.
-fn header_end(rows: &[Vec<(Slot, Vec<&Span>)>]) -> u32 {
-    const NAME_LINES: usize = 6;
-    let lines = |at: usize| rows.get(at).into_iter().flatten().flat_map(|(_, lines)| lines);
-    let has_amounts = |at: usize| {
-        let is_number = |line: &Span| is_amount(&line.text) && !is_period(&line.text);
-        rows.get(at).is_some_and(|row| {
-            row.iter().any(|(_, lines)| lines.iter().all(|line| is_number(line)))
-        })
-    };
-    let could_name = |at: usize| {
-        at + 1 < rows.len()
-            && !has_amounts(at)
-            && rows[at].iter().all(|(_, lines)| {
-                lines.len() <= NAME_LINES
-                    && lines.iter().map(|line| line.text.len()).sum::<usize>() < 120
-            })
-    };
-    let is_bold = |at: usize| lines(at).all(|line| line.bold);
-    // A title may span the table above its header.
-    let start = rows.iter().take(3).position(|row| row.len() > 1).unwrap_or(0);
-    let is_plain =
-        rows[start].len() > 2 && !lines(start).any(|line| line.text.ends_with([':', '.']));
-    let stands_out = is_bold(start) && !is_bold(rows.len() - 1);
-    if !(could_name(start) && (stands_out || is_plain || (start + 1..start + 3).any(has_amounts))) {
-        return 0;
-    }
-    let mut end = start + 1;
-    let is_grouped = |at: usize| {
-        let below = |slot: &Slot| {
-            rows[at]
-                .iter()
-                .filter(|(own, _)| (slot.columns.0..=slot.columns.1).contains(&own.columns.0))
-                .count()
-        };
-        rows[at - 1].iter().any(|(slot, _)| below(slot) > 1)
-    };
-    while end < MOST_HEADER_ROWS as usize && could_name(end) && is_grouped(end) {
-        end += 1;
-    }
-    rows[end][0].0.rows.0
 }

@@ -75,9 +75,8 @@ impl Tables {
         let cells: Vec<Block> =
             draft.cells.iter().map(|cell| blocks::block(draft, cell, words)).collect();
         let mut grid = Grid::default();
-        for (Slot { rows, columns, .. }, cell) in draft.slots.iter().zip(&cells) {
-            grid.set(rows.0, columns.0, &cell.text)?;
-            grid.merge(rows.0..=rows.1, columns.0..=columns.1);
+        for (slot, cell) in draft.slots.iter().zip(&cells) {
+            set(&mut grid, *slot, &cell.text, draft)?;
         }
         let body =
             draft.slots.iter().filter(|slot| slot.is_header).map(|slot| slot.rows.0 + 1).max();
@@ -139,6 +138,34 @@ impl Tables {
         });
         Ok(())
     }
+}
+
+fn set(
+    grid: &mut Grid,
+    Slot { rows, columns, is_header, .. }: Slot,
+    text: &str,
+    draft: &Draft,
+) -> Result<()> {
+    /// A longer text is a remark that needs the room, and no value of each column.
+    const SHARED_BYTES: usize = 60;
+    let reach = columns.0..=columns.1;
+    let is_lowest = || {
+        let mut header = draft.slots.iter().take_while(|slot| slot.is_header);
+        !header.any(|slot| slot.rows.0 > rows.0 && reach.contains(&slot.columns.0))
+    };
+    // The names of narrow columns may stand as close as the words of one name.
+    let are_names = || {
+        text.split(' ').count() == reach.clone().count()
+            && text.split(' ').all(|word| word.starts_with(char::is_uppercase))
+    };
+    if is_header && columns.0 < columns.1 && are_names() && is_lowest() {
+        return reach
+            .zip(text.split(' '))
+            .try_for_each(|(column, name)| grid.set(rows.0, column, name));
+    }
+    let is_shared = is_header || columns.0 == 0 || text.len() <= SHARED_BYTES;
+    grid.merge(rows.0..=rows.1, if is_shared { reach } else { columns.0..=columns.0 });
+    grid.set(rows.0, columns.0, text)
 }
 
 /// A row with its cells in these columns, where some of the header's are empty on this page.
