@@ -4,6 +4,8 @@ mod limits;
 mod mail;
 mod mutation;
 mod office;
+mod page_marks;
+mod page_tables;
 mod pages;
 mod samples;
 mod support;

@@ -2,9 +2,9 @@
 
 use crate::{mutation::cases, support::*};
 use citelet_document::Document;
-use citelet_formats::pdf::{Page, Pages, Properties, Run};
+use citelet_formats::pdf::{Page, Pages, Properties, Rect, Run, Shape, ShapeKind};
 
-fn run(text: &str, x: f32, y: f32) -> Run {
+pub fn run(text: &str, x: f32, y: f32) -> Run {
     Run {
         text: text.into(),
         x,
@@ -15,20 +15,38 @@ fn run(text: &str, x: f32, y: f32) -> Run {
     }
 }
 
-fn lines(x: f32, y: f32, texts: &[&str]) -> Vec<Run> {
+pub fn lines(x: f32, y: f32, texts: &[&str]) -> Vec<Run> {
     (0u8..).zip(texts).map(|(line, text)| run(text, x, y + 12.0 * f32::from(line))).collect()
 }
 
-fn try_read(all: Vec<Vec<Run>>) -> citelet_document::Result<Document> {
-    let mut pages = Pages::default();
-    for (number, runs) in (1..).zip(all) {
-        pages.set(number, Page { width: 600.0, height: 800.0, runs, ..Page::default() });
-    }
-    pages.finish("pdf", "a.pdf", &Properties::default())
+pub fn page(runs: Vec<Run>) -> Page {
+    Page { width: 600.0, height: 800.0, runs, ..Page::default() }
 }
 
-fn read(all: Vec<Vec<Run>>) -> Vec<String> {
-    outline(&try_read(all).unwrap())
+pub fn gathered(all: Vec<Page>) -> Pages {
+    let mut pages = Pages::default();
+    (1..).zip(all).for_each(|(number, page)| pages.set(number, page));
+    pages
+}
+
+pub fn finished(pages: Pages) -> Document {
+    pages.finish("pdf", "a.pdf", &Properties::default()).unwrap()
+}
+
+pub fn read_pages(all: Vec<Page>) -> Vec<String> {
+    outline(&finished(gathered(all)))
+}
+
+pub fn read(all: Vec<Vec<Run>>) -> Vec<String> {
+    read_pages(all.into_iter().map(page).collect())
+}
+
+pub fn rect([left, top, right, bottom]: [f32; 4]) -> Rect {
+    Rect { left, top, right, bottom }
+}
+
+pub fn rule(edges: [f32; 4]) -> Shape {
+    Shape { kind: ShapeKind::Line, rect: rect(edges) }
 }
 
 const LEFT: [&str; 4] = [
@@ -153,6 +171,32 @@ fn what_only_looks_like_a_running_header_is_kept() {
 }
 
 #[test]
+fn totals_and_the_fields_of_records_are_no_furniture() {
+    let sheet = |number: usize, foot: &str, y: f32| {
+        let folio = run(&format!("Page {} of 3", number + 1), 280.0, 785.0);
+        vec![run(LEFT[number], 50.0, 300.0), run(foot, 50.0, y), folio]
+    };
+    for (feet, y) in [
+        (["Total 1,240", "Total 1,475", "Total 1,900"], 760.0),
+        (["Carried forward 12", "Carried forward 13", "Carried forward 14"], 760.0),
+        (["Boxes 12", "Boxes 30", "Boxes 41"], 760.0),
+        (["Result: Passed", "Result: Passed", "Result: Failed"], 760.0),
+        (["Fit for use", "Fit for use", "Fit for use"], 670.0),
+    ] {
+        let wanted: Vec<_> = (0..3).flat_map(|at| [LEFT[at], feet[at]]).collect();
+        assert_eq!(read((0..3).map(|at| sheet(at, feet[at], y)).collect()), wanted);
+    }
+}
+
+#[test]
+fn a_page_number_right_under_short_text_is_dropped() {
+    let sheet = |at: usize| {
+        vec![run(LEFT[at], 50.0, 200.0), run(&(at + 7).to_string(), 300.0, 300.0 + 50.0 * at as f32)]
+    };
+    assert_eq!(read((0..4).map(sheet).collect()), LEFT);
+}
+
+#[test]
 fn watermarks_and_line_numbers_are_dropped() {
     let page = |line: &str| {
         let numbered = (1..=20u8).flat_map(|number| {
@@ -183,7 +227,7 @@ fn glyphs_are_mended() {
         [
             "Grüne Wiese",
             "Bold",
-            "10^3 units",
+            "10³ units",
             "a different file benefits \"us\" in C# office traffic"
         ]
     );
@@ -207,7 +251,7 @@ fn right_to_left_text_is_put_in_reading_order() {
 #[test]
 fn a_page_of_meaningless_glyphs_is_reported() {
     let garbled = lines(50.0, 300.0, &["\u{e001}\u{e002}\u{3}".repeat(20).as_str()]);
-    let document = try_read(vec![lines(50.0, 300.0, &LEFT), garbled]).unwrap();
+    let document = finished(gathered(vec![page(lines(50.0, 300.0, &LEFT)), page(garbled)]));
     assert_eq!(
         (warnings(&document), document.warnings[0].page),
         (vec!["unreadable-text"], Some(2))
@@ -238,7 +282,7 @@ fn any_arrangement_of_words_is_read_without_loss_and_with_sound_boxes() {
                 ..placed
             }
         };
-        let document = try_read(vec![(0..count).map(word).collect()]).unwrap();
+        let document = finished(gathered(vec![page((0..count).map(word).collect())]));
         let text = outline(&document).join(" ");
         for index in 0..count {
             assert_eq!(text.matches(&format!("w{index}w")).count(), 1, "seed {seed}, word {index}");

@@ -5,11 +5,15 @@ use crate::pdf::{
     page::{Rect, Span},
     prose,
 };
+use std::collections::HashSet;
 
 /// How far below its baseline the line lies that shows a cell's width.
 const RULE_REACH: f32 = 1.0;
 /// In shares of a column's width with its gap. Amounts keep to the right, so a centred name seems off.
 const CENTRING: f32 = 0.4;
+
+/// In columns. Bounds the search for a group's edges.
+const FARTHEST: usize = 16;
 
 /// The first and the last column.
 type Reach = (usize, usize);
@@ -123,7 +127,7 @@ impl Lower<'_, '_> {
         .any(|shift| shift.abs() < 0.6 * own.size);
         let (first, last) = self.covered(at);
         let is_within = reach.0 <= first && last <= reach.1;
-        (is_within && (next == at + 1 || (is_aligned && !is_period(&own.text)))).then_some(reach)
+        (is_within && (next == at + 1 || (is_aligned && !is_period(&own.text) && !is_period(&spans[next].text)))).then_some(reach)
     }
 
     fn could_be_group(&self, at: usize, line: &[usize]) -> bool {
@@ -150,21 +154,27 @@ impl Lower<'_, '_> {
         (stretch.centre() - self.table.spans[at].rect.centre()).abs() / pitch
     }
 
+    /// What the lines so far say of each column.
+    fn names(&self) -> Vec<Vec<&str>> {
+        let mut names = vec![Vec::new(); self.columns.0.len()];
+        for &(at, (first, last)) in &self.cells {
+            names[first..=last]
+                .iter_mut()
+                .for_each(|name| name.push(self.table.spans[at].text.as_str()));
+        }
+        names
+    }
+
     /// Where the names below recur, as `High Low High Low`, each round of them is one group.
     fn share_by_names(&self, line: &[usize], reaches: &mut [Reach]) -> bool {
         let text = |at: usize| &self.table.spans[at].text;
         let open: Vec<usize> = (0..line.len())
             .filter(|&position| reaches[position].0 >= self.table.first_amounts)
             .collect();
-        let name = |column: usize| {
-            self.cells.iter().find(|(_, reach)| *reach == (column, column)).map(|&(at, _)| text(at))
-        };
-        let names: Option<Vec<_>> =
-            (self.table.first_amounts..self.columns.0.len()).map(name).collect();
-        let Some(names) = names.filter(|names| open.len() > 1 && names.len() >= 2 * open.len())
-        else {
+        let names = self.names().split_off(self.table.first_amounts);
+        if open.len() < 2 || names.len() < 2 * open.len() || names.iter().any(Vec::is_empty) {
             return false;
-        };
+        }
         let each = names.len() / open.len();
         names.chunks(each).all(|round| *round == names[..each])
             && text(line[open[0]]) != text(line[open[1]])
@@ -212,8 +222,18 @@ impl Lower<'_, '_> {
                     || (left <= start && end <= right)
             })
         };
+        let (from, to) = (from.max(first.saturating_sub(FARTHEST)), to.min(last + FARTHEST));
         let stretches = (from..=first).flat_map(|start| (last..to).map(move |end| (start, end)));
-        let centred = stretches.filter(|&reach| self.offset(at, reach) < CENTRING).filter(nests);
+        // The columns of one group have different names.
+        let names = self.names();
+        let has_distinct_names = |&(start, end): &Reach| {
+            let mut seen = HashSet::new();
+            names[start..=end].iter().all(|name| name.is_empty() || seen.insert(name))
+        };
+        let centred = stretches
+            .filter(|&reach| self.offset(at, reach) < CENTRING)
+            .filter(nests)
+            .filter(has_distinct_names);
         centred.max_by_key(|(start, end)| end - start).unwrap_or((first, last))
     }
 }

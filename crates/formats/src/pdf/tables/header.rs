@@ -31,7 +31,7 @@ pub fn above(table: &Table, free: &[usize], first_row: &[usize]) -> Head {
     let higher: Vec<usize> =
         free[..end].iter().copied().filter(|at| !first_row.contains(at)).collect();
     let (mut lines, mut labels, mut stubs) = (Vec::<Vec<usize>>::new(), Vec::new(), Vec::new());
-    let (mut below, mut has_ended) = (first.baseline, false);
+    let mut below = first.baseline;
     for line in higher.chunk_by(|&a, &b| spans[a].is_level_with(spans[b])).rev().take(MOST_LINES) {
         let mut line = line.to_vec();
         line.sort_by(|&a, &b| spans[a].rect.left.total_cmp(&spans[b].rect.left));
@@ -43,10 +43,17 @@ pub fn above(table: &Table, free: &[usize], first_row: &[usize]) -> Head {
         let is_label = line.len() == 1 && (is_stub(table, own) || is_centred_label);
         let is_first_row = lines.is_empty()
             && line.iter().all(|&at| (first_row[0]..first_row[first_row.len() - 1]).contains(&at));
-        has_ended |= step > if lines.is_empty() { BODY_STEP } else { HEADER_STEP }
+        let has_ended = step > if lines.is_empty() { BODY_STEP } else { HEADER_STEP }
             || prose::is_caption(&own.text)
             || (!is_label && !is_first_row && !names_columns(table, &line, lines.is_empty()));
-        if has_ended || labels.len() > MOST_LABELS || stubs.len() > 2 {
+        // So many lines at the left are text or a form's labels.
+        let stub_lines = lines
+            .iter()
+            .chain(&stubs)
+            .chain([&line])
+            .filter(|own| is_stub(table, spans[own[0]]))
+            .count();
+        if has_ended || labels.len() > MOST_LABELS || stub_lines > MOST_LABELS {
             break;
         }
         below = own.baseline;
@@ -90,7 +97,12 @@ fn names_columns(table: &Table, line: &[usize], is_lowest: bool) -> bool {
     let [_] = line else {
         let is_item =
             line.len() == 2 && (prose::is_bullet(&first.text) || prose::is_numbering(&first.text));
+        let is_running =
+            line.iter().all(|&at| table.spans[at].text.starts_with(char::is_lowercase))
+                && is_stub(table, first)
+                && first.words() > 1;
         return !is_item
+            && !is_running
             && !line
                 .iter()
                 .skip(usize::from(is_stub(table, first)))

@@ -58,7 +58,13 @@ pub fn is_tabular(
             && filled * 10 >= places * 9
             && rows.iter().filter(differ).count() * 2 > rows.len()
     };
+    // In a scan's text, wide spaces part the words of sentences that happen to end with numbers.
+    let running = rows.iter().filter(|row| {
+        spans[row[0]].text.starts_with(char::is_lowercase) && spans[row[0]].words() > 1
+    });
+    let is_prose = rows.len() <= 3 && running.count() * 2 >= rows.len();
     columns.0.len() > 1
+        && !is_prose
         && filled * 3 >= places
         && filled * 2 >= rows.len() * 3
         && (crowded.count() + odd.count() + astray) * 4 <= filled
