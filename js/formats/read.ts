@@ -29,12 +29,17 @@ async function readImage(path: string, bytes: Bytes, job: Job): Promise<Bytes> {
 }
 
 async function withAttachments(mail: Reading, job: Job, depth: number): Promise<Content> {
-  for (const [index, name] of mail.attachments().entries()) {
+  const names = mail.attachments();
+  for (const [index, name] of names.entries()) {
+    // Progress also restarts the time limit, so each page of an attachment reports it.
+    const progress = () => job.progress(index, names.length);
     try {
       if (depth >= ARCHIVE_DEPTH) {
         throw newError("too-deep", `It is nested more than ${ARCHIVE_DEPTH} deep.`);
       }
-      const content = await readFile(name, mail.takeAttachment(index) as Bytes, job, depth + 1);
+      progress();
+      const bytes = mail.takeAttachment(index) as Bytes;
+      const content = await readFile(name, bytes, { ...job, progress }, depth + 1);
       if ("document" in content) mail.attach(name, content.document);
     } catch (error) {
       const { code, message } = toFailure(error);

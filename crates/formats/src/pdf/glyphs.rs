@@ -109,10 +109,15 @@ pub fn without_overprints(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
         // Where two different texts collide, a letter meets its like by chance.
         let fresh = pieces.iter().filter(|(_, is_drawn)| !is_drawn).map(|(piece, _)| piece);
         let collides = |piece: &Run| {
-            let near = &drawn[drawn.partition_point(|own| own.0 < piece.x + hair)..];
+            let near = &drawn[drawn.partition_point(|own| own.0 < piece.x - hair)..];
             near.first().is_some_and(|own| own.0 < piece.x + piece.length - hair)
         };
-        if pieces.len() > 2 && fresh.clone().any(collides) {
+        let copied: usize =
+            pieces.iter().filter(|piece| piece.1).map(|piece| piece.0.text.chars().count()).sum();
+        let only_touches = copied == 1
+            && run.text.chars().filter(|&c| c != ' ').count() > 2
+            && !letters.overlap(&run);
+        if only_touches || fresh.clone().any(collides) {
             kept.push(run);
         } else {
             kept.extend(fresh.cloned());

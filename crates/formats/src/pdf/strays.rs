@@ -1,6 +1,6 @@
 //! Browsers draw a page's superscripts after all of its lines. Each goes back to its word.
 
-use super::{input::Run, letters::Letters};
+use super::{input::Run, letters::{Letter, Letters}};
 use std::{collections::BTreeMap, ops::Range};
 
 /// A script's size against its line's, and how far above that line's baseline it stands.
@@ -33,10 +33,13 @@ pub fn gather_scripts(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
             SIZE.contains(&(script.size / runs[at].size))
                 && RISES.iter().any(|own| own.contains(&rise))
         });
+        // It stands in room that was left for it, and not over letters.
         let is_within = |&at: &usize| {
-            (runs[at].x..runs[at].x + runs[at].length + GAP * runs[at].size).contains(&script.x)
+            let (base, start) = (&runs[at], script.x - runs[at].x);
+            let is_under = |letter: &Letter| letter.character != ' ' && (start..start + script.length).contains(&letter.middle());
+            (0.0..base.length + GAP * base.size).contains(&start) && !letters.of(base).iter().any(is_under)
         };
-        let opens = |&at: &usize| {
+let opens = |&at: &usize| {
             runs[at].y > script.y
                 && (-0.1..NOTE_GAP)
                     .contains(&((runs[at].x - script.x - script.length) / runs[at].size))

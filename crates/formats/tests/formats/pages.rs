@@ -191,7 +191,10 @@ fn totals_and_the_fields_of_records_are_no_furniture() {
 #[test]
 fn a_page_number_right_under_short_text_is_dropped() {
     let sheet = |at: usize| {
-        vec![run(LEFT[at], 50.0, 200.0), run(&(at + 7).to_string(), 300.0, 300.0 + 50.0 * at as f32)]
+        vec![
+            run(LEFT[at], 50.0, 200.0),
+            run(&(at + 7).to_string(), 300.0, 300.0 + 50.0 * at as f32),
+        ]
     };
     assert_eq!(read((0..4).map(sheet).collect()), LEFT);
 }
@@ -285,7 +288,7 @@ fn any_arrangement_of_words_is_read_without_loss_and_with_sound_boxes() {
         let document = finished(gathered(vec![page((0..count).map(word).collect())]));
         let text = outline(&document).join(" ");
         for index in 0..count {
-            assert_eq!(text.matches(&format!("w{index}w")).count(), 1, "seed {seed}, word {index}");
+            assert_eq!(text.matches(&format!("w{index}w")).count(), 1, "seed {seed}, word {index}: {text}");
         }
         for block in &document.blocks {
             assert!(!block.boxes.is_empty(), "seed {seed}");

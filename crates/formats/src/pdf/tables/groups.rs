@@ -127,7 +127,10 @@ impl Lower<'_, '_> {
         .any(|shift| shift.abs() < 0.6 * own.size);
         let (first, last) = self.covered(at);
         let is_within = reach.0 <= first && last <= reach.1;
-        (is_within && (next == at + 1 || (is_aligned && !is_period(&own.text) && !is_period(&spans[next].text)))).then_some(reach)
+        (is_within
+            && (next == at + 1
+                || (is_aligned && !is_period(&own.text) && !is_period(&spans[next].text))))
+        .then_some(reach)
     }
 
     fn could_be_group(&self, at: usize, line: &[usize]) -> bool {
