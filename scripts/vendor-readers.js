@@ -33,10 +33,7 @@ const PATCHES = [
     "if (chars && watcher?.endsRun(textState)) flushTextContentItem(); $&",
   ],
   ["textContentItem.fontName = loadedName;", "$& watcher?.startRun(textState);"],
-  [
-    "textChunk.str.push(glyphUnicode);",
-    "watcher?.glyph(textChunk, scaledDim, glyphUnicode); $&",
-  ],
+  ["textChunk.str.push(glyphUnicode);", "watcher?.glyph(textChunk, scaledDim, glyphUnicode); $&"],
   ["dir: bidiResult.dir,", "$& drawn: watcher?.endRun(textChunk, text),"],
   // Both halves of pdf.js run in one thread, so the text need not be copied between them.
   [

@@ -101,6 +101,18 @@ for (const [name, read] of Object.entries({ "in Chromium": inChromium, "under No
     assert.ok(Math.abs(x - 0.1) < 0.01 && Math.abs(y - 0.255) < 0.01, `${x}, ${y}`);
   });
 
+  test(`OCR reads a picture on a page that has text ${name}`, async () => {
+    const content = text("A typed line.", 72, 150) + text("Another one.", 72, 500);
+    const file = pdf([{ content, scan: await scanOf(SENTENCE) }]);
+    const codes = ({ warnings }) => warnings.map(({ code }) => code);
+    assert.deepEqual(codes(await read("a.pdf", file)), ["unread-pictures"]);
+    const document = await read("a.pdf", file, { ocr: true });
+    assert.deepEqual(
+      [document.blocks.map(({ text }) => text), codes(document)],
+      [["A typed line.", SENTENCE, "Another one."], []],
+    );
+  });
+
   test(`OCR reads a picture in the chosen language ${name}`, async () => {
     const { png } = await scanOf(GERMAN, { type: "png" });
     assert.equal((await read("a.png", png)).error.code, "no-text-layer");

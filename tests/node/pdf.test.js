@@ -131,6 +131,99 @@ test("what was typed into a form is read beside its label", async () => {
   );
 });
 
+test("tick boxes and radio buttons show which is chosen", async () => {
+  const box = (x, state) =>
+    `<< /Subtype /Widget /FT /Btn /T (b${x}) /V /${state} /AS /${state} /Rect [${x} 599 ${x + 10} 609]
+      /AP << /N << /Yes null /Off null >> >> >>`;
+  const content = text("Insured?", 72, 200) + text("Yes", 215, 200) + text("No", 315, 200);
+  assert.deepEqual(
+    await textsOf([{ content, entries: `/Annots [${box(200, "Off")} ${box(300, "Yes")}]` }]),
+    ["Insured? | ☐ Yes | ☑ No"],
+  );
+});
+
+test("scripts, signs, strikes and links within a run of text are read", async () => {
+  const line = (operators) => `BT /Plain 10 Tf 72 600 Td ${operators} ET\n`;
+  const annotated = (entries) => ({
+    content: line("(Pay 30 days) Tj"),
+    entries: `/Annots [${entries}]`,
+  });
+  const area = "/Rect [91 598 104 608]";
+  assert.deepEqual(
+    await textsOf([
+      line("(10) Tj 4 Ts (6) Tj 0 Ts ( cells) Tj"),
+      "BT /Plain 1 Tf 10 0 0 10 72 600 Tm (CO) Tj 7 0 0 7 87 598.5 Tm (2) Tj ET",
+      line("(50 ) Tj /Symbol 10 Tf (m) Tj /Plain 10 Tf (g) Tj"),
+      `${line("(Pay 3045 days) Tj")} 92 603 m 103 603 l S`,
+      annotated(`<< /Subtype /StrikeOut ${area} /QuadPoints [91 608 104 608 91 598 104 598] >>`),
+      annotated(`<< /Subtype /Link ${area} /A << /S /URI /URI (https://example.org/t) >> >>`),
+    ]).then((texts) => texts.map((text) => text.normalize("NFC").replace("µ", "μ"))),
+    [
+      "10⁶ cells",
+      "CO₂",
+      "50 μg",
+      "Pay ~~30~~ 45 days",
+      "Pay ~~30~~ days",
+      "Pay 30 <https://example.org/t> days",
+    ],
+  );
+});
+
+test("colours and the order of painting decide what is hidden", async () => {
+  const box = (colour) => `${colour} rg 60 590 200 30 re f\n`;
+  const words = (colour) => `${colour} rg ${text("Some words", 72, 200)}`;
+  const [white, navy] = ["1 1 1", "0 0 0.4"];
+  assert.deepEqual(
+    await textsOf([
+      words(white),
+      box(navy) + words(white),
+      words(navy) + box(white),
+      `0 0 10 10 re W n ${words(navy)}`,
+      `${text("Shaded", 20, 200)}${box("0.9 0.9 0")}0 g ${text("words", 61, 200)}`,
+    ]),
+    [
+      "[hidden] Some words",
+      "Some words",
+      "[hidden] Some words",
+      "[hidden] Some words",
+      "Shaded words",
+    ],
+  );
+});
+
+test("a tagged figure gives its alternative text", async () => {
+  const content = `${text("The site.", 72, 100)} /Figure << /MCID 0 >> BDC 72 400 200 200 re f EMC`;
+  const { blocks } = await read(
+    pdf([{ content, entries: "/StructParents 0" }], { figure: "A map of the harbour" }),
+  );
+  assert.deepEqual(
+    blocks.map(({ text }) => text),
+    ["The site.", "A map of the harbour"],
+  );
+});
+
+test("attached files are read or named, and cannot nest without end", async () => {
+  const holding = (files) => pdf([text("The cover.", 72, 200)], { files });
+  const { blocks, warnings } = await read(
+    holding({
+      "a.csv": "Name,City\nAda,Oslo",
+      "b.pdf": pdf([text("Inner text.", 72, 200)]),
+      "c.bin": "\0\x01\x02",
+    }),
+  );
+  assert.deepEqual(
+    blocks.map(({ text }) => text),
+    ["The cover.", "a.csv", "Name | City", "Ada | Oslo", "b.pdf", "Inner text."],
+  );
+  assert.match(warnings[0].message, /c\.bin/);
+  let nested = holding({});
+  for (let depth = 0; depth < 6; depth++) nested = holding({ "in.pdf": nested });
+  assert.deepEqual(
+    (await read(nested)).warnings.map(({ code }) => code),
+    ["too-deep"],
+  );
+});
+
 test("a PDF that breaks off but still opens says so", async () => {
   const whole = pdf([text("First page.", 72, 200)]);
   const { blocks, warnings } = await read(whole.subarray(0, whole.indexOf("startxref")));

@@ -17,7 +17,7 @@ function japanese(direction) {
     /FontDescriptor << /Type /FontDescriptor ${descriptor} >> >>]`;
 }
 
-/** Operators that draw one line. Fonts: Plain, Bold, Japanese, Vertical and Mapped. */
+/** Operators that draw one line. Fonts: Plain, Bold, Symbol, Japanese, Vertical and Mapped. */
 export function text(string, x, y, { font = "Plain", size = 11, angle = 0 } = {}) {
   const [cos, sin] = [Math.cos, Math.sin].map((f) => Math.round(f((angle * Math.PI) / 180)));
   const hex = ["Japanese", "Vertical"].includes(font)
@@ -64,9 +64,10 @@ function security(password) {
 
 /**
  * A page is its operators, or `{ content, entries, scan }`: `entries` go in the page's dictionary,
- * and `scan` is a `{ jpeg, width, height }` that fills the page.
+ * and `scan` is a `{ jpeg, width, height }` that fills the page. `files` are attached by name, and
+ * `figure` describes the first page's marked content 0.
  */
-export function pdf(pages, { password, info = "" } = {}) {
+export function pdf(pages, { password, info = "", files = {}, figure } = {}) {
   const secured = password === undefined ? undefined : security(password);
   const objects = [null, null];
   const add = (...parts) => `${objects.push(Buffer.concat(parts.map(latin1)))} 0 R`;
@@ -85,6 +86,7 @@ export function pdf(pages, { password, info = "" } = {}) {
     Plain: simple("Helvetica"),
     Bold: simple("Helvetica-Bold"),
     Mapped: `${simple("Helvetica")} /ToUnicode ${stream("", map)}`,
+    Symbol: "/Subtype /Type1 /BaseFont /Symbol",
     Japanese: japanese("H"),
     Vertical: japanese("V"),
   }).map(([name, entries]) => `/${name} ${add(`<< /Type /Font ${entries} >>`)}`);
@@ -102,7 +104,20 @@ export function pdf(pages, { password, info = "" } = {}) {
     return add(`<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents ${drawn} ${entries}
       /Resources << /Font << ${fonts.join(" ")} >> ${scan ? `/XObject << /Scan ${image} >>` : ""} >> >>`);
   });
-  objects[0] = latin1("<< /Type /Catalog /Pages 2 0 R >>");
+  const attached = Object.entries(files).map(
+    ([name, bytes]) =>
+      `(${name}) << /Type /Filespec /F (${name}) /EF << /F ${stream("", bytes)} >> >>`,
+  );
+  const names = `/Names << /EmbeddedFiles << /Names [${attached.join(" ")}] >> >>`;
+  let tags = "";
+  if (figure) {
+    const root = `${objects.length + 2} 0 R`;
+    const tag = add(
+      `<< /Type /StructElem /S /Figure /P ${root} /Pg ${kids[0]} /K 0 /Alt (${figure}) >>`,
+    );
+    tags = `/StructTreeRoot ${add(`<< /K [${tag}] /ParentTree << /Nums [0 [${tag}]] >> >>`)}`;
+  }
+  objects[0] = latin1(`<< /Type /Catalog /Pages 2 0 R ${names} ${tags} >>`);
   objects[1] = latin1(`<< /Type /Pages /Count ${kids.length} /Kids [${kids.join(" ")}] >>`);
   const described = add(`<< ${info} >>`);
 

@@ -58,7 +58,9 @@ export function overlaysOf(annotation: Annotation, view: PageViewport): Overlay[
   }
   if (annotation.checkBox || annotation.radioButton) {
     const own = annotation.exportValue ?? annotation.buttonValue;
-    return [overlay(fieldValue && fieldValue !== "Off" && fieldValue === own ? "ticked" : "unticked")];
+    return [
+      overlay(fieldValue && fieldValue !== "Off" && fieldValue === own ? "ticked" : "unticked"),
+    ];
   }
   const text = subtype === "Widget" ? valueOf(annotation) : annotation.contentsObj?.str;
   const isTyped = subtype === "Widget" || subtype === "FreeText";

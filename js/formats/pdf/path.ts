@@ -34,7 +34,8 @@ export class Path {
 
   /** A curve lies within its control points. */
   curveTo(m: Matrix, points: number[]): void {
-    for (let at = 0; at < points.length; at += 2) this.lineTo(m, points[at]!, points[at + 1]!, true);
+    for (let at = 0; at < points.length; at += 2)
+      this.lineTo(m, points[at]!, points[at + 1]!, true);
   }
 
   rectangle(m: Matrix, [x, y, width, height]: Box): void {

@@ -108,7 +108,10 @@ export class Shapes {
       case is.setFillCMYKColor:
         return this.#change(state, { fill: colourOf(args), isPlainSpace: true });
       case is.setFillColorSpace:
-        return this.#change(state, { fill: UNKNOWN, isPlainSpace: isPlainSpace(args[0], resources) });
+        return this.#change(state, {
+          fill: UNKNOWN,
+          isPlainSpace: isPlainSpace(args[0], resources),
+        });
       case is.setFillColor:
       case is.setFillColorN:
         if (this.paintOf(state).isPlainSpace) this.#change(state, { fill: colourOf(args) });
@@ -157,8 +160,7 @@ export class Shapes {
     const marked = { isOff: false, ...outer };
     this.#marked.push(marked);
     const properties = (nameOf(given) ? resource(resources, "Properties", given) : given) as
-      | Dict
-      | undefined;
+      Dict | undefined;
     const id = properties?.get("MCID");
     if (typeof id === "number") marked.id = id;
     if (nameOf(tag) === "OC" && properties?.objId) {
@@ -212,7 +214,8 @@ export class Shapes {
   #addImage(state: State, image: Dict): void {
     const pixels = Number(image.get("W", "Width")) * Number(image.get("H", "Height"));
     const box = boxUnder(this.#matrixOf(state), UNIT_SQUARE);
-    if (pixels >= LEAST_PIXELS) this.#add(state, PICTURE, box, parseInt(image.objId ?? "0"), pixels);
+    if (pixels >= LEAST_PIXELS)
+      this.#add(state, PICTURE, box, parseInt(image.objId ?? "0"), pixels);
     else this.#add(state, DRAWING, box);
   }
 
