@@ -11,6 +11,8 @@ mod markdown;
 mod mutation;
 mod office;
 mod organizer;
+mod page_marks;
+mod page_tables;
 mod pages;
 mod pictures;
 mod rich_text;
