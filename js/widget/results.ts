@@ -5,7 +5,10 @@ import type { SitePage, SiteSection } from "../types/site.ts";
 
 const EXCERPT = 170;
 const LEAD_IN = 40;
+/** As in src/text/links.rs. */
+const ADDRESS = / ?<(?:[a-zA-Z]+:\/\/|mailto:|tel:)[^\s<>]+>/g;
 
+type Marked = Pick<Hit, "text" | "highlights">;
 type Located = Pick<Hit, "url" | "anchor" | "headings" | "title">;
 
 function headingOf({ headings, title }: Located): string | undefined {
@@ -21,8 +24,23 @@ export function sectionUrl(hit: Located, root: URL): string {
   return pageUrl(hit, root) + fragment;
 }
 
+/** Links' addresses would fill the excerpt. One stays if it is why the page was found. */
+function withoutAddresses(hit: Marked): Marked {
+  let { highlights } = hit;
+  let removed = 0;
+  const text = hit.text.replace(ADDRESS, (address, at: number) => {
+    const start = at - removed;
+    if (highlights.some(([from]) => from >= start && from < start + address.length)) return address;
+    const moved = (offset: number) => (offset > start ? offset - address.length : offset);
+    highlights = highlights.map(([from, to]) => [moved(from), moved(to)]);
+    removed += address.length;
+    return "";
+  });
+  return { text, highlights };
+}
+
 /** Where the window with the most different matches begins. */
-function bestStart({ text, highlights }: Hit): number {
+function bestStart({ text, highlights }: Marked): number {
   let [best, most] = [0, 0];
   for (const [from] of highlights) {
     const inside = highlights.filter(
@@ -38,7 +56,7 @@ function bestStart({ text, highlights }: Hit): number {
   return boundary ? earliest + boundary.index + boundary[0].length : earliest;
 }
 
-function excerptOf(hit: Hit): Pick<SiteSection, "excerpt" | "highlights"> {
+function excerptOf(hit: Marked): Pick<SiteSection, "excerpt" | "highlights"> {
   const { text } = hit;
   const wholeCharacter = (at: number) => (/[\udc00-\udfff]/.test(text.charAt(at)) ? at + 1 : at);
   const start = wholeCharacter(bestStart(hit));
@@ -70,7 +88,7 @@ export function toPages(hits: Hit[], root: URL): SitePage[] {
     pages.set(source, page);
     const heading = headingOf(hit);
     if (page.sections.some((section) => section.heading === heading)) continue;
-    page.sections.push({ url: sectionUrl(hit, root), heading, ...excerptOf(hit) });
+    page.sections.push({ url: sectionUrl(hit, root), heading, ...excerptOf(withoutAddresses(hit)) });
   }
   return [...pages.values()];
 }

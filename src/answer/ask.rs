@@ -28,12 +28,17 @@ pub async fn ask<'a>(
     if options.instructions.as_ref().is_some_and(|text| text.len() > MAX_INSTRUCTION_BYTES) {
         return Err(AnswerError::LongInstructions.into());
     }
+    let (whole, narrowed) = (services.corpus, services.corpus.narrowed(question).await?);
+    let (question, services) = match &narrowed {
+        Some(rest) => (&*rest.question, Services { corpus: &*rest.corpus, ..services }),
+        None => (question, services),
+    };
     let scope = services.corpus.documents(&options.search.filter).await?;
     let (options, turns_left_out) = confine(options, &scope);
     let options = &*options;
     let strategy =
         if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
-    let earlier;
+    let (earlier, narrowed_earlier, earlier_scope);
     let mut run = Run {
         caller: Caller::new(services),
         question,
@@ -60,6 +65,12 @@ pub async fn ask<'a>(
         earlier = rework.earlier_options(options);
         (run.question, run.in_english, run.options) =
             (rework.question, rework.question.into(), &earlier);
+        narrowed_earlier = whole.narrowed(rework.question).await?;
+        if let Some(rest) = &narrowed_earlier {
+            earlier_scope = rest.corpus.documents(&options.search.filter).await?;
+            (run.question, run.in_english) = (&rest.question, rest.question.clone());
+            (run.caller.services.corpus, run.scope) = (&*rest.corpus, &earlier_scope);
+        }
         run.rework = Some(rework);
     }
     let work =

@@ -180,7 +180,7 @@ fn clauses(hit: &Hit, document: &DocumentInfo, passages: &[Hit]) -> Vec<Addition
         let Resolved::Found(readings) = resolved else { return None };
         let own = Some(&readings.first()?.passages).filter(|own| !own.contains(&hit.position))?;
         let reason = format!("{}, which a passage refers to", &hit.text[mention.span.clone()]);
-        Some(Addition::new(passages.get(own.start as usize)?, reason))
+        Some(Addition::new(passages.iter().find(|one| one.position == own.start)?, reason))
     };
     named.iter().zip(resolve(&named, document, passages)).filter_map(first).collect()
 }

@@ -1,5 +1,6 @@
 //! The numbers in a text, by value: `1,000`, `1.000` and `one thousand` can be the same.
 
+use crate::text::{fold, is_raised_digit, powers::exponent};
 use std::ops::Range;
 
 const SMALL: [&str; 20] = [
@@ -86,6 +87,7 @@ pub fn numbers(text: &str) -> Vec<Number> {
         let number = match c {
             _ if digit(c).is_some() => Some(in_digits(text, at)),
             _ if c.is_ascii_alphabetic() => in_words(text, at),
+            _ if is_raised_digit(c) || ('₀'..='₉').contains(&c) => Some(index(text, at)),
             _ => None,
         };
         let skipped = at + word_at(text, at).len().max(c.len_utf8());
@@ -114,6 +116,21 @@ fn next_word(text: &str, at: usize) -> Option<(String, usize)> {
 fn scale_after(text: &str, at: usize) -> Option<(f64, usize)> {
     let (word, end) = next_word(text, at)?;
     SCALES.iter().find(|(name, _)| *name == word).map(|&(_, scale)| (scale, end))
+}
+
+/// The factor in `5 × 10⁶`.
+fn power_of_ten_after(text: &str, at: usize) -> Option<(f64, usize)> {
+    let rest = text[at..].trim_start().strip_prefix(['×', 'x', '·', '*'])?;
+    let rest = rest.trim_start().strip_prefix("10")?;
+    exponent(rest).map(|(power, length)| (10_f64.powi(power), text.len() - rest.len() + length))
+}
+
+/// The 2 of `H₂O` and `m²`, which a claim may write as `H2O`. It may also be a note's mark.
+fn index(text: &str, start: usize) -> Number {
+    let rest = text[start..].trim_start_matches(|c| is_raised_digit(c) || ('₀'..='₉').contains(&c));
+    let range = start..text.len() - rest.len();
+    let readings = Vec::from_iter(fold(&text[range.clone()]).parse().map(reading));
+    Number { range, readings, unscaled: Vec::new(), parts: Vec::new(), is_small_word: true }
 }
 
 fn reading(value: f64) -> String {
@@ -149,7 +166,17 @@ fn in_digits(text: &str, start: usize) -> Number {
     }
     let mut readings: Vec<_> = values.iter().copied().map(reading).chain([written]).collect();
     let mut unscaled = Vec::new();
-    if let Some((scale, scale_end)) = scale_after(text, end).filter(|_| !values.is_empty()) {
+    let scale = scale_after(text, end).or_else(|| power_of_ten_after(text, end));
+    if let Some((power, length)) = exponent(&text[end..]).filter(|_| !values.is_empty()) {
+        // In `£250¹` it is a note's mark, so the base is a reading too.
+        let is_money = text[..start].ends_with(['$', '€', '£', '¥']);
+        let is_power = (&text[start..end] == "10" && !is_money) || text[end..].starts_with('^');
+        let powers = values.iter().map(|value| reading(value.powi(power))).collect();
+        unscaled = Some(std::mem::replace(&mut readings, powers))
+            .filter(|_| !is_power)
+            .unwrap_or_default();
+        end += length;
+    } else if let Some((scale, scale_end)) = scale.filter(|_| !values.is_empty()) {
         unscaled = readings;
         readings = values.iter().map(|value| reading(value * scale)).collect();
         end = scale_end;
@@ -183,4 +210,22 @@ fn in_words(text: &str, start: usize) -> Option<Number> {
     let readings = vec![reading(value)];
     let (unscaled, parts) = (Vec::new(), Vec::new());
     Some(Number { range: start..end, readings, unscaled, parts, is_small_word: value < 10.0 })
+}
+
+#[test]
+fn a_power_or_a_mark_does_not_run_into_its_number() {
+    let is_in = |claim, source| {
+        numbers(claim).iter().all(|own| numbers(source).iter().any(|other| own.may_equal(other)))
+    };
+    for (source, right, wrong) in [
+        ("10⁶ cells", ["10^6", "1,000,000", "one million"], ["106", "10⁵", "10"]),
+        ("£250¹", ["£250", "250¹", "250.00"], ["2501", "25", "251"]),
+        ("£250²", ["£250", "250²", "250.00"], ["2502", "2", "252"]),
+        ("5 × 10⁻³", ["0.005", "5x10^-3", "5 × 10^(-3)"], ["5 × 10³", "103", "0.05"]),
+        ("2³² files", ["2^32", "4,294,967,296", "2³²"], ["232", "2^31", "32"]),
+        ("755₈ H₂O, 12 m²", ["755", "H2O", "12 m2"], ["7558", "H3O", "122"]),
+    ] {
+        assert_eq!(right.map(|claim| is_in(claim, source)), [true; 3], "{source}");
+        assert_eq!(wrong.map(|claim| is_in(claim, source)), [false; 3], "{source}");
+    }
 }

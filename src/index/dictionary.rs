@@ -25,24 +25,6 @@ impl Dictionary {
         self.0.get(self.position(key)).map(|(_, id)| *id)
     }
 
-    pub async fn get<T>(
-        &self,
-        blobs: &Blobs,
-        key: &str,
-        read: impl FnOnce(&[u8]) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let Some(id) = self.shard_of(key) else { return Ok(None) };
-        let shard = blobs.cached(id).await?;
-        let mut rest = &shard[..];
-        while !rest.is_empty() {
-            let (found, value) = take_entry(&mut rest).ok_or_else(|| id.damaged())?;
-            if found == key.as_bytes() {
-                return read(value).map(Some).ok_or_else(|| id.damaged());
-            }
-        }
-        Ok(None)
-    }
-
     /// Visits every entry whose key starts with `prefix`.
     pub async fn scan(
         &self,
@@ -50,23 +32,48 @@ impl Dictionary {
         prefix: &str,
         visit: &mut dyn FnMut(&str, &[u8]),
     ) -> Result<()> {
-        let start = self.position(prefix);
-        let later = self.0.iter().skip(start + 1);
-        let more = later.take_while(|(first, _)| first.starts_with(prefix)).count();
-        let shards = || self.blobs().skip(start).take(more + 1);
-        blobs.prefetch(shards()).await?;
-        for id in shards() {
+        // No key has the last character.
+        let end = [prefix, "\u{10ffff}"].concat();
+        let mut visit_all = |key: &str, value: &[u8]| {
+            visit(key, value);
+            Some(())
+        };
+        self.between(blobs, prefix, &end, &mut visit_all).await
+    }
+
+    /// Visits the entries from `start` up to `end`. `visit` gives `None` for a malformed one.
+    pub(crate) async fn between(
+        &self,
+        blobs: &Blobs,
+        start: &str,
+        end: &str,
+        visit: &mut dyn FnMut(&str, &[u8]) -> Option<()>,
+    ) -> Result<()> {
+        let shards = self.0.get(self.position(start)..=self.position(end)).unwrap_or_default();
+        let ids: Vec<BlobId> = shards.iter().map(|(_, id)| *id).collect();
+        blobs.prefetch(ids.clone()).await?;
+        for id in ids {
             let shard = blobs.cached(id).await?;
             let mut rest = &shard[..];
             while !rest.is_empty() {
                 let (key, value) = take_entry(&mut rest).ok_or_else(|| id.damaged())?;
-                if key.starts_with(prefix.as_bytes()) {
-                    visit(str::from_utf8(key).map_err(|_| id.damaged())?, value);
+                if precedes(key, start.as_bytes()) {
+                    continue;
+                } else if key >= end.as_bytes() {
+                    break;
                 }
+                let visited = str::from_utf8(key).ok().and_then(|key| visit(key, value));
+                visited.ok_or_else(|| id.damaged())?;
             }
         }
         Ok(())
     }
+}
+
+/// `a < b`. Keys differ within a few bytes, where a call to `memcmp` costs more than it saves.
+#[inline]
+fn precedes(a: &[u8], b: &[u8]) -> bool {
+    a.iter().zip(b).find(|(a, b)| a != b).map_or(a.len() < b.len(), |(a, b)| a < b)
 }
 
 fn take_entry<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {

@@ -3,11 +3,15 @@
 
 use super::{
     dictionary::{Dictionary, DictionaryWriter},
-    postings, words,
+    postings::{self, SPELLING_MARK},
+    words,
 };
 use crate::{
     storage::NewBlobs,
-    text::{self, Kind, Language},
+    text::{
+        self, Kind, Language,
+        analyse::{Role, analyse},
+    },
 };
 use string_interner::{DefaultStringInterner as Interner, Symbol};
 
@@ -47,11 +51,27 @@ impl Inverter {
     ) -> u16 {
         let (mut length, mut offset) = (0_u16, 0);
         for field in fields {
-            let positions = text::tokenize(field, |token| {
-                let term = self.term_of(token.folded, token.kind, language);
-                self.occurrences.push(term);
-                self.positions.push(u16::try_from(offset + token.position).unwrap_or(u16::MAX));
-                length = length.saturating_add(token.kind.is_primary().into());
+            let positions = analyse(field, &mut |form| {
+                let position = u16::try_from(offset + form.position).unwrap_or(u16::MAX);
+                let term = match form.role {
+                    Role::Token(kind) => {
+                        length = length.saturating_add(kind.is_primary().into());
+                        let is_word = matches!(kind, Kind::Word | Kind::Part);
+                        self.term_of(form.folded, is_word, language)
+                    }
+                    _ => self.term_of(form.folded, false, language),
+                };
+                if matches!(form.role, Role::Token(_) | Role::Symbol) {
+                    self.occurrences.push(term);
+                    self.positions.push(position);
+                }
+                if !form.spelling.is_empty() {
+                    let term =
+                        Symbol::try_from_usize(term as usize).and_then(|it| self.terms.resolve(it));
+                    self.add_unplaced(
+                        &[term.unwrap_or_default(), SPELLING_MARK, form.spelling].concat(),
+                    );
+                }
             });
             offset += positions + FIELD_GAP;
         }
@@ -61,15 +81,20 @@ impl Inverter {
 
     /// Files the title's words once more, as terms of their own, under the chunk added next.
     pub fn add_title(&mut self, title: &str, language: Language) {
-        text::tokenize(title, |token| {
-            let term = self.terms.get_or_intern(title_term(&text::stem(token.folded, language)));
-            self.may_be_compound.resize(self.terms.len(), false);
-            self.occurrences.push(term.to_usize() as u32);
-            self.positions.push(0);
+        analyse(title, &mut |form| {
+            if form.role != Role::Address {
+                self.add_unplaced(&title_term(&text::stem(form.folded, language)));
+            }
         });
     }
 
-    fn term_of(&mut self, folded: &str, kind: Kind, language: Language) -> u32 {
+    fn add_unplaced(&mut self, term: &str) {
+        self.occurrences.push(self.terms.get_or_intern(term).to_usize() as u32);
+        self.may_be_compound.resize(self.terms.len(), false);
+        self.positions.push(0);
+    }
+
+    fn term_of(&mut self, folded: &str, is_word: bool, language: Language) -> u32 {
         let spelling = self.spellings.get_or_intern(folded).to_usize();
         if self.words.get(spelling).is_none_or(|word| word.language != language) {
             let term = self.terms.get_or_intern(text::stem(folded, language)).to_usize();
@@ -82,7 +107,7 @@ impl Inverter {
             }
         }
         let word = &mut self.words[spelling];
-        if matches!(kind, Kind::Word | Kind::Part) {
+        if is_word {
             word.count += 1;
             self.may_be_compound[word.term as usize] |= language.compounds();
         }
@@ -100,9 +125,14 @@ impl Inverter {
             posting_bytes.clear();
             position_bytes.clear();
             let occurrences = &by_term[starts[number]..starts[number + 1]];
+            if occurrences.is_empty() {
+                continue;
+            }
             postings::encode(occurrences, &mut posting_bytes, &mut position_bytes);
             postings.push(term, &posting_bytes, out);
-            positions.push(term, &position_bytes, out);
+            if !term.contains(SPELLING_MARK) {
+                positions.push(term, &position_bytes, out);
+            }
         }
         let written = in_order(&self.spellings)
             .into_iter()

@@ -2,6 +2,10 @@
 
 use super::dictionary::{push_number, take_number};
 
+/// A term, this mark and a [spelling](crate::text::spelling) are the key of the postings that are
+/// spelt so. The mark sorts before any letter, so they follow the term's own, mostly in one shard.
+pub(crate) const SPELLING_MARK: &str = "\u{3}";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Posting {
     pub chunk: u32,

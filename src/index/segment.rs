@@ -8,7 +8,7 @@ use super::{
     header::Header,
     lazy::lazily,
     links,
-    postings::{self, Posting},
+    postings::{self, Posting, SPELLING_MARK},
     stored,
 };
 use crate::{
@@ -200,15 +200,36 @@ impl Segment {
 
     /// Includes deleted chunks.
     pub async fn postings(&self, term: &str) -> Result<Vec<Posting>> {
-        let decode = |bytes: &[u8]| postings::decode(bytes, self.chunks());
-        Ok(self.fixed.header.postings.get(&self.blobs, term, decode).await?.unwrap_or_default())
+        let mut found = Vec::new();
+        let mut visit =
+            |_: &str, bytes: &[u8]| postings::decode(bytes, self.chunks()).map(|all| found = all);
+        let end = [term, "\0"].concat();
+        self.fixed.header.postings.between(&self.blobs, term, &end, &mut visit).await?;
+        Ok(found)
+    }
+
+    /// The term's postings, under an empty spelling, and then those of each of its spellings.
+    pub(crate) async fn spellings(&self, term: &str) -> Result<Vec<(String, Vec<Posting>)>> {
+        let mut found = Vec::new();
+        let mut visit = |key: &str, bytes: &[u8]| {
+            let spelling = key.get(term.len() + SPELLING_MARK.len()..).unwrap_or_default();
+            found.push((spelling.to_owned(), postings::decode(bytes, self.chunks())?));
+            Some(())
+        };
+        let end = [term, SPELLING_MARK, "\u{10ffff}"].concat();
+        self.fixed.header.postings.between(&self.blobs, term, &end, &mut visit).await?;
+        Ok(found)
     }
 
     /// Each (chunk, position) of the term.
     pub async fn positions(&self, term: &str) -> Result<Vec<(u32, u32)>> {
-        let postings = self.postings(term).await?;
-        let decode = |bytes: &[u8]| postings::decode_positions(bytes, &postings);
-        Ok(self.fixed.header.positions.get(&self.blobs, term, decode).await?.unwrap_or_default())
+        let (postings, mut found) = (self.postings(term).await?, Vec::new());
+        let mut visit = |_: &str, bytes: &[u8]| {
+            postings::decode_positions(bytes, &postings).map(|all| found = all)
+        };
+        let end = [term, "\0"].concat();
+        self.fixed.header.positions.between(&self.blobs, term, &end, &mut visit).await?;
+        Ok(found)
     }
 
     /// The page that holds the chunk, with the number of its first chunk.

@@ -9,6 +9,7 @@ use crate::{
     Place, Result,
     chunk::Chunk,
     storage::{BlobId, NewBlobs, decode, encode},
+    text::links::without_addresses,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -68,11 +69,16 @@ impl StoredChunk {
     }
 
     pub fn text_to_embed(&self) -> String {
-        self.fields().collect::<Vec<_>>().join("\n")
+        without_addresses(&self.joined_fields()).into_owned()
     }
 
+    /// With the addresses, as earlier versions embedded them, so that their vectors are kept.
     pub fn text_key(&self) -> u64 {
-        hash(&[self.text_to_embed().as_bytes()])
+        hash(&[self.joined_fields().as_bytes()])
+    }
+
+    fn joined_fields(&self) -> String {
+        self.fields().collect::<Vec<_>>().join("\n")
     }
 
     pub fn id_text(id: u64) -> String {

@@ -7,6 +7,7 @@ mod embed;
 mod error;
 mod inspect;
 mod merge;
+mod narrowed;
 mod new_document;
 pub mod publish;
 mod read;

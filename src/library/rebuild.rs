@@ -1,7 +1,7 @@
 //! Builds a library whose bytes follow from its documents alone, as a site's index must.
 
 use super::{AddOutcome, Library, NewDocument};
-use crate::{Result, index::SegmentWriter, storage::Manifest};
+use crate::{Result, index::SegmentWriter, storage::Manifest, text::ANALYSER_VERSION};
 
 /// Such a library is never merged or purged, and a visitor pays for each segment that is searched.
 const SEGMENT_CHUNKS: u32 = 1 << 17;
@@ -14,6 +14,7 @@ impl Library {
         for (entry, segment) in transaction.manifest.segments.iter_mut().zip(&before.segments) {
             entry.deleted = (0..segment.documents()).collect();
         }
+        transaction.manifest.analyser = ANALYSER_VERSION;
         let mut writer = SegmentWriter::default();
         let mut outcomes = Vec::new();
         for new in documents {

@@ -1,6 +1,10 @@
 //! Searches one library or several as one corpus.
 
-use super::{Library, PlacedBlock, error::DocumentError};
+use super::{
+    Library, PlacedBlock,
+    error::DocumentError,
+    narrowed::{Narrowable, Within},
+};
 use crate::{
     Block, Result,
     answer::{Observer, Services},
@@ -9,8 +13,9 @@ use crate::{
     join,
     llm::Client,
     retrieval::{
-        self, Corpus, DocumentInfo, Embedded, Filter, Hit, Models, OnHits, Retrieval, Scope,
-        SearchOptions,
+        self, Corpus, DocumentInfo, Embedded, Filter, Hit, Models, Narrowed, OnHits, Retrieval,
+        Scope, SearchOptions,
+        operators::{self, Allowed},
     },
     storage::retry_on_missing_blob,
     trace::Trace,
@@ -50,6 +55,21 @@ impl Searcher {
         Services { corpus: self, clock, reranker, client, observer }
     }
 
+    /// Runs `work` on all that the libraries hold, and again if a writer changes that under it.
+    async fn in_scope<T>(&self, mut work: impl AsyncFnMut(Scope) -> Result<T>) -> Result<T> {
+        let on_snapshots = async |snapshots: &Vec<Rc<Snapshot>>| {
+            let mut scope = Scope::default();
+            for (library, snapshot) in self.libraries.iter().zip(snapshots) {
+                scope.add(&library.name, snapshot);
+            }
+            work(scope).await
+        };
+        let snapshots = self.libraries.iter().map(|library| library.snapshot()).collect();
+        let reload =
+            async || join::all(self.libraries.iter().map(|library| library.refresh())).await;
+        retry_on_missing_blob(snapshots, on_snapshots, reload).await
+    }
+
     fn library_of(&self, document: &DocumentInfo) -> Result<&Library> {
         let library = self.libraries.iter().find(|library| library.name == document.library);
         Ok(library.ok_or(DocumentError::LibraryNotSearched { name: &document.library })?)
@@ -57,9 +77,10 @@ impl Searcher {
 }
 
 #[async_trait(?Send)]
-impl Corpus for Searcher {
-    async fn search(
+impl Narrowable for Searcher {
+    async fn search_within(
         &self,
+        allowed: Option<&Allowed>,
         query: &str,
         options: &SearchOptions,
         trace: &mut Trace,
@@ -72,18 +93,37 @@ impl Corpus for Searcher {
             clock: &*self.clock,
             on_first_hits: self.on_first_hits.as_ref(),
         };
-        let search = async |snapshots: &Vec<Rc<Snapshot>>| {
+        self.in_scope(async |mut scope| {
             trace.stages.truncate(earlier_stages);
-            let mut scope = Scope::default();
-            for (library, snapshot) in self.libraries.iter().zip(snapshots) {
-                scope.add(&library.name, snapshot);
+            if let Some(allowed) = allowed {
+                allowed.narrow(&mut scope);
             }
             retrieval::search(query, scope, options, models, trace).await
-        };
-        let snapshots = self.libraries.iter().map(|library| library.snapshot()).collect();
-        let reload =
-            async || join::all(self.libraries.iter().map(|library| library.refresh())).await;
-        retry_on_missing_blob(snapshots, search, reload).await
+        })
+        .await
+    }
+}
+
+#[async_trait(?Send)]
+impl Corpus for Searcher {
+    async fn search(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        trace: &mut Trace,
+    ) -> Result<Retrieval> {
+        self.search_within(None, query, options, trace).await
+    }
+
+    async fn narrowed<'a>(&'a self, question: &str) -> Result<Option<Narrowed<'a>>> {
+        if !operators::may_be_in(question) {
+            return Ok(None);
+        }
+        let read = self.in_scope(async |scope| Allowed::by(question, scope).await).await?;
+        Ok(read.map(|(question, allowed)| Narrowed {
+            question,
+            corpus: Box::new(Within { whole: self, allowed }),
+        }))
     }
 
     async fn documents(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {

@@ -8,6 +8,12 @@ pub struct Embedded {
     pub vectors: Vec<Vec<f32>>,
 }
 
+/// A question without its operators, and the part of a corpus that they allow.
+pub struct Narrowed<'a> {
+    pub question: String,
+    pub corpus: Box<dyn Corpus + 'a>,
+}
+
 /// What answering needs of one library or several.
 #[async_trait(?Send)]
 pub trait Corpus {
@@ -18,6 +24,12 @@ pub trait Corpus {
         options: &SearchOptions,
         trace: &mut Trace,
     ) -> Result<Retrieval>;
+
+    /// `None` unless the question has operators such as `-word` or `type:pdf`. They must hold for
+    /// all that an answer reads, and for any other wording that is searched.
+    async fn narrowed<'a>(&'a self, _question: &str) -> Result<Option<Narrowed<'a>>> {
+        Ok(None)
+    }
 
     /// The documents in scope, by path.
     async fn documents(&self, filter: &Filter) -> Result<Vec<DocumentInfo>>;

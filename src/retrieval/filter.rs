@@ -87,7 +87,7 @@ fn is_inside(source: &str, folder: &str) -> bool {
 }
 
 /// By what the content is, or by the extension: `markdown` and `md` both work.
-fn has_format(info: &StoredDocument, format: &str) -> bool {
+pub fn has_format(info: &StoredDocument, format: &str) -> bool {
     let format = format.trim_start_matches('.');
     info.format.eq_ignore_ascii_case(format)
         || info

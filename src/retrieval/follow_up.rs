@@ -3,7 +3,7 @@
 
 use super::{
     Role, Scope, Turn,
-    keyword::{Matches, Query},
+    keyword::{Matches, Query, syntax::Syntax},
 };
 use crate::{
     Result,
@@ -56,8 +56,11 @@ pub async fn subject(scope: &Scope, question: &str, history: &[Turn]) -> Result<
     };
     // Back to the last question that stood on its own, which named the subject.
     let mut thread = Vec::new();
-    for earlier in said_by(Role::User).take(MAX_EARLIER_QUESTIONS) {
-        thread.push(earlier);
+    // An excluded word must not come back as a hint.
+    let asked = said_by(Role::User).take(MAX_EARLIER_QUESTIONS);
+    let asked: Vec<String> = asked.map(|earlier| Syntax::read(earlier).text(true)).collect();
+    for earlier in &asked {
+        thread.push(earlier.as_str());
         if !is_anaphoric(earlier) {
             break;
         }

@@ -11,6 +11,7 @@ mod first_stage;
 mod follow_up;
 mod fusion;
 pub mod keyword;
+pub(crate) mod operators;
 mod pass;
 mod pipeline;
 pub(crate) mod place;
@@ -27,7 +28,7 @@ mod stage;
 pub(crate) mod vector;
 mod verdict;
 
-pub use corpus::{Corpus, Embedded};
+pub use corpus::{Corpus, Embedded, Narrowed};
 pub use document::DocumentInfo;
 pub use filter::{Filter, is_date};
 pub use request::{Fusion, Mode, Role, SearchOptions, Turn};

@@ -1,12 +1,15 @@
 //! Runs the stages of one query in order.
 
 use super::{
-    Mode, Notice, Retrieval, Scope, Scored, SearchOptions,
+    Evidence, Mode, Notice, Retrieval, Scope, Scored, SearchOptions, Verdict,
     error::QueryError,
     evidence::{self, Signals},
     first_stage::Found,
     follow_up::{self, Subject},
-    keyword::{Query, phrases},
+    keyword::{
+        Query, conditions, phrases,
+        syntax::{Part, Syntax},
+    },
     pass::{Pass, Setting, Wording},
     recorder::Recorder,
     refine::Refining,
@@ -43,12 +46,24 @@ pub async fn search(
     let (clock, stage_start) = (models.clock, models.clock.now());
     let question = question[..question.floor_char_boundary(MAX_QUERY_BYTES)].trim_start();
     scope.apply(&options.filter).await?;
+    let mut syntax = Syntax::read(question);
+    conditions::apply(&mut scope, &mut syntax, options.per_document.is_some(), options.prefix)
+        .await?;
+    let question = &syntax.text(false);
     let quoted = Query::parse(question, false).phrases;
     let lacks_phrase =
         options.mode != Some(Mode::Semantic) && !phrases::require(&mut scope, &quoted).await?;
     let notices = Vec::from_iter(lacks_phrase.then(|| Notice::of(QueryError::PhraseNotFound)));
     let (scope, depth) = (&scope, options.trace_depth.max(options.limit));
     let mut log = Recorder { trace, notices, scope, clock, depth, stage_start };
+
+    if syntax.has_conditions() {
+        let summary = format!("Its operators leave {} passages.", scope.admitted_chunks());
+        log.ran("operators", json!({ "summary": summary, "query": question }), &[]).await?;
+    }
+    if syntax.only_selects() {
+        return selection(scope, options).await;
+    }
 
     let subject = follow_up(question, scope, options, &mut log).await?;
     let (wording, hints) = set_instructions_aside(question, &mut log).await?;
@@ -90,7 +105,9 @@ pub async fn search(
     let mut signals = signals_of(&ranking, &found, &request).await?.with(as_asked);
     signals.reranked = signal;
     signals.named = route.as_ref().map_or(0.0, |route| route.strength);
-    signals.is_in_place = places.is_some() || points_at_a_document(question);
+    // A passage with one of two alternatives has all that was asked for.
+    let is_met = syntax.items.iter().all(|item| item.part != Part::Text);
+    signals.is_in_place = places.is_some() || points_at_a_document(question) || is_met;
     signals.is_the_place = places.is_some_and(|places| places.is_certain && !places.has_subject);
     if signals.needs_multilingual_model {
         log.notices.push(Notice::of(QueryError::EnglishOnlyModel));
@@ -99,6 +116,16 @@ pub async fn search(
     let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
     log.ran("evidence", detail, &request.kept(&ranking)).await?;
     Ok(Retrieval { hits, evidence, corrections, notices: log.notices })
+}
+
+/// The result of a query such as `type:pdf`, which names documents and asks nothing of them.
+async fn selection(scope: &Scope, options: &SearchOptions) -> Result<Retrieval> {
+    let mut hits = scope.hits(&conditions::openings(scope, options.limit)).await?;
+    evidence::weigh(&mut hits);
+    let (verdict, score) =
+        if hits.is_empty() { (Verdict::None, 0.0) } else { (Verdict::Strong, 1.0) };
+    let evidence = Evidence { verdict, basis: "keywords".into(), score, confidence: score };
+    Ok(Retrieval { hits, evidence, ..Retrieval::default() })
 }
 
 async fn follow_up(

@@ -59,10 +59,10 @@ impl Hit {
         }
     }
 
-    /// The passage as the models read it, after its title and headings.
+    /// The passage as the models read it, after its title and headings, and without links' addresses.
     pub fn text_in_context(&self) -> String {
         let fields = in_context(&self.title, &self.headings, self.note.as_deref(), &self.text);
-        fields.collect::<Vec<_>>().join("\n")
+        fields.map(crate::text::links::without_addresses).collect::<Vec<_>>().join("\n")
     }
 }
 

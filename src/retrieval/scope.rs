@@ -5,7 +5,7 @@ use crate::{
     Result,
     host::Model,
     index::{Segment, Snapshot, StoredChunk, StoredDocument},
-    text::{Language, Languages, Stemmers},
+    text::{ANALYSER_VERSION, Language, Languages, Stemmers},
     trace::Ranked,
 };
 use std::{cmp::Ordering, ops::Range, rc::Rc};
@@ -32,6 +32,8 @@ pub struct Part {
     /// The scope's numbers for the segment's first chunk and first document.
     pub first_chunk: u32,
     pub first_document: u32,
+    /// Its index may lack spellings and aliases, since the first analyser made it.
+    pub(super) is_outdated: bool,
     /// Which chunks may be results; `None` if all.
     admitted: Option<Rc<Vec<bool>>>,
 }
@@ -50,6 +52,11 @@ impl Part {
     }
 
     pub fn narrow(&mut self, keep: impl Fn(u32) -> bool) {
+        self.narrow_by(&keep);
+    }
+
+    /// Not generic, so that the search module has it once.
+    fn narrow_by(&mut self, keep: &dyn Fn(u32) -> bool) {
         self.admitted = Some(Rc::new(
             (0..self.segment.chunks()).map(|chunk| self.admits(chunk) && keep(chunk)).collect(),
         ));
@@ -74,6 +81,7 @@ impl Scope {
                 model: snapshot.manifest.model.clone(),
                 first_chunk: self.chunks,
                 first_document: self.documents,
+                is_outdated: snapshot.manifest.analyser < ANALYSER_VERSION,
                 admitted: segment.live.mask.clone(),
             });
             self.chunks += segment.chunks();
@@ -116,11 +124,15 @@ impl Scope {
     /// The same scope, admitting only the chunks that `keep` takes too.
     pub fn narrowed(&self, keep: impl Fn(u32) -> bool) -> Self {
         let mut narrowed = self.clone();
-        for part in &mut narrowed.parts {
+        narrowed.keep(&keep);
+        narrowed
+    }
+
+    pub(super) fn keep(&mut self, keep: &dyn Fn(u32) -> bool) {
+        for part in &mut self.parts {
             let first = part.first_chunk;
             part.narrow(|chunk| keep(first + chunk));
         }
-        narrowed
     }
 
     pub fn admits(&self, at: u32) -> bool {

@@ -71,6 +71,11 @@ impl Blobs {
 
     /// Caches the blobs in one round trip, each read once however often it is named.
     pub async fn prefetch(&self, ids: impl IntoIterator<Item = BlobId>) -> Result<()> {
+        self.prefetch_all(ids.into_iter().collect()).await
+    }
+
+    /// Not generic, so that the search module has it once.
+    async fn prefetch_all(&self, ids: Vec<BlobId>) -> Result<()> {
         let mut wanted = Vec::new();
         for id in ids {
             if self.cache.borrow_mut().get(id).is_none() && !wanted.contains(&id) {

@@ -8,6 +8,7 @@ mod describe;
 mod evaluate;
 mod filter;
 mod model;
+mod notation;
 mod number;
 mod query;
 mod read;

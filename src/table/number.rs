@@ -1,5 +1,7 @@
 //! Numbers as people write them, held as decimals so that sums are exact.
 
+use super::notation::plain;
+
 const PLACES: u32 = 12;
 pub const ONE: i128 = 10i128.pow(PLACES);
 /// A hundred million rows of this cannot overflow a sum.
@@ -84,7 +86,8 @@ impl Quantity {
 
     /// `mark` is the decimal mark to assume where the text leaves it open.
     pub fn parse(text: &str, mark: char) -> Option<Self> {
-        let written = Written::new(text)?;
+        let text = plain(text)?;
+        let written = Written::new(&text)?;
         if !written.before.is_empty() && !is_currency(written.before) {
             return None;
         }
@@ -226,10 +229,21 @@ fn reads_numbers_as_people_write_them() {
         ("0,125", "0.125"),
         ("1.5e3", "1,500"),
         ("CHF 20.-", "20 CHF"),
+        ("10⁶", "1,000,000"),
+        ("2.5 × 10^-3 kg", "0.0025 kg"),
+        ("£250¹", "£250"),
+        ("£10²", "£10"),
+        ("12%¹,²", "12%"),
+        ("12 m²", "12 m²"),
+        ("~~30~~ 45", "45"),
+        ("45 <https://example.org/7>", "45"),
     ] {
         assert_eq!(Quantity::parse(written, '.').unwrap().to_string(), read, "{written}");
     }
     assert_eq!(Quantity::parse("1.234", ',').unwrap().value, 1234 * ONE);
+    for text in ["2³²", "2^8", "755₈", "~~30~~", "1,200 (shared)"] {
+        assert_eq!(Quantity::parse(text, '.'), None, "{text}");
+    }
     let huge = "9".repeat(60);
     for text in ["tbc", "10-20", "INV-7", "2024-03-05", "1,23,4", "<5", "1e99", "12 High St", &huge]
     {

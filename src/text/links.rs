@@ -1,6 +1,6 @@
 //! The addresses that readers write after a link's label: `the form <https://example.org/ec-41>`.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 /// The bytes of each address, with its brackets and the space before them.
 pub fn addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -11,6 +11,16 @@ pub fn addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
         let start = open - usize::from(bytes[..open].ends_with(b" "));
         (rest[length] == b'>' && is_address(&rest[..length])).then_some(start..open + length + 2)
     })
+}
+
+/// For the models, to which an address is a run of meaningless pieces that fills their window.
+pub fn without_addresses(text: &str) -> Cow<'_, str> {
+    let (mut kept, mut from) = (String::new(), 0);
+    for address in addresses(text) {
+        kept.push_str(&text[from..address.start]);
+        from = address.end;
+    }
+    if from == 0 { Cow::Borrowed(text) } else { Cow::Owned(kept + &text[from..]) }
 }
 
 /// Not `<xsl:template>` or `<std::string>`.

@@ -1,7 +1,7 @@
 //! Splits text into tokens. An identifier or code gives its whole and its parts; a script without
 //! spaces gives overlapping pairs of characters, which needs no dictionary.
 
-use super::fold::{fold_into, is_invisible, is_mark};
+use super::fold::{fold_into, is_invisible, is_mark, is_raised_digit};
 use std::ops::Range;
 
 /// Longer tokens are cut to this, in index and query alike.
@@ -74,8 +74,7 @@ fn is_word_start(c: char) -> bool {
         return c.is_ascii_alphanumeric();
     }
     // A raised digit is more often a footnote's mark than a part of its word.
-    let is_raised = matches!(c, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
-    c.is_alphanumeric() && !is_unspaced(c) && !is_mark(c) && !is_raised
+    c.is_alphanumeric() && !is_unspaced(c) && !is_mark(c) && !is_raised_digit(c)
 }
 
 fn word_end(text: &str, start: usize) -> usize {
@@ -143,10 +142,13 @@ fn parts(word: &str) -> Vec<Range<usize>> {
     found
 }
 
+pub fn is_connector(c: char) -> bool {
+    matches!(c, '_' | '-' | '.' | ':' | '/' | '@' | ',' | '‐' | '‑')
+}
+
 /// Drops the connectors, so that `tool_call`, `tool-call` and `toolCall` are one term. Between
 /// digits they stay, except for the comma of thousands.
 fn drop_connectors(folded: &mut String) {
-    let is_connector = |c| matches!(c, '_' | '-' | '.' | ':' | '/' | '@' | ',' | '‐' | '‑');
     if !folded.contains(is_connector) {
         return;
     }

@@ -221,3 +221,13 @@ impl Fixture {
         self.search(query, &keyword()).hits.into_iter().map(|hit| hit.source).collect()
     }
 }
+
+/// What is marked in the best hit.
+pub fn highlighted(fixture: &Fixture, query: &str) -> Vec<String> {
+    let hit = &fixture.search(query, &keyword()).hits[0];
+    let units: Vec<u16> = hit.text.encode_utf16().collect();
+    hit.highlights
+        .iter()
+        .map(|&(start, end)| String::from_utf16(&units[start as usize..end as usize]).unwrap())
+        .collect()
+}

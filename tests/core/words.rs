@@ -3,15 +3,6 @@
 use crate::support::*;
 use citelet::retrieve::{Filter, SearchOptions};
 
-fn highlighted(fixture: &Fixture, query: &str) -> Vec<String> {
-    let hit = &fixture.search(query, &keyword()).hits[0];
-    let units: Vec<u16> = hit.text.encode_utf16().collect();
-    hit.highlights
-        .iter()
-        .map(|&(start, end)| String::from_utf16(&units[start as usize..end as usize]).unwrap())
-        .collect()
-}
-
 #[test]
 fn a_japanese_word_beats_one_that_shares_a_character() {
     let fixture = Fixture::with(&[

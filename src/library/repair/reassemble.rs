@@ -32,7 +32,8 @@ pub async fn manifest(store: &dyn Store, blobs: &Rc<Blobs>) -> Result<Option<Man
     // A document that is there twice was being replaced, and small segments are the later ones.
     catalogs.sort_by_key(|catalog| catalog.records.len());
     let mut sources = FxHashSet::default();
-    let mut manifest = Manifest { generation: 1, ..Manifest::default() };
+    // Nothing says which analyser made the segments, so upkeep indexes them again.
+    let mut manifest = Manifest { analyser: 1, generation: 1, ..Manifest::default() };
     for catalog in catalogs {
         let repeated: Vec<u32> = (0..)
             .zip(&catalog.records)

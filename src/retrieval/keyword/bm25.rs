@@ -1,6 +1,6 @@
 //! BM25, with statistics over the live chunks of all segments.
 
-use super::matching::{Group, Matches};
+use super::{group::Group, matching::Matches};
 use crate::{
     index::postings::Posting,
     retrieval::{
@@ -106,7 +106,8 @@ impl Matches {
         }
         for word in &mut self.words {
             let mut frequency = 0;
-            for group in [&mut word.exact, &mut word.expansions] {
+            for group in [&mut word.exact, &mut word.equal, &mut word.expansions, &mut word.linked]
+            {
                 frequency +=
                     group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
                 group.weight *= within.idf(frequency) / whole.idf(group.document_frequency);
@@ -120,9 +121,9 @@ impl Matches {
         let mut scores = vec![0.0; scope.documents as usize];
         let mut found = Vec::new();
         for word in &self.words {
-            // Not cleared between the two, so that expansions are never rarer than the word.
+            // Not cleared between the groups, so that the later ones are never rarer than the word.
             found.clear();
-            for group in [&word.exact, &word.expansions] {
+            for group in word.groups() {
                 let start = found.len();
                 for (part, postings) in by_part(scope, group) {
                     let document_of = |posting: &Posting| {
@@ -167,8 +168,7 @@ impl Matches {
         for word in self.words.iter().filter(|word| word.word.weight >= 1.0) {
             let idf = statistics.idf(word.expansions.document_frequency.max(1));
             all += idf;
-            found +=
-                if word.exact.contains(at) || word.expansions.contains(at) { idf } else { 0.0 };
+            found += if word.groups().iter().any(|group| group.contains(at)) { idf } else { 0.0 };
         }
         if all > 0.0 { found / all } else { 0.0 }
     }

@@ -1,45 +1,62 @@
 //! Marks the words of a passage that the query matched.
 
 use super::matching::Matches;
-use crate::{retrieval::Scope, text};
-use std::ops::Range;
+use crate::{
+    retrieval::Scope,
+    text::{
+        Kind,
+        analyse::{Role, analyse},
+    },
+};
 
 impl Matches {
     /// Disjoint ranges of `passage` in UTF-16 units, in order.
     pub fn highlights(&self, scope: &Scope, at: u32, passage: &str) -> Vec<(u32, u32)> {
         let language = scope.language_of(at);
-        let terms = self
-            .groups()
-            .flat_map(|group| &group.terms)
-            .filter(|term| term.languages.contains(language));
-        let terms: Vec<&str> = terms.map(|term| term.text.as_str()).collect();
-        // Stemming is the costly step, and most stemmers leave a word's beginning alone.
-        let may_match = |word: &str| {
+        let mut terms = Vec::new();
+        for word in &self.words {
+            if word.groups().iter().any(|group| !group.postings.is_empty()) {
+                let all = word.groups().into_iter().flat_map(|group| &group.terms);
+                terms.extend(all.filter(|it| it.languages.contains(language)).map(|it| &*it.text));
+            }
+        }
+        let is_term = |word: &str| {
+            // Stemming is the costly step, and most stemmers leave a word's beginning alone.
             let first = word.as_bytes()[0];
             let is_alike = |own: u8| own == first || !(own.is_ascii() || first.is_ascii());
-            language.code() == "id" || terms.iter().any(|term| is_alike(term.as_bytes()[0]))
+            (language.code() == "id" || terms.iter().any(|term| is_alike(term.as_bytes()[0])))
+                && terms.contains(&&*scope.stemmers.stem(word, language))
         };
+        let is_written_apart = self.words.iter().any(|word| word.apart.contains(at));
 
-        let mut ranges: Vec<Range<usize>> = Vec::new();
-        text::tokenize(passage, |token| {
-            if may_match(token.folded)
-                && terms.contains(&&*scope.stemmers.stem(token.folded, language))
-            {
-                // Tokens come in order of their ends, but a whole follows its parts.
-                let mut range = token.range;
-                while let Some(earlier) = ranges.pop_if(|earlier| earlier.end >= range.start) {
-                    range = earlier.start.min(range.start)..earlier.end.max(range.end);
+        // For each byte, whether it is marked: in the text, and in the addresses of links.
+        let mut marks = [(); 2].map(|()| vec![false; passage.len() + 1]);
+        let (mut pair, mut pair_start) = (String::new(), 0);
+        analyse(passage, &mut |form| {
+            if is_written_apart && form.role == Role::Token(Kind::Word) {
+                pair.push_str(form.folded);
+                if is_term(&pair) {
+                    marks[0][pair_start..form.range.end].fill(true);
                 }
-                ranges.push(range);
+                (pair, pair_start) = (form.folded.to_owned(), form.range.start);
+            }
+            if is_term(form.folded) {
+                marks[usize::from(form.role == Role::Address)][form.range].fill(true);
             }
         });
+        // An address is shown only where it is why the passage was found.
+        let marks = &marks[usize::from(!marks[0].contains(&true))];
 
-        let (mut bytes, mut units) = (0, 0);
-        let mut convert = |offset| {
-            units += text::utf16_len(&passage[bytes..offset]);
-            bytes = offset;
-            units
-        };
-        ranges.into_iter().map(|range| (convert(range.start), convert(range.end))).collect()
+        let (mut ranges, mut units) = (Vec::<(u32, u32)>::new(), 0);
+        for (offset, c) in passage.char_indices() {
+            let end = units + c.len_utf16() as u32;
+            match ranges.last_mut() {
+                _ if !marks[offset] => {}
+                Some(last) if last.1 == units => last.1 = end,
+                _ => ranges.push((units, end)),
+            }
+            units = end;
+        }
+        ranges
     }
 }

@@ -2,11 +2,16 @@
 //! large tables and dependencies.
 
 mod bm25;
+pub(super) mod conditions;
+mod equals;
+mod group;
 mod highlight;
 mod matching;
 pub mod phrases;
 mod query;
 mod spelling;
+mod stop_words;
+pub(super) mod syntax;
 mod titles;
 
 pub use matching::Matches;
@@ -55,12 +60,19 @@ pub async fn search_with(
     if !request.tag_groups.is_empty() {
         scope.keep_documents(&|info| filter::meets_groups(info, request.tag_groups)).await?;
     }
-    let query = Query::parse(request.query, request.prefix);
+    let mut syntax = syntax::Syntax::read(request.query);
+    conditions::apply(&mut scope, &mut syntax, true, request.prefix).await?;
+    let text = syntax.text(false);
+    let query = Query::parse(&text, request.prefix);
     phrases::require(&mut scope, &query.phrases).await?;
     let mut matches = Matches::find(&scope, &query, true).await?;
     matches.boost_titles(&scope, request.title_weight).await?;
     let depth = request::DEPTH.max(request.limit.saturating_mul(PASSAGES_A_DOCUMENT));
-    let ranking = relative_to_best(&matches.ranking(&scope, depth));
+    let ranking = if syntax.only_selects() {
+        conditions::openings(&scope, depth)
+    } else {
+        relative_to_best(&matches.ranking(&scope, depth))
+    };
     let ranking = matches.mix_in_documents(&scope, &ranking, request::DOCUMENT_WEIGHT);
     let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {

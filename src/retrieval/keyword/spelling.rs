@@ -1,38 +1,73 @@
 //! Finds the library's words that a query word may have meant.
 
-use crate::{Result, index::words, retrieval::Scope};
+use crate::{Result, index::words, retrieval::Scope, text::is_stop_word};
 
-/// Each expansion may cost a shard's read, so these two bound a query's time.
+/// Each expansion may cost a shard's read, so these bound a query's time.
 const MAX_COMPLETIONS: usize = 16;
 const MAX_COMPOUNDS: usize = 40;
+/// One letter has many more, but they lie side by side.
+const MAX_COMPLETIONS_OF_A_LETTER: usize = 64;
+/// Once a segment has given this many completions, only its commoner words are gathered.
+const MANY_COMPLETIONS: usize = 256;
 
 /// Sums each word's counts over the segments, and orders the words by rank, then commonest first.
-fn in_order(mut found: Vec<(usize, u32, String)>, most: usize) -> Vec<String> {
-    found.sort_unstable();
-    let mut summed: Vec<(usize, u32, String)> = Vec::new();
-    for (rank, count, word) in found {
-        match summed.iter_mut().find(|known| known.2 == word) {
-            Some(known) => known.1 = known.1.saturating_sub(count),
-            None => summed.push((rank, u32::MAX - count, word)),
+fn in_order(found: Vec<(usize, u32, String)>, most: usize) -> Vec<String> {
+    let mut sorted: Vec<_> =
+        found.into_iter().map(|(rank, count, word)| (rank, 0, word, count)).collect();
+    sorted.sort_unstable();
+    let mut summed: Vec<(usize, u32, String, u32)> = Vec::new();
+    for (rank, _, word, count) in sorted {
+        match summed.last_mut().filter(|last| last.2 == word) {
+            Some(last) => last.1 = last.1.saturating_sub(count),
+            None => summed.push((rank, u32::MAX - count, word, 0)),
         }
     }
     summed.sort_unstable();
-    summed.into_iter().take(most).map(|(_, _, word)| word).collect()
+    summed.into_iter().take(most).map(|(_, _, word, _)| word).collect()
 }
 
 pub async fn completions(scope: &Scope, prefix: &str) -> Result<Vec<String>> {
+    let is_letter = prefix.chars().nth(1).is_none();
     let mut found = Vec::new();
     for part in &scope.parts {
-        let mut visit = |word: &str, count| {
+        // How many words of each count there were, and the least count that is still gathered.
+        let (mut seen, mut least, mut above) = ([0; 64], 0, 0);
+        let mut visit = |word: &str, count: u32| {
             // `5.3` goes on as `5.3.2`, but 53 is not the beginning of 530.
             let is_digit = |c: char| c.is_ascii_digit();
-            if !(prefix.ends_with(is_digit) && word[prefix.len()..].starts_with(is_digit)) {
-                found.push((0, count, word.to_owned()));
+            let is_number =
+                prefix.ends_with(is_digit) && word[prefix.len()..].starts_with(is_digit);
+            let class = (count as usize).min(seen.len() - 1);
+            // Whoever types `t` is not looking for "the".
+            let is_common = || part.segment.live.languages.iter().any(|it| is_stop_word(word, it));
+            if is_number || class < least || (is_letter && is_common()) {
+                return;
+            }
+            found.push((0, count, word.to_owned()));
+            (seen[class], above) = (seen[class] + 1, above + 1);
+            if above - seen[least] >= MANY_COMPLETIONS {
+                (above, least) = (above - seen[least], least + 1);
             }
         };
         words::starting_with(part.segment.words(), &part.segment.blobs, prefix, &mut visit).await?;
     }
-    Ok(in_order(found, MAX_COMPLETIONS))
+    Ok(in_order(found, if is_letter { MAX_COMPLETIONS_OF_A_LETTER } else { MAX_COMPLETIONS }))
+}
+
+/// The lengths of the library's words that begin `word`, of `least` letters or more.
+pub async fn beginnings(scope: &Scope, word: &str, least: usize) -> Result<Vec<usize>> {
+    let mut lengths = Vec::new();
+    let Some((start, _)) = word.char_indices().nth(least) else { return Ok(lengths) };
+    let mut visit = |other: &str, _: &[u8]| {
+        if word.starts_with(other) && !lengths.contains(&other.len()) {
+            lengths.push(other.len());
+        }
+        Some(())
+    };
+    for part in &scope.parts {
+        part.segment.words().between(&part.segment.blobs, &word[..start], word, &mut visit).await?;
+    }
+    Ok(lengths)
 }
 
 /// The stems of the compounds that have `stem` in them, shortest first.

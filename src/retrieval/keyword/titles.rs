@@ -1,7 +1,10 @@
 //! Favours documents whose title has the query's words. Whoever types a name wants the page of
 //! that name, not the one that repeats it most.
 
-use super::matching::{Group, Matches, Term, load};
+use super::{
+    group::{Filed, Group, Term},
+    matching::Matches,
+};
 use crate::{Result, index::title_term, retrieval::Scope, text::Languages};
 
 /// The opening of such a document gets this much more, as it best shows what the page is about.
@@ -10,7 +13,8 @@ const OPENING: f32 = 1.5;
 /// The first chunks of the documents whose titles have the group's terms.
 pub async fn in_titles(scope: &Scope, group: &Group) -> Result<Group> {
     let in_title = |term: &Term| Term { text: title_term(&term.text), ..*term };
-    load(scope, group.terms.iter().map(in_title).collect(), 0.0, Languages::default()).await
+    let terms = group.terms.iter().map(in_title).collect();
+    Ok(Filed::load(scope, terms, Languages::default()).await?.into_group())
 }
 
 impl Matches {

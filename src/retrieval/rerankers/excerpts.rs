@@ -8,7 +8,7 @@ use crate::{
         stage::{Outcome, Request, Rescorer},
         vector::cosine,
     },
-    text::{fold, sentences, skip_utf16, terms},
+    text::{fold, links::without_addresses, sentences, skip_utf16, terms},
 };
 use async_trait::async_trait;
 use rustc_hash::FxHashSet;
@@ -95,8 +95,10 @@ async fn cosines(
     if model.english_only && !crate::retrieval::evidence::is_english(scope, shortlist, *language) {
         return None;
     }
-    let excerpts =
-        shortlist.iter().zip(hits).map(|(scored, hit)| excerpt(request, scored.at, hit).to_owned());
+    let excerpts = shortlist
+        .iter()
+        .zip(hits)
+        .map(|(scored, hit)| without_addresses(excerpt(request, scored.at, hit)).into_owned());
     let texts: Vec<String> = [query.to_owned()].into_iter().chain(excerpts).collect();
     // As queries, which neither wait for a download nor queue behind indexing.
     let vectors = models.embedder?.embed(model, Purpose::Query, &texts).await.ok()?;
