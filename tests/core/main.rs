@@ -2,6 +2,7 @@
 
 mod asking;
 mod cache;
+mod earlier_analyser;
 mod faults;
 mod forged;
 mod library;

@@ -21,6 +21,7 @@ const LABELS: Record<string, string> = {
   feedback: "Feedback",
   document: "Document",
   route: "Route",
+  operators: "Operators",
   abbreviations: "Abbreviations",
   hints: "Hints",
   opening: "Opening",

@@ -1,6 +1,7 @@
 //! Questions of every kind, asked of a real library.
 
 mod conversation;
+mod operators;
 mod places;
 mod quotations;
 mod routing;
