@@ -10,6 +10,7 @@ mod evaluate;
 mod filter;
 mod marks;
 mod model;
+mod notation;
 mod number;
 mod query;
 mod read;

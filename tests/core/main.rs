@@ -2,16 +2,19 @@
 
 mod asking;
 mod cache;
+mod earlier_analyser;
 mod faults;
 mod forged;
 mod library;
 mod model;
+mod operators;
 mod publish;
 mod races;
 mod ranking;
 mod released;
 mod repair;
 mod segments;
+mod spellings;
 mod support;
 mod upkeep;
 mod vectors;
