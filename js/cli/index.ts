@@ -10,7 +10,8 @@ import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import { readFailure } from "../stores/file-errors.ts";
 import { inTurn } from "../stores/folder.ts";
 import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
-import type { AddOptions, AddProgress, DocumentInfo, FileInput } from "../types/documents.ts";
+import type { AddOptions, AddProgress, DocumentInfo } from "../types/documents.ts";
+import type { FileInput, ReadOptions } from "../types/documents.ts";
 import { boolean, defineCommand, string } from "./command.ts";
 import { indexingFlags, readOptions, runtimeOptions } from "./options.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
@@ -52,9 +53,11 @@ async function namedRoots(paths: string[], out: string): Promise<[string, string
   return named;
 }
 
+const hasLibrary = (out: string) => [MANIFEST, BLOBS].some((name) => existsSync(join(out, name)));
+
 /** Documents that a repair cannot restore come back from their files, since those are added next. */
 async function repair(out: string): Promise<Failure[]> {
-  if (![MANIFEST, BLOBS].some((name) => existsSync(join(out, name)))) return [];
+  if (!hasLibrary(out)) return [];
   try {
     const { damaged } = await Library.repair(out);
     for (const { message, code } of damaged) report(`repaired: ${message} (${code})`);
@@ -70,20 +73,41 @@ function onProgress({ source, state, error }: AddProgress): void {
   if (error) reportFailure({ source, error });
 }
 
-async function update(
-  library: Library,
-  files: FileInput[],
-  options: AddOptions,
-  repaired: Failure[],
-) {
-  const result = await mirror(
-    library,
-    files,
-    { ...options, addedBy: ADDED_BY, onProgress },
-    { isOwn, keepsEarlier },
-  );
-  const { added, updated, failed: failures } = result;
-  const warnings = warningsOf(await library.list({ sources: [...added, ...updated] }));
+type Changes = Awaited<ReturnType<typeof mirror>>;
+
+const NO_CHANGES: Changes = { added: [], updated: [], removed: [], unchanged: [], failed: [] };
+
+function mirrorFiles(library: Library, files: FileInput[], options: AddOptions) {
+  const own = { ...options, reread: true, addedBy: ADDED_BY, onProgress };
+  return mirror(library, files, own, { isOwn, keepsEarlier });
+}
+
+/** Reads stored originals, but for those whose files have just been read or have failed. */
+async function rereadRest(library: Library, options: ReadOptions, done: Changes): Promise<Changes> {
+  const tried = new Set([...done.added, ...done.updated, ...done.failed.map((one) => one.source)]);
+  const sources = (await library.list())
+    .map(({ source }) => source)
+    .filter((one) => !tried.has(one));
+  if (sources.length === 0) return done;
+  const { updated, failed } = await library.reread({ ...options, filter: { sources }, onProgress });
+  const settled = new Set([...updated, ...failed.map(({ source }) => source)]);
+  return {
+    ...done,
+    updated: [...done.updated, ...updated],
+    unchanged: done.unchanged.filter((source) => !settled.has(source)),
+    failed: [...done.failed, ...failed],
+    kept: done.kept?.filter(({ source }) => !settled.has(source)),
+  };
+}
+
+async function summarise(library: Library, result: Changes, repaired: Failure[]) {
+  const { added, updated, failed: failures, kept = [] } = result;
+  const warnings = [
+    ...warningsOf(await library.list({ sources: [...added, ...updated] })),
+    ...kept.map(({ source, error: { code, message } }) => {
+      return { source, code, message: `Its earlier text is kept. ${message}` };
+    }),
+  ];
   warnings.forEach(reportWarning);
   await library.idle();
   const counts = (["added", "updated", "removed", "unchanged", "failed"] as const).map(
@@ -98,16 +122,28 @@ async function update(
 }
 
 export const command = defineCommand({
-  usage: "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr]",
+  usage:
+    "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr] [--reread]",
   summary:
-    "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.",
-  arity: [1, Infinity],
-  flags: { ...indexingFlags, out: string, embedLargeTables: boolean, allowEmpty: boolean },
+    "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.\n" +
+    "    --reread reads what an older version read again, from the stored originals. It needs no PATH.",
+  arity: [0, Infinity],
+  flags: {
+    ...indexingFlags,
+    out: string,
+    embedLargeTables: boolean,
+    allowEmpty: boolean,
+    reread: boolean,
+  },
 
-  async run(paths, { out, keywordOnly, model, embedLargeTables, allowEmpty, ...flags }) {
+  async run(paths, { out, keywordOnly, model, embedLargeTables, allowEmpty, reread, ...flags }) {
+    if (paths.length === 0 && !reread)
+      throw newError("usage", `An argument is missing.\nUsage: citelet index ${this.usage}`);
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
     await namedRoots(paths, out);
     if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
+    if (paths.length === 0 && !hasLibrary(out))
+      throw newError("library-not-found", `There is no library in ${out}.`);
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added.
     return inTurn(out, onWait, async () => {
@@ -115,9 +151,14 @@ export const command = defineCommand({
       const roots = await namedRoots(paths, out);
       const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
       const repaired = await repair(out);
-      return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, (library) =>
-        update(library, files.flat(), { ...readOptions(flags), embedLargeTables }, repaired),
-      );
+      const reading = readOptions(flags);
+      return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, async (library) => {
+        let changes = NO_CHANGES;
+        if (paths.length > 0)
+          changes = await mirrorFiles(library, files.flat(), { ...reading, embedLargeTables });
+        if (reread) changes = await rereadRest(library, reading, changes);
+        return summarise(library, changes, repaired);
+      });
     });
   },
 });

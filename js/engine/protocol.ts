@@ -11,12 +11,11 @@ export interface Address {
   readOnly: boolean;
 }
 
-/** A parsed file (`document`) or a record (`text`). */
+/** What a reader has read (`document`), or a record of plain `text`. */
 export interface Addition extends Partial<Core.NewDocument> {
   source: string;
   original?: Bytes;
   document?: Bytes;
-  title?: string;
   text?: string;
 }
 

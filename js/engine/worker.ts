@@ -43,6 +43,7 @@ const engine = {
   ...withoutLibrary,
   status: async () => (await own()).status(),
   hashOf: async (source: string) => (await own()).hashOf(source),
+  isOutdated: async (source: string) => (await own()).isOutdated(source),
   add: async (additions: Addition[]) => (await own()).add(additions),
   remove: async (sources: string[]) => (await own()).remove(sources),
   tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),

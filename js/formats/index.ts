@@ -1,10 +1,10 @@
-import { newError, toFailure, type Failure } from "../runtime/errors.ts";
+import { newError, toError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { MANIFEST } from "../stores/layout.ts";
 import * as limits from "./limits.ts";
 import type { Entry } from "./protocol.ts";
 import type { Bytes } from "../runtime/rpc.ts";
-import type { ReadOptions } from "../types/documents.ts";
+import type { Markup, ReadOptions } from "../types/documents.ts";
 import { leaseWorkers, runTask } from "./workers.ts";
 
 interface ParseOptions extends ReadOptions {
@@ -147,6 +147,14 @@ export function createReader(assets: Assets) {
       const allowance = { bytes: limits.UNPACKED_BYTES, entries: limits.ARCHIVE_ENTRIES };
       return parse(path, () => bytes, options, 0, allowance);
     },
+    /** A record's text, as `Document::to_bytes`. */
+    readMarkup: (markup: Markup, text: string, signal?: AbortSignal) =>
+      runTask(lease, {
+        bytes: text.length,
+        seconds: limits.allowedSeconds(text.length, false),
+        signal,
+        run: (worker) => worker.readMarkup(assets, markup, text.replace(/^\ufeff/, "")),
+      }).catch((cause: unknown) => Promise.reject(toError(explained(toFailure(cause))))),
     /** A site's pages, each given with its path, as `Site.add` takes them. One bad page fails all. */
     readPages: (pages: [string, Bytes][]) =>
       runTask(lease, {

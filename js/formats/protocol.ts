@@ -2,7 +2,7 @@
 
 import type { Bytes } from "../runtime/rpc.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
-import type { ReadOptions } from "../types/documents.ts";
+import type { Markup, ReadOptions } from "../types/documents.ts";
 
 /** A file in a zip, packed between `start` and `end`. */
 export interface Entry {
@@ -16,6 +16,7 @@ export type Content = { document: Bytes } | { entries: Entry[] };
 
 export interface FormatsWorker {
   read(assets: Assets, path: string, bytes: Bytes, options: ReadOptions): Promise<Content>;
+  readMarkup(assets: Assets, markup: Markup, text: string): Promise<Bytes>;
   /** The pages of a site, each with its path. */
   readPages(assets: Assets, pages: [string, Bytes][]): Promise<Bytes[]>;
   unpack(assets: Assets, entry: Entry, packed: Bytes): Promise<Bytes>;

@@ -2,7 +2,7 @@ import { platform } from "#platform";
 import { loadFormats } from "./module.ts";
 import type { FormatsHost, FormatsWorker } from "./protocol.ts";
 import { readFile } from "./read.ts";
-import { readPage, unpack } from "../generated/formats.js";
+import { readHtml, readMarkdown, readPage, unpack } from "../generated/formats.js";
 import { connect, move, type Bytes } from "../runtime/rpc.ts";
 
 const worker: FormatsWorker = {
@@ -13,6 +13,11 @@ const worker: FormatsWorker = {
     const content = await readFile(path, bytes, { ...options, assets, progress });
     if ("document" in content) move(content.document);
     return content;
+  },
+
+  async readMarkup(assets, markup, text) {
+    await loadFormats(assets);
+    return move((markup === "html" ? readHtml : readMarkdown)(text) as Bytes);
   },
 
   async readPages(assets, pages) {

@@ -1,60 +1,28 @@
-// A library's one queue for adding: it takes each input through the reader to the engine.
+// One call of `add`: it takes each input through the reader to the engine.
 
-import type { EngineClient } from "../engine/client.ts";
 import type { Addition } from "../engine/protocol.ts";
-import type { AddOutcome } from "../generated/core.ts";
-import { checkDetails } from "../options/library.ts";
+import type { AddOutcome, Markup } from "../generated/core.ts";
+import { checkDetails, markupOf } from "../options/library.ts";
 import { unlessAborted } from "../runtime/abort.ts";
-import { newError, toFailure } from "../runtime/errors.ts";
-import type { Reader } from "../formats/index.ts";
-import type {
-  AddOptions,
-  AddProgress,
-  AddResult,
-  FileInput,
-  Input,
-  RecordInput,
-} from "../types/documents.ts";
+import { newError } from "../runtime/errors.ts";
+import type { AddOptions, AddResult, FileInput, Input, RecordInput } from "../types/documents.ts";
+import { Call } from "./call.ts";
 import { bytesOf, liesIn, normalize, sha256, sourceOf } from "./inputs.ts";
-import { Lanes } from "./lanes.ts";
-import { Saver, type Caller } from "./saver.ts";
+import { asRereadFailure } from "./rereading.ts";
 
-/** With two, small files get past a large one, and few are in memory. */
-const FILES_AT_ONCE = 2;
+const contentOf = ({ id, text, title, url, date, tags, metadata }: RecordInput) => {
+  return { source: id, text, title, url, date, tags, metadata };
+};
 
-/** What all calls of `add` on one library share. They take turns to read, and commit together. */
-export class AddQueue {
-  readonly lanes = new Lanes(FILES_AT_ONCE);
-  readonly saver: Saver;
+const keyOf = (record: RecordInput) => JSON.stringify([contentOf(record), markupOf(record)]);
 
-  constructor(
-    readonly engine: EngineClient,
-    readonly reader: Reader,
-  ) {
-    this.saver = new Saver(engine);
-  }
-
-  add(inputs: Iterable<Input>, options: AddOptions): Promise<AddResult> {
-    return new AddCall(this, options).run(inputs);
-  }
-}
-
-/** One call of `add`, with its own options, progress and result. */
-class AddCall implements Caller {
-  readonly signal?: AbortSignal;
-  private readonly result: AddResult = { added: [], updated: [], unchanged: [], failed: [] };
+export class AddCall extends Call<AddOptions> {
   private readonly hashes = new Map<string, string>();
+  private readonly records = new Map<string, RecordInput>();
   /** Those that were read to their end. */
   private readonly zips: string[] = [];
-  private lastSaved?: Promise<void>;
-  private listenerError?: { error: unknown };
-
-  constructor(
-    private readonly queue: AddQueue,
-    private readonly options: AddOptions,
-  ) {
-    this.signal = options.signal;
-  }
+  /** The unchanged files that are read only because they are outdated. */
+  private readonly outdated = new Set<string>();
 
   async run(given: Iterable<Input>): Promise<AddResult> {
     if (typeof given !== "object" || typeof given?.[Symbol.iterator] !== "function") {
@@ -62,48 +30,47 @@ class AddCall implements Caller {
     }
     const inputs = Array.from(given, normalize);
     for (const input of inputs) this.report({ source: sourceOf(input), state: "queued" });
-    const waiting = inputs.values();
-    // It asks for few turns at a time, so that a later call need not wait for all of this one.
-    const feed = async () => {
-      for (const input of waiting) {
-        if (this.signal?.aborted) return;
-        await ("path" in input ? this.addFile(input) : this.addRecord(input));
-      }
-    };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, feed));
-    await this.lastSaved;
-    if (this.signal?.aborted) {
-      throw newError("cancelled", "Cancelled. What was reported as saved is kept.");
-    }
+    await this.takeAll(inputs, (input) =>
+      "path" in input ? this.inTurn(input.path, () => this.read(input)) : this.addRecord(input),
+    );
     if (this.zips.length > 0) await this.removeFormerMembers();
-    if (this.listenerError) throw this.listenerError.error;
-    return this.result;
+    return this.finish();
   }
 
-  private addRecord({ id, text, title, url, date, tags, metadata, prepared }: RecordInput) {
-    return this.save(prepared ?? { source: id, text, title, url, date, tags, metadata });
-  }
-
-  private async addFile(input: FileInput): Promise<void> {
-    try {
-      await this.queue.lanes.run(() => this.read(input), this.signal);
-    } catch (error) {
-      if (!this.signal?.aborted)
-        this.settle(input.path, { state: "failed", error: toFailure(error) });
+  private addRecord(record: RecordInput) {
+    const { id } = record;
+    const markup = markupOf(record);
+    const earlier = this.records.get(id);
+    if (!earlier) this.records.set(id, record);
+    // The engine finds twins within one commit, which a record that waits for a reader may miss.
+    else if (markup || markupOf(earlier)) {
+      if (keyOf(earlier) === keyOf(record)) return this.settle(id, { state: "unchanged" });
+      const message = `An earlier input has the same path or id, "${id}".`;
+      return this.fail(id, newError("duplicate-source", message));
     }
+    if (markup) return this.inTurn(id, () => this.readRecord(record, markup));
+    return this.saveChecked(record.prepared ?? contentOf(record));
+  }
+
+  private async readRecord(record: RecordInput, markup: Markup): Promise<void> {
+    const { text, ...details } = contentOf(record);
+    const { embedLargeTables, reread } = this.options;
+    const document = await this.queue.reader.readMarkup(markup, text, this.signal);
+    const original = new TextEncoder().encode(text);
+    await this.saveChecked({ ...details, markup, original, document, embedLargeTables, reread });
   }
 
   private async read(input: FileInput): Promise<void> {
     const { path, date, tags, metadata } = input;
-    const { password, ocr, embedLargeTables, addedBy, signal } = this.options;
+    const { password, ocr, embedLargeTables, reread, addedBy, signal } = this.options;
     // With these, the same bytes may give more than they did.
     const force = Boolean(ocr || embedLargeTables || this.options.force);
-    const details = { force, date, tags, metadata, embedLargeTables, addedBy };
+    const how = { force, ocr: Boolean(ocr), reread: Boolean(reread), embedLargeTables, addedBy };
     this.report({ source: path, state: "reading" });
     // The caller's function may never return, and other calls need the lane.
     const bytes = await unlessAborted(signal, bytesOf(input));
     const hash = await sha256(bytes);
-    if (await this.isKnown(path, hash, force)) return this.settle(path, { state: "unchanged" });
+    if (await this.isKnown(path, hash, force)) return super.settle(path, { state: "unchanged" });
 
     let isZip = false;
     const meet = (source: string) => {
@@ -123,13 +90,14 @@ class AddCall implements Caller {
       const source = parsed.path;
       meet(source);
       if ("error" in parsed) {
-        this.settle(source, { state: "failed", error: parsed.error });
+        this.fail(source, parsed.error);
         continue;
       }
       const { original, document } = parsed;
       const own = source === path ? hash : await sha256(original);
       this.report({ source, state: "indexing" });
-      await this.save({ source, hash: own, original, document, ...details });
+      const details = { date, tags, metadata };
+      await this.saveChecked({ source, hash: own, original, document, ...details, ...how });
     }
     if (isZip) this.zips.push(path);
   }
@@ -149,14 +117,12 @@ class AddCall implements Caller {
     if (former.length > 0) this.result.removed = await engine.remove(former);
   }
 
-  private save({ title, url, date, tags, metadata, ...addition }: Addition) {
+  private saveChecked({ title, url, date, tags, metadata, ...addition }: Addition) {
     try {
-      const details = checkDetails({ title, url, date, tags, metadata });
-      this.lastSaved = this.queue.saver.push({ ...addition, ...details }, this);
+      return this.save({ ...addition, ...checkDetails({ title, url, date, tags, metadata }) });
     } catch (error) {
-      return this.settle(addition.source, { state: "failed", error: toFailure(error) });
+      return this.fail(addition.source, error);
     }
-    return this.queue.saver.isFull ? this.lastSaved : undefined;
   }
 
   /** Saves parsing a file that the library has, or that this call has met already. */
@@ -165,24 +131,23 @@ class AddCall implements Caller {
     if (earlier === hash) return true;
     if (earlier) throw newError("duplicate-source", `Another file has the same path, "${path}".`);
     this.hashes.set(path, hash);
-    return !force && (await (await this.queue.engine.remote()).hashOf(path)) === hash;
+    if (force) return false;
+    const engine = await this.queue.engine.remote();
+    if ((await engine.hashOf(path)) !== hash) return false;
+    if (!this.options.reread || !(await engine.isOutdated(path))) return true;
+    this.outdated.add(path);
+    return false;
   }
 
-  settle(source: string, outcome: AddOutcome): void {
-    if (outcome.state === "failed") {
-      this.result.failed.push({ source, error: outcome.error });
-      return this.report({ source, ...outcome });
-    }
-    this.result[outcome.state].push(source);
-    this.report({ source, state: outcome.state === "unchanged" ? "unchanged" : "saved" });
-  }
-
-  /** A listener's fault is thrown at the end, so that it costs no file. */
-  private report(progress: AddProgress): void {
-    try {
-      this.options.onProgress?.(progress);
-    } catch (error) {
-      this.listenerError ??= { error };
-    }
+  /** The library has a file that cannot be read again, so adding it has not failed. */
+  override settle(source: string, outcome: AddOutcome): void {
+    if (outcome.state !== "failed") return super.settle(source, outcome);
+    const { error } = outcome;
+    const isKept =
+      error.code === "needs-ocr" ||
+      (this.outdated.has(source) && error.code !== "duplicate-source");
+    if (!isKept) return super.settle(source, outcome);
+    (this.result.kept ??= []).push({ source, error: asRereadFailure(error) });
+    super.settle(source, { state: "unchanged" });
   }
 }

@@ -8,19 +8,28 @@ import { Models } from "../models/index.ts";
 import { calibration } from "../models/presets.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
-import { checkOpen, checkSearch, checkStrings, historySources } from "../options/library.ts";
+import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
+import { historySources } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
 import type { AskEvent, AskOptions, NotesOptions } from "../types/answers.ts";
-import type { AddOptions, AddResult, Input } from "../types/documents.ts";
+import type {
+  AddOptions,
+  AddResult,
+  Input,
+  RereadOptions,
+  RereadResult,
+} from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
-import { AddQueue } from "./adding.ts";
+import { AddCall } from "./adding.ts";
+import { AddQueue } from "./call.ts";
 import { answerEvents } from "./events.ts";
 import { jobHooks, startJob } from "./jobs.ts";
 import { Monitor } from "./monitor.ts";
 import { repair } from "./repair.ts";
+import { RereadCall } from "./rereading.ts";
 
 const END_OF_TEXT = 2 ** 32 - 1;
 
@@ -134,7 +143,18 @@ export class Library {
     const checked = checkAdd(options);
     await this.writer();
     if (this.status.error) this.monitor.wake(true);
-    return this.changing(this.addQueue.add(inputs, checked));
+    return this.changing(new AddCall(this.addQueue, checked).run(inputs));
+  }
+
+  /**
+   * Reads the documents that are `outdated` again, from their stored originals, and with `ocr` also
+   * those that have `needsOcr`. Each keeps its details. One that fails is listed, and stays as it was.
+   */
+  async reread(options?: RereadOptions): Promise<RereadResult> {
+    const checked = checkReread(options);
+    await this.writer();
+    if (this.status.error) this.monitor.wake(true);
+    return this.changing(new RereadCall(this.addQueue, checked).run());
   }
 
   /** Hides the documents at once, then purges them in the background. Returns those that were there. */
@@ -164,7 +184,7 @@ export class Library {
     return (await this.engine.remote()).text(checkString(source, "source"), start, end);
   }
 
-  /** The file as it was added; `undefined` for a record. */
+  /** The file as it was added; `undefined` for a record of plain text. */
   async original(source: string): Promise<Blob | undefined> {
     return (await this.engine.remote()).original(checkString(source, "source"));
   }

@@ -2,7 +2,7 @@
 
 import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
-import type { AddOptions, RecordInput } from "../types/documents.ts";
+import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
 import type { ExportOptions, OpenOptions } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import type { Rule, Rules } from "./check.ts";
@@ -36,6 +36,8 @@ const filter = object(
   } satisfies Rules<Filter>,
   "filter",
 );
+
+const nestedFilter: Rule = (value, { name }) => filter(value, { name, code: "invalid-filter" });
 
 const server = object({
   provider: string,
@@ -173,8 +175,15 @@ export const checkAdd = optionsOf<AddOptions>({
   signal,
   onProgress: lenient(callback),
   embedLargeTables: flag,
+  reread: boolean,
   force: flag,
   addedBy: string,
+});
+export const checkReread = optionsOf<RereadOptions>({
+  ...READ,
+  filter: nestedFilter,
+  signal,
+  onProgress: callback,
 });
 export const checkExport = checker<ExportOptions>(lenient(object({ name: string })));
 export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
@@ -183,7 +192,7 @@ export const checkAsk = <Library>(options?: Answers.AskOptions<Library>) =>
   checker<NonNullable<typeof options>>(object(ASK))(options);
 export const checkNotes = optionsOf<Answers.NotesOptions>({
   ...GENERATION,
-  filter: (value, { name }) => filter(value, { name, code: "invalid-filter" }),
+  filter: nestedFilter,
   onProgress: lenient(callback),
 });
 export const checkProbe = optionsOf<Answers.ProbeOptions>({ assets: address, signal });
@@ -194,5 +203,18 @@ export const checkDetails = checker<Partial<RecordInput>>(
   "",
   "invalid-input",
 );
+
+// The first release let a record carry other fields, such as a book's `format`.
+const checkFormat = checker<string>(
+  lenient(oneOf("markdown", "html", "text")),
+  "A record's format",
+);
+
+/** Nothing for plain text. */
+export function markupOf(record: RecordInput): Markup | undefined {
+  const format = checkFormat(record.format ?? "text");
+  return format === "markdown" || format === "html" ? format : undefined;
+}
+
 export const checkStrings = (value: string[], name: string) =>
   checker<string[]>(strings, name, "invalid-input")(value);

@@ -24,6 +24,7 @@ export type ErrorCode =
   | "invalid-input" | "invalid-option" | "library-exists" | "library-not-found"
   | "library-unreachable" | "model-corrupt" | "model-damaged" | "model-download-failed"
   | "model-invalid" | "model-not-found" | "model-not-ready" | "model-unsupported"
+  | "needs-ocr" | "no-original"
   | "needs-password" | "no-documents" | "no-pages" | "no-text-layer" | "no-vectors"
   | "not-a-library" | "not-found" | "ocr-language-missing" | "output-conflict"
   | "port-unavailable" | "quota-exceeded" | "read-only" | "reader-crashed" | "storage-failed"

@@ -1,8 +1,9 @@
-import type { Failure } from "../generated/core.ts";
+import type { Failure, Markup } from "../generated/core.ts";
+import type { Filter } from "./search.ts";
 
 // prettier-ignore
 export type {
-  Block, BlockKind, DocumentInfo, DocumentText, Place, TextBox, Warning,
+  Block, BlockKind, DocumentInfo, DocumentText, Markup, Place, TextBox, Warning,
 } from "../generated/core.ts";
 
 /** A file with its path in the library. A bare `File` goes by its relative path or its name. */
@@ -16,10 +17,15 @@ export interface FileInput {
   metadata?: Record<string, string>;
 }
 
-/** Text that needs no parsing. Blank lines separate its paragraphs. */
+/** Text that comes from a program, and not from a file. */
 export interface RecordInput {
   id: string;
   text: string;
+  /**
+   * What `text` is written in. Markdown and HTML are read as their files are, with headings and
+   * tables. In plain `text`, the default, blank lines separate paragraphs.
+   */
+  format?: Markup | "text" | (string & {});
   title?: string;
   url?: string;
   date?: string;
@@ -42,6 +48,8 @@ export interface AddOptions extends ReadOptions {
   onProgress?(progress: AddProgress): void;
   /** Embed huge tables too, which are otherwise searched by keyword only. */
   embedLargeTables?: boolean;
+  /** Read an unchanged file again if it is `outdated`. It keeps its details, as with `reread`. */
+  reread?: boolean;
   /** @internal Read even the files that the library has already. */
   force?: boolean;
   /** @internal Noted with each file, so that `citelet index` knows its own. */
@@ -69,4 +77,23 @@ export interface AddResult {
   failed: { source: string; error: Failure }[];
   /** The files that a zip had before, and now lacks. Absent if there are none. */
   removed?: string[];
+  /** With `reread`: those of `unchanged` that could not be read again. Absent if there are none. */
+  kept?: { source: string; error: Failure }[];
+}
+
+export interface RereadOptions extends ReadOptions {
+  /** Leave the other documents alone. */
+  filter?: Filter;
+  signal?: AbortSignal;
+  /** Each document is reported as `queued` before the first is read. */
+  onProgress?(progress: AddProgress): void;
+}
+
+/** Lists of sources. */
+export interface RereadResult {
+  updated: string[];
+  /** Another call removed, replaced or read them meanwhile. */
+  unchanged: string[];
+  /** They stay as they were. */
+  failed: { source: string; error: Failure }[];
 }

@@ -6,7 +6,7 @@ use crate::{
     storage::{BlobId, Blobs, NewBlobs, encode},
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Not};
 
 /// Enough to find every document's file and blocks, so that a segment can be rebuilt from it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -86,9 +86,45 @@ pub struct MoreDetails {
     pub page_numbers: Vec<PageRun>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub added_by: Option<String>,
+    /// The version of the readers that gave the text. The first did not note itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reader: Option<u32>,
+    /// Whether OCR was on. The first readers did not note it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub ocr: bool,
+    /// For a record that a reader has read. Its text is kept as its original.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub markup: Option<Markup>,
+    /// Whether the title is the caller's, and not the reader's.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub has_given_title: bool,
+}
+
+/// What the text of a record is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub enum Markup {
+    Markdown,
+    Html,
 }
 
 impl MoreDetails {
+    /// Raise it when the readers get other text from the same files. Documents that note a lower
+    /// version are then outdated, and reading them again is offered.
+    pub const READER_VERSION: u32 = 2;
+
+    /// Whether older readers gave the text of a document of this format.
+    pub fn is_outdated(&self, format: &str) -> bool {
+        let was_read = format != RECORD_FORMAT || self.markup.is_some();
+        was_read && self.reader.unwrap_or(1) < Self::READER_VERSION
+    }
+
+    /// Whether the warning is of text that OCR can read.
+    pub fn ocr_can_mend(warning: &Warning) -> bool {
+        ["no-text-layer", "unreadable-text", "unread-pictures"].contains(&&*warning.code)
+    }
+
     /// A document is of use without them, so what cannot be read counts as absent.
     pub fn of(document: &StoredDocument) -> Self {
         if document.more_details.is_empty() {

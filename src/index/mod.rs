@@ -19,7 +19,9 @@ pub mod words;
 mod writer;
 
 pub use batch::Batch;
-pub use catalog::{Catalog, MoreDetails, Names, RECORD_FORMAT, Record, StoredDocument, file_stem};
+pub use catalog::{
+    Catalog, Markup, MoreDetails, Names, RECORD_FORMAT, Record, StoredDocument, file_stem,
+};
 pub use header::{DocumentEntry, document_key};
 pub use inverter::title_term;
 pub use segment::Segment;

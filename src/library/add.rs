@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, Result,
     chunk::chunk,
-    index::{SegmentWriter, StoredChunk},
+    index::{MoreDetails, SegmentWriter, StoredChunk},
 };
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -72,14 +72,29 @@ impl Transaction<'_> {
         let replaced = before.find(&new.source);
         let earlier = match replaced {
             Some((segment, document)) => {
-                Some(&before.segments[segment].catalog().await?[document as usize].info)
+                let segment = &before.segments[segment];
+                Some((segment, &segment.catalog().await?[document as usize]))
             }
             None => None,
         };
-        if earlier.is_some_and(|earlier| earlier.hash == new.hash) && !new.force {
-            return Ok(AddOutcome::Unchanged);
+        match earlier {
+            Some((segment, record)) if new.rereads(&record.info) => {
+                if !new.force && !MoreDetails::of(&record.info).is_outdated(&record.info.format) {
+                    return Ok(AddOutcome::Unchanged);
+                }
+                if let Some(error) = new.loss(segment, record).await? {
+                    return Ok(AddOutcome::Failed { error });
+                }
+                new.keep_details(&record.info);
+            }
+            // It was removed or changed while it was being read.
+            _ if new.replaces.is_some() => return Ok(AddOutcome::Unchanged),
+            Some((_, record)) if record.info.hash == new.hash && !new.force => {
+                return Ok(AddOutcome::Unchanged);
+            }
+            _ => new.note_adder(),
         }
-        let mut info = new.describe(earlier.map_or(&[], |earlier| &earlier.tags));
+        let mut info = new.describe(earlier.map_or(&[], |(_, record)| &record.info.tags));
         let mut chunks = StoredChunk::from_chunks(&info, chunk(&new.document.blocks));
         if chunks.is_empty() {
             return Ok(AddOutcome::Failed { error: DocumentError::NoText.into() });

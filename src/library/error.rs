@@ -9,6 +9,8 @@ citelet_document::errors! {
         Duplicate { source: &'a str } => "duplicate-source":
             "An earlier input has the same path or id, \"{source}\".",
         NoText => "no-text": "There is no text to search in this document.",
+        NeedsOcr => "needs-ocr":
+            "Some of this document's text came from OCR, so it can be read again only with OCR.",
         SourceLength { most: usize } => "invalid-input":
             "A document's path or id must have 1 to {most} bytes.",
         UrlLength { most: usize } => "invalid-input": "A document's url can have {most} bytes at most.",

@@ -12,6 +12,7 @@ pub mod publish;
 mod read;
 mod rebuild;
 pub mod repair;
+mod reread;
 mod searcher;
 mod transaction;
 pub mod transfer;
@@ -19,6 +20,7 @@ mod upkeep;
 mod vectors;
 mod warm;
 
+pub use crate::index::Markup;
 pub use add::AddOutcome;
 pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};

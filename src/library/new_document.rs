@@ -3,7 +3,7 @@
 use super::error::DocumentError;
 use crate::{
     Block, BlockKind, Document, Result, Warning,
-    index::{MoreDetails, RECORD_FORMAT, StoredDocument, links},
+    index::{Markup, MoreDetails, RECORD_FORMAT, StoredDocument, links},
     retrieval::is_date,
     storage::{BlobId, encode},
     text::Language,
@@ -36,6 +36,16 @@ pub struct NewDocument {
     pub language: Option<String>,
     /// For a file, by default `api`.
     pub added_by: Option<String>,
+    /// Stands in for the title that the reader found.
+    pub title: Option<String>,
+    /// What a record's text was read as.
+    pub markup: Option<Markup>,
+    /// Whether OCR was on.
+    pub ocr: bool,
+    /// With an equal hash, an outdated document gets this text and keeps its details.
+    pub reread: bool,
+    /// As `reread`, for the stored document of this hash. If that is gone, nothing is added.
+    pub replaces: Option<String>,
     #[serde(skip)]
     pub original: Vec<u8>,
     #[serde(skip)]
@@ -45,6 +55,7 @@ pub struct NewDocument {
 impl NewDocument {
     /// Fills in the content from text that needs no parsing.
     pub fn with_text(mut self, title: &str, text: &str) -> Self {
+        self.title = None;
         let text = if text.trim().is_empty() { title } else { text }.replace("\r\n", "\n");
         let paragraphs =
             text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
@@ -60,6 +71,28 @@ impl NewDocument {
             BlobId::of(&encode(&(title, &text, &self.url, &self.date, &self.tags, &self.metadata)))
                 .to_string();
         self
+    }
+
+    /// Fills in the content from a record's text, and what a reader made of it.
+    pub fn with_markup(mut self, markup: Markup, text: Vec<u8>, mut read: Document) -> Self {
+        self.title = self.title.map(|title| title.trim().to_owned()).filter(|own| !own.is_empty());
+        if read.blocks.is_empty() {
+            let title = self.title.as_ref().unwrap_or(&read.title);
+            read.blocks
+                .extend((!title.is_empty()).then(|| Block::new(BlockKind::Paragraph, title)));
+        }
+        let details = (&self.title, &self.url, &self.date, &self.tags, &self.metadata);
+        self.hash = BlobId::of(&encode(&(markup, &text, details))).to_string();
+        let date = self.date.clone().or(read.date);
+        let document = Document { format: RECORD_FORMAT.to_owned(), date, ..read };
+        Self { markup: Some(markup), original: text, document, ..self }
+    }
+
+    /// Notes the usual adder of a file. One that is only read again keeps its own, even none.
+    pub(super) fn note_adder(&mut self) {
+        if !self.original.is_empty() && self.markup.is_none() {
+            self.added_by.get_or_insert_with(|| "api".into());
+        }
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -91,8 +124,13 @@ impl NewDocument {
             Language::UNKNOWN => language_of(document),
             given => given,
         };
+        let is_plain_record = document.format == RECORD_FORMAT && self.markup.is_none();
         let more_details = MoreDetails {
-            added_by: self.added_by.take().or((!self.original.is_empty()).then(|| "api".into())),
+            reader: (!is_plain_record).then_some(MoreDetails::READER_VERSION),
+            ocr: self.ocr,
+            markup: self.markup,
+            has_given_title: self.title.is_some(),
+            added_by: self.added_by.take(),
             author: document.author.take(),
             slide_count: document.slide_count,
             page_numbers: mem::take(&mut document.page_numbers),
@@ -100,7 +138,7 @@ impl NewDocument {
         StoredDocument {
             more_details: more_details.to_stored(),
             source: self.source.clone(),
-            title: document.title.clone(),
+            title: self.title.take().unwrap_or_else(|| document.title.clone()),
             format: document.format.clone(),
             hash: self.hash.clone(),
             bytes: if self.original.is_empty() { text_bytes } else { self.original.len() } as u64,

@@ -4,7 +4,7 @@ use super::{Library, error::DocumentError};
 use crate::{
     Block, BlockKind, Place, Result, TextBox,
     host::Model,
-    index::{Record, Segment, Snapshot, StoredChunk},
+    index::{MoreDetails, Record, Segment, Snapshot, StoredChunk},
     retrieval::{DocumentInfo, Filter, Hit},
     text::utf16_len,
 };
@@ -137,6 +137,18 @@ impl Library {
         .await
     }
 
+    /// Whether the document is there, and older readers gave its text.
+    pub async fn is_outdated(&self, source: &str) -> Result<bool> {
+        self.read(async |snapshot| {
+            if snapshot.find(source).is_none() {
+                return Ok(false);
+            }
+            let (_, Record { info, .. }) = record(snapshot, source).await?;
+            Ok(MoreDetails::of(info).is_outdated(&info.format))
+        })
+        .await
+    }
+
     pub async fn passages(&self, source: &str) -> Result<Vec<Hit>> {
         self.passages_at(source, 0..u32::MAX).await
     }
@@ -158,7 +170,7 @@ impl Library {
         .await
     }
 
-    /// The parts of the file that was added; none for a record.
+    /// The parts of the file that was added; none for a record of plain text.
     pub async fn original(&self, source: &str) -> Result<Vec<Vec<u8>>> {
         self.read(async |snapshot| {
             let (segment, record) = record(snapshot, source).await?;

@@ -1,6 +1,6 @@
 use crate::{
     PageRun, Warning,
-    index::{self, MoreDetails, StoredDocument},
+    index::{self, Markup, MoreDetails, StoredDocument},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -42,14 +42,29 @@ pub struct DocumentInfo {
     pub keyword_only: bool,
     /// For a file, `index` if `citelet index` added it, else `api`. Version 0.1.0 did not note it.
     pub added_by: Option<String>,
+    /// For a record that was added as Markdown or HTML.
+    pub markup: Option<Markup>,
+    /// True if an older version of Citelet read it. `reread` brings it up to date.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<bool>", optional))]
+    pub outdated: bool,
+    /// True if one of its warnings is of pages or pictures that OCR can read.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<bool>", optional))]
+    pub needs_ocr: bool,
 }
 
 impl DocumentInfo {
     pub const RECORD: &str = index::RECORD_FORMAT;
 
     pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
-        let MoreDetails { author, slide_count, page_numbers, added_by } = MoreDetails::of(&stored);
+        let more = MoreDetails::of(&stored);
+        let outdated = more.is_outdated(&stored.format);
+        let MoreDetails { author, slide_count, page_numbers, added_by, markup, .. } = more;
         Self {
+            markup,
+            outdated,
+            needs_ocr: stored.warnings.iter().any(MoreDetails::ocr_can_mend),
             added_by,
             author,
             slide_count,

@@ -11,6 +11,7 @@ mod races;
 mod ranking;
 mod released;
 mod repair;
+mod reread;
 mod segments;
 mod support;
 mod upkeep;

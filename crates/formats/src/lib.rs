@@ -20,6 +20,7 @@ mod mail;
 mod markdown;
 mod mathml;
 mod nested;
+pub mod markup;
 mod odf;
 mod office;
 pub mod pdf;

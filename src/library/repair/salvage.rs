@@ -6,7 +6,7 @@ use crate::{
     chunk::chunk,
     host::Parser,
     index::{
-        Catalog, Record, Segment, Snapshot, StoredChunk, StoredDocument,
+        Catalog, RECORD_FORMAT, Record, Segment, Snapshot, StoredChunk, StoredDocument,
         attachments::{AttachmentReader, Attachments},
     },
     library::{add::keep_notes, error::DocumentError, inspect::Damage},
@@ -107,7 +107,9 @@ impl<'a> Remains<'a> {
             }
             _ => return Ok(None),
         };
-        let file = original.as_deref().filter(|file| !file.is_empty());
+        // The parser would not know what a record's text is written in.
+        let is_file = info.format != RECORD_FORMAT;
+        let file = original.as_deref().filter(|file| is_file && !file.is_empty());
         if !blocks.are_all
             && let Some(file) = file
             && let Some(parsed) = parser.parse(&info.source, file).await?

@@ -16,29 +16,28 @@ use serde::Deserialize;
 use std::{collections::BTreeSet, rc::Rc};
 use wasm_bindgen::prelude::*;
 
-/// The content of `Addition` in js/engine/protocol.ts: a parsed file, or a record's text.
+/// The content of `Addition` in js/engine/protocol.ts: what a reader has read, or plain text.
 #[derive(Deserialize)]
 struct Content {
     #[serde(with = "serde_wasm_bindgen::preserve", default)]
     original: JsValue,
     #[serde(with = "serde_wasm_bindgen::preserve", default)]
     document: JsValue,
-    title: Option<String>,
     text: Option<String>,
 }
 
 fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     let new: NewDocument = from_js(addition.clone(), "invalid-input")?;
     let content: Content = from_js(addition, "invalid-input")?;
-    Ok(match bytes_of(&content.document) {
-        Some(bytes) => NewDocument {
-            document: Document::from_bytes(&bytes)?,
-            original: bytes_of(&content.original).unwrap_or_default(),
-            ..new
-        },
-        None => {
-            new.with_text(&content.title.unwrap_or_default(), &content.text.unwrap_or_default())
-        }
+    let Some(bytes) = bytes_of(&content.document) else {
+        let title = new.title.clone().unwrap_or_default();
+        return Ok(new.with_text(&title, &content.text.unwrap_or_default()));
+    };
+    let document = Document::from_bytes(&bytes)?;
+    let original = bytes_of(&content.original).unwrap_or_default();
+    Ok(match new.markup {
+        Some(markup) => new.with_markup(markup, original, document),
+        None => NewDocument { document, original, ..new },
     })
 }
 
@@ -74,6 +73,11 @@ impl Library {
     #[wasm_bindgen(js_name = hashOf)]
     pub async fn hash_of(&self, source: String) -> Result<Option<String>, Failure> {
         Ok(self.0.hash_of(&source).await?)
+    }
+
+    #[wasm_bindgen(js_name = isOutdated)]
+    pub async fn is_outdated(&self, source: String) -> Result<bool, Failure> {
+        Ok(self.0.is_outdated(&source).await?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "string[]")]

@@ -1,6 +1,7 @@
 //! The formats module. Structured values cross as JSON, and documents as `Document::to_bytes`.
 
 mod errors;
+mod markup;
 mod site;
 mod view;
 
