@@ -69,21 +69,25 @@ async function takenPaths(session: Session): Promise<Set<string>> {
   return new Set([...known, ...zips, ...elsewhere, ...own.map((job) => job.source)]);
 }
 
-/** Leaves out what the library has, and asks about the names that it knows. */
-async function choose(session: Session, files: Incoming[]) {
+/** Leaves out what the library has and would read no better, and asks about the names it knows. */
+async function choose(session: Session, files: Incoming[], reading?: Reading) {
   const taken = await takenPaths(session);
   const [clashes, fresh] = [new Map<string, Incoming>(), [] as Incoming[]];
+  const again: Incoming[] = [];
   for (const file of files) {
     const document = session.bySource.value.get(file.path);
-    if (document && (await hasContent(file.data, document))) continue;
+    if (document && (await hasContent(file.data, document))) {
+      if (document.outdated || reading?.ocr) again.push(file);
+      continue;
+    }
     if (taken.has(file.path) && !clashes.has(file.path)) clashes.set(file.path, file);
     else fresh.push(file);
   }
-  const unchanged = files.length - fresh.length - clashes.size;
+  const unchanged = files.length - fresh.length - clashes.size - again.length;
   if (unchanged > 0) toast(`${count(unchanged, "file is", "files are")} already in the library.`);
   const choice = clashes.size > 0 ? await askAboutClash([...clashes.keys()]) : undefined;
   return {
-    replacing: choice === "replace" ? [...clashes.values()] : [],
+    replacing: choice === "replace" ? [...again, ...clashes.values()] : again,
     beside: choice === "keep" ? [...fresh, ...clashes.values()] : fresh,
   };
 }
@@ -111,7 +115,7 @@ export async function addFiles(
 ): Promise<void> {
   if (session.status.value.readOnly) return toast("This library is read-only.", true);
   if (files.length === 0) return;
-  const { replacing, beside } = await session.hold(() => choose(session, files));
+  const { replacing, beside } = await session.hold(() => choose(session, files, reading));
   if (replacing.length + beside.length === 0) return;
 
   // Names are given only now, since another tab may have taken some while the dialog was open.

@@ -12,7 +12,8 @@ import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { saveFile } from "../ui/transfer.ts";
 import { NameList } from "./adding.tsx";
-import { needsOcr, offerOcr, readAgain } from "./retrying.tsx";
+import { reread } from "./outdated.tsx";
+import { offerOcr, readAgain } from "./retrying.tsx";
 
 const TAGS_HINT = "Separate tags with commas.";
 const parseTags = (text: string) => [
@@ -163,11 +164,19 @@ function DetailsDialog(props: { session: Session; source: string; close(): void 
       {info.warnings.length > 0 && (
         <Note tone="warning">
           <NameList names={info.warnings.map(({ message }) => message)} />
-          {canChange && info.warnings.some(needsOcr) && (
+          {canChange && info.needsOcr && (
             <Button small icon={ScanText} onClick={instead(() => offerOcr(session, [source]))}>
               Read with OCR
             </Button>
           )}
+        </Note>
+      )}
+      {info.outdated && canChange && (
+        <Note>
+          <p>An older version read this document.</p>
+          <Button small onClick={instead(() => reread(session, [source]))}>
+            Read again
+          </Button>
         </Note>
       )}
       {info.keywordOnly && canChange && (

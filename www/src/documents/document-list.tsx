@@ -28,7 +28,9 @@ import { chooseFiles, pasteText } from "./adding.tsx";
 import { addTags, removeDocuments, showDetails } from "./document-dialogs.tsx";
 import { FileIcon } from "./file-icon.tsx";
 import { canLinkFolders, LinkedFolders, linkFolder } from "./linked-folders.tsx";
-import { needsOcr, needsPassword, offerOcr, scannedSources, showProblem } from "./retrying.tsx";
+import { OutdatedOffer } from "./outdated.tsx";
+import { countForOcr, needsOcr, needsPassword, offerOcr } from "./retrying.tsx";
+import { scannedSources, showProblem } from "./retrying.tsx";
 
 type Item = Job | DocumentInfo;
 const isJob = (item: Item): item is Job => "state" in item;
@@ -261,9 +263,10 @@ export function DocumentList({ session }: { session: Session }) {
         )}
         {scanned.length > 0 && !readOnly && (
           <Button kind="quiet" small icon={ScanText} onClick={() => offerOcr(session, scanned)}>
-            Read {count(scanned.length, "scanned file")} with OCR
+            Read {countForOcr(session, scanned)} with OCR
           </Button>
         )}
+        {!readOnly && <OutdatedOffer session={session} />}
       </div>
       {documents.length > 0 && <SelectionBar session={session} shown={shown} />}
       {items.length === 0 ? (

@@ -14,15 +14,25 @@ import { addFiles, isExport, NameList, offerImport } from "./adding.tsx";
 import { fromPicker } from "./gather.ts";
 
 export const needsPassword = (problem?: Failure) => problem?.code === "needs-password";
-export const needsOcr = (problem?: Failure) => problem?.code === "no-text-layer";
+export const needsOcr = (problem?: Failure) =>
+  ["no-text-layer", "needs-ocr"].includes(problem?.code ?? "");
 
-/** The files with pages that only OCR can read, and whose bytes are at hand. */
+/** Such as "2 scanned files". One that has text beside its pictures is no scan. */
+export function countForOcr({ bySource }: Session, sources: string[]): string {
+  const isScan = (source: string) => {
+    const info = bySource.value.get(source);
+    return !info?.needsOcr || info.warnings.some(needsOcr);
+  };
+  return count(sources.length, sources.every(isScan) ? "scanned file" : "file");
+}
+
+/** The files with pages or pictures that only OCR can read, and whose bytes are at hand. */
 export function scannedSources({ documents, intake }: Session): string[] {
   const jobs = intake.jobs.value;
   const listed = new Set(jobs.map(({ source }) => source));
   return [
     ...jobs.filter((job) => job.file && needsOcr(job.error)),
-    ...documents.value.filter((d) => d.warnings.some(needsOcr) && !listed.has(d.source)),
+    ...documents.value.filter((d) => d.needsOcr && !listed.has(d.source)),
   ].map(({ source }) => source);
 }
 
@@ -67,12 +77,12 @@ function OcrDialog({ session, sources }: { session: Session; sources: string[] }
   }
   return (
     <Dialog
-      title={`Read ${count(sources.length, "scanned file")}`}
+      title={`Read ${countForOcr(session, sources)}`}
       action={{ label: "Read with OCR", run }}
     >
       <p>
-        Some pages are pictures of text, which cannot be searched until they are recognised. That
-        happens on this device, and takes a few seconds a page.
+        Text in scans and pictures cannot be searched until it is recognised. That happens on this
+        device, and takes a few seconds for each page or picture.
       </p>
       <NameList names={sources} />
       <SelectField

@@ -64,8 +64,9 @@ function cancelEmbedding(session: Session) {
 
 /** All that the library is busy with. */
 export function WorkProgress({ session }: { session: Session }) {
-  const { intake } = session;
+  const { intake, rereading } = session;
   const reading = intake.progress.value;
+  const again = rereading.progress.value;
   const { download, pending, chunks, embedding, error } = session.status.value;
   return (
     <div class="work-list">
@@ -81,6 +82,15 @@ export function WorkProgress({ session }: { session: Session }) {
             intake.cancel();
             intake.setPaused(false);
           }}
+        />
+      )}
+      {again && (
+        <Work
+          title="Reading documents again"
+          detail={`${number(again.done)} of ${number(again.total)}`}
+          done={again.share}
+          total={again.total}
+          onCancel={() => rereading.cancel()}
         />
       )}
       {download && (
@@ -100,7 +110,7 @@ export function WorkProgress({ session }: { session: Session }) {
           total={chunks}
           paused={embedding === "paused"}
           onPause={(paused) => (paused ? session.library.pause() : session.library.resume())}
-          onCancel={reading ? undefined : () => cancelEmbedding(session)}
+          onCancel={reading || again ? undefined : () => cancelEmbedding(session)}
         />
       )}
       {embedding === "failed" && (

@@ -4,6 +4,7 @@ import {
   NotebookPen,
   Pencil,
   Plus,
+  RefreshCw,
   Settings2,
   Sparkles,
   Trash2,
@@ -31,6 +32,7 @@ import { pickFiles } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
 import { exportLibrary, importZip } from "../documents/exports.ts";
+import { reread } from "../documents/outdated.tsx";
 import { checkAndRepair } from "../documents/repair.tsx";
 
 async function chooseImport(): Promise<void> {
@@ -69,6 +71,9 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
     { label: "Rename", icon: Pencil, run: rename },
     open && { label: "Search model", icon: Settings2, run: () => showLibrarySettings(open) },
     open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
+    open?.outdated.value
+      ? { label: "Read documents again", icon: RefreshCw, run: () => reread(open) }
+      : undefined,
     save,
     { label: "Check and repair", icon: Wrench, run: () => checkAndRepair(record.id) },
     { label: "Delete library", icon: Trash2, danger: true, run: () => confirmDeletion(record) },

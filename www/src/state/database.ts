@@ -37,6 +37,8 @@ export interface LibraryRecord {
   lacksOriginals?: boolean;
   /** Until its import has ended, it is not shown. */
   importing?: boolean;
+  /** How many documents were outdated when the offer to read them again was last answered. */
+  putOff?: number;
   options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly">;
 }
 

@@ -220,7 +220,13 @@ export class Intake {
 
     this.#calls.value++;
     try {
-      await this.library().add([job.file!], { ...job.reading, signal, onProgress });
+      const options = { ...job.reading, reread: true, signal, onProgress };
+      const { kept = [] } = await this.library().add([job.file!], options);
+      // Its row says what reading it again needs.
+      for (const { source, error } of kept) {
+        this.passwords.delete(source);
+        onProgress({ source, state: "failed", error });
+      }
     } catch (error) {
       onProgress({ source: job.source, state: "failed", error: failureOf(error) });
     }

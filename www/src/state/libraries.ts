@@ -201,6 +201,8 @@ export async function changeModelOptions(open: Session, change: LibraryRecord["o
   const record = libraries.peek().find(({ id }) => id === open.id);
   if (!record) return;
   if (open.intake.running.peek()) throw new Error("Wait until the files are read, or pause that.");
+  if (open.rereading.progress.peek())
+    throw new Error("Wait until the documents are read, or cancel that.");
   const changed = { ...record, options: { ...record.options, ...change } };
   await open.reopen(changed);
   await changeLibrary(open.id, { options: changed.options });

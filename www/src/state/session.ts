@@ -3,6 +3,7 @@ import { Library, type DocumentInfo, type Filter, type Status } from "citelet";
 import { report, toast } from "../ui/toasts.tsx";
 import type { LibraryRecord } from "./database.ts";
 import { Intake } from "./intake.ts";
+import { Rereading } from "./rereading.ts";
 import { assets } from "./settings.ts";
 import { inTurn, recall, remember } from "./tabs.ts";
 
@@ -18,6 +19,8 @@ const isAlike = (a: DocumentInfo, b: DocumentInfo) =>
   a.source === b.source &&
   a.hash === b.hash &&
   a.chunks === b.chunks &&
+  a.textBytes === b.textBytes &&
+  a.outdated === b.outdated &&
   `${a.tags}` === `${b.tags}`;
 
 /** An open library, with its state as signals. */
@@ -31,16 +34,23 @@ export class Session {
   readonly tags = computed(() =>
     [...new Set(this.documents.value.flatMap((d) => d.tags))].sort(collator.compare),
   );
+  /** How many documents an older version read. */
+  readonly outdated = computed(() => this.documents.value.filter((d) => d.outdated).length);
   /** What a question is limited to; `sources` are the ticked documents. */
   readonly scope = signal<Filter>({});
   /** The ids of further libraries that a question draws on. */
   readonly also = signal<string[]>([]);
   readonly intake: Intake;
+  readonly rereading = new Rereading(
+    () => this.library,
+    () => this.#refreshOrReport(),
+  );
   readonly #holds = signal(0);
   readonly busy = computed(
     () =>
       this.#holds.value > 0 ||
       this.intake.running.value ||
+      this.rereading.progress.value !== undefined ||
       this.status.value.embedding === "running",
   );
 
@@ -180,6 +190,7 @@ export class Session {
     this.#unsubscribe();
     clearTimeout(this.#timer);
     this.#stopRemembering();
+    this.rereading.cancel();
     await Promise.all([this.intake.close(), this.library.close()]);
   }
 }
