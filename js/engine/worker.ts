@@ -49,6 +49,8 @@ const engine = {
   tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),
   list: async (filter: Filter) => (await own()).list(filter),
   text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
+  locate: async (source: string, text: string, near: number) =>
+    (await own()).locate(source, text, near),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
   publish: async (folder: string, extras: Extras) =>

@@ -9,7 +9,7 @@ import { calibration } from "../models/presets.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
-import { historySources } from "../options/library.ts";
+import { checkPassage, historySources } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
@@ -20,6 +20,7 @@ import type {
   Input,
   RereadOptions,
   RereadResult,
+  SavedPassage,
 } from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
@@ -182,6 +183,15 @@ export class Library {
       Math.min(range?.end ?? END_OF_TEXT, END_OF_TEXT),
     ];
     return (await this.engine.remote()).text(checkString(source, "source"), start, end);
+  }
+
+  /**
+   * Where a document has a passage now, or text much like it: for a hit or a citation that was saved
+   * before the document changed. `undefined` if the passage is gone.
+   */
+  async locate(passage: SavedPassage): Promise<Core.Location | undefined> {
+    const { source, text, lead, start } = checkPassage(passage);
+    return (await this.engine.remote()).locate(source, text.slice(lead), start);
   }
 
   /** The file as it was added; `undefined` for a record of plain text. */

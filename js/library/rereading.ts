@@ -7,10 +7,10 @@ import type { RereadOptions, RereadResult } from "../types/documents.ts";
 import { Call } from "./call.ts";
 import { sha256 } from "./inputs.ts";
 
-/** A scan that is in a library got there by OCR. */
+/** A file of pictures alone that is in a library got there by OCR, or by their alternative text. */
 export function asRereadFailure(error: Failure): Failure {
   if (error.code !== "no-text-layer") return error;
-  const message = "This document's text came from OCR, so it can be read again only with OCR.";
+  const message = "This document holds only scans or pictures, so reading it again needs OCR.";
   return toFailure(newError("needs-ocr", message));
 }
 

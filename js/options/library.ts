@@ -3,6 +3,7 @@
 import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
+import type { SavedPassage } from "../types/documents.ts";
 import type { ExportOptions, OpenOptions } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import type { Rule, Rules } from "./check.ts";
@@ -215,6 +216,14 @@ export function markupOf(record: RecordInput): Markup | undefined {
   const format = checkFormat(record.format ?? "text");
   return format === "markdown" || format === "html" ? format : undefined;
 }
+
+const checkSaved = checker<Required<SavedPassage>>(
+  object({ source: string, text: string, lead: whole(), start: whole() }, "data"),
+  "passage",
+  "invalid-input",
+);
+export const checkPassage = (passage: SavedPassage) =>
+  checkSaved({ ...passage, lead: passage?.lead ?? 0, start: passage?.start ?? 0 });
 
 export const checkStrings = (value: string[], name: string) =>
   checker<string[]>(strings, name, "invalid-input")(value);

@@ -3,7 +3,7 @@ import type { Filter } from "./search.ts";
 
 // prettier-ignore
 export type {
-  Block, BlockKind, DocumentInfo, DocumentText, Markup, Place, TextBox, Warning,
+  Block, BlockKind, DocumentInfo, DocumentText, Location, Markup, Place, TextBox, Warning,
 } from "../generated/core.ts";
 
 /** A file with its path in the library. A bare `File` goes by its relative path or its name. */
@@ -96,4 +96,14 @@ export interface RereadResult {
   unchanged: string[];
   /** They stay as they were. */
   failed: { source: string; error: Failure }[];
+}
+
+/** What `locate` needs of a hit or a citation's source. */
+export interface SavedPassage {
+  source: string;
+  text: string;
+  /** How much of the start of `text` is repeated from elsewhere, as a table's header is. */
+  lead?: number;
+  /** Where it was, which decides between equal places. */
+  start?: number;
 }

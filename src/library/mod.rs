@@ -7,6 +7,7 @@ mod embed;
 mod error;
 mod inspect;
 mod merge;
+mod locate;
 mod new_document;
 pub mod publish;
 mod read;
@@ -22,6 +23,7 @@ mod warm;
 
 pub use crate::index::Markup;
 pub use add::AddOutcome;
+pub use locate::Location;
 pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};
 pub use searcher::Searcher;

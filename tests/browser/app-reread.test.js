@@ -65,3 +65,27 @@ test("on a phone, what needs a password or OCR is named, and gets it", async (t)
   await page.getByText(/earlier text\./).waitFor({ state: "detached" });
   assert.equal(await offer.count(), 0);
 });
+
+test("a citation follows its passage when the document's text changes", async (t) => {
+  const app = await suite.open(t, { models: false });
+  const lease = (opening, days) =>
+    `# Lease\n\n## Parties\n\n${opening}\n\n## Notice\n\nEither party may end the lease by giving ${days} days of written notice to the other.\n`;
+  await app.add({ "lease.md": lease("Two firms.", "3045") });
+  const answer = await app.ask("How many days of written notice end the lease?");
+  async function openAfter(text) {
+    await app.drop({ "lease.md": text });
+    await app.confirm("Replace");
+    await app.row("lease.md").getByText(`${text.length} bytes`).waitFor();
+    await app.button(/^Source \d/, answer).first().click();
+    return app.source.getByLabel("Document text").locator("mark").innerText();
+  }
+
+  assert.match(await openAfter(lease("Two firms of this town.", "3045")), /^Either.*3045.*other\.$/);
+  assert.equal(await app.source.getByText(/has changed/).count(), 0);
+  await app.button("Close panel").click();
+
+  assert.match(await openAfter(lease("Two.", "45")), /^Either.* 45 .*other\.$/);
+  await app.source.getByText(/has changed/).click();
+  assert.match(await app.source.locator("blockquote").innerText(), /3045/);
+  await app.assertAccessible();
+});

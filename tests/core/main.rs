@@ -7,6 +7,7 @@ mod forged;
 mod library;
 mod model;
 mod publish;
+mod locate;
 mod races;
 mod ranking;
 mod released;

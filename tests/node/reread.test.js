@@ -190,3 +190,19 @@ test("citelet index --reread needs no files, and removes nothing", async (t) => 
   assert.equal((await index(out)).json.error.code, "usage");
   assert.equal((await index(join(out, "none"), "--reread")).json.error.code, "library-not-found");
 });
+
+test("a saved hit is located in the document's new text", async (t) => {
+  const library = await open(t, await scratchFolder(t));
+  const rows = Array.from({ length: 120 }, (_, n) => `| Item ${n} | ${n * 7} |`).join("\n");
+  const table = `| Kind | Cost |\n|---|---|\n${rows}`;
+  await library.add([{ id: "prices", format: "markdown", text: table }]);
+  const [hit] = (await library.search("833", { mode: "keyword" })).hits;
+  assert.ok(hit.lead > 0);
+
+  await library.add([{ id: "prices", format: "markdown", text: `Draft.\n\n${table}` }]);
+  assert.deepEqual(await library.locate(hit), { start: hit.start + 8, end: hit.end + 8, exact: true });
+  assert.equal(await library.locate({ source: "prices", text: "Not in it at all." }), undefined);
+  await assert.rejects(library.locate({ ...hit, source: "other" }), { code: "document-not-found" });
+  for (const bad of [undefined, { source: "prices" }, { ...hit, start: -1 }])
+    await assert.rejects(library.locate(bad), { code: "invalid-input" });
+});

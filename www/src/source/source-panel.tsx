@@ -1,36 +1,29 @@
-import type { Block } from "citelet";
 import { Download, ExternalLink } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { downloadOriginal, hasOriginal } from "../documents/document-dialogs.tsx";
 import { joined, placeLabel } from "../format.ts";
 import { RepairOffer } from "../documents/repair.tsx";
 import { libraries, sessionOf, sessions } from "../state/libraries.ts";
-import type { Passage, SourceTarget } from "../state/view.ts";
+import type { SourceTarget } from "../state/view.ts";
 import { IconButton, Note, Segments } from "../ui/controls.tsx";
 import { MarkedText } from "../ui/marked-text.tsx";
 import { Panel } from "../panel.tsx";
 import { useAsync } from "../ui/use-async.ts";
+import { findPassage } from "./finding.ts";
 import { PdfView } from "./pdf-view.tsx";
 import { relativeTo } from "./ranges.ts";
-import { Reader, type Highlight } from "./reader.tsx";
+import { Reader } from "./reader.tsx";
 
-/** Whether the document still has this passage where it was when it was cited. */
-function holds(blocks: Block[], { text, lead, start, end }: Passage): boolean {
-  const now = blocks.map((b) => b.text.slice(Math.max(0, start - b.start), end - b.start)).join("");
-  return now.replace(/\s/g, "") === text.slice(lead).replace(/\s/g, "");
-}
-
-async function load({ library, source, passage }: SourceTarget) {
+async function load({ library, source, passage, marks = [] }: SourceTarget) {
   const id = sessions.value.find((open) => open.library.name === library)?.id ?? library;
   if (!libraries.value.some((record) => record.id === id)) return "removed";
   const session = await sessionOf(id);
   const [info] = await session.library.list({ sources: [source] });
   if (!info) return "removed";
-  const range = passage && { start: passage.start, end: passage.end };
-  const blocks = range ? (await session.library.read(source, range)).blocks : [];
-  if (passage && !holds(blocks, passage)) return "changed";
+  const finding = passage && (await findPassage(session.library, source, passage, marks));
+  if (passage && !finding) return "changed";
   const file = info.format === "pdf" ? await session.library.original(source) : undefined;
-  return { session, info, blocks, file };
+  return { session, info, file, blocks: [], ...finding };
 }
 
 /** Only a web address: a library may come from anyone. */
@@ -46,9 +39,14 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
   const [mode, setMode] = useState<"pages" | "text">("pages");
   const { value, error } = useAsync(() => load(target), []);
   const found = typeof value === "object" ? value : undefined;
-  const link = webLink(found?.info.url, passage?.anchor);
-  const range = passage && ([passage.start, passage.end] as const);
-  const highlight: Highlight | undefined = range && { passage: range, marks };
+  const place = found?.place ?? passage;
+  const link = webLink(found?.info.url, place?.anchor);
+  const highlight = found?.highlight;
+  const asCited = passage && (
+    <blockquote class="saved-passage" dir="auto">
+      <MarkedText text={passage.text} ranges={relativeTo(passage.start - passage.lead, marks)} />
+    </blockquote>
+  );
 
   const actions = found && (
     <>
@@ -90,9 +88,15 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
     <Panel
       label="Source"
       title={title}
-      subtitle={joined(passage && placeLabel(passage), source)}
+      subtitle={joined(place && placeLabel(place), source)}
       actions={actions}
     >
+      {found?.isReworded && (
+        <details class="aside reworded">
+          <summary>This passage has changed. Show it as it was cited</summary>
+          {asCited}
+        </details>
+      )}
       {found?.file && mode === "pages" ? (
         <PdfView {...found} file={found.file} source={source} highlight={highlight} />
       ) : found ? (
@@ -106,14 +110,7 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
               {passage && "This is the passage as it was cited."}
             </Note>
             <RepairOffer error={error} />
-            {passage && (
-              <blockquote class="saved-passage" dir="auto">
-                <MarkedText
-                  text={passage.text}
-                  ranges={relativeTo(passage.start - passage.lead, marks)}
-                />
-              </blockquote>
-            )}
+            {asCited}
           </div>
         )
       )}

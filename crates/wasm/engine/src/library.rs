@@ -99,6 +99,11 @@ impl Library {
         to_js(&self.0.text(&source, start..end).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.Location | undefined")]
+    pub async fn locate(&self, source: String, text: String, near: u32) -> Reply {
+        to_js(&self.0.locate(&source, &text, near).await?)
+    }
+
     pub async fn original(&self, source: String) -> Result<Array, Failure> {
         Ok(self.0.original(&source).await?.iter().map(|part| Uint8Array::from(&part[..])).collect())
     }
