@@ -74,13 +74,8 @@ impl NewDocument {
     }
 
     /// Fills in the content from a record's text, and what a reader made of it.
-    pub fn with_markup(mut self, markup: Markup, text: Vec<u8>, mut read: Document) -> Self {
+    pub fn with_markup(mut self, markup: Markup, text: Vec<u8>, read: Document) -> Self {
         self.title = self.title.map(|title| title.trim().to_owned()).filter(|own| !own.is_empty());
-        if read.blocks.is_empty() {
-            let title = self.title.as_ref().unwrap_or(&read.title);
-            read.blocks
-                .extend((!title.is_empty()).then(|| Block::new(BlockKind::Paragraph, title)));
-        }
         let details = (&self.title, &self.url, &self.date, &self.tags, &self.metadata);
         self.hash = BlobId::of(&encode(&(markup, &text, details))).to_string();
         let date = self.date.clone().or(read.date);
@@ -112,6 +107,11 @@ impl NewDocument {
 
     pub(super) fn describe(&mut self, earlier_tags: &[String]) -> StoredDocument {
         let document = &mut self.document;
+        let title = self.title.as_ref().unwrap_or(&document.title).clone();
+        // As a record of plain text is, one with nothing else is found by its title.
+        if self.markup.is_some() && document.blocks.is_empty() && !title.is_empty() {
+            document.blocks.push(Block::new(BlockKind::Paragraph, &title));
+        }
         let text_bytes: usize = document.blocks.iter().map(|block| block.text.len()).sum();
         let rows = document.blocks.iter().filter(|block| block.kind == BlockKind::TableRow);
         let row_bytes: usize = rows.map(|block| block.text.len()).sum();
@@ -138,7 +138,7 @@ impl NewDocument {
         StoredDocument {
             more_details: more_details.to_stored(),
             source: self.source.clone(),
-            title: self.title.take().unwrap_or_else(|| document.title.clone()),
+            title,
             format: document.format.clone(),
             hash: self.hash.clone(),
             bytes: if self.original.is_empty() { text_bytes } else { self.original.len() } as u64,

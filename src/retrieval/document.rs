@@ -64,7 +64,7 @@ impl DocumentInfo {
         Self {
             markup,
             outdated,
-            needs_ocr: stored.warnings.iter().any(MoreDetails::ocr_can_mend),
+            needs_ocr: markup.is_none() && stored.warnings.iter().any(MoreDetails::ocr_can_mend),
             added_by,
             author,
             slide_count,
