@@ -76,11 +76,17 @@ test("a citation follows its passage when the document's text changes", async (t
     await app.drop({ "lease.md": text });
     await app.confirm("Replace");
     await app.row("lease.md").getByText(`${text.length} bytes`).waitFor();
-    await app.button(/^Source \d/, answer).first().click();
+    await app
+      .button(/^Source \d/, answer)
+      .first()
+      .click();
     return app.source.getByLabel("Document text").locator("mark").innerText();
   }
 
-  assert.match(await openAfter(lease("Two firms of this town.", "3045")), /^Either.*3045.*other\.$/);
+  assert.match(
+    await openAfter(lease("Two firms of this town.", "3045")),
+    /^Either.*3045.*other\.$/,
+  );
   assert.equal(await app.source.getByText(/has changed/).count(), 0);
   await app.button("Close panel").click();
 

@@ -13,7 +13,8 @@ fn locate(document: &str, passage: &str, near: u32) -> Option<(String, u32, bool
 
 #[test]
 fn a_passage_that_moved_is_found_whatever_its_white_space() {
-    let found = locate("😀 New opening.\n\nRent is due\n\non Monday 🏠", "Rent is due on\nMonday 🏠", 0);
+    let found =
+        locate("😀 New opening.\n\nRent is due\n\non Monday 🏠", "Rent is due on\nMonday 🏠", 0);
     assert_eq!(found, Some(("Rent is due\n\non Monday 🏠".into(), 17, true)));
 }
 
@@ -29,13 +30,17 @@ fn of_equal_places_the_nearest_wins() {
 
 #[test]
 fn a_passage_that_is_read_better_is_found_as_it_is_now() {
-    let then = "The culture held 106 cells in each well. Tenants give 3045 days of notice in writing.";
-    let now =
-        "The culture held 10⁶ cells in each well. Tenants give ~~30~~ 45 days of notice in writing.";
-    let document = format!("The culture held firm for a century, as nobody doubts.\n\n{now}\n\nEnd.");
+    let then =
+        "The culture held 106 cells in each well. Tenants give 3045 days of notice in writing.";
+    let now = "The culture held 10⁶ cells in each well. Tenants give ~~30~~ 45 days of notice in writing.";
+    let document =
+        format!("The culture held firm for a century, as nobody doubts.\n\n{now}\n\nEnd.");
     assert_eq!(locate(&document, then, 0), Some((now.into(), 56, false)));
 
-    let (then, now) = ("每孔培养了106个细胞，随后在室温下静置一夜。", "每孔培养了10⁶个细胞，随后在室温下静置一夜。");
+    let (then, now) = (
+        "每孔培养了106个细胞，随后在室温下静置一夜。",
+        "每孔培养了10⁶个细胞，随后在室温下静置一夜。",
+    );
     assert_eq!(locate(&format!("前言。\n\n{now}"), then, 0), Some((now.into(), 5, false)));
 }
 

@@ -38,7 +38,7 @@ fn outcome(first: NewDocument, second: NewDocument) -> String {
 #[test]
 fn text_that_ocr_read_is_not_given_up() {
     let first = || reading(&[(1, "Cover"), (2, "Stamp. The boiler was serviced.")], &[]);
-    let second = |text, warnings: &[_]| reading(&[(1, "Cover"), (2, text)], warnings);
+    let second = |text: &str, warnings: &[_]| reading(&[(1, "Cover"), (2, text)], warnings);
     for warning in [(2, "no-text-layer"), (0, "no-text-layer"), (0, "unread-pictures")] {
         assert_eq!(outcome(first(), second("Stamp.", &[warning])), "needs-ocr");
     }

@@ -200,7 +200,11 @@ test("a saved hit is located in the document's new text", async (t) => {
   assert.ok(hit.lead > 0);
 
   await library.add([{ id: "prices", format: "markdown", text: `Draft.\n\n${table}` }]);
-  assert.deepEqual(await library.locate(hit), { start: hit.start + 8, end: hit.end + 8, exact: true });
+  assert.deepEqual(await library.locate(hit), {
+    start: hit.start + 8,
+    end: hit.end + 8,
+    exact: true,
+  });
   assert.equal(await library.locate({ source: "prices", text: "Not in it at all." }), undefined);
   await assert.rejects(library.locate({ ...hit, source: "other" }), { code: "document-not-found" });
   for (const bad of [undefined, { source: "prices" }, { ...hit, start: -1 }])

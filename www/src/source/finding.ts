@@ -26,7 +26,8 @@ export async function findPassage(
 ): Promise<Finding | undefined> {
   const { start, end, lead, text } = passage;
   const { blocks } = await library.read(source, { start, end });
-  if (holds(blocks, passage)) return { blocks, place: passage, highlight: { passage: [start, end], marks } };
+  if (holds(blocks, passage))
+    return { blocks, place: passage, highlight: { passage: [start, end], marks } };
   const now = await library.locate({ source, text, lead, start });
   if (!now) return undefined;
 
@@ -42,7 +43,10 @@ export async function findPassage(
     blocks: found,
     // One block's rows and lines are not those of the passage.
     place: { ...found[0], rows: undefined, lines: undefined },
-    highlight: { passage: [now.start, now.end], marks: (await Promise.all(marks.map(follow))).flat() },
+    highlight: {
+      passage: [now.start, now.end],
+      marks: (await Promise.all(marks.map(follow))).flat(),
+    },
     isReworded: !now.exact,
   };
 }
