@@ -43,11 +43,14 @@ const engine = {
   ...withoutLibrary,
   status: async () => (await own()).status(),
   hashOf: async (source: string) => (await own()).hashOf(source),
+  isOutdated: async (source: string) => (await own()).isOutdated(source),
   add: async (additions: Addition[]) => (await own()).add(additions),
   remove: async (sources: string[]) => (await own()).remove(sources),
   tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),
   list: async (filter: Filter) => (await own()).list(filter),
   text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
+  locate: async (source: string, text: string, near: number) =>
+    (await own()).locate(source, text, near),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
   publish: async (folder: string, extras: Extras) =>

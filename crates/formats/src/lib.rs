@@ -22,6 +22,7 @@ mod legacy;
 mod limits;
 mod mail;
 mod markdown;
+pub mod markup;
 mod mathml;
 mod nested;
 mod odf;

@@ -16,29 +16,28 @@ use serde::Deserialize;
 use std::{collections::BTreeSet, rc::Rc};
 use wasm_bindgen::prelude::*;
 
-/// The content of `Addition` in js/engine/protocol.ts: a parsed file, or a record's text.
+/// The content of `Addition` in js/engine/protocol.ts: what a reader has read, or plain text.
 #[derive(Deserialize)]
 struct Content {
     #[serde(with = "serde_wasm_bindgen::preserve", default)]
     original: JsValue,
     #[serde(with = "serde_wasm_bindgen::preserve", default)]
     document: JsValue,
-    title: Option<String>,
     text: Option<String>,
 }
 
 fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     let new: NewDocument = from_js(addition.clone(), "invalid-input")?;
     let content: Content = from_js(addition, "invalid-input")?;
-    Ok(match bytes_of(&content.document) {
-        Some(bytes) => NewDocument {
-            document: Document::from_bytes(&bytes)?,
-            original: bytes_of(&content.original).unwrap_or_default(),
-            ..new
-        },
-        None => {
-            new.with_text(&content.title.unwrap_or_default(), &content.text.unwrap_or_default())
-        }
+    let Some(bytes) = bytes_of(&content.document) else {
+        let title = new.title.clone().unwrap_or_default();
+        return Ok(new.with_text(&title, &content.text.unwrap_or_default()));
+    };
+    let document = Document::from_bytes(&bytes)?;
+    let original = bytes_of(&content.original).unwrap_or_default();
+    Ok(match new.markup {
+        Some(markup) => new.with_markup(markup, original, document),
+        None => NewDocument { document, original, ..new },
     })
 }
 
@@ -76,6 +75,11 @@ impl Library {
         Ok(self.0.hash_of(&source).await?)
     }
 
+    #[wasm_bindgen(js_name = isOutdated)]
+    pub async fn is_outdated(&self, source: String) -> Result<bool, Failure> {
+        Ok(self.0.is_outdated(&source).await?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "string[]")]
     pub async fn remove(&self, sources: JsValue) -> Reply {
         to_js(&self.0.remove(&from_js::<Vec<String>>(sources, "invalid-input")?).await?)
@@ -93,6 +97,11 @@ impl Library {
     #[wasm_bindgen(unchecked_return_type = "T.DocumentText")]
     pub async fn text(&self, source: String, start: u32, end: u32) -> Reply {
         to_js(&self.0.text(&source, start..end).await?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Location | undefined")]
+    pub async fn locate(&self, source: String, text: String, near: u32) -> Reply {
+        to_js(&self.0.locate(&source, &text, near).await?)
     }
 
     pub async fn original(&self, source: String) -> Result<Array, Failure> {
