@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { strToU8, zipSync } from "fflate";
 import { launchChromium } from "../support/browser.js";
 import { citelet, scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
@@ -73,6 +74,27 @@ async function scanOf(sentence, { type = "jpeg", turns = 0 } = {}) {
   return { [type]: bytes, width, height };
 }
 
+/** A Word file with a picture of four inches square between two paragraphs. */
+function illustrated(png) {
+  const link = (type, target) =>
+    strToU8(
+      `<Relationships><Relationship Id="r" Type="/${type}" Target="${target}"/></Relationships>`,
+    );
+  const runs = [
+    "<w:t>Before.</w:t>",
+    `<w:drawing><pic:pic><a:blip r:embed="r"/>
+      <pic:spPr><a:xfrm><a:ext cx="3657600" cy="3657600"/></a:xfrm></pic:spPr></pic:pic></w:drawing>`,
+    "<w:t>After.</w:t>",
+  ];
+  const body = runs.map((run) => `<w:p><w:r>${run}</w:r></w:p>`).join("");
+  return zipSync({
+    "_rels/.rels": link("officeDocument", "word/document.xml"),
+    "word/document.xml": strToU8(`<w:document><w:body>${body}</w:body></w:document>`),
+    "word/_rels/document.xml.rels": link("image", "a.png"),
+    "word/a.png": png,
+  });
+}
+
 test("pdf.js and OCR load only when needed, and an idle worker is ended", async () => {
   const loaded = (folder) => requests.some((url) => url.startsWith(`/assets/${folder}/`));
   assert.equal((await inChromium("a.md", "# Terms")).title, "Terms");
@@ -111,6 +133,22 @@ for (const [name, read] of Object.entries({ "in Chromium": inChromium, "under No
       [document.blocks.map(({ text }) => text), codes(document)],
       [["A typed line.", SENTENCE, "Another one."], []],
     );
+  });
+
+  test(`OCR reads a picture in a Word file ${name}`, async () => {
+    const file = illustrated((await scanOf(SENTENCE, { type: "png" })).png);
+    const summary = ({ blocks, warnings }) => [
+      blocks.map(({ text }) => text),
+      warnings.map(({ code }) => code),
+    ];
+    assert.deepEqual(summary(await read("a.docx", file)), [
+      ["Before.", "After."],
+      ["unread-pictures"],
+    ]);
+    assert.deepEqual(summary(await read("a.docx", file, { ocr: true })), [
+      ["Before.", SENTENCE, "After."],
+      [],
+    ]);
   });
 
   test(`OCR reads a picture in the chosen language ${name}`, async () => {

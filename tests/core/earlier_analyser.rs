@@ -20,7 +20,10 @@ fn published() -> (Rc<MemoryStore>, BTreeMap<String, Vec<String>>) {
     let Published { manifest, blobs, found } =
         serde_json::from_str(include_str!("../fixtures/releases/0.1.0-published.json")).unwrap();
     let bytes = |hex: &String| -> Vec<u8> {
-        (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+        (0..hex.len())
+            .step_by(2)
+            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+            .collect()
     };
     let store = MemoryStore::default();
     store.manifest.replace(Some(bytes(&manifest)));
@@ -31,19 +34,25 @@ fn published() -> (Rc<MemoryStore>, BTreeMap<String, Vec<String>>) {
 fn assert_finds(fixture: &Fixture, found: &BTreeMap<String, Vec<String>>) {
     for (query, earlier) in found {
         let now = fixture.find(query);
-        assert!(now.first() == earlier.first() && earlier.iter().all(|one| now.contains(one)), "{query}: {now:?}");
+        assert!(
+            now.first() == earlier.first() && earlier.iter().all(|one| now.contains(one)),
+            "{query}: {now:?}"
+        );
     }
 }
 
 #[test]
 fn read_only_it_finds_what_it_found() {
     let (store, found) = published();
-    let library = wait(Library::open_read_only("test", store.clone(), Rc::new(TickingClock::default())));
+    let library =
+        wait(Library::open_read_only("test", store.clone(), Rc::new(TickingClock::default())));
     let fixture = Fixture { library: Rc::new(library.unwrap()), ..Fixture::with(&[]) };
     assert_eq!(fixture.library.snapshot().manifest.analyser, 1);
     assert_finds(&fixture, &found);
     // What needs no new terms works there too.
-    for (query, source) in [("14 March 2025", "dates"), ("website", "compounds"), ("jaguar -car", "cat")] {
+    for (query, source) in
+        [("14 March 2025", "dates"), ("website", "compounds"), ("jaguar -car", "cat")]
+    {
         assert_eq!(fixture.find(query), [source], "{query}");
     }
 }

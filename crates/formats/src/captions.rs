@@ -90,7 +90,11 @@ fn tag(text: &str) -> Option<&str> {
     let end =
         text[1..].find(['<', '{', closer]).filter(|&end| text[1 + end..].starts_with(closer))?;
     let inner = &text[1..1 + end];
-    let name = inner.trim_start_matches('/').split([' ', '\t', '\u{a0}', '.', '/']).next()?.to_ascii_lowercase();
+    let name = inner
+        .trim_start_matches('/')
+        .split([' ', '\t', '\u{a0}', '.', '/'])
+        .next()?
+        .to_ascii_lowercase();
     let is_known = match closer {
         '>' => {
             is_one_of(&name, "b i u s c v em strong font span lang ruby rt sup sub br")

@@ -5,7 +5,10 @@ use citelet::answer::Strategy;
 
 fn library() -> Fixture {
     Fixture::of(vec![
-        file("zoo.pdf", "# Wild\nThe jaguar hunts at night.\n# Shop\nA toy jaguar car runs on batteries."),
+        file(
+            "zoo.pdf",
+            "# Wild\nThe jaguar hunts at night.\n# Shop\nA toy jaguar car runs on batteries.",
+        ),
         file("motor.docx", "The jaguar engine runs on petrol."),
     ])
     .embedded()
@@ -13,7 +16,10 @@ fn library() -> Fixture {
 
 fn assert_only_wild(prompts: &str) {
     let has = |text| prompts.contains(text);
-    assert!(has("hunts") && !["batteries", "petrol", "type:", "-car"].into_iter().any(has), "{prompts}");
+    assert!(
+        has("hunts") && !["batteries", "petrol", "type:", "-car"].into_iter().any(has),
+        "{prompts}"
+    );
 }
 
 #[test]
@@ -38,5 +44,7 @@ fn they_outlast_a_rewrite_and_a_rework() {
     let model = Model::default();
     library().ask_with(Some(&model), "Shorter, please", after(&["jaguar -car -engine", "A cat."]));
     let prompt = model.last_prompt();
-    assert!(prompt.contains("hunts") && !prompt.contains("batteries") && !prompt.contains("petrol"));
+    assert!(
+        prompt.contains("hunts") && !prompt.contains("batteries") && !prompt.contains("petrol")
+    );
 }

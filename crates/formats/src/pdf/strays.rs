@@ -1,6 +1,9 @@
 //! Browsers draw a page's superscripts after all of its lines. Each goes back to its word.
 
-use super::{input::Run, letters::{Letter, Letters}};
+use super::{
+    input::Run,
+    letters::{Letter, Letters},
+};
 use std::{collections::BTreeMap, ops::Range};
 
 /// A script's size against its line's, and how far above that line's baseline it stands.
@@ -36,10 +39,13 @@ pub fn gather_scripts(runs: Vec<Run>, letters: Letters) -> Vec<Run> {
         // It stands in room that was left for it, and not over letters.
         let is_within = |&at: &usize| {
             let (base, start) = (&runs[at], script.x - runs[at].x);
-            let is_under = |letter: &Letter| letter.character != ' ' && (start..start + script.length).contains(&letter.middle());
-            (0.0..base.length + GAP * base.size).contains(&start) && !letters.of(base).iter().any(is_under)
+            let is_under = |letter: &Letter| {
+                letter.character != ' ' && (start..start + script.length).contains(&letter.middle())
+            };
+            (0.0..base.length + GAP * base.size).contains(&start)
+                && !letters.of(base).iter().any(is_under)
         };
-let opens = |&at: &usize| {
+        let opens = |&at: &usize| {
             runs[at].y > script.y
                 && (-0.1..NOTE_GAP)
                     .contains(&((runs[at].x - script.x - script.length) / runs[at].size))

@@ -67,7 +67,7 @@ impl Grid {
         // A label with a colon names the value beside it.
         let is_pair = self.row(row).len() == 2
             && self.texts(row).map(|cell| cell.ends_with(':')).eq([true, false]);
-        !is_pair && could_be_header(self.texts(row))
+        !is_pair && could_be_header(self.texts(row)) && !self.has_measures(row)
     }
 
     /// Whether the first of `rows` names only the columns of figures below it, and not their labels,
@@ -93,7 +93,7 @@ impl Grid {
     /// Whether a cell of this row stands above several names in the next, as `2024` above `Q1` and `Q2`.
     pub(super) fn groups_next_row(&self, row: usize) -> bool {
         let names = || self.texts(row + 1).filter(|cell| !is_period(cell));
-        if self.follows_gap(row + 1) || !could_be_header(names()) {
+        if self.follows_gap(row + 1) || !could_be_header(names()) || self.has_measures(row + 1) {
             return false;
         }
         let below: Vec<u32> = self.row(row + 1).map(|(column, _)| column).collect();
@@ -101,7 +101,19 @@ impl Grid {
             below.partition_point(|&own| own <= last) - below.partition_point(|&own| own < column)
         };
         let spans = |(column, _)| covered(column, self.reach(row, column).1) > 1;
-        self.row(row).any(spans) || self.groups_without_merges(row)
+        (self.row(row).any(spans) || self.groups_without_merges(row)) && !self.recurs(row + 1)
+    }
+
+    /// Whether half of a row's cells come again in their columns, as `Yes` and `No` do and names
+    /// do not. A row that comes again whole is a header that was printed twice.
+    fn recurs(&self, row: usize) -> bool {
+        const SAMPLE_ROWS: usize = 20;
+        let below: HashSet<_> = (row + 1..self.row_count())
+            .take(SAMPLE_ROWS)
+            .filter(|&other| !self.row(other).eq(self.row(row)))
+            .flat_map(|other| self.row(other))
+            .collect();
+        self.row(row).filter(|cell| below.contains(cell)).count() * 2 >= self.row(row).len()
     }
 
     /// A CSV file has no merged cells. There, names that recur show what the gaps above them mean.

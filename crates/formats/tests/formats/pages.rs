@@ -288,7 +288,11 @@ fn any_arrangement_of_words_is_read_without_loss_and_with_sound_boxes() {
         let document = finished(gathered(vec![page((0..count).map(word).collect())]));
         let text = outline(&document).join(" ");
         for index in 0..count {
-            assert_eq!(text.matches(&format!("w{index}w")).count(), 1, "seed {seed}, word {index}: {text}");
+            assert_eq!(
+                text.matches(&format!("w{index}w")).count(),
+                1,
+                "seed {seed}, word {index}: {text}"
+            );
         }
         for block in &document.blocks {
             assert!(!block.boxes.is_empty(), "seed {seed}");

@@ -23,6 +23,13 @@ fn merged_cells_reach_their_rows_and_a_header_is_joined() {
 }
 
 #[test]
+fn words_that_recur_in_their_columns_are_values_under_a_merged_name() {
+    let table = "<table><tr><td>Plan<td colspan=2>Support
+        <tr><td>Free<td>No<td>Yes<tr><td>Team<td>Yes<td>Yes<tr><td>Trial<td>No<td>No</table>";
+    assert_eq!(read(table)[..2], ["header: Plan | Support | Support", "row: Free | No | Yes"]);
+}
+
+#[test]
 fn a_statement_keeps_its_signs_with_its_numbers() {
     let table = "<table><tr><td><td><td><td><td><td><td><td>
         <tr><td><td colspan=7>Years ended

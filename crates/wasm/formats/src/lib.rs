@@ -106,8 +106,15 @@ impl Pages {
         Self::default()
     }
 
-    pub fn set(&mut self, number: u32, page: &str, edges: Option<Vec<f32>>, shapes: Option<Vec<f32>>) -> Result<(), JsValue> {
-        let (edges, shapes) = (edges.unwrap_or_default(), pdf::Shape::list(&shapes.unwrap_or_default()));
+    pub fn set(
+        &mut self,
+        number: u32,
+        page: &str,
+        edges: Option<Vec<f32>>,
+        shapes: Option<Vec<f32>>,
+    ) -> Result<(), JsValue> {
+        let (edges, shapes) =
+            (edges.unwrap_or_default(), pdf::Shape::list(&shapes.unwrap_or_default()));
         self.0.set(number, pdf::Page { edges, shapes, ..from_json(page)? });
         Ok(())
     }
@@ -135,14 +142,22 @@ impl Pages {
 
     #[wasm_bindgen(js_name = finishImage)]
     pub fn finish_image(&mut self, path: &str) -> Result<Vec<u8>, JsValue> {
-        let document = std::mem::take(&mut self.0).finish("image", path, &pdf::Properties::default());
+        let document =
+            std::mem::take(&mut self.0).finish("image", path, &pdf::Properties::default());
         Ok(document.map_err(thrown)?.to_bytes())
     }
 
     #[wasm_bindgen(js_name = finishPdf)]
-    pub fn finish_pdf(&mut self, path: &str, properties: &str, has_ocr: bool) -> Result<Reading, JsValue> {
+    pub fn finish_pdf(
+        &mut self,
+        path: &str,
+        properties: &str,
+        has_ocr: bool,
+    ) -> Result<Reading, JsValue> {
         let pages = std::mem::take(&mut self.0);
-        citelet_formats::read_pages(path, pages, &from_json(properties)?, has_ocr).map(Reading).map_err(thrown)
+        citelet_formats::read_pages(path, pages, &from_json(properties)?, has_ocr)
+            .map(Reading)
+            .map_err(thrown)
     }
 }
 
