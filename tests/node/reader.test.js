@@ -178,3 +178,13 @@ test("extract prints the document, or an error with status 1", async (t) => {
     assert.deepEqual([status, json.error.code], [1, code]);
   }
 });
+
+test("deep LaTeX is read or refused, and never overflows the stack", async () => {
+  const codeOf = async (source) => (await readAll(reader, "a.tex", source))[0].error?.code;
+  for (const opener of ["\\textbf{", "\\footnote{", "\\begin{tabular}{l}", "\\section{"])
+    assert.equal(await codeOf(opener.repeat(1000)), "too-deep", opener);
+  for (const [opener, closer = ""] of [["\\sqrt"], ["\\frac1"], ["x^{", "}"]]) {
+    const formula = (depth) => `$${opener.repeat(depth)} x${closer.repeat(depth)}$`;
+    assert.equal(await codeOf([47, 95, 1000].map(formula).join("\n\n")), undefined, opener);
+  }
+});

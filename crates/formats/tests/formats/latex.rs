@@ -128,6 +128,12 @@ fn what_is_not_read_is_named_and_no_number_is_made_up() {
 
 #[test]
 fn macros_and_nesting_are_bounded() {
+    // Unoptimised frames are far larger. tests/node/reader.test.js tries the stack of the module.
+    let thread = std::thread::Builder::new().stack_size(32 << 20);
+    thread.spawn(read_endless_macros_and_deep_nesting).unwrap().join().unwrap();
+}
+
+fn read_endless_macros_and_deep_nesting() {
     let looping = document("a.tex", r"\def\a{x\a}\def\x{\y}\def\y{\x}\a\x Text");
     assert_eq!((outline(&looping), warnings(&looping)), (vec!["Text".into()], vec!["unread-part"]));
     let growing = format!(r"\def\a#1{{{}}}{}x{}", "#1".repeat(50), r"\a{".repeat(8), "}".repeat(8));
