@@ -77,10 +77,11 @@ fn prose(text: &str, emit: &mut dyn FnMut(Form)) -> u32 {
         } else if token.kind == Kind::Pair {
             aliases.extend(affixes::korean_noun(text, start));
         }
-        // What is written in its usual form needs no alias.
+        // What is written in its usual form needs no alias, nor does `85,00`, which starts so.
         for alias in aliases.iter_mut().rev().take(RECENT_ALIASES) {
-            if alias.range == (start..end) && alias.folded == token.folded {
+            if alias.range.start == start && alias.folded == token.folded {
                 alias.folded.clear();
+                spelt.extend((alias.range.end > end).then_some(','));
             }
         }
         let Token { folded, range, position, kind } = token;

@@ -49,6 +49,7 @@ fn read_only_it_finds_what_it_found() {
     let fixture = Fixture { library: Rc::new(library.unwrap()), ..Fixture::with(&[]) };
     assert_eq!(fixture.library.snapshot().manifest.analyser, 1);
     assert_finds(&fixture, &found);
+    assert_eq!(fixture.find("hunts OR engine"), ["car", "cat"]);
     // What needs no new terms works there too.
     for (query, source) in
         [("14 March 2025", "dates"), ("website", "compounds"), ("jaguar -car", "cat")]

@@ -148,10 +148,17 @@ impl WordMatch {
             exact.add(&mem::take(&mut equal.postings));
             exact.terms.append(&mut equal.terms);
         }
-        // Whoever types little but a compound means it, and not its words wherever they are.
-        let is_compound = word.weight < 1.0 && !word.members.is_empty();
-        let weight = if is_compound && size <= word.members.len() + 1 { 1.0 } else { word.weight };
-        let of_equal = if size > LOOKUP_WORDS { EQUAL_WEIGHT } else { EXPANSION_WEIGHT };
+        // Whoever types little but a compound, a date or a number means it, and not its words
+        // wherever they are. Where it was typed as one, it counts as much as all of them.
+        let is_whole = word.weight < 1.0 && !word.members.is_empty();
+        let is_sought = is_whole && size <= word.members.len() + 1;
+        let weight = match (is_sought, word.is_guess) {
+            (true, false) => word.members.len() as f32,
+            (true, true) => 1.0,
+            (false, _) => word.weight,
+        };
+        let is_lookup = is_sought || size <= LOOKUP_WORDS;
+        let of_equal = if is_lookup { EXPANSION_WEIGHT } else { EQUAL_WEIGHT };
         let mut frequency = exact.document_frequency;
         let mut groups = [exact, equal, expansions, linked];
         for (at, share) in [1.0, of_equal, EXPANSION_WEIGHT, ADDRESS_WEIGHT].into_iter().enumerate()
