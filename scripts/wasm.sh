@@ -58,7 +58,7 @@ compile_module() {
   RUSTFLAGS=$flags CARGO_TARGET_DIR=$target \
     cargo build --quiet --profile "$profile" --target "$WASM_TARGET" --package "citelet-web-$crate" \
     --features "${FEATURES:-}"
-  "$BINDGEN" "$target/$WASM_TARGET/$profile/citelet_web_$crate.wasm" "$name" "$out"
+  "$BINDGEN" "$target/$WASM_TARGET/$profile/citelet_web_$crate.wasm" "$name" "$profile" "$out"
 }
 
 # placeholder NAME: lets the bundles be built without the module, and tells whoever needs it why it

@@ -6,7 +6,7 @@ use crate::{
     storage::{BlobId, Blobs, NewBlobs, encode},
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, ops::Not};
+use std::ops::Not;
 
 /// Enough to find every document's file and blocks, so that a segment can be rebuilt from it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,7 +64,8 @@ pub struct StoredDocument {
     pub date: Option<String>,
     pub url: Option<String>,
     pub tags: Vec<String>,
-    pub metadata: BTreeMap<String, String>,
+    /// In the order of its keys. A map is stored the same, and is more code in the search module.
+    pub metadata: Vec<(String, String)>,
     pub page_count: Option<u32>,
     pub warnings: Vec<Warning>,
     pub text_bytes: u32,

@@ -146,7 +146,7 @@ impl NewDocument {
             date: document.date.take().or(self.date.take()),
             url: self.url.take(),
             tags: self.tags.take().unwrap_or_else(|| earlier_tags.to_vec()),
-            metadata: mem::take(&mut self.metadata),
+            metadata: mem::take(&mut self.metadata).into_iter().collect(),
             page_count: document.page_count,
             warnings: mem::take(&mut document.warnings),
             text_bytes: text_bytes as u32,

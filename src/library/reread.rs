@@ -34,7 +34,7 @@ impl NewDocument {
         self.document.date = earlier.date.clone().or(self.document.date.take());
         self.url = earlier.url.clone();
         self.tags = Some(earlier.tags.clone());
-        self.metadata = earlier.metadata.clone();
+        self.metadata = earlier.metadata.iter().cloned().collect();
         self.embed_large_tables |= !earlier.keyword_only;
         self.added_by = more.added_by.or(self.added_by.take());
     }

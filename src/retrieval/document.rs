@@ -79,7 +79,7 @@ impl DocumentInfo {
             date: stored.date,
             url: stored.url,
             tags: stored.tags,
-            metadata: stored.metadata,
+            metadata: stored.metadata.into_iter().collect(),
             page_count: stored.page_count,
             warnings: stored.warnings,
             text_bytes: stored.text_bytes,

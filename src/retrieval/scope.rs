@@ -8,7 +8,7 @@ use crate::{
     text::{ANALYSER_VERSION, Language, Languages, Stemmers},
     trace::Ranked,
 };
-use std::{cmp::Ordering, ops::Range, rc::Rc};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range, rc::Rc};
 
 const HITS_AT_A_TIME: usize = 100;
 
@@ -176,15 +176,6 @@ impl Scope {
         self.locate(at).0.model.as_ref().is_some_and(|model| model.english_only)
     }
 
-    /// Ties go by document and position, so that results never depend on how segments were merged.
-    fn order(&self, a: &Scored, b: &Scored) -> Ordering {
-        let place = |scored: &Scored| {
-            let (Part { segment, library, .. }, chunk) = self.locate(scored.at);
-            (segment.document(segment.document_of(chunk)).key, segment.position(chunk), library)
-        };
-        b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b)))
-    }
-
     /// The best `count`, in order.
     pub fn best(&self, candidates: impl IntoIterator<Item = Scored>, count: usize) -> Vec<Scored> {
         let mut best = Best::new(self, count);
@@ -227,13 +218,36 @@ impl Scope {
 pub struct Best<'a> {
     scope: &'a Scope,
     count: usize,
-    kept: Vec<Scored>,
+    /// The worst is on top.
+    kept: BinaryHeap<Rank<'a>>,
     threshold: f32,
+}
+
+/// The better is the less. Ties go by document and position, so that results never depend on how
+/// segments were merged.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'a> {
+    score: Reverse<i32>,
+    document_key: u64,
+    position: u32,
+    library: &'a str,
+    at: u32,
+}
+
+/// Turns a float's bits into an integer that is ordered as the float is, and back.
+fn in_order(bits: i32) -> i32 {
+    if bits < 0 { bits ^ i32::MAX } else { bits }
+}
+
+impl Rank<'_> {
+    fn scored(&self) -> Scored {
+        Scored { at: self.at, score: f32::from_bits(in_order(self.score.0) as u32) }
+    }
 }
 
 impl<'a> Best<'a> {
     pub fn new(scope: &'a Scope, count: usize) -> Self {
-        Self { scope, count, kept: Vec::new(), threshold: f32::NEG_INFINITY }
+        Self { scope, count, kept: BinaryHeap::new(), threshold: f32::NEG_INFINITY }
     }
 
     #[inline]
@@ -244,21 +258,26 @@ impl<'a> Best<'a> {
     #[inline]
     pub fn offer(&mut self, candidate: Scored) {
         if self.wants(candidate.score) {
-            self.kept.push(candidate);
-            if self.kept.len() > self.count * 2 {
-                self.prune();
-            }
+            self.keep(candidate);
         }
     }
 
-    fn prune(&mut self) {
-        self.kept.sort_unstable_by(|a, b| self.scope.order(a, b));
-        self.kept.truncate(self.count);
-        self.threshold = self.kept.last().map_or(f32::INFINITY, |worst| worst.score);
+    fn keep(&mut self, Scored { at, score }: Scored) {
+        let (Part { segment, library, .. }, chunk) = self.scope.locate(at);
+        self.kept.push(Rank {
+            score: Reverse(in_order(score.to_bits() as i32)),
+            document_key: segment.document(segment.document_of(chunk)).key,
+            position: segment.position(chunk),
+            library,
+            at,
+        });
+        if self.kept.len() > self.count {
+            self.kept.pop();
+            self.threshold = self.kept.peek().map_or(f32::INFINITY, |worst| worst.scored().score);
+        }
     }
 
-    pub fn into_ranking(mut self) -> Vec<Scored> {
-        self.prune();
-        self.kept
+    pub fn into_ranking(self) -> Vec<Scored> {
+        self.kept.into_sorted_vec().iter().map(Rank::scored).collect()
     }
 }

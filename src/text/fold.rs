@@ -1,5 +1,8 @@
 //! Case, accent and width folding. A composed and a decomposed spelling fold alike.
 
+use std::{ops::RangeInclusive, sync::LazyLock};
+
+// DECOMPOSITIONS has a line for each character of DECOMPOSED.
 include!(concat!(env!("OUT_DIR"), "/unicode.rs"));
 
 /// Whether `c` belongs to the character before it.
@@ -30,9 +33,16 @@ fn is_accent(c: char) -> bool {
 }
 
 fn decomposition(c: char) -> Option<&'static str> {
-    let at = DECOMPOSABLE.binary_search(&u16::try_from(c).ok()?).ok()?;
-    let start = at.checked_sub(1).map_or(0, |before| DECOMPOSITION_ENDS[before]);
-    Some(&DECOMPOSITIONS[start.into()..DECOMPOSITION_ENDS[at].into()])
+    static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| DECOMPOSITIONS.split('\n').collect());
+    let mut before = 0;
+    for range in DECOMPOSED {
+        let offset = |c: char| c as usize - *range.start() as usize;
+        if range.contains(&c) {
+            return Some(LINES[before + offset(c)]).filter(|parts| !parts.is_empty());
+        }
+        before += offset(*range.end()) + 1;
+    }
+    None
 }
 
 pub fn fold(word: &str) -> String {

@@ -14,27 +14,30 @@ const DECOMPOSED: [RangeInclusive<char>; 6] = [
     '\u{ff00}'..='\u{ff9f}',
 ];
 
-fn main() {
-    let (mut keys, mut ends, mut text) = (Vec::new(), Vec::new(), String::new());
-    for c in
-        DECOMPOSED.into_iter().flatten().filter(|c| c.is_alphanumeric() || is_combining_mark(*c))
-    {
-        let mut parts = String::new();
-        decompose_compatible(c, |part| parts.push(part));
-        if parts != c.to_string() {
-            text.push_str(&parts.replace(' ', ""));
-            keys.push(c as u32);
-            ends.push(text.len());
-        }
+/// Empty if `c` stands for itself. Folding would drop case and accents later, and without them the
+/// table compresses to half. Only the breve stays, for й.
+fn decomposition(c: char) -> String {
+    let mut parts = String::new();
+    decompose_compatible(c, |part| parts.extend((part != ' ').then_some(part)));
+    if parts == c.to_string() || !(c.is_alphanumeric() || is_combining_mark(c)) {
+        return String::new();
     }
+    let is_kept = |part: &char| !matches!(part, '\u{300}'..='\u{305}' | '\u{307}'..='\u{36f}');
+    let bare: String =
+        parts.chars().filter(is_kept).filter_map(|part| part.to_lowercase().next()).collect();
+    if bare.is_empty() { parts } else { bare }
+}
+
+fn main() {
+    let lines: Vec<_> = DECOMPOSED.into_iter().flatten().map(decomposition).collect();
 
     // Alternately the first mark of a run and the first character after it.
     let is_mark = |code| char::from_u32(code).is_some_and(is_combining_mark);
     let edges: Vec<u32> = (1..0x10000).filter(|&code| is_mark(code) != is_mark(code - 1)).collect();
 
     let mut source = String::new();
-    let _ = writeln!(source, "static DECOMPOSABLE: &[u16] = &{keys:?};");
-    let _ = writeln!(source, "static DECOMPOSITION_ENDS: &[u16] = &{ends:?};");
+    let _ = writeln!(source, "static DECOMPOSED: &[RangeInclusive<char>] = &{DECOMPOSED:?};");
+    let text = lines.join("\n");
     let _ = writeln!(source, "static DECOMPOSITIONS: &str = \"{}\";", text.escape_default());
     let _ = writeln!(source, "static MARK_EDGES: &[u16] = &{edges:?};");
     let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");

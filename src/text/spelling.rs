@@ -1,12 +1,12 @@
 //! What folding loses of how a word was written, as a few signs: `user_token` has `_`, and
-//! `userToken` has `^`. The index keeps them, so that the form that was typed can rank first.
+//! `userToken` has `A`. The index keeps them, so that the form that was typed can rank first.
 
 use super::tokens::is_connector;
 use std::ops::Range;
 
 /// After a dash, as in `--force`.
 pub const FLAG: char = '!';
-const HUMP: char = '^';
+const HUMP: char = 'A';
 pub const UMLAUT: char = '~';
 /// An alias's spelling starts with this.
 pub const ALIAS: char = '=';
@@ -46,6 +46,11 @@ fn add(sign: char, spelling: &mut String) {
 
 pub fn has(text: &str, sign: char) -> bool {
     text.chars().any(|own| own == sign)
+}
+
+/// What follows the first `piece` in `text`. A search by `str` is 1.5 KB more in the search module.
+pub fn after<'a>(text: &'a str, piece: &str) -> Option<&'a str> {
+    (0..=text.len()).find_map(|at| text.get(at..)?.strip_prefix(piece))
 }
 
 pub fn of_token(before: &str, typed: &str, folded: &str, spelling: &mut String) {

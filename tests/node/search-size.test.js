@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 
 /** What a site's visitor loads for a first search in English, apart from the search box and the index. */
 const FILES = ["search.js", "site.js", "wasm/search.wasm"];
-/** A few KB above the size in docs/architecture.md, since compilers differ. Raise the two together. */
+/** The limit that docs/architecture.md states. */
 const MAX_BYTES = 130_000;
 
 test("the search module stays small", async (t) => {

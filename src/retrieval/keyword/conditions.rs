@@ -13,7 +13,7 @@ use crate::{
     retrieval::{Scope, Scored, filter::has_format},
     text::{
         Languages, fold,
-        spelling::{FLAG, has},
+        spelling::{FLAG, after, has},
     },
 };
 
@@ -105,7 +105,7 @@ async fn only_looks_like_one(scope: &Scope, items: &[Item<'_>], at: usize) -> Re
     let flag = [" -", item.value].concat();
     for one in uses.iter().take(PASSAGES_READ) {
         let (part, chunk) = scope.locate(one.chunk);
-        if part.segment.chunk(chunk).await?.text.contains(&flag) {
+        if after(&part.segment.chunk(chunk).await?.text, &flag).is_some() {
             return Ok(true);
         }
     }
@@ -168,8 +168,7 @@ fn spread_over_documents(scope: &Scope, met: &mut [bool]) {
 /// Whether the path has `wanted` in it, where a star stands for anything.
 fn is_named(info: &StoredDocument, wanted: &str) -> bool {
     let path = fold(&info.source);
-    let mut rest = &*path;
-    wanted.split('*').all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some())
+    wanted.split('*').try_fold(&*path, after).is_some()
 }
 
 fn is_of_type(info: &StoredDocument, wanted: &str) -> bool {

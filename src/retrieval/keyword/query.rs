@@ -4,7 +4,7 @@ use crate::text::{
     Kind, Language, affixes,
     analyse::{Form, Role, analyse},
     is_stop_word,
-    spelling::{IMPLIED, has},
+    spelling::{IMPLIED, after, has},
 };
 use std::ops::Range;
 
@@ -72,7 +72,7 @@ impl Query {
             let is_last = pieces.peek().is_none();
             let is_quoted = index % 2 == 1 && !is_last;
             // A star before the word too is Markdown's emphasis.
-            let has_emphasis = piece.contains(" *") || piece.starts_with('*');
+            let has_emphasis = after(piece, " *").is_some() || piece.starts_with('*');
             let (mut tokens, mut particle) = (Placed::new(), 0..0);
             analyse(piece, &mut |form| {
                 let (typed, rest) = (&piece[form.range.clone()], &piece[form.range.end..]);

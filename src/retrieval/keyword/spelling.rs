@@ -1,6 +1,7 @@
 //! Finds the library's words that a query word may have meant.
 
 use crate::{Result, index::words, retrieval::Scope, text::is_stop_word};
+use std::collections::BinaryHeap;
 
 /// Each expansion may cost a shard's read, so these bound a query's time.
 const MAX_COMPLETIONS: usize = 16;
@@ -11,19 +12,18 @@ const MAX_COMPLETIONS_OF_A_LETTER: usize = 64;
 const MANY_COMPLETIONS: usize = 256;
 
 /// Sums each word's counts over the segments, and orders the words by rank, then commonest first.
+/// A heap is a tenth of the code of a sort.
 fn in_order(found: Vec<(usize, u32, String)>, most: usize) -> Vec<String> {
-    let mut sorted: Vec<_> =
-        found.into_iter().map(|(rank, count, word)| (rank, 0, word, count)).collect();
-    sorted.sort_unstable();
+    let all = found.into_iter().map(|(rank, count, word)| (rank, 0, word, count));
     let mut summed: Vec<(usize, u32, String, u32)> = Vec::new();
-    for (rank, _, word, count) in sorted {
+    for (rank, _, word, count) in BinaryHeap::from(Vec::from_iter(all)).into_sorted_vec() {
         match summed.last_mut().filter(|last| last.2 == word) {
             Some(last) => last.1 = last.1.saturating_sub(count),
             None => summed.push((rank, u32::MAX - count, word, 0)),
         }
     }
-    summed.sort_unstable();
-    summed.into_iter().take(most).map(|(_, _, word, _)| word).collect()
+    let sorted = BinaryHeap::from(summed).into_sorted_vec();
+    sorted.into_iter().take(most).map(|(_, _, word, _)| word).collect()
 }
 
 pub async fn completions(scope: &Scope, prefix: &str) -> Result<Vec<String>> {

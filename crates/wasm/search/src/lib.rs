@@ -10,6 +10,11 @@ use citelet_web_host::{Failure, HostError, HttpSource, to_js};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 
+/// A third of the code of the default allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 extern "C" {
     /// Implemented in js/widget/keyword.ts.
@@ -92,9 +97,13 @@ impl Index {
 
     /// The metadata of a document, as pairs.
     pub async fn metadata(&self, source: String) -> Result<JsValue, Failure> {
-        let snapshot = self.snapshot();
-        let Some((segment, document)) = snapshot.find(&source) else { return Ok(JsValue::NULL) };
-        let record = &snapshot.segments[segment].catalog().await?[document as usize];
-        to_js(&record.info.metadata.iter().collect::<Vec<_>>())
+        for segment in &self.snapshot().segments {
+            let catalog = segment.catalog().await?;
+            let mut live = segment.live_documents().map(|number| &catalog[number as usize].info);
+            if let Some(info) = live.find(|info| info.source == source) {
+                return to_js(&info.metadata);
+            }
+        }
+        Ok(JsValue::NULL)
     }
 }
