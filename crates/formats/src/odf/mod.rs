@@ -52,6 +52,7 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
             reader.look.is_on_paper = !styles.root().descendants().any(is_coloured)
                 && !content.root().walk(|node| node.name() != "body").any(is_behind);
             reader.blocks(body, out)?;
+            write_margins(&mut reader, styles.root(), out)?;
             out.promote_emphasis();
             Ok("odt")
         }
@@ -75,6 +76,19 @@ pub fn write(archive: &Archive, out: &mut Writer) -> Result<&'static str> {
         "chart" => reader.write_object(String::new(), content.root(), out).map(|()| "odc"),
         _ => Err(unsupported("an OpenDocument database", "Export it as PDF.")),
     }
+}
+
+fn write_margins<'a>(reader: &mut Reader<'a>, styles: Element<'a>, out: &mut Writer) -> Result<()> {
+    let is_shown = |part: &Element| {
+        ["header", "footer"].iter().any(|name| part.name().starts_with(name))
+            && part.attribute("display") != Some("false")
+    };
+    out.place.page = None;
+    for margin in styles.find_all("master-page").flat_map(Element::children).filter(is_shown) {
+        // Their pictures are logos.
+        out.margin(reader.line_of(margin, &mut Writer::default())?);
+    }
+    Ok(())
 }
 
 fn write_slide<'a>(reader: &mut Reader<'a>, slide: Element<'a>, out: &mut Writer) -> Result<()> {

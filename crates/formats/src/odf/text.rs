@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
             _ if !self.list.counts.is_empty() => {
                 out.push(BlockKind::ListItem, self.list.counts.len().min(9) as u8, &text)
             }
-            _ if named.contains(&Some("Table")) || named.contains(&Some("Caption")) => {
+            _ if ["Table", "Caption", "caption"].iter().any(|&own| named.contains(&Some(own))) => {
                 out.caption(&text)
             }
             _ if is_all_bold => out.emphasis(&text),

@@ -155,12 +155,26 @@ pub fn show_signs(run: &mut Run) {
     // Such as `ABCDEF+SymbolMT,Bold` or `Wingdings-Regular`.
     let family = name.rsplit('+').next().and_then(|name| name.split([',', '-']).next());
     let font = Font::named(family.unwrap_or_default());
-    let is_shown = |c: char| font == Font::Symbol && "°±×÷¬®©µ·".contains(c);
-    let shown = |c: char| match is_shown(c) {
-        true => c,
-        false => font.shown(c.encode_utf8(&mut [0; 4])).chars().next().unwrap_or(c),
+    let font_of = |c: char| match font {
+        Font::Symbol if "°±×÷¬®©µ·".contains(c) => Font::Text,
+        _ if family == Some("OpenSymbol") => replaced_by_open_symbol(c),
+        _ => font,
     };
+    let shown = |c: char| font_of(c).shown(c.encode_utf8(&mut [0; 4])).chars().next().unwrap_or(c);
     run.text = run.text.chars().map(shown).collect();
+}
+
+/// LibreOffice draws the signs of a missing font in OpenSymbol, and stores the letters that were
+/// typed. OpenSymbol has none of these itself, so each is read in the font that it is used in.
+fn replaced_by_open_symbol(stored: char) -> Font {
+    let is_private = ('\u{f020}'..='\u{f0ff}').contains(&stored);
+    match if is_private { char::from(stored as u8) } else { stored } {
+        'o' | 'v' | 'ü' | 'û' | 'ý' | 'þ' | 'Ø' => Font::Wingdings,
+        'm' | '£' | '³' => Font::Symbol,
+        // The private ones are mostly bullets.
+        'A'..='Z' | 'a'..='z' if !is_private => Font::Symbol,
+        _ => Font::Text,
+    }
 }
 
 /// TeX draws an accent, steps back and draws its letter; or the other way round.

@@ -191,3 +191,16 @@ fn a_file_that_cannot_be_read_says_what_to_do() {
         assert_eq!(failure("a.txt", empty).code, "empty-file");
     }
 }
+
+#[test]
+fn an_open_documents_letterhead_is_read_once() {
+    let mut parts = open_document("<office:text><text:p>Dear all</text:p></office:text>");
+    let page = r#"<style:master-page><style:header><text:p>Harbour Clinic</text:p></style:header>
+        <style:footer style:display="false"><text:p>An earlier address</text:p></style:footer></style:master-page>"#;
+    set_part(
+        &mut parts,
+        "styles.xml",
+        format!("<office:document-styles>{page}{page}</office:document-styles>"),
+    );
+    assert_eq!(outline_of("a.odt", zip(&parts)), ["Dear all", "note: Harbour Clinic"]);
+}

@@ -67,6 +67,9 @@ fn fonts_of_signs_show_their_signs() {
     ];
     let ticked = vec![set_in("Wingdings-Regular", "\u{f0fe}", 50.0), run("Paid", 58.0, 300.0)];
     assert_eq!(read(vec![dose, ticked]), ["50 μg × 2", "☑ Paid"]);
+    let substituted =
+        vec![run("5", 50.0, 300.0), set_in("DAAAAA+OpenSymbol", "m", 55.0), run("g", 60.0, 300.0)];
+    assert_eq!(read(vec![substituted]), ["5μg"]);
 }
 
 #[test]

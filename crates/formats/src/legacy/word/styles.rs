@@ -58,7 +58,7 @@ fn role(built_in: u16, name: &str) -> Role {
         34 => Role::Caption,
         48 | 49 | 54..=61 => Role::List,
         62 => Role::Title,
-        _ if name == "table caption" => Role::Caption,
+        _ if name == "caption" || name == "table caption" => Role::Caption,
         _ if name.ends_with("code") || name.contains("preformatted") => Role::Code,
         _ => Role::Text,
     }
