@@ -142,8 +142,9 @@ impl Evaluation {
     fn measure(&mut self, question: &Question, trace: &Trace, hits: &[Hit], budget: usize) {
         // A stage that is skipped for this question leaves the ranking as it was.
         let mut ranking: &[Ranked] = &[];
-        let ranks =
-            |stage: &&Stage| !["follow-up", "question", "evidence"].contains(&stage.name.as_str());
+        let ranks = |stage: &&Stage| {
+            !["operators", "follow-up", "question", "evidence"].contains(&stage.name.as_str())
+        };
         for stage in trace.stages.iter().filter(ranks) {
             if stage.skipped.is_none() {
                 ranking = &stage.ranking;

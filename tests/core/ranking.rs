@@ -281,7 +281,7 @@ fn the_evaluator_reports_each_stage_down_to_the_prompt() {
     let fixture = Fixture::with(&[("wrong", "Rent"), ("right", "Rent is due monthly. logit=9")]);
     let question = Question {
         id: "q".into(),
-        text: "rent".into(),
+        text: "rent -parking".into(),
         grades: BTreeMap::from([("right".into(), 1)]),
         answer: Some("due  Monthly".into()),
         ..Question::default()
