@@ -21,6 +21,9 @@ pub fn read(text: &str, word: &Token, aliases: &mut Vec<Alias>) {
         aliases.push(Alias::new(["u", unit].concat(), word.range.clone()));
     }
     let mut after = Cursor { text, at: word.range.end };
+    // `2x10^4` is typed for 2×10⁴, whose power is a word of its own.
+    let is_times_ten = folded.ends_with("x10") && folded.as_bytes()[0].is_ascii_digit();
+    let folded = if is_times_ten { "10" } else { folded };
     let rest = match text.as_bytes()[after.at..] {
         [b'&', ..] | [b' ', b'&', ..] => after_ampersand(&mut after),
         [b'^' | 0xc2 | 0xe2, ..] => exponent(folded, &mut after),

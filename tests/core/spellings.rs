@@ -86,6 +86,7 @@ fn dates_match_by_day() {
         March 2025 | The lease was signed on 14/03/2025 by both parties. | It was 14/06/2025.
         14 March | The lease was signed on 2025-03-14 by both parties. | It was 2025-06-14.
         2025-03-14 | 契約は2025年3月14日に締結されました。 | 2025年6月14日です。
+        Maxim 25 March 2016 | Maxim closed its plant in the valley on 03/25/2016. | 03/25/2016, 03/25/2016.
         3. Mai 2024 | Der Vertrag wurde am 03.05.2024 geschlossen. | Es war am 05.03.2024.",
     );
 }
@@ -147,6 +148,7 @@ fn the_readers_notations_match_as_people_type_them() {
     assert_equal(&[&["10⁶", "10^6"], &["m²", "m2", "m^2"], &["µg", "ug", "mcg"]]);
     assert_first(
         "10^6 | The limit is 10⁶ cells for each sample that is taken. | Take 6 of the 10.
+        2x10^4 | The limit is 2×10⁴ cells for each sample that is taken. | Take 4 of the 10.
         h2o | Add some H₂O to the flask. | Add some H₂S.
         250 | The test costs £250¹ at the clinic. | It costs 2501.
         30 | The term is ~~30~~ 45 days. | It is 3045.

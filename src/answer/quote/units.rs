@@ -7,7 +7,7 @@ use crate::{
         cuts::{ends_sentence, is_list_item, is_row},
     },
     question::expected::leans_back,
-    table::{Kind, kind_of},
+    table::{HIDDEN, Kind, kind_of},
     text::sentences,
 };
 use std::ops::Range;
@@ -43,6 +43,9 @@ impl<'a> Unit<'a> {
             Some(self.text()).filter(|text| is_row(text))?.split(" | ").map(str::trim).collect();
         let mut names: Vec<&str> =
             self.lead.map_or(Vec::new(), |header| header.split(" | ").map(str::trim).collect());
+        if cells.last() == Some(&HIDDEN) && names.len() + 1 == cells.len() {
+            names.push("");
+        }
         // The corner above the years is often missing. Elsewhere a guess could mislabel every value.
         if names.len() + 1 == cells.len()
             && names.first().is_some_and(|name| kind_of(name) != Kind::Text)

@@ -149,12 +149,13 @@ impl WordMatch {
             exact.terms.append(&mut equal.terms);
         }
         // Whoever types little but a compound, a date or a number means it, and not its words
-        // wherever they are. Where it was typed as one, it counts as much as all of them.
+        // wherever they are. Typed alone and as one, it counts as much as all of them.
         let is_whole = word.weight < 1.0 && !word.members.is_empty();
         let is_sought = is_whole && size <= word.members.len() + 1;
-        let weight = match (is_sought, word.is_guess) {
-            (true, false) => word.members.len() as f32,
-            (true, true) => 1.0,
+        let is_alone = !word.is_guess && size <= word.members.len();
+        let weight = match (is_sought, is_alone) {
+            (true, true) => word.members.len() as f32,
+            (true, false) => 1.0,
             (false, _) => word.weight,
         };
         let is_lookup = is_sought || size <= LOOKUP_WORDS;

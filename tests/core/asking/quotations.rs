@@ -67,3 +67,10 @@ fn a_value_is_never_put_under_a_guessed_name() {
     assert_eq!(first(&fixture.quote("turnover")).0, "Turnover — 2023: $90; 2022: $80");
     assert_eq!(first(&fixture.quote("cheetah")).0, "Cheetah: 3; 9");
 }
+
+#[test]
+fn a_hidden_row_is_quoted_with_its_columns_and_its_mark() {
+    let text = "# Prices\n= Plan | Seats | Price\nBasic | 3 | £12\nTeam | 20 | £70 | [hidden]";
+    let answer = Fixture::of(vec![file("a.md", text)]).quote("What is the price of the Team plan?");
+    assert_eq!(first(&answer).0, "Plan: Team; Seats: 20; Price: £70; [hidden]");
+}
