@@ -169,6 +169,10 @@ impl WordMatch {
             frequency += rest[0].postings.len();
             (rest[0].weight, rest[0].document_frequency) = (weight * share, frequency);
         }
+        // In a question, a word is no more telling for being spelt in a rare way.
+        if !is_lookup {
+            groups[0].document_frequency = groups[1].document_frequency;
+        }
     }
 }
 
