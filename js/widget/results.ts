@@ -88,7 +88,11 @@ export function toPages(hits: Hit[], root: URL): SitePage[] {
     pages.set(source, page);
     const heading = headingOf(hit);
     if (page.sections.some((section) => section.heading === heading)) continue;
-    page.sections.push({ url: sectionUrl(hit, root), heading, ...excerptOf(withoutAddresses(hit)) });
+    page.sections.push({
+      url: sectionUrl(hit, root),
+      heading,
+      ...excerptOf(withoutAddresses(hit)),
+    });
   }
   return [...pages.values()];
 }

@@ -35,7 +35,7 @@ pub struct Form<'a> {
 /// Calls `emit` for each form, and returns the position after the last. Aliases follow their tokens.
 pub fn analyse(text: &str, emit: &mut dyn FnMut(Form)) -> u32 {
     let (mut from, mut position) = (0, 0);
-    for address in links::addresses(text).chain([text.len()..text.len()]) {
+    for address in links::addresses(text).chain(Some(text.len()..text.len())) {
         position += prose(&text[from..address.start], &mut |form| {
             let range = from + form.range.start..from + form.range.end;
             emit(Form { range, position: position + form.position, ..form });

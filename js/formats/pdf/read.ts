@@ -1,5 +1,5 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import { newError, toFailure } from "../../runtime/errors.ts";
+import { newError } from "../../runtime/errors.ts";
 import { Pages, type Reading } from "../../generated/formats.js";
 import { PAGES } from "../limits.ts";
 import { toWire } from "../module.ts";

@@ -151,7 +151,7 @@ impl<'a> Syntax<'a> {
             }
             // Capitals make "IT" a word, but "a visa AND a passport" is a sentence.
             let is_operand = |it: &Item| {
-                !is_operator(it) && !(it.value.contains(char::is_lowercase) && is_stop(it.value))
+                !(is_operator(it) || it.value.contains(char::is_lowercase) && is_stop(it.value))
             };
             if let ([.., left], [right, others @ ..]) = (before, after)
                 && is_operator(item)

@@ -42,7 +42,8 @@ janeiro fevereiro marco - maio junho julho - setembro outubro novembro dezembro
 januari februari maart - mei - - augustus - okt - dez";
 
 static MEANINGS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
-    let kinds: [(&str, fn(u32) -> Meaning); 4] = [
+    type Make = fn(u32) -> Meaning;
+    let kinds: [(&str, Make); 4] = [
         (NUMBERS, Meaning::Number),
         (ORDINALS, Meaning::Ordinal),
         (SCALES, Meaning::Scale),

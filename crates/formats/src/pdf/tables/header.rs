@@ -114,9 +114,7 @@ fn names_columns(table: &Table, line: &[usize], is_lowest: bool) -> bool {
     let is_units = prose::states_units(&first.text);
     !is_prose(first)
         && !first.text.ends_with('.')
-        && (is_own
-            || (!is_title && (is_lowest || !is_units))
-            || (is_lowest && is_units && !is_title))
+        && (is_own || (!is_title && (is_lowest || !is_units)))
 }
 
 /// Lines over the same columns are one cell. A cell lies one row below those that stand above it.

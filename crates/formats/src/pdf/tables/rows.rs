@@ -186,7 +186,7 @@ impl Table<'_, '_> {
             };
             // Drawn before the row's later cells, it is surely the row's. Else its words must show it.
             let is_within = row.iter().any(|&other| other > at);
-            let upper = row.iter().copied().chain(follows.then_some(before)).filter(is_cell).last();
+            let upper = row.iter().copied().chain(follows.then_some(before)).rfind(is_cell);
             own.rect.right < self.columns.0.get(column + 1).map_or(f32::MAX, |next| next.right)
                 && upper.is_some_and(|upper| {
                     (upper == before && (is_within || column > 0))
