@@ -281,7 +281,7 @@ test("an install from git builds the same files, with the licences of what they 
     join(fromGit, "node_modules/citelet/pkg/THIRD-PARTY-LICENSES.txt"),
     "utf8",
   );
-  for (const name of ["tract-onnx", "calamine", "pdfjs-dist", "@preact/signals-core", "fflate"]) {
+  for (const name of ["tract-onnx", "html5ever", "pdfjs-dist", "@preact/signals-core", "fflate"]) {
     assert.match(licences, new RegExp(`^${name} \\d`, "m"));
   }
   assert.match(licences, /SIL Open Font License/i);

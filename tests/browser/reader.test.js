@@ -83,7 +83,7 @@ function illustrated(png) {
   const runs = [
     "<w:t>Before.</w:t>",
     `<w:drawing><pic:pic><a:blip r:embed="r"/>
-      <pic:spPr><a:xfrm><a:ext cx="3657600" cy="3657600"/></a:xfrm></pic:spPr></pic:pic></w:drawing>`,
+      <pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="3657600" cy="3657600"/></a:xfrm></pic:spPr></pic:pic></w:drawing>`,
     "<w:t>After.</w:t>",
   ];
   const body = runs.map((run) => `<w:p><w:r>${run}</w:r></w:p>`).join("");

@@ -115,7 +115,7 @@ export function pdf(pages, { password, info = "", files = {}, figure } = {}) {
     const tag = add(
       `<< /Type /StructElem /S /Figure /P ${root} /Pg ${kids[0]} /K 0 /Alt (${figure}) >>`,
     );
-    tags = `/StructTreeRoot ${add(`<< /K [${tag}] /ParentTree << /Nums [0 [${tag}]] >> >>`)}`;
+    tags = `/StructTreeRoot ${add(`<< /Type /StructTreeRoot /K [${tag}] /ParentTree << /Nums [0 [${tag}]] >> >>`)}`;
   }
   objects[0] = latin1(`<< /Type /Catalog /Pages 2 0 R ${names} ${tags} >>`);
   objects[1] = latin1(`<< /Type /Pages /Count ${kids.length} /Kids [${kids.join(" ")}] >>`);

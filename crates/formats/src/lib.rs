@@ -27,6 +27,7 @@ mod mathml;
 mod nested;
 mod odf;
 mod office;
+mod office_math;
 mod ole;
 mod organizer;
 pub mod pdf;

@@ -3,7 +3,6 @@
 mod bullets;
 mod charts;
 mod drawing;
-mod formulas;
 mod package;
 mod placeholders;
 mod shape_text;
@@ -15,7 +14,6 @@ use crate::{archive::Archive, errors, writer::Writer};
 use citelet_document::Result;
 
 pub use bullets::label as slide_list_label;
-pub use formulas::text as formula_text;
 use package::Part;
 
 /// Writes an Office Open XML file and returns its format.

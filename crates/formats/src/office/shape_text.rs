@@ -1,10 +1,8 @@
 //! The text of shapes, cells and labels, which Word, PowerPoint and Excel share.
 
-use super::{
-    formulas,
-    package::{Part, alternative},
-};
+use super::package::{Part, alternative};
 use crate::{
+    office_math,
     runs::{Font, LinkStart, Runs, Script, Style},
     tree::Element,
 };
@@ -56,7 +54,7 @@ impl<'a> Gatherer<'a> {
                     );
                 }
             }
-            "oMath" | "oMathPara" => self.runs.push_formula(&formulas::text(element)),
+            "oMath" | "oMathPara" => self.runs.push_formula(&office_math::text(element)),
             "AlternateContent" => alternative(element).into_iter().for_each(|own| self.gather(own)),
             name => {
                 if matches!(name, "p" | "br") {

@@ -1,7 +1,7 @@
 //! RTF spells Office Math with a group for each element, so it is rebuilt as a tree and read as that.
 
 use crate::{
-    office,
+    office_math,
     tree::{Node, NodeId, Tree},
 };
 
@@ -29,6 +29,6 @@ impl Math {
     }
 
     pub fn text(&self) -> String {
-        office::formula_text(self.0.root())
+        office_math::text(self.0.root())
     }
 }

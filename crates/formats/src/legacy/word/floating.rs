@@ -2,6 +2,7 @@
 
 use super::{
     drawings::{Anchored, write_inline_picture},
+    pending::Floating,
     reader::Reader,
 };
 use crate::{
@@ -9,14 +10,6 @@ use crate::{
     writer::Writer,
 };
 use citelet_document::Result;
-
-pub enum Floating<'a> {
-    Shape(Anchored<'a>),
-    /// By where its data starts.
-    Picture(usize),
-    /// By the path of its storage, with the name of its program.
-    Object(String, String),
-}
 
 impl<'a> Reader<'a> {
     pub(super) fn write_floating(

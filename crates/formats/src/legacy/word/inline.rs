@@ -1,8 +1,8 @@
 //! What stands within a paragraph of a Word file.
 
 use super::{
-    floating::Floating,
     formatting::Formatting,
+    pending::{Floating, Inline, OpenField},
     reader::Reader,
     text::{FIELD_END, FIELD_RESULT, FIELD_START},
 };
@@ -18,19 +18,6 @@ use std::ops::Range;
 
 const PICTURE: u16 = 1;
 const ANCHOR: u16 = 8;
-
-#[derive(Default)]
-pub struct Inline<'a> {
-    pub runs: Runs,
-    pub floating: Vec<Floating<'a>>,
-}
-
-#[derive(Default)]
-pub struct OpenField {
-    field: Field,
-    /// Whether its result is only a view of an object that is read itself.
-    is_object: bool,
-}
 
 impl<'a> Reader<'a> {
     pub(super) fn inline(

@@ -13,6 +13,7 @@ mod notes;
 mod numbering;
 mod older;
 mod paragraphs;
+mod pending;
 mod reader;
 mod styles;
 mod tables;

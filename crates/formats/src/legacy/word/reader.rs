@@ -4,10 +4,10 @@ use super::{
     drawings::Drawings,
     file::{File, Story, Table},
     formatting::Formatting,
-    inline::{Inline, OpenField},
     notes::{self, Note},
     numbering::Numbering,
     paragraphs::{Properties, changed_style, moved_to},
+    pending::{Inline, OpenField},
     styles::{ParagraphStyle, Role, Styles},
     text::Text,
 };

@@ -6,10 +6,8 @@ use super::{
 };
 use crate::{
     inline::Inline,
-    office::{
-        formulas,
-        package::{alternative, number_value},
-    },
+    office::package::{alternative, number_value},
+    office_math,
     ole::equations,
     runs::{Font, fields::Field},
     tree::Element,
@@ -44,7 +42,7 @@ impl<'a> Reader<'a> {
                     style.font = Font::named(element.attribute("font").unwrap_or_default());
                     inline.push_run(&text, style, self.page);
                 }
-                "oMath" | "oMathPara" => runs.push_formula(&formulas::text(element)),
+                "oMath" | "oMathPara" => runs.push_formula(&office_math::text(element)),
                 "tab" | "ptab" => runs.push_plain("\t"),
                 "br" | "cr" => runs.push_plain("\n"),
                 "noBreakHyphen" => runs.push("-", formatting.style("-")),

@@ -1,6 +1,5 @@
-//! The equations of Word and PowerPoint (Office Math).
+//! The equations of Word, PowerPoint and RTF (Office Math).
 
-use super::package::value;
 use crate::{
     clean,
     runs::formulas::{Formula, Shape, Term, listed, row},
@@ -25,7 +24,9 @@ fn content(element: Element) -> Term {
 fn write(element: Element, formula: &mut Formula) {
     let part = |name| element.child(name).map(content).unwrap_or_default();
     let properties = element.children().find(|child| child.name().ends_with("Pr"));
-    let stated = |name, default| properties.and_then(|own| value(own, name)).unwrap_or(default);
+    let stated = |name, default| {
+        properties.and_then(|own| own.child(name)?.attribute("val")).unwrap_or(default)
+    };
     let is_set = |name: &str| {
         let flag = properties.and_then(|own| own.child(name));
         flag.is_some_and(|own| !matches!(own.attribute("val"), Some("0" | "off" | "false")))
