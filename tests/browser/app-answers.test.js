@@ -148,3 +148,14 @@ test("on a phone, figures and footnotes are drawn as written, and all is within 
   await app.button("Close panel").click();
   await app.page.locator("#drawer-button:focus").waitFor();
 });
+
+test("struck-out text is drawn so in a quotation and in its source", async (t) => {
+  const app = await suite.open(t, { models: false });
+  await app.add({ "garage.md": "The garage has a deposit of ~~£150~~ £200." });
+  const answer = await app.ask("How much is the deposit for the garage?");
+  assert.deepEqual(await answer.locator("blockquote del").allInnerTexts(), ["£150"]);
+  assert.deepEqual(await answer.locator("blockquote mark").allInnerTexts(), ["£200"]);
+  await answer.locator("button.cite").first().click();
+  await app.page.locator("del mark", { hasText: "£150" }).waitFor();
+  assert.doesNotMatch(await app.page.locator("body").innerText(), /~~/);
+});

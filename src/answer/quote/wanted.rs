@@ -70,7 +70,7 @@ impl Wanted {
             }
             Expected::Anything => Vec::new(),
         };
-        found.retain(|range| !self.has_word_of(&text[range.clone()]));
+        found.retain(|range| !self.has_word_of(&text[range.clone()]) && !is_struck(text, range));
         if self.expected == Expected::Figure {
             found.iter_mut().for_each(|range| *range = with_unit(text, range.clone()));
         }
@@ -89,9 +89,15 @@ impl Wanted {
                     marks.push(token.range.clone());
                 }
             });
+            marks.retain(|range| !is_struck(text, range));
         }
         joined(text, marks)
     }
+}
+
+/// What the author struck out answers nothing.
+fn is_struck(text: &str, range: &Range<usize>) -> bool {
+    text[..range.start].matches("~~").count() % 2 == 1 && text[range.end..].contains("~~")
 }
 
 /// "$40", "60 days", "12%", "5 March", "March 5".

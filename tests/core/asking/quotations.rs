@@ -74,3 +74,9 @@ fn a_hidden_row_is_quoted_with_its_columns_and_its_mark() {
     let answer = Fixture::of(vec![file("a.md", text)]).quote("What is the price of the Team plan?");
     assert_eq!(first(&answer).0, "Plan: Team; Seats: 20; Price: £70; [hidden]");
 }
+
+#[test]
+fn a_struck_figure_is_not_marked_as_the_answer() {
+    let fixture = Fixture::of(vec![file("a.md", "The garage has a deposit of ~~£150~~ £200.")]);
+    assert_eq!(first(&fixture.quote("How much is the deposit for the garage?")).1, ["£200"]);
+}

@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { joined, placeLabel } from "../format.ts";
 import { isOpenedBy, openSource } from "../state/view.ts";
-import { withFootnotes } from "../ui/marked-text.tsx";
+import { withFootnotes, withStrikes } from "../ui/marked-text.tsx";
 import { drawMarkdown, type DrawText } from "./markdown.tsx";
 
 export function openCitation(source: Source, support: Support | undefined, opener: string): void {
@@ -144,7 +144,11 @@ function drawQuotations(text: string, draw: DrawText): ComponentChildren {
         {paragraph
           .split(/⸢([^⸣]*)⸣/)
           .map((part, at) =>
-            at % 2 === 0 ? draw(part, false) : <mark key={at}>{withFootnotes(part)}</mark>,
+            at % 2 === 0 ? (
+              withStrikes(part, (own) => draw(own, false))
+            ) : (
+              <mark key={at}>{withStrikes(part, withFootnotes)}</mark>
+            ),
           )}
       </Tag>
     );

@@ -10,24 +10,35 @@ export function withFootnotes(text: string): ComponentChildren {
     .map((part, at) => (at % 2 === 0 ? part : <sup key={at}>{part}</sup>));
 }
 
+/** The readers write struck-out text as `~~30~~`. `draw` gets each part, and where it starts. */
+export function withStrikes(
+  text: string,
+  draw: (part: string, start: number) => ComponentChildren,
+): ComponentChildren {
+  let next = 0;
+  return text.split(/~~([^\s~](?:[^~\n]*[^\s~])?)~~/).map((part, at) => {
+    const drawn = draw(part, next);
+    next += part.length + "~~".length;
+    return at % 2 === 0 ? drawn : <del key={at}>{drawn}</del>;
+  });
+}
+
 /** `text`, with the given ranges in `<mark>`. They are in order, and may reach outside it. */
 export function MarkedText(props: { text: string; ranges: readonly Range[]; isCode?: boolean }) {
   const { text, ranges, isCode } = props;
-  const draw = (from: number, to?: number) =>
-    isCode ? text.slice(from, to) : withFootnotes(text.slice(from, to));
-  const parts: ComponentChildren[] = [];
-  let at = 0;
-  for (const range of ranges) {
-    const start = Math.max(at, range[0]);
-    const end = Math.min(text.length, range[1]);
-    if (end <= start) continue;
-    parts.push(draw(at, start), <mark>{draw(start, end)}</mark>);
-    at = end;
-  }
-  return (
-    <>
-      {parts}
-      {draw(at)}
-    </>
-  );
+  const withMarks = (part: string, offset: number) => {
+    const draw = (from: number, to?: number) =>
+      isCode ? part.slice(from, to) : withFootnotes(part.slice(from, to));
+    const pieces: ComponentChildren[] = [];
+    let at = 0;
+    for (const range of ranges) {
+      const start = Math.max(at, range[0] - offset);
+      const end = Math.min(part.length, range[1] - offset);
+      if (end <= start) continue;
+      pieces.push(draw(at, start), <mark>{draw(start, end)}</mark>);
+      at = end;
+    }
+    return [...pieces, draw(at)];
+  };
+  return <>{isCode ? withMarks(text, 0) : withStrikes(text, withMarks)}</>;
 }
