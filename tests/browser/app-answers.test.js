@@ -157,5 +157,5 @@ test("struck-out text is drawn so in a quotation and in its source", async (t) =
   assert.deepEqual(await answer.locator("blockquote mark").allInnerTexts(), ["£200"]);
   await answer.locator("button.cite").first().click();
   await app.page.locator("del mark", { hasText: "£150" }).waitFor();
-  assert.doesNotMatch(await app.page.locator("body").innerText(), /~~/);
+  assert.doesNotMatch(await answer.locator("blockquote").innerText(), /~/);
 });
