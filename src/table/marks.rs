@@ -1,8 +1,10 @@
 //! The notations in which readers say how a cell looks. docs/notation.md lists them.
 
+use std::ops::Range;
+
 pub const HIDDEN: &str = "[hidden]";
 const SHARED: &str = " (shared)";
-const STRUCK: &str = "~~";
+pub const STRUCK: &str = "~~";
 /// Starts the stored value, where a sheet shows less of it.
 const STORED: &str = " (=";
 
@@ -19,6 +21,11 @@ pub fn is_shared(cell: &str) -> bool {
 
 pub fn has_struck_text(cell: &str) -> bool {
     cell.matches(STRUCK).count() >= 2
+}
+
+/// Whether these bytes of the text lie within a pair of marks.
+pub fn is_struck(text: &str, range: &Range<usize>) -> bool {
+    text[..range.start].matches(STRUCK).count() % 2 == 1 && text[range.end..].contains(STRUCK)
 }
 
 /// What counts of a cell: not what is struck out, nor a link's address, nor the marks themselves.

@@ -21,7 +21,7 @@ mod totals;
 mod words;
 
 pub use computation::{Computation, Figure, QueryAuthor, TableResult};
-pub(crate) use marks::HIDDEN;
+pub(crate) use marks::{HIDDEN, is_struck};
 pub use query::{Condition, Interval, Operation, Order, Query, Test};
 pub(crate) use {
     date::When,

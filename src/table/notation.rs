@@ -1,5 +1,6 @@
 //! What the readers' notations mean for a cell's number.
 
+use super::marks::STRUCK;
 use crate::text::{is_raised_digit, links::without_addresses, powers::exponent};
 use std::borrow::Cow;
 
@@ -9,7 +10,7 @@ pub fn plain(cell: &str) -> Option<Cow<'_, str>> {
     if !cell.contains(|c| "~<^⁻(".contains(c) || is_raised_digit(c)) {
         return Some(Cow::Borrowed(cell));
     }
-    let text: String = without_addresses(cell).split("~~").step_by(2).collect();
+    let text: String = without_addresses(cell).split(STRUCK).step_by(2).collect();
     if text.ends_with("(shared)") {
         return None;
     }

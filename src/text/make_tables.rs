@@ -15,7 +15,7 @@ const DECOMPOSED: [RangeInclusive<char>; 6] = [
 ];
 
 /// Empty if `c` stands for itself. Folding would drop case and accents later, and without them the
-/// table compresses to half. Only the breve stays, for й.
+/// table compresses better. Only the breve stays, for й.
 fn decomposition(c: char) -> String {
     let mut parts = String::new();
     decompose_compatible(c, |part| parts.extend((part != ' ').then_some(part)));

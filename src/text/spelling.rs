@@ -48,7 +48,7 @@ pub fn has(text: &str, sign: char) -> bool {
     text.chars().any(|own| own == sign)
 }
 
-/// What follows the first `piece` in `text`. A search by `str` is 1.5 KB more in the search module.
+/// What follows the first `piece` in `text`. A search by `str` is 1 KB more in the search module.
 pub fn after<'a>(text: &'a str, piece: &str) -> Option<&'a str> {
     (0..=text.len()).find_map(|at| text.get(at..)?.strip_prefix(piece))
 }

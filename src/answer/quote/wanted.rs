@@ -3,7 +3,7 @@
 use crate::{
     cite::{names, numbers},
     question::expected::{Expected, expected},
-    table::When,
+    table::{When, is_struck},
     text::{Language, is_stop_word, stem, terms, tokenize},
 };
 use std::ops::Range;
@@ -93,11 +93,6 @@ impl Wanted {
         }
         joined(text, marks)
     }
-}
-
-/// What the author struck out answers nothing.
-fn is_struck(text: &str, range: &Range<usize>) -> bool {
-    text[..range.start].matches("~~").count() % 2 == 1 && text[range.end..].contains("~~")
 }
 
 /// "$40", "60 days", "12%", "5 March", "March 5".

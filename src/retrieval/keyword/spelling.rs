@@ -12,7 +12,7 @@ const MAX_COMPLETIONS_OF_A_LETTER: usize = 64;
 const MANY_COMPLETIONS: usize = 256;
 
 /// Sums each word's counts over the segments, and orders the words by rank, then commonest first.
-/// A heap is a tenth of the code of a sort.
+/// A heap is less code than a sort.
 fn in_order(found: Vec<(usize, u32, String)>, most: usize) -> Vec<String> {
     let all = found.into_iter().map(|(rank, count, word)| (rank, 0, word, count));
     let mut summed: Vec<(usize, u32, String, u32)> = Vec::new();

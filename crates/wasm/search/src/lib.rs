@@ -10,7 +10,7 @@ use citelet_web_host::{Failure, HostError, HttpSource, to_js};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 
-/// A third of the code of the default allocator.
+/// Less code than the default allocator.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
@@ -95,7 +95,7 @@ impl Index {
         self.snapshot.borrow().clone()
     }
 
-    /// The metadata of a document, as pairs.
+    /// The metadata of a document, as pairs. `Snapshot::find` would bring in the code of a sort.
     pub async fn metadata(&self, source: String) -> Result<JsValue, Failure> {
         for segment in &self.snapshot().segments {
             let catalog = segment.catalog().await?;
