@@ -84,6 +84,11 @@ test("a published knowledge base works offline, and an update fetches only what 
       await reopen(true);
       assert.match((await app.search("dishwasher"))[0], /kitchen\.html/);
     }
+    // The browser's look for a new app may stall for good, which must not hold up the updates below.
+    await new Promise((stalled) => {
+      host.instead = ({ req }) => req.url.endsWith("sw.js") && stalled();
+      void page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
+    });
     host.instead = undefined;
   });
 

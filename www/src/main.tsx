@@ -2,13 +2,14 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App, Failed } from "./app.tsx";
 import { failureOf } from "./format.ts";
-import { startOffline } from "./offline/offline.ts";
+import { offlineState, startOffline } from "./offline/offline.ts";
 import { followPublication } from "./offline/following.ts";
 import { watchActivity } from "./state/activity.ts";
 import { loadChats } from "./state/chats.ts";
 import { dropInterruptedImports } from "./state/importing.ts";
 import { libraries, loadLibraries } from "./state/libraries.ts";
 import { loadSettings, settings } from "./state/settings.ts";
+import { when } from "./state/when.ts";
 import "./styles/index.css";
 import { report } from "./ui/toasts.tsx";
 
@@ -33,7 +34,8 @@ async function start(root: Element): Promise<void> {
     render(<Failed title="Citelet cannot start" message={message} />, root);
   }
   // Last, so that saving the app does not slow its first start.
-  await startOffline();
+  // Registering waits for any look for a new app, which a host may stall for good.
+  await Promise.race([startOffline(), when(() => offlineState.value === "ready")]);
   const published = libraries.value.find((library) => library.published);
   if (published) followPublication(published);
 }
