@@ -19,7 +19,9 @@ Sections: ${available.join(", ")}; by default all.
   --data DIR       a BEIR folder, such as SciFact; by default the project's own docs
   --passages N     passages to embed (200)
   --documents N    documents to index end to end (1000)
-  --chunks N       chunks in the large library (100000)
+  --chunks N       chunks in the large library (100000); growth goes to ten times that
+  --ceiling        have growth go on until the library takes no more
+  --libraries DIR  a folder of libraries whose vectors, with --data's queries, test recall
   --rust-docs DIR  Rust's HTML documentation, for the site section; by default rustup's
   --js-flags=FLAGS for V8, such as --no-enable-avx-vnni
   --out FILE       also write the rows as JSON`;
@@ -34,6 +36,8 @@ function readArguments() {
         ...sizes,
         data: text(),
         out: text(),
+        libraries: text(),
+        ceiling: { type: "boolean" },
         "rust-docs": text(),
         "js-flags": text(),
         help: { type: "boolean" },

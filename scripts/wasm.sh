@@ -104,7 +104,7 @@ build_wasm() {
   # An edit to the core rebuilds these two, and the search module's link uses only one core.
   module engine engine release simd "$SIMD" src crates/{document,wasm/host} &
   local engine=$!
-  module search search small small "" src crates/{document,wasm/host}
+  CITELET_SITE_MODULE=1 module search search small small "" src crates/{document,wasm/host}
   wait "$engine"
   module stemmers stemmers small small "" src/text/{stem,language}.rs
   module tokenizer tokenizer "${neural[@]}"

@@ -13,6 +13,7 @@ pub mod library;
 pub mod llm;
 mod question;
 mod retrieval;
+pub mod site_module;
 pub mod storage;
 pub mod table;
 pub mod text;

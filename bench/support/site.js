@@ -37,6 +37,15 @@ async function bundlePages() {
   return new Map(outputFiles.map(({ path, contents }) => [path, contents]));
 }
 
+/** Runs in the engine's worker, and tells the page the size of each value that it stores. */
+function countPuts() {
+  const [{ put }, page] = [IDBObjectStore.prototype, new BroadcastChannel("puts")];
+  IDBObjectStore.prototype.put = function (value, key) {
+    page.postMessage(value.byteLength);
+    return put.call(this, value, key);
+  };
+}
+
 export async function startSite() {
   const { root: models } = await defaultModels();
   const cache = join(models, "../bench");
@@ -57,6 +66,10 @@ export async function startSite() {
 
   const routes = {
     "/pkg/models/": (path) => readFile(join(models, path)),
+    "/pkg/counted/": async (path) => {
+      const file = await readFile(here(`../pkg/${path}`));
+      return path === "workers/engine.js" ? `(${countPuts})();${file}` : file;
+    },
     "/pkg/": (path) => readFile(here(`../pkg/${path}`)),
     "/pages/": (path) => pages.get(`/pages/${path}`),
     "/ort/": (path) => readFile(here(`node_modules/onnxruntime-web/dist/${path}`)),

@@ -73,6 +73,15 @@ function onProgress({ source, state, error }: AddProgress): void {
   if (error) reportFailure({ source, error });
 }
 
+function reportConversion(library: Library): void {
+  let last = library.status.unconverted;
+  library.subscribe(({ chunks, unconverted }) => {
+    if (unconverted < last)
+      report(`converting the format: ${chunks - unconverted} of ${chunks} chunks`);
+    last = unconverted;
+  });
+}
+
 type Changes = Awaited<ReturnType<typeof mirror>>;
 
 const NO_CHANGES: Changes = { added: [], updated: [], removed: [], unchanged: [], failed: [] };
@@ -123,10 +132,11 @@ async function summarise(library: Library, result: Changes, repaired: Failure[])
 
 export const command = defineCommand({
   usage:
-    "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr] [--reread]",
+    "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr] [--reread] [--compact]",
   summary:
     "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.\n" +
-    "    --reread reads what an older version read again, from the stored originals. It needs no PATH.",
+    "    --reread reads what an older version read again, from the stored originals. It needs no PATH.\n" +
+    "    --compact erases the earlier versions of changed files now. It needs no PATH either.",
   arity: [0, Infinity],
   flags: {
     ...indexingFlags,
@@ -134,10 +144,14 @@ export const command = defineCommand({
     embedLargeTables: boolean,
     allowEmpty: boolean,
     reread: boolean,
+    compact: boolean,
   },
 
-  async run(paths, { out, keywordOnly, model, embedLargeTables, allowEmpty, reread, ...flags }) {
-    if (paths.length === 0 && !reread)
+  async run(
+    paths,
+    { out, keywordOnly, model, embedLargeTables, allowEmpty, reread, compact, ...flags },
+  ) {
+    if (paths.length === 0 && !reread && !compact)
       throw newError("usage", `An argument is missing.\nUsage: citelet index ${this.usage}`);
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
     await namedRoots(paths, out);
@@ -153,10 +167,12 @@ export const command = defineCommand({
       const repaired = await repair(out);
       const reading = readOptions(flags);
       return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, async (library) => {
+        reportConversion(library);
         let changes = NO_CHANGES;
         if (paths.length > 0)
           changes = await mirrorFiles(library, files.flat(), { ...reading, embedLargeTables });
         if (reread) changes = await rereadRest(library, reading, changes);
+        if (compact) await library.compact();
         return summarise(library, changes, repaired);
       });
     });

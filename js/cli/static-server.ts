@@ -53,8 +53,22 @@ async function respond(
   if (request.headers["if-none-match"] === etag)
     return response.writeHead(304, { ...headers, etag }).end();
   const type = TYPES[extname(file)] ?? "application/octet-stream";
-  response.writeHead(200, { ...headers, etag, "content-type": type, "content-length": info.size });
-  return request.method === "HEAD" ? response.end() : pipeline(createReadStream(file), response);
+  // A library's packs are read by range. Any other form of the header may be ignored.
+  const [, start = 0, last = -1] =
+    /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? "")?.map(Number) ?? [];
+  const end = Math.min(last, info.size - 1);
+  const range = start <= end ? { start, end } : undefined;
+  if (range) response.setHeader("content-range", `bytes ${start}-${end}/${info.size}`);
+  const length = range ? end + 1 - start : info.size;
+  response.writeHead(range ? 206 : 200, {
+    ...headers,
+    etag,
+    "content-type": type,
+    "content-length": length,
+  });
+  return request.method === "HEAD"
+    ? response.end()
+    : pipeline(createReadStream(file, range), response);
 }
 
 /** Resolves to the server's URL. */

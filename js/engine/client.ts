@@ -5,7 +5,7 @@ import { storage } from "#storage";
 import { newError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { connect, move, type Bytes, type Connection, type Remote } from "../runtime/rpc.ts";
-import type { Address, EngineHost } from "./protocol.ts";
+import type { Address, EngineHost, Settings } from "./protocol.ts";
 import type { Engine } from "./worker.ts";
 
 /** After these, a crashed worker is replaced only when it is next called. */
@@ -67,7 +67,7 @@ export class EngineClient {
     private readonly assets: Assets,
     readonly address: Address,
     private readonly host: Omit<EngineHost, "buildGraph">,
-    readonly embeds: boolean,
+    readonly settings: Settings,
   ) {}
 
   /** A worker that has crashed is replaced: all that it knew is in the store. */
@@ -81,7 +81,7 @@ export class EngineClient {
         this.afterCrash(owner),
       );
       const ready = start(connection, this.assets).then(() =>
-        connection.remote.open(this.address, owner, this.embeds),
+        connection.remote.open(this.address, owner, this.settings),
       );
       ready.catch(() => connection.close());
       this.worker = { connection, ready, owner };

@@ -21,12 +21,14 @@ const keyOf = ({ location }: Address) => JSON.stringify(location);
 
 export class OpenLibraries {
   private readonly opened = new Map<string, Promise<Library>>();
-  private isWarm = false;
+  private warming?: Promise<void>;
+  private readonly sharing = new Set<Library>();
 
   constructor(
     readonly address: Address,
     private readonly owner: string,
     private readonly host: Remote<EngineHost>,
+    private readonly memoryBudget: number,
   ) {}
 
   /** The engine's own library, as it is now. */
@@ -49,18 +51,16 @@ export class OpenLibraries {
       return await work(searcher);
     } finally {
       searcher.free();
-      this.warm();
+      // One search suggests more. Not under Node, where a command makes one and ends. A blob that
+      // cannot be read is reported by the search that needs it.
+      if (this.address.location.kind === "indexeddb") (this.warming ?? this.warm()).catch(() => {});
     }
   }
 
-  /** One search suggests more. Not under Node, where a command makes one and ends. */
-  private warm(): void {
-    if (this.isWarm || this.address.location.kind !== "indexeddb") return;
-    this.isWarm = true;
-    // A blob that cannot be read is reported by the search that needs it.
-    this.own()
-      .then((library) => library.warm())
-      .catch(() => {});
+  /** Reads ahead what searches will want, after any earlier call has. */
+  warm(): Promise<void> {
+    const warm = async () => (await this.own()).warm();
+    return (this.warming = this.warming?.then(warm, warm) ?? warm());
   }
 
   private async get(address: Address): Promise<Library> {
@@ -86,7 +86,10 @@ export class OpenLibraries {
   }
 
   private async open(address: Address, onCommit: () => void): Promise<Library> {
-    return Library.open(address.name, await placeOf(address, this.owner), onCommit);
+    const library = await Library.open(address.name, await placeOf(address, this.owner), onCommit);
+    this.sharing.add(library);
+    for (const one of this.sharing) one.setMemoryBudget(this.memoryBudget / this.sharing.size);
+    return library;
   }
 
   private async openOwn(): Promise<Library> {

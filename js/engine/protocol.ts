@@ -11,6 +11,12 @@ export interface Address {
   readOnly: boolean;
 }
 
+export interface Settings {
+  embeds: boolean;
+  /** In bytes, for all the libraries that the worker opens. */
+  memoryBudget: number;
+}
+
 /** What a reader has read (`document`), or a record of plain `text`. */
 export interface Addition extends Partial<Core.NewDocument> {
   source: string;
@@ -55,8 +61,8 @@ export interface EngineHost extends JobHooks {
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   buildGraph(values: Bytes): Promise<Bytes>;
   changed(): void;
-  /** Passes an interim result to the caller that has this number. */
-  interim(call: number, value: unknown): void;
+  /** Passes an interim result to the caller that has this number, who may be slow to take it. */
+  interim(call: number, value: unknown): Promise<void>;
 }
 
 /** The page's side of a repair. */

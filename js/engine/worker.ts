@@ -7,11 +7,20 @@ import init, * as wasm from "../generated/engine.js";
 import { toFailure } from "../runtime/errors.ts";
 import { connect, move, type Bytes, type Remote } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
+import type { PageOptions } from "../types/documents.ts";
 import type { ExportDetails } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import { bindJob, transport } from "./job.ts";
 import { OpenLibraries, placeOf } from "./libraries.ts";
-import type { Addition, Address, EngineHost, Job, Reach, RepairHost } from "./protocol.ts";
+import type {
+  Addition,
+  Address,
+  EngineHost,
+  Job,
+  Reach,
+  RepairHost,
+  Settings,
+} from "./protocol.ts";
 
 let libraries: OpenLibraries;
 let upkeep: wasm.Upkeep;
@@ -33,20 +42,30 @@ const withoutLibrary = {
     await (await placeOf(address, owner)).import(source);
   },
 
-  async open(address: Address, owner: string, embeds: boolean) {
-    libraries = new OpenLibraries(address, owner, host);
+  async open(address: Address, owner: string, { embeds, memoryBudget }: Settings) {
+    libraries = new OpenLibraries(address, owner, host, memoryBudget);
     upkeep = (await own()).upkeep(host, embeds);
   },
 };
 
 const engine = {
   ...withoutLibrary,
-  status: async () => (await own()).status(),
+  async status() {
+    const library = await own();
+    return { ...(await library.status()), ...library.backlog() };
+  },
   hashOf: async (source: string) => (await own()).hashOf(source),
   isOutdated: async (source: string) => (await own()).isOutdated(source),
   add: async (additions: Addition[]) => (await own()).add(additions),
   remove: async (sources: string[]) => (await own()).remove(sources),
   tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),
+  changeTags: async (sources: string[], added: string[], removed: string[]) =>
+    (await own()).changeTags(sources, added, removed),
+  compact: async () => (await own()).compact(),
+  page: async (request: PageOptions) => (await own()).page(request),
+  paths: async (request: PageOptions) => (await own()).paths(request),
+  counts: async (filter: Filter) => (await own()).counts(filter),
+  warm: () => libraries.warm(),
   list: async (filter: Filter) => (await own()).list(filter),
   text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
   locate: async (source: string, text: string, near: number) =>
@@ -61,16 +80,14 @@ const engine = {
     return parts.length > 0 ? new Blob(parts) : undefined;
   },
 
-  async export(details?: ExportDetails) {
-    const { checkExportSize, zipWriter } = await import("../stores/zip.ts");
-    const library = await own();
-    // Refused before the work. A published library may lack the originals that it counts.
-    const sizes = new Map((await library.list({})).map(({ hash, bytes }) => [hash, bytes]));
-    const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
-    checkExportSize(library.blobIds().length + 2, libraries.address.readOnly ? 0 : bytes);
-    const zip = zipWriter(details);
-    await library.export(zip);
-    return zip.finish();
+  /** The zip goes to `interim`, a part at a time. */
+  async export(call: number, details?: ExportDetails) {
+    const [{ writeZip }, library] = [await import("../stores/zip.ts"), await own()];
+    await writeZip(
+      (zip) => library.export(zip),
+      (bytes) => host.interim(call, bytes),
+      details,
+    );
   },
 
   /** Does the background work that there is, and gives the failure that paused it, if any. */

@@ -1,5 +1,6 @@
 import { storage } from "#storage";
 import { EngineClient, inOwnWorker } from "../engine/client.ts";
+import { defaultMemoryBudget } from "../engine/memory.ts";
 import type { Address, Reach } from "../engine/protocol.ts";
 import type { Engine } from "../engine/worker.ts";
 import { createReader, type Reader } from "../formats/index.ts";
@@ -9,7 +10,7 @@ import { calibration } from "../models/presets.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
-import { checkPassage, historySources } from "../options/library.ts";
+import { checkPage, checkPassage, checkTagChange, historySources } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
@@ -18,21 +19,25 @@ import type {
   AddOptions,
   AddResult,
   Input,
+  PageOptions,
   RereadOptions,
   RereadResult,
   SavedPassage,
+  TagChange,
 } from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import { AddCall } from "./adding.ts";
 import { AddQueue } from "./call.ts";
 import { answerEvents } from "./events.ts";
+import { blobOf, streamOf } from "./exporting.ts";
 import { jobHooks, startJob } from "./jobs.ts";
 import { Monitor } from "./monitor.ts";
 import { repair } from "./repair.ts";
 import { RereadCall } from "./rereading.ts";
 
-const END_OF_TEXT = 2 ** 32 - 1;
+/** The most that the core counts. */
+const ALL = 2 ** 32 - 1;
 
 function addressOf(name: string | URL, readOnly = false): Address {
   if (!(name instanceof URL) && (typeof name !== "string" || name === "")) {
@@ -50,7 +55,7 @@ export class Library {
   private readonly models: Models;
   private readonly addQueue: AddQueue;
   private readonly monitor: Monitor;
-  private readonly interimListeners = new Map<number, (value: never) => void>();
+  private readonly interimListeners = new Map<number, (value: never) => unknown>();
   private nextCall = 0;
 
   private constructor(
@@ -77,9 +82,10 @@ export class Library {
         embed: (model, purpose, texts) => this.embed(model, purpose, texts),
         rerank: (query, passages) => this.models.rerank(query, passages),
         changed: () => void this.monitor.refresh().catch(() => {}),
-        interim: (call, value) => this.interimListeners.get(call)?.(value as never),
+        interim: async (call, value) =>
+          void (await this.interimListeners.get(call)?.(value as never)),
       },
-      !options.keywordOnly,
+      { embeds: !options.keywordOnly, memoryBudget: options.memoryBudget ?? defaultMemoryBudget() },
     );
     this.addQueue = new AddQueue(this.engine, this.reader);
     this.monitor = new Monitor(this.engine);
@@ -171,6 +177,35 @@ export class Library {
     );
   }
 
+  /** Adds tags to and takes tags from each of the documents that is there, all in one step. */
+  async changeTags(sources: readonly string[], change: TagChange): Promise<void> {
+    const [list, { add = [], remove = [] }] = [
+      checkStrings(sources as string[], "sources"),
+      checkTagChange(change),
+    ];
+    return this.changing((await this.engine.remote()).changeTags(list, add, remove));
+  }
+
+  /** Erases the earlier versions of replaced documents now. In a large library they may wait. */
+  async compact(): Promise<void> {
+    return this.changing((await this.engine.remote()).compact());
+  }
+
+  /** Up to `limit` documents (100), in the order of a file manager, and how many there are. */
+  async page(options?: PageOptions): Promise<Core.DocumentPage> {
+    return (await this.engine.remote()).page(checkPage(options));
+  }
+
+  /** As `page`, but only the paths, and by default all of them. */
+  async paths(options?: PageOptions): Promise<string[]> {
+    return (await this.engine.remote()).paths({ limit: ALL, ...checkPage(options) });
+  }
+
+  /** How many documents there are: in all, and for each tag, folder and format. */
+  async counts(filter?: Filter): Promise<Core.Counts> {
+    return (await this.engine.remote()).counts(checkFilter(filter));
+  }
+
   /** The documents, by path. */
   async list(filter?: Filter): Promise<Core.DocumentInfo[]> {
     return (await this.engine.remote()).list(checkFilter(filter));
@@ -178,10 +213,7 @@ export class Library {
 
   /** A document's cleaned text: all of its blocks, or those that overlap `range`. */
   async read(source: string, range?: { start: number; end: number }): Promise<Core.DocumentText> {
-    const [start, end] = [
-      Math.max(range?.start ?? 0, 0),
-      Math.min(range?.end ?? END_OF_TEXT, END_OF_TEXT),
-    ];
+    const [start, end] = [Math.max(range?.start ?? 0, 0), Math.min(range?.end ?? ALL, ALL)];
     return (await this.engine.remote()).text(checkString(source, "source"), start, end);
   }
 
@@ -275,9 +307,24 @@ export class Library {
 
   /** The whole library as a zip, original files included. */
   async export(options?: ExportOptions): Promise<Blob> {
+    return blobOf(this.exportStream(options));
+  }
+
+  /** The same as a stream, for a library of any size. Changes wait until it has ended or is cancelled. */
+  exportStream(options?: ExportOptions): ReadableStream<Uint8Array> {
     const { name } = checkExport(options) ?? {};
-    const keywordOnly = Boolean(this.options.keywordOnly);
-    return (await this.engine.remote()).export(name ? { name, keywordOnly } : undefined);
+    const details = name ? { name, keywordOnly: Boolean(this.options.keywordOnly) } : undefined;
+    return streamOf((write) =>
+      this.withInterim(write, (engine, call) => engine.export(call, details)),
+    );
+  }
+
+  /**
+   * Reads into memory what searches will want, as far as the budget allows. In a browser, the first
+   * search starts this.
+   */
+  async warm(): Promise<void> {
+    return (await this.engine.remote()).warm();
   }
 
   /** Whether each of the library's models is on this device. Nothing is downloaded to find out. */
@@ -339,7 +386,7 @@ export class Library {
   }
 
   private async withInterim<T>(
-    listener: ((value: never) => void) | undefined,
+    listener: ((value: never) => unknown) | undefined,
     work: (engine: Remote<Engine>, call: number) => Promise<T>,
   ): Promise<T> {
     const call = this.nextCall++;

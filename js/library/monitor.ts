@@ -2,7 +2,7 @@
 // failure are noted here since they must outlive a worker that crashes.
 
 import type { EngineClient } from "../engine/client.ts";
-import type { EngineStatus } from "../generated/core.ts";
+import type { Backlog, EngineStatus } from "../generated/core.ts";
 import { toError, toFailure, type Failure } from "../runtime/errors.ts";
 import type { Download, Status } from "../types/library.ts";
 
@@ -15,7 +15,14 @@ export class Monitor {
   doesUpkeep = false;
   isPaused = false;
   download?: Download;
-  private counts: EngineStatus = { generation: 0, documents: 0, chunks: 0, pending: 0 };
+  private counts: EngineStatus & Backlog = {
+    generation: 0,
+    documents: 0,
+    chunks: 0,
+    pending: 0,
+    unconverted: 0,
+    stale: 0,
+  };
   private error?: Failure;
   private readonly runs = new Set<Promise<void>>();
   private reading?: Promise<void>;
@@ -26,7 +33,7 @@ export class Monitor {
   get status(): Status {
     const { model, targetModel, ...counts } = this.counts;
     const { download, error, isPaused } = this;
-    const { address, embeds } = this.engine;
+    const [{ address }, { embeds }] = [this.engine, this.engine.settings];
     const pending = embeds ? counts.pending : 0;
     const isRunning = this.doesUpkeep && embeds && (pending > 0 || model?.id !== targetModel?.id);
     const embedding = error ? "failed" : isPaused ? "paused" : isRunning ? "running" : "idle";

@@ -3,7 +3,7 @@
 import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
-import type { SavedPassage } from "../types/documents.ts";
+import type { PageOptions, SavedPassage, TagChange } from "../types/documents.ts";
 import type { ExportOptions, OpenOptions } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import type { Rule, Rules } from "./check.ts";
@@ -162,6 +162,7 @@ const open = object({
   keywordOnly: flag,
   waitForModels: flag,
   readOnly: flag,
+  memoryBudget: count,
 } satisfies Rules<OpenOptions>);
 
 export function checkOpen(given: OpenOptions | undefined): OpenOptions {
@@ -186,6 +187,13 @@ export const checkReread = optionsOf<RereadOptions>({
   signal,
   onProgress: callback,
 });
+export const checkPage = optionsOf<PageOptions>({
+  filter: nestedFilter,
+  name: string,
+  offset: count,
+  limit: count,
+});
+export const checkTagChange = optionsOf<TagChange>({ add: strings, remove: strings });
 export const checkExport = checker<ExportOptions>(lenient(object({ name: string })));
 export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
   checker<NonNullable<typeof options>>(object(SEARCH))(options);

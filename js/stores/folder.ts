@@ -1,7 +1,7 @@
 // The store in a folder. It touches no file but those with names of its own.
 
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
 import { mkdir, open, readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { newError } from "../runtime/errors.ts";
@@ -17,13 +17,22 @@ const PARTIAL = ".part";
 const WRITES_AT_ONCE = 16;
 
 // Synchronous, since this is a worker and most blobs take microseconds.
-function readIfThere(path: string): Uint8Array | undefined {
+function readIfThere(path: string, read: (path: string) => Uint8Array = readFileSync) {
   try {
-    return readFileSync(path);
+    return read(path);
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? ""))
       return undefined;
     throw error;
+  }
+}
+
+function readRange(path: string, start: number, end: number): Uint8Array {
+  const [file, bytes] = [openSync(path, "r"), Buffer.allocUnsafe(end - start)];
+  try {
+    return bytes.subarray(0, readSync(file, bytes, { position: start }));
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -72,6 +81,12 @@ export function folderStore(folder: string, owner: string): Store {
   return {
     readManifest: () => withStorageErrors(folder, () => readIfThere(join(folder, MANIFEST))),
     readBlob: (id) => withStorageErrors(folder, () => readIfThere(join(folder, blobPath(id)))),
+    readRanges: (ranges) =>
+      withStorageErrors(folder, () =>
+        ranges.map(([id, start, end]) =>
+          readIfThere(join(folder, blobPath(id)), (path) => readRange(path, start, end)),
+        ),
+      ),
     lock: () => withStorageErrors(folder, lock),
 
     writeBlobs: (entries) =>

@@ -4,6 +4,7 @@ import type { Store } from "./types.ts";
 export const noStore: Store = {
   readManifest: async () => undefined,
   readBlob: async () => undefined,
+  readRanges: async (ranges) => ranges.map(() => undefined),
   lock: async () => () => {},
   writeBlobs: async () => {},
   writeManifest: async () => {},

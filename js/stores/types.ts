@@ -10,6 +10,10 @@ export type Location =
 export interface Store {
   readManifest(): Promise<Uint8Array | undefined>;
   readBlob(id: string): Promise<Uint8Array | undefined>;
+  /** For each range, as much of it as the blob has. */
+  readRanges(
+    ranges: [id: string, start: number, end: number][],
+  ): Promise<(Uint8Array | undefined)[]>;
   /** Resolves to the function that releases the lock. */
   lock(): Promise<() => void>;
   writeBlobs(blobs: [id: string, bytes: Bytes][]): Promise<void>;

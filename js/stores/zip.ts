@@ -1,103 +1,98 @@
-// An export is a library's folder in a zip.
+// An export is a library's folder in a zip. Neither way holds more than a few blobs in memory.
 
-import { strFromU8, strToU8, unzipSync, Zip, ZipDeflate } from "fflate";
-import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
+import { makeZip } from "client-zip";
+import { unzipRaw, type ZipEntry } from "unzipit";
+import { newError, toFailure } from "../runtime/errors.ts";
 import { blobId, blobPath, DETAILS, MANIFEST } from "./layout.ts";
 import { noStore } from "./none.ts";
 import type { Store } from "./types.ts";
 import type { ExportDetails } from "../types/library.ts";
-import type { Bytes } from "../runtime/rpc.ts";
 
-/** Beyond these a zip needs the 64-bit format, and a browser more memory than it gives. */
-const MAX_FILES = 65_535;
-const MAX_BYTES = 2000 * 2 ** 20;
-/** Twice the largest blob that is written: a full segment's vectors of the most dimensions. */
+/** Twice the largest blob that is written: a plain batch of vectors of the most dimensions. */
 const MAX_FILE_BYTES = 256 * 2 ** 20;
+/** A check of a library reads a few packs in turn, a part at a time. */
+const PACKS_KEPT = 32;
 
-export function checkExportSize(files: number, bytes: number): void {
-  if (files <= MAX_FILES && bytes <= MAX_BYTES) return;
-  const limits = `${MAX_BYTES / 2 ** 20} MB and ${MAX_FILES} files`;
-  throw newError("too-large", `An exported library is limited to ${limits}.`);
+interface Member {
+  name: string;
+  input: Uint8Array | string;
 }
 
-function limiter(): (bytes: number) => void {
-  let [files, total] = [0, 0];
-  return (bytes) => checkExportSize(++files, (total += bytes));
-}
-
-/** A store that takes one copy of a library, and then gives the zip. */
-export function zipWriter(details?: ExportDetails): Store & { finish(): Blob } {
-  const parts: Blob[] = [];
-  let fresh: Bytes[] = [];
-  const zip = new Zip((error, bytes) => {
-    if (error) throw error;
-    fresh.push(bytes as Bytes);
-  });
-  const admit = limiter();
-  function add(files: [string, Bytes][]): void {
-    for (const [path, bytes] of files) {
-      admit(bytes.length);
-      const file = new ZipDeflate(path, { level: 1 });
-      zip.add(file);
-      file.push(bytes, true);
-    }
-    // A browser may keep a Blob on disk.
-    parts.push(new Blob(fresh));
-    fresh = [];
+/** Gives `copy` a store that takes one library, and gives `sink` the zip, at the pace that it sets. */
+export async function writeZip(
+  copy: (to: Store) => Promise<void>,
+  sink: (bytes: Uint8Array) => Promise<unknown>,
+  details?: ExportDetails,
+): Promise<void> {
+  const { readable, writable } = new TransformStream<Member, Member>();
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  async function* members() {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   }
-  return {
-    ...noStore,
-    writeBlobs: async (blobs) => add(blobs.map(([id, bytes]) => [blobPath(id), bytes])),
-    writeManifest: async (manifest) => add([[MANIFEST, manifest]]),
-    finish() {
-      if (details) add([[DETAILS, strToU8(JSON.stringify(details)) as Bytes]]);
-      zip.end();
-      return new Blob([...parts, ...fresh], { type: "application/zip" });
-    },
-  };
+  async function fill() {
+    await copy({
+      ...noStore,
+      async writeBlobs(blobs) {
+        for (const [id, input] of blobs) await writer.write({ name: blobPath(id), input });
+      },
+      writeManifest: (input) => writer.write({ name: MANIFEST, input }),
+    });
+    if (details) await writer.write({ name: DETAILS, input: JSON.stringify(details) });
+    await writer.close();
+  }
+  const drain = () =>
+    makeZip(members()).pipeTo(new WritableStream({ write: (bytes) => sink(bytes).then(() => {}) }));
+  // Whichever side fails stops the other, so that the library's lock is freed.
+  const stop = (error: unknown) => reader.cancel(error).then(() => Promise.reject(error));
+  const abort = (error: unknown) => writer.abort(error).then(() => Promise.reject(error));
+  await Promise.all([fill().catch(abort), drain().catch(stop)]);
 }
 
 const nameOf = (path: string) => path.split(/[\\/]/).at(-1)!;
 
+function notWhole(error: unknown): never {
+  const cause = toFailure(error).message;
+  throw newError("not-a-library", `That is not a whole, exported library (${cause}).`);
+}
+
 /** By name, whatever folder they are in: a library may have been zipped by hand. */
-async function unzip(zip: Blob, isOurs: (name: string) => boolean) {
-  checkExportSize(0, zip.size);
-  const admit = limiter();
-  let entries;
-  try {
-    entries = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
-      filter({ name, size, originalSize }) {
-        if (!isOurs(nameOf(name))) return false;
-        if (originalSize > MAX_FILE_BYTES) throw new Error(`${nameOf(name)} is too large`);
-        // Entries may overlap, so the size of the zip bounds neither.
-        admit(Math.max(size, originalSize));
-        return true;
-      },
-    });
-  } catch (error) {
-    if (error instanceof CiteletError) throw error;
-    const cause = toFailure(error).message;
-    throw newError("not-a-library", `That is not a whole, exported library (${cause}).`);
-  }
-  return new Map(Object.entries(entries).map(([path, bytes]) => [nameOf(path), bytes]));
+async function entriesOf(zip: Blob): Promise<Map<string, ZipEntry>> {
+  const { entries } = await unzipRaw(zip).catch(notWhole);
+  const isOurs = (name: string) => [MANIFEST, DETAILS].includes(name) || blobId(name);
+  const own = entries.filter(({ name }) => isOurs(nameOf(name)));
+  const huge = own.find((entry) => Math.max(entry.size, entry.compressedSize) > MAX_FILE_BYTES);
+  if (huge) notWhole(new Error(`${nameOf(huge.name)} is too large`));
+  return new Map(own.map((entry) => [nameOf(entry.name), entry]));
 }
 
 /** A library is whole without them, so details that cannot be read count as absent. */
 export async function detailsOf(zip: Blob): Promise<ExportDetails> {
-  const bytes = (await unzip(zip, (name) => name === DETAILS)).get(DETAILS);
-  try {
-    const { name, keywordOnly } = JSON.parse(strFromU8(bytes!));
-    return typeof name === "string" ? { name, keywordOnly: keywordOnly === true } : {};
-  } catch {
-    return {};
-  }
+  const entry = (await entriesOf(zip)).get(DETAILS);
+  const { name, keywordOnly } = Object(await entry?.json().catch(() => {}));
+  return typeof name === "string" ? { name, keywordOnly: keywordOnly === true } : {};
 }
 
 export async function zipReader(zip: Blob): Promise<Store> {
-  const files = await unzip(zip, (name) => name === MANIFEST || blobId(name) !== undefined);
+  const entries = await entriesOf(zip);
+  const read = async (path: string) => {
+    const bytes = await entries.get(nameOf(path))?.arrayBuffer().catch(notWhole);
+    return bytes && new Uint8Array(bytes);
+  };
+  const packs = new Map<string, Uint8Array | undefined>();
   return {
     ...noStore,
-    readManifest: async () => files.get(MANIFEST),
-    readBlob: async (id) => files.get(nameOf(blobPath(id))),
+    readManifest: () => read(MANIFEST),
+    readBlob: (id) => read(blobPath(id)),
+    // A deflated entry can only be read from its start.
+    async readRanges(ranges) {
+      const found = [];
+      for (const [id, start, end] of ranges) {
+        const pack = packs.get(id) ?? (await read(blobPath(id)));
+        packs.delete(id);
+        if (packs.set(id, pack).size > PACKS_KEPT) packs.delete(packs.keys().next().value!);
+        found.push(pack?.slice(start, end));
+      }
+      return found;
+    },
   };
 }

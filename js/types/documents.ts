@@ -1,9 +1,10 @@
-import type { Failure, Markup } from "../generated/core.ts";
+import type { CorePageRequest, Failure, Markup } from "../generated/core.ts";
 import type { Filter } from "./search.ts";
 
 // prettier-ignore
 export type {
-  Block, BlockKind, DocumentInfo, DocumentText, Location, Markup, Place, TextBox, Warning,
+  Block, BlockKind, Counts, DocumentInfo, DocumentPage, DocumentText, Facet, Location, Markup, Place,
+  TextBox, Warning,
 } from "../generated/core.ts";
 
 /** A file with its path in the library. A bare `File` goes by its relative path or its name. */
@@ -106,4 +107,13 @@ export interface SavedPassage {
   lead?: number;
   /** Where it was, which decides between equal places. */
   start?: number;
+}
+
+export interface PageOptions extends Partial<Omit<CorePageRequest, "filter">> {
+  filter?: Filter;
+}
+
+export interface TagChange {
+  add?: string[];
+  remove?: string[];
 }

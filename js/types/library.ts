@@ -29,6 +29,8 @@ export interface OpenOptions extends ModelOptions {
   waitForModels?: boolean;
   /** Fail with `library-not-found` rather than create the library, and never write to it. */
   readOnly?: boolean;
+  /** The most bytes that the engine caches. By default 64 to 320 MB, by the device's memory. */
+  memoryBudget?: number;
 }
 
 export interface ExportOptions {
@@ -56,6 +58,10 @@ export interface Status {
   chunks: number;
   /** Chunks that still wait for a vector. */
   pending: number;
+  /** Chunks that are still in an earlier version's format. A writer converts them in the background. */
+  unconverted: number;
+  /** Chunks of replaced or removed documents that are hidden, but still stored; see `compact`. */
+  stale: number;
   embedding: "idle" | "running" | "paused" | "failed";
   /** The id of the model whose vectors are searched. */
   model?: string;

@@ -24,13 +24,18 @@ export async function withStemmers<T>(assets: string, work: () => Promise<T>): P
 
 export async function openIndex(index: URL, assets: string): Promise<Index> {
   await load(assets, "search");
-  const opened = await Index.open(index.href, {
+  const host = {
+    async inflate(bytes: Uint8Array<ArrayBuffer>) {
+      const inflated = new Response(bytes).body!.pipeThrough(new DecompressionStream("deflate"));
+      return new Response(inflated).arrayBuffer();
+    },
     stem(word: string, language: number) {
       if (stemmers === "ready") return stem(word, language);
       stemmers = "needed";
       return word;
     },
-  });
+  };
+  const opened = await Index.open(index.href, host, host);
   await withStemmers(assets, async () => {});
   return opened;
 }

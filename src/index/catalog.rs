@@ -1,163 +1,117 @@
-//! What a segment knows about its documents, beyond what a plain search needs.
+//! What a segment knows about its documents, beyond what a plain search needs, in pages.
 
-use super::{attachments::Attachments, links};
+use super::{StoredDocument, attachments::Attachments, first_format, links};
 use crate::{
-    PageRun, Result, Warning,
-    storage::{BlobId, Blobs, NewBlobs, encode},
+    Result,
+    site_module::IS_SITE_MODULE,
+    storage::{
+        BlobId, Blobs, CatalogPage, NewBlobs, Piece, Weighed, decode, encode, encode_deflated,
+        is_first_format,
+    },
 };
 use serde::{Deserialize, Serialize};
-use std::ops::Not;
 
-/// Enough to find every document's file and blocks, so that a segment can be rebuilt from it.
-#[derive(Debug, Serialize, Deserialize)]
+/// A change of one document's tags writes this much twice, less what compression saves.
+const PAGE_BYTES: usize = 64 << 10;
+/// What the allocations of a record's fields take, beyond their content.
+const ALLOCATION_BYTES: usize = 160;
+
+/// One page. It is enough to find its documents' files and blocks, and so to rebuild them.
+#[derive(Debug)]
 pub struct Catalog {
-    /// One for each document.
     pub records: Vec<Record>,
-    /// As in the header.
-    pub attachments: Vec<BlobId>,
+    /// Of the commit that wrote its segment. Without a manifest, it tells the later of two versions.
+    pub generation: u64,
+    encoded_bytes: usize,
+}
+
+/// A page as it is stored. The details come first, since a site's search reads no further.
+#[derive(Serialize, Deserialize)]
+pub struct StoredCatalog {
+    details: Vec<StoredDocument>,
+    pub rest: Vec<(Attachments, [u8; 8])>,
+    generation: u64,
     /// Gives the second copy a name of its own.
     is_spare: bool,
 }
 
-impl Catalog {
-    pub fn new(records: Vec<Record>, attachments: Vec<BlobId>) -> Self {
-        Self { records, attachments, is_spare: false }
-    }
-
-    pub async fn read(blobs: &Blobs, id: BlobId) -> Result<Self> {
-        let mut catalog: Self = blobs.read_as(id).await?;
-        for Record { info, attachments } in &mut catalog.records {
-            info.url.take_if(|url| links::runs_code(url));
-            if !attachments.has_sound_size() {
-                return Err(id.damaged());
-            }
-        }
-        Ok(catalog)
-    }
-
-    /// Returns the ids of the catalog and of its spare.
-    pub fn write(mut self, out: &mut NewBlobs) -> [BlobId; 2] {
-        [false, true].map(|is_spare| {
-            self.is_spare = is_spare;
-            out.add(encode(&self))
-        })
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Record {
     pub info: StoredDocument,
     pub attachments: Attachments,
+    /// Lets a repair that has cut the document again tell whether its vectors still fit.
+    pub chunks_key: [u8; 8],
 }
 
-/// A document's details. Stored by position: a change to the fields is a change of the format.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct StoredDocument {
-    /// [`MoreDetails`] as JSON, or empty. Earlier releases leave it empty, and copy it unread.
-    pub more_details: String,
-    pub source: String,
-    pub title: String,
-    pub format: String,
-    pub hash: String,
-    pub bytes: u64,
-    pub language: String,
-    pub date: Option<String>,
-    pub url: Option<String>,
-    pub tags: Vec<String>,
-    /// In the order of its keys. A map is stored the same, and is more code in the search module.
-    pub metadata: Vec<(String, String)>,
-    pub page_count: Option<u32>,
-    pub warnings: Vec<Warning>,
-    pub text_bytes: u32,
-    pub chunks: u32,
-    /// Format 1 has this field, and always leaves it 0.
-    pub unused_count: u32,
-    pub keyword_only: bool,
-}
-
-/// The details that are stored by name, so that adding one is no change of the format.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct MoreDetails {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub author: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub slide_count: Option<u32>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub page_numbers: Vec<PageRun>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub added_by: Option<String>,
-    /// The version of the readers that gave the text. The first did not note itself.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reader: Option<u32>,
-    /// Whether OCR was on. The first readers did not note it.
-    #[serde(skip_serializing_if = "Not::not")]
-    pub ocr: bool,
-    /// For a record that a reader has read. Its text is kept as its original.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub markup: Option<Markup>,
-    /// Whether the title is the caller's, and not the reader's.
-    #[serde(skip_serializing_if = "Not::not")]
-    pub has_given_title: bool,
-}
-
-/// What the text of a record is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub enum Markup {
-    Markdown,
-    Html,
-}
-
-impl MoreDetails {
-    /// Raise it when the readers get other text from the same files. Documents that note a lower
-    /// version are then outdated, and reading them again is offered.
-    pub const READER_VERSION: u32 = 2;
-
-    /// Whether older readers gave the text of a document of this format.
-    pub fn is_outdated(&self, format: &str) -> bool {
-        let was_read = format != RECORD_FORMAT || self.markup.is_some();
-        was_read && self.reader.unwrap_or(1) < Self::READER_VERSION
+impl Record {
+    pub fn key_of_chunks(text_keys: &[u64]) -> [u8; 8] {
+        Piece::checksum(&encode(text_keys))
     }
+}
 
-    /// Whether the warning is of text that OCR can read.
-    pub fn ocr_can_mend(warning: &Warning) -> bool {
-        ["no-text-layer", "unreadable-text", "unread-pictures"].contains(&&*warning.code)
-    }
-
-    /// A document is of use without them, so what cannot be read counts as absent.
-    pub fn of(document: &StoredDocument) -> Self {
-        if document.more_details.is_empty() {
-            return Self::default();
+impl Catalog {
+    pub async fn read(blobs: &Blobs, id: BlobId) -> Result<Self> {
+        let mut bytes = blobs.read(id).await?;
+        let is_first = is_first_format(&bytes);
+        if !is_first {
+            bytes = blobs.inflate_value(id, &bytes).await?;
         }
-        serde_json::from_str(&document.more_details).unwrap_or_default()
-    }
-
-    pub fn to_stored(&self) -> String {
-        if *self == Self::default() {
-            return String::new();
+        let (details, rest, generation): (Vec<StoredDocument>, Vec<_>, _) = if IS_SITE_MODULE {
+            (decode(id, &bytes)?, Vec::new(), 0)
+        } else if is_first {
+            let records = first_format::catalog(id, &bytes)?.into_iter();
+            let (details, rest) = records.map(|(info, own)| (info, (own, [0; 8]))).unzip();
+            (details, rest, 0)
+        } else {
+            let StoredCatalog { details, rest, generation, .. } = decode(id, &bytes)?;
+            (details, rest, generation)
+        };
+        let is_sound =
+            || details.len() == rest.len() && rest.iter().all(|own| own.0.has_sound_size());
+        if !IS_SITE_MODULE && !is_sound() {
+            return Err(id.damaged());
         }
-        serde_json::to_string(self).expect("details are plain data")
+        let (mut rest, mut records) = (rest.into_iter(), Vec::with_capacity(details.len()));
+        for mut info in details {
+            info.url.take_if(|url| links::runs_code(url));
+            let none = || (Attachments { original: Vec::new(), sections: Vec::new() }, [0; 8]);
+            let (attachments, chunks_key) = rest.next().unwrap_or_else(none);
+            records.push(Record { info, attachments, chunks_key });
+        }
+        Ok(Self { records, generation, encoded_bytes: bytes.len() })
+    }
+
+    /// Writes the records of the documents from number `first` on, as one page or several.
+    pub fn write(
+        records: impl IntoIterator<Item = Record>,
+        mut first: u32,
+        generation: u64,
+        out: &mut NewBlobs,
+    ) -> Vec<CatalogPage> {
+        let (mut pages, mut open, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let mut records = records.into_iter().peekable();
+        while let Some(record) = records.next() {
+            bytes += encode(&record).len();
+            open.push(record);
+            if bytes >= PAGE_BYTES || records.peek().is_none() {
+                let columns =
+                    open.drain(..).map(|own| (own.info, (own.attachments, own.chunks_key)));
+                let (details, rest) = columns.unzip();
+                let mut page = StoredCatalog { details, rest, generation, is_spare: false };
+                let [id, spare] = [false, true].map(|is_spare| {
+                    page.is_spare = is_spare;
+                    out.add(encode_deflated(&page))
+                });
+                pages.push(CatalogPage { first, id, spare });
+                (first, bytes) = (first + page.details.len() as u32, 0);
+            }
+        }
+        pages
     }
 }
 
-/// The format of text that was given as such, not as a file.
-pub const RECORD_FORMAT: &str = "record";
-
-/// A file's name without folder and extension.
-pub fn file_stem<'a>(source: &'a str, format: &str) -> Option<&'a str> {
-    let name = source.rsplit('/').next().filter(|_| format != RECORD_FORMAT)?;
-    Some(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
-}
-
-/// Lets a trace name chunks, and a vector find its chunks, without reading their text.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Names {
-    /// For each document.
-    pub sources: Vec<String>,
-    /// For each chunk.
-    pub ids: Vec<u64>,
-    /// For each chunk, the hash of the text that is embedded.
-    pub text_keys: Vec<u64>,
+impl Weighed for Catalog {
+    fn bytes(&self) -> usize {
+        self.encoded_bytes + self.records.capacity() * (size_of::<Record>() + ALLOCATION_BYTES)
+    }
 }

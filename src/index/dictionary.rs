@@ -1,109 +1,180 @@
-//! A sorted map from text to bytes, cut into small blobs so that a lookup fetches one.
+//! A sorted map from text to bytes, cut into small shards so that a lookup reads one.
 
+use super::numbers::{push_bytes, push_number, take_bytes, take_number};
 use crate::{
     Result,
-    storage::{BlobId, Blobs, NewBlobs},
+    storage::{BlobId, Blobs, Layout, NewBlobs, PackWriter, Piece, is_first_format},
 };
 use serde::{Deserialize, Serialize};
+use std::{collections::VecDeque, ops::Range};
 
 const SHARD_BYTES: usize = 12 << 10;
+/// How many shards a pass over all entries reads at a time.
+const READ_AHEAD: usize = 32;
+/// No key has the last character, so it ends the range of the keys with some prefix.
+pub const LAST: &str = "\u{10ffff}";
 
-/// Each shard with its lowest possible key. A shard is a run of (key, value) pairs.
+/// Each shard with its lowest possible key. A shard is a run of entries, each of which is the
+/// number of bytes that its key shares with the one before, the rest of the key, and the value.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Dictionary(Vec<(String, BlobId)>);
+pub struct Dictionary(pub(super) Vec<(String, Piece)>);
+
+/// Gives `None` for a malformed entry.
+pub type Visitor<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Option<()>;
 
 impl Dictionary {
-    pub fn blobs(&self) -> impl Iterator<Item = BlobId> {
-        self.0.iter().map(|(_, id)| *id)
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        self.0.iter().map(|(_, piece)| *piece)
     }
 
-    fn position(&self, key: &str) -> usize {
-        self.0.partition_point(|(first, _)| first.as_str() <= key).saturating_sub(1)
+    /// The numbers of the shards that may have keys from `start` up to `end`.
+    pub fn span(&self, start: &str, end: &str) -> Range<usize> {
+        let first = self.0.partition_point(|(lowest, _)| &**lowest <= start).saturating_sub(1);
+        first..first + self.0[first..].partition_point(|(lowest, _)| &**lowest < end)
     }
 
-    pub fn shard_of(&self, key: &str) -> Option<BlobId> {
-        self.0.get(self.position(key)).map(|(_, id)| *id)
+    pub fn shards(&self, start: &str, end: &str) -> Vec<Piece> {
+        self.0[self.span(start, end)].iter().map(|(_, piece)| *piece).collect()
     }
 
-    /// Visits every entry whose key starts with `prefix`.
-    pub async fn scan(
-        &self,
-        blobs: &Blobs,
-        prefix: &str,
-        visit: &mut dyn FnMut(&str, &[u8]),
-    ) -> Result<()> {
-        // No key has the last character.
-        let end = [prefix, "\u{10ffff}"].concat();
-        let mut visit_all = |key: &str, value: &[u8]| {
-            visit(key, value);
-            Some(())
-        };
-        self.between(blobs, prefix, &end, &mut visit_all).await
-    }
-
-    /// Visits the entries from `start` up to `end`. `visit` gives `None` for a malformed one.
-    pub(crate) async fn between(
+    /// Visits the entries from `start` up to `end`.
+    pub async fn between(
         &self,
         blobs: &Blobs,
         start: &str,
         end: &str,
-        visit: &mut dyn FnMut(&str, &[u8]) -> Option<()>,
+        visit: Visitor<'_>,
     ) -> Result<()> {
-        let shards = self.0.get(self.position(start)..=self.position(end)).unwrap_or_default();
-        let ids: Vec<BlobId> = shards.iter().map(|(_, id)| *id).collect();
-        blobs.prefetch(ids.clone()).await?;
-        for id in ids {
-            let shard = blobs.cached(id).await?;
-            let mut rest = &shard[..];
-            while !rest.is_empty() {
-                let (key, value) = take_entry(&mut rest).ok_or_else(|| id.damaged())?;
-                if precedes(key, start.as_bytes()) {
-                    continue;
-                } else if key >= end.as_bytes() {
-                    break;
-                }
-                let visited = str::from_utf8(key).ok().and_then(|key| visit(key, value));
-                visited.ok_or_else(|| id.damaged())?;
-            }
+        let pieces = self.shards(start, end);
+        for (piece, shard) in pieces.iter().zip(blobs.cached(&pieces).await?) {
+            visit_shard(&shard, start.as_bytes(), end.as_bytes(), visit)
+                .ok_or_else(|| piece.blob.damaged())?;
         }
         Ok(())
     }
 }
 
-/// `a < b`. Keys differ within a few bytes, where a call to `memcmp` costs more than it saves.
+fn visit_shard(mut shard: &[u8], start: &[u8], end: &[u8], visit: Visitor) -> Option<()> {
+    // In the first format, keys are whole.
+    let has_whole_keys = is_first_format(shard);
+    // Until `start` is reached: how many bytes of it the last key had.
+    let (mut key, mut matched) = (start.to_vec(), Some(0));
+    while !shard.is_empty() {
+        let shared = if has_whole_keys { 0 } else { take_number(&mut shard)? as usize };
+        let (rest, value) = (take_bytes(&mut shard)?, take_bytes(&mut shard)?);
+        if let Some(matched) = &mut matched {
+            // Such a key differs from `start` where the one before did, so it need not be built.
+            if shared > *matched {
+                continue;
+            }
+            let same = shared_length(rest, &start[shared..]);
+            *matched = shared + same;
+            if rest.get(same) < start.get(*matched) {
+                continue;
+            }
+        }
+        matched = None;
+        key.truncate(shared);
+        key.extend_from_slice(rest);
+        if &key[..] >= end {
+            break;
+        }
+        visit(str::from_utf8(&key).ok()?, value)?;
+    }
+    Some(())
+}
+
 #[inline]
-fn precedes(a: &[u8], b: &[u8]) -> bool {
-    a.iter().zip(b).find(|(a, b)| a != b).map_or(a.len() < b.len(), |(a, b)| a < b)
+fn shared_length(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-fn take_entry<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
-    Some((take_bytes(bytes)?, take_bytes(bytes)?))
+/// Passes over all entries of a dictionary of the current format, past the cache.
+pub struct Entries<'a> {
+    blobs: &'a Blobs,
+    unread: &'a [(String, Piece)],
+    /// The first has the entry that the pass is at.
+    shards: VecDeque<(BlobId, Vec<u8>)>,
+    key: Option<String>,
+    value: Range<usize>,
 }
 
-#[derive(Default)]
+impl<'a> Entries<'a> {
+    pub async fn of(dictionary: &'a Dictionary, blobs: &'a Blobs) -> Result<Self> {
+        let shards = VecDeque::new();
+        let mut entries = Self { blobs, unread: &dictionary.0, shards, key: None, value: 0..0 };
+        entries.advance().await?;
+        Ok(entries)
+    }
+
+    /// `None` at the end.
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    /// With the blob that it comes from.
+    pub fn value(&self) -> (BlobId, &[u8]) {
+        (self.shards[0].0, &self.shards[0].1[self.value.clone()])
+    }
+
+    pub async fn advance(&mut self) -> Result<()> {
+        if self.shards.front().is_some_and(|(_, shard)| self.value.end == shard.len()) {
+            self.shards.pop_front();
+            self.value = 0..0;
+        }
+        if self.shards.is_empty() {
+            let next = self.unread.split_off(..READ_AHEAD.min(self.unread.len()));
+            let pieces = Vec::from_iter(next.unwrap_or_default().iter().map(|(_, piece)| *piece));
+            let contents = self.blobs.contents(&pieces).await?;
+            self.shards.extend(pieces.iter().map(|piece| piece.blob).zip(contents));
+        }
+        let mut key = self.key.take().unwrap_or_default().into_bytes();
+        let Some((id, shard)) = self.shards.front() else { return Ok(()) };
+        let mut rest = &shard[self.value.end..];
+        let take = || {
+            let shared = take_number(&mut rest)? as usize;
+            let (own, value) = (take_bytes(&mut rest)?, take_bytes(&mut rest)?);
+            key.drain(shared.min(key.len())..).lt(own.iter().copied()).then_some(())?;
+            key.extend_from_slice(own);
+            Some((String::from_utf8(key).ok()?, value.len()))
+        };
+        let (key, length) = take().ok_or_else(|| id.damaged())?;
+        let end = shard.len() - rest.len();
+        (self.key, self.value) = (Some(key), end - length..end);
+        Ok(())
+    }
+}
+
 pub struct DictionaryWriter {
-    shards: Vec<(String, BlobId)>,
-    first: String,
+    pack: PackWriter,
+    lowest_keys: Vec<String>,
     last: String,
     open: Vec<u8>,
 }
 
 impl DictionaryWriter {
+    pub fn new(layout: Layout) -> Self {
+        let lowest_keys = vec![String::new()];
+        Self { pack: PackWriter::new(layout), lowest_keys, last: String::new(), open: Vec::new() }
+    }
+
     /// Keys must rise.
     pub fn push(&mut self, key: &str, value: &[u8], out: &mut NewBlobs) {
+        let mut shared = shared_length(key.as_bytes(), self.last.as_bytes());
         // Closing before a large value keeps a rare word from costing a common word's download.
         if self.open.len() + value.len() > SHARD_BYTES && !self.open.is_empty() {
             self.close(out);
-            let shared = key.bytes().zip(self.last.bytes()).take_while(|(a, b)| a == b).count();
-            self.first = key[..key.ceil_char_boundary(shared + 1)].to_owned();
+            self.lowest_keys.push(key[..key.ceil_char_boundary(shared + 1)].to_owned());
+            shared = 0;
         }
         key.clone_into(&mut self.last);
-        push_bytes(&mut self.open, key.as_bytes());
+        push_number(&mut self.open, shared as u32);
+        push_bytes(&mut self.open, &key.as_bytes()[shared..]);
         push_bytes(&mut self.open, value);
     }
 
     fn close(&mut self, out: &mut NewBlobs) {
-        self.shards.push((std::mem::take(&mut self.first), out.add(self.open.clone())));
+        self.pack.push_deflated_if_hosted(&self.open, out);
         self.open.clear();
     }
 
@@ -111,38 +182,6 @@ impl DictionaryWriter {
         if !self.open.is_empty() {
             self.close(out);
         }
-        Dictionary(self.shards)
+        Dictionary(self.lowest_keys.into_iter().zip(self.pack.finish(out)).collect())
     }
-}
-
-/// LEB128, as postcard writes it; spelled out because decoding postings is the hottest loop.
-pub fn push_number(out: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
-}
-
-#[inline]
-pub fn take_number(bytes: &mut &[u8]) -> Option<u32> {
-    let mut number = 0;
-    for shift in [0, 7, 14, 21, 28] {
-        let byte = *bytes.split_off_first()?;
-        number |= u32::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
-}
-
-pub fn push_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
-    push_number(out, bytes.len() as u32);
-    out.extend_from_slice(bytes);
-}
-
-pub fn take_bytes<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = take_number(bytes)? as usize;
-    bytes.split_off(..length)
 }

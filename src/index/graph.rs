@@ -4,7 +4,7 @@
 use super::vectors::{Vector, Vectors};
 use crate::{
     Result,
-    storage::{BlobId, decode, encode},
+    storage::{BlobId, Weighed, decode, encode},
 };
 use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,14 @@ impl Point for Node<'_> {
     }
 }
 
-pub struct Graph(Hnsw<Node<'static>>);
+pub struct Graph(Hnsw<Node<'static>>, usize);
+
+impl Weighed for Graph {
+    /// The lowest layer has twice the links of the others, which are far smaller.
+    fn bytes(&self) -> usize {
+        self.count() * (size_of::<Node>() + 3 * size_of::<Links>())
+    }
+}
 
 /// From the blob of a batch's values to the blob of its graph. Slow: run it off the engine's thread.
 pub fn build(values: Vec<u8>) -> Result<Vec<u8>> {
@@ -81,7 +88,12 @@ impl Stored {
 impl Graph {
     pub fn decode(id: BlobId, bytes: &[u8], vectors: &Vectors) -> Result<Self> {
         let is_sound = decode::<Stored>(id, bytes)?.is_sound(vectors.count());
-        if is_sound { decode(id, bytes).map(Self) } else { Err(id.damaged()) }
+        if is_sound { Ok(Self(decode(id, bytes)?, vectors.count())) } else { Err(id.damaged()) }
+    }
+
+    /// Of its nodes.
+    pub fn count(&self) -> usize {
+        self.1
     }
 
     /// The nearest rows, each with its cosine.

@@ -1,22 +1,33 @@
 //! The part of a segment that every search reads.
 
-use super::dictionary::Dictionary;
-use crate::{storage::BlobId, text::Language};
+use super::{dictionary::Dictionary, words::Words};
+use crate::{
+    storage::{BlobId, Layout, Piece},
+    text::Language,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Header {
+    /// The version that cut and stemmed its words.
+    pub analyser: u32,
+    pub layout: Layout,
     /// A document's chunks are numbered in a row, in this order.
     pub documents: Vec<DocumentEntry>,
     /// Each chunk's length in tokens.
     pub lengths: Vec<u16>,
     pub postings: Dictionary,
     pub positions: Dictionary,
-    pub words: Dictionary,
+    pub words: Words,
     /// Each page of stored chunks, with the number of its first.
-    pub pages: Vec<(u32, BlobId)>,
-    pub names: BlobId,
+    pub pages: Vec<(u32, Piece)>,
+    pub names: Vec<Piece>,
+    pub text_keys: Piece,
+    /// The blobs that the catalog names, in order.
     pub attachments: Vec<BlobId>,
+    /// Then one blob has the names and the keys, and the paths are not among the terms.
+    #[serde(skip)]
+    pub is_first_format: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -30,13 +41,14 @@ pub struct DocumentEntry {
 }
 
 impl Header {
-    pub fn blobs(&self) -> impl Iterator<Item = BlobId> {
-        [&self.postings, &self.positions, &self.words]
+    /// All but the attachments.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        [&self.postings, &self.positions, &self.words.all, &self.words.common]
             .into_iter()
-            .flat_map(Dictionary::blobs)
-            .chain(self.pages.iter().map(|(_, id)| *id))
-            .chain(self.attachments.iter().copied())
-            .chain([self.names])
+            .flat_map(Dictionary::pieces)
+            .chain(self.pages.iter().map(|(_, piece)| *piece))
+            .chain(self.names.iter().copied())
+            .chain([self.text_keys])
     }
 }
 

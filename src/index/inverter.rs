@@ -2,9 +2,10 @@
 //! by term at the end, which takes far less memory than a growing list for each term.
 
 use super::{
-    dictionary::{Dictionary, DictionaryWriter},
-    postings::{self, SPELLING_MARK},
-    words,
+    numbers::push_number,
+    postings::Posting,
+    terms::{SPELLING_MARK, TermWriter, name_term, title_term},
+    words::{Words, WordsWriter, tails},
 };
 use crate::{
     storage::NewBlobs,
@@ -17,11 +18,6 @@ use string_interner::{DefaultStringInterner as Interner, Symbol};
 
 /// Keeps a phrase from running from one field into the next.
 const FIELD_GAP: u32 = 2;
-
-/// The mark sorts first, so titles fill a few shards of their own.
-pub fn title_term(term: &str) -> String {
-    ["\u{2}", term].concat()
-}
 
 struct Word {
     /// The word's term in the language that it was last seen in, which saves stemming it again.
@@ -88,6 +84,23 @@ impl Inverter {
         });
     }
 
+    /// Files the keys of a document's path under the chunk added next.
+    pub fn add_path(&mut self, keys: Vec<String>) {
+        keys.iter().for_each(|key| self.add_unplaced(&name_term(key)));
+    }
+
+    /// How often the word stood in the chunks.
+    pub fn count_of(&self, word: &str) -> u32 {
+        self.spellings.get(word).map_or(0, |symbol| self.words[symbol.to_usize()].count)
+    }
+
+    /// For a caller that wants only the counts.
+    pub fn forget_occurrences(&mut self) {
+        self.occurrences.clear();
+        self.positions.clear();
+        self.chunk_ends.clear();
+    }
+
     fn add_unplaced(&mut self, term: &str) {
         self.occurrences.push(self.terms.get_or_intern(term).to_usize() as u32);
         self.may_be_compound.resize(self.terms.len(), false);
@@ -114,33 +127,28 @@ impl Inverter {
         word.term
     }
 
-    /// Returns the dictionaries of postings, of positions and of words.
-    pub fn finish(self, out: &mut NewBlobs) -> [Dictionary; 3] {
+    pub fn finish(self, writer: &mut TermWriter, out: &mut NewBlobs) -> Words {
         let (starts, by_term) = self.sort_by_term();
-        let (mut postings, mut positions) =
-            (DictionaryWriter::default(), DictionaryWriter::default());
-        let (mut posting_bytes, mut position_bytes) = (Vec::new(), Vec::new());
+        let (mut postings, mut positions) = (Vec::new(), Vec::new());
         let terms = in_order(&self.terms);
         for &(term, number) in &terms {
-            posting_bytes.clear();
-            position_bytes.clear();
             let occurrences = &by_term[starts[number]..starts[number + 1]];
-            if occurrences.is_empty() {
-                continue;
-            }
-            postings::encode(occurrences, &mut posting_bytes, &mut position_bytes);
-            postings.push(term, &posting_bytes, out);
-            if !term.contains(SPELLING_MARK) {
-                positions.push(term, &position_bytes, out);
-            }
+            let runs = occurrences.chunk_by(|a, b| a.0 == b.0);
+            postings.clear();
+            postings.extend(runs.map(|run| Posting { chunk: run[0].0, count: run.len() as u32 }));
+            positions.clear();
+            occurrences.iter().for_each(|&(_, at)| push_number(&mut positions, at.into()));
+            writer.push(term, &postings, &positions, out);
         }
-        let written = in_order(&self.spellings)
-            .into_iter()
-            .map(|(word, number)| (word, self.words[number].count));
-        let compounds =
-            terms.iter().filter(|(_, number)| self.may_be_compound[*number]).map(|(term, _)| *term);
-        let words = words::write(written.filter(|&(_, count)| count > 0), compounds, out);
-        [postings.finish(out), positions.finish(out), words]
+        let mut words = WordsWriter::new(writer.layout);
+        let compounds = terms.iter().filter(|(_, number)| self.may_be_compound[*number]);
+        for tail in tails(compounds.map(|(term, _)| *term)) {
+            words.push_tail(&tail, out);
+        }
+        for (word, number) in in_order(&self.spellings) {
+            words.push(word, self.words[number].count, out);
+        }
+        words.finish(out)
     }
 
     /// A counting sort: where each term's run starts, and the (chunk, position) pairs.

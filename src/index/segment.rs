@@ -1,44 +1,61 @@
-//! Reads one segment. What is loaded is kept, and passed on to later snapshots while it holds.
+//! Reads one segment. Its header stays in memory, and is passed on to later snapshots; all else goes
+//! through the cache.
 
 use super::{
-    Batch, Catalog, DocumentEntry, Names, Record, StoredChunk,
-    attachments::AttachmentReader,
-    dictionary::Dictionary,
-    document_key,
+    Batch, Catalog, DocumentEntry, Mask, PostingList, Record, StoredChunk, StoredDocument,
+    dictionary::LAST,
+    document_key, first_format,
     header::Header,
-    lazy::lazily,
     links,
-    postings::{self, Posting, SPELLING_MARK},
+    live::Live,
+    numbers::take_number,
+    postings::{self, Posting, take_positions},
     stored,
+    terms::SPELLING_MARK,
+    words::Words,
 };
 use crate::{
     Result,
-    storage::{BatchEntry, BlobId, Blobs, SegmentEntry},
-    text::{Languages, name_keys},
+    site_module::IS_SITE_MODULE,
+    storage::{
+        BatchEntry, BlobId, Blobs, Layout, Piece, SegmentEntry, decode, encode, is_first_format,
+        too_new,
+    },
+    text::ANALYSER_VERSION,
 };
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use serde::Serialize;
+use std::{
+    cell::{OnceCell, RefCell},
+    ops::Range,
+    rc::Rc,
+};
+
+/// How many pages of the catalog a pass over it reads side by side.
+const CATALOG_PAGES_AT_A_TIME: usize = 16;
 
 /// All that follows from the header alone.
-struct Fixed {
-    header: Header,
+pub(super) struct Fixed {
+    pub header: Header,
     /// Each document's first chunk, and then the number of chunks.
     starts: Vec<u32>,
     document_of: Vec<u32>,
     document_lengths: Vec<u32>,
-    on_demand: OnDemand,
-}
-
-#[derive(Default)]
-struct OnDemand {
-    names: OnceCell<Names>,
-    documents_by_key: OnceCell<Vec<(u64, u32)>>,
-    documents_by_name: OnceCell<Vec<(u64, u32)>>,
-    chunks_by_text: OnceCell<Vec<(u64, u32)>>,
+    pub documents_by_key: OnceCell<Vec<(u64, u32)>>,
+    blob_ids: OnceCell<Vec<BlobId>>,
 }
 
 impl Fixed {
-    fn new(id: BlobId, header: Header) -> Result<Self> {
-        let (mut starts, mut document_of, mut document_lengths) = (vec![0], Vec::new(), Vec::new());
+    async fn read(blobs: &Blobs, id: BlobId) -> Result<Self> {
+        let bytes = blobs.read(id).await?;
+        let header = match is_first_format(&bytes) {
+            true => first_format::header(id, &bytes)?,
+            false => decode(id, &blobs.inflate_value(id, &bytes).await?)?,
+        };
+        if header.analyser > ANALYSER_VERSION {
+            return Err(too_new());
+        }
+        let mut document_of = Vec::with_capacity(header.lengths.len());
+        let (mut starts, mut document_lengths) = (vec![0], Vec::new());
         for (number, document) in header.documents.iter().enumerate() {
             let lengths = header.lengths[document_of.len()..]
                 .get(..document.chunks as usize)
@@ -51,36 +68,29 @@ impl Fixed {
         if document_of.len() != header.lengths.len() || !starts.is_sorted_by(|a, b| a < b) {
             return Err(id.damaged());
         }
-        Ok(Self { header, starts, document_of, document_lengths, on_demand: OnDemand::default() })
+        let (documents_by_key, blob_ids) = Default::default();
+        Ok(Self { header, starts, document_of, document_lengths, documents_by_key, blob_ids })
     }
 
     /// Whether the manifest speaks only of documents and chunks that are there.
     fn fits(&self, entry: &SegmentEntry) -> bool {
+        let is_there = |number: u32| (number as usize) < self.header.documents.len();
         // While the model changes, a chunk may have two vectors.
         let vectors: u64 = entry.vectors.iter().map(|batch| u64::from(batch.count.max(1))).sum();
         vectors <= 2 * self.document_of.len() as u64
-            && entry.deleted.iter().all(|&number| (number as usize) < self.header.documents.len())
+            && entry.deleted.last().is_none_or(|&last| is_there(last))
+            && entry.catalog.first().is_some_and(|page| page.first == 0)
+            && entry.catalog.last().is_some_and(|page| is_there(page.first))
     }
-}
-
-/// Counts over the documents that are not deleted.
-#[derive(Default)]
-pub struct Live {
-    pub documents: u32,
-    pub chunks: u32,
-    pub tokens: u64,
-    pub languages: Languages,
-    /// For each chunk; `None` if all are live.
-    pub mask: Option<Rc<Vec<bool>>>,
 }
 
 pub struct Segment {
     pub entry: SegmentEntry,
     pub live: Live,
     pub blobs: Rc<Blobs>,
-    batches: Vec<Rc<Batch>>,
-    fixed: Rc<Fixed>,
-    catalog: Rc<OnceCell<Vec<Record>>>,
+    pub(super) fixed: Rc<Fixed>,
+    /// The chunks that wait for a vector of the model that was last asked about.
+    pub(super) pending: RefCell<Option<(String, Rc<Mask>)>>,
 }
 
 impl Segment {
@@ -92,43 +102,37 @@ impl Segment {
     ) -> Result<Self> {
         let fixed = match earlier {
             Some(earlier) => earlier.fixed.clone(),
-            None => Rc::new(Fixed::new(entry.header, blobs.read_as(entry.header).await?)?),
+            None => Rc::new(Fixed::read(&blobs, entry.header).await?),
         };
         if !fixed.fits(&entry) {
             return Err(entry.header.damaged());
         }
-        let same_catalog = earlier.filter(|earlier| earlier.entry.catalog == entry.catalog);
-        let catalog = same_catalog.map(|earlier| earlier.catalog.clone()).unwrap_or_default();
-        let batch = |entry: &BatchEntry| {
-            let known = earlier
-                .and_then(|earlier| earlier.batches.iter().find(|batch| batch.entry == *entry));
-            known.cloned().unwrap_or_else(|| {
-                Rc::new(Batch::new(entry.clone(), blobs.clone(), fixed.document_of.len() as u32))
-            })
-        };
-        let batches = entry.vectors.iter().map(batch).collect();
-        let mut segment = Self { entry, live: Live::default(), blobs, batches, fixed, catalog };
+        let (live, pending) = Default::default();
+        let mut segment = Self { entry, live, blobs, fixed, pending };
         segment.live = segment.count_live();
         Ok(segment)
     }
 
     fn count_live(&self) -> Live {
-        let mut live = Live::default();
-        for number in self.live_documents() {
-            let document = self.document(number);
-            live.documents += 1;
-            live.chunks += document.chunks;
-            live.tokens += u64::from(self.document_length(number));
-            live.languages.insert(document.language);
+        let (mut live, mut mask) = (Live::default(), Mask::empty(self.chunks()));
+        for number in 0..self.documents() {
+            let (document, chunks) = (self.document(number), self.chunks_of(number));
+            let language = (!self.is_deleted(number)).then_some(document.language);
+            if live.runs.last().is_none_or(|run| run.1 != language) {
+                live.runs.push((chunks.start, language));
+            }
+            if language.is_some() {
+                live.documents += 1;
+                live.chunks += document.chunks;
+                live.tokens += u64::from(self.document_length(number));
+                live.languages.insert(document.language);
+                mask.insert(chunks);
+            }
         }
-        if !self.entry.deleted.is_empty() {
-            let mask = self.fixed.document_of.iter().map(|&number| !self.is_deleted(number));
-            live.mask = Some(Rc::new(mask.collect()));
-        }
-        live
+        Live { mask: (!self.entry.deleted.is_empty()).then(|| Rc::new(mask)), ..live }
     }
 
-    fn is_deleted(&self, document: u32) -> bool {
+    pub fn is_deleted(&self, document: u32) -> bool {
         self.entry.deleted.binary_search(&document).is_ok()
     }
 
@@ -136,12 +140,13 @@ impl Segment {
         (0..self.documents()).filter(|&number| !self.is_deleted(number))
     }
 
-    /// The live document with this key.
-    pub fn find(&self, key: u64) -> Option<u32> {
-        let keys =
-            || sorted_with_numbers(self.fixed.header.documents.iter().map(|document| document.key));
-        with_key(self.fixed.on_demand.documents_by_key.get_or_init(keys), key)
-            .find(|&number| !self.is_deleted(number))
+    /// Whether an earlier analyser made it, as it did every segment of the first format.
+    pub fn is_outdated(&self) -> bool {
+        self.fixed.header.analyser < ANALYSER_VERSION
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.fixed.header.layout
     }
 
     /// Counts deleted ones too, as does `chunks`.
@@ -163,6 +168,7 @@ impl Segment {
         self.fixed.document_of[chunk as usize]
     }
 
+    #[inline]
     pub fn chunks_of(&self, document: u32) -> Range<u32> {
         self.fixed.starts[document as usize]..self.fixed.starts[document as usize + 1]
     }
@@ -174,58 +180,69 @@ impl Segment {
 
     #[inline]
     pub fn is_live(&self, chunk: u32) -> bool {
-        self.live.mask.as_ref().is_none_or(|mask| mask[chunk as usize])
+        self.live.mask.as_ref().is_none_or(|mask| mask.contains(chunk))
     }
 
-    #[inline]
-    pub fn length(&self, chunk: u32) -> u32 {
-        self.fixed.header.lengths[chunk as usize].into()
+    /// Each chunk's, in tokens.
+    pub fn lengths(&self) -> &[u16] {
+        &self.fixed.header.lengths
     }
 
     pub fn document_length(&self, document: u32) -> u32 {
         self.fixed.document_lengths[document as usize]
     }
 
-    pub fn words(&self) -> &Dictionary {
+    pub fn words(&self) -> &Words {
         &self.fixed.header.words
     }
 
-    pub fn postings_blob(&self, term: &str) -> Option<BlobId> {
-        self.fixed.header.postings.shard_of(term)
+    /// What [`Self::spellings`] reads for the term.
+    pub fn shards_of(&self, term: &str) -> Vec<Piece> {
+        self.fixed.header.postings.shards(term, &[term, SPELLING_MARK, LAST].concat())
     }
 
-    pub fn postings_blobs(&self) -> impl Iterator<Item = BlobId> {
-        self.fixed.header.postings.blobs()
+    pub fn postings_shards(&self) -> impl Iterator<Item = Piece> {
+        self.fixed.header.postings.pieces()
+    }
+
+    /// The term's postings, under an empty spelling, and then those of each of its spellings. They
+    /// include deleted chunks, and are numbered from `first_chunk`.
+    pub(crate) async fn spellings(
+        &self,
+        term: &str,
+        first_chunk: u32,
+    ) -> Result<Vec<(String, PostingList)>> {
+        let mut found = Vec::new();
+        let mut visit = |key: &str, bytes: &[u8]| {
+            let spelling = key.get(term.len() + SPELLING_MARK.len()..).unwrap_or_default();
+            let (mut list, chunks) =
+                (PostingList::default(), first_chunk..first_chunk + self.chunks());
+            postings::decode(bytes, chunks, &mut list.blocks, &mut list.loose)?;
+            found.push((spelling.to_owned(), list));
+            Some(())
+        };
+        let end = [term, SPELLING_MARK, LAST].concat();
+        self.fixed.header.postings.between(&self.blobs, term, &end, &mut visit).await?;
+        Ok(found)
     }
 
     /// Includes deleted chunks.
     pub async fn postings(&self, term: &str) -> Result<Vec<Posting>> {
-        let mut found = Vec::new();
-        let mut visit =
-            |_: &str, bytes: &[u8]| postings::decode(bytes, self.chunks()).map(|all| found = all);
-        let end = [term, "\0"].concat();
-        self.fixed.header.postings.between(&self.blobs, term, &end, &mut visit).await?;
-        Ok(found)
+        let own = self.spellings(term, 0).await?.into_iter().next().filter(|it| it.0.is_empty());
+        Ok(own.map(|(_, list)| list.to_vec()).unwrap_or_default())
     }
 
-    /// The term's postings, under an empty spelling, and then those of each of its spellings.
-    pub(crate) async fn spellings(&self, term: &str) -> Result<Vec<(String, Vec<Posting>)>> {
-        let mut found = Vec::new();
-        let mut visit = |key: &str, bytes: &[u8]| {
-            let spelling = key.get(term.len() + SPELLING_MARK.len()..).unwrap_or_default();
-            found.push((spelling.to_owned(), postings::decode(bytes, self.chunks())?));
-            Some(())
-        };
-        let end = [term, SPELLING_MARK, "\u{10ffff}"].concat();
-        self.fixed.header.postings.between(&self.blobs, term, &end, &mut visit).await?;
-        Ok(found)
-    }
-
-    /// Each (chunk, position) of the term.
-    pub async fn positions(&self, term: &str) -> Result<Vec<(u32, u32)>> {
+    /// Each (chunk, position) of the term in the chunks that are `wanted`.
+    pub async fn positions(&self, term: &str, wanted: &Mask) -> Result<Vec<(u32, u32)>> {
         let (postings, mut found) = (self.postings(term).await?, Vec::new());
-        let mut visit = |_: &str, bytes: &[u8]| {
-            postings::decode_positions(bytes, &postings).map(|all| found = all)
+        let mut visit = |_: &str, mut bytes: &[u8]| {
+            for &posting in &postings {
+                let mut own = take_positions(&mut bytes, posting)?;
+                while wanted.contains(posting.chunk) && !own.is_empty() {
+                    found.push((posting.chunk, take_number(&mut own)?));
+                }
+            }
+            Some(())
         };
         let end = [term, "\0"].concat();
         self.fixed.header.positions.between(&self.blobs, term, &end, &mut visit).await?;
@@ -233,154 +250,124 @@ impl Segment {
     }
 
     /// The page that holds the chunk, with the number of its first chunk.
-    pub fn page_of(&self, chunk: u32) -> Result<(u32, BlobId)> {
+    pub fn page_of(&self, chunk: u32) -> Result<(u32, Piece)> {
         let pages = &self.fixed.header.pages;
         let page = pages[..pages.partition_point(|&(first, _)| first <= chunk)].last().copied();
         page.filter(|&(first, _)| first <= chunk).ok_or_else(|| self.entry.header.damaged())
     }
 
-    pub async fn chunk(&self, chunk: u32) -> Result<StoredChunk> {
-        let (first, id) = self.page_of(chunk)?;
-        let mut chunk = stored::read(id, &self.blobs.cached(id).await?, chunk - first)?;
+    /// `page` is what the piece of [`Self::page_of`] holds.
+    pub fn chunk_in(&self, page: &[u8], chunk: u32) -> Result<StoredChunk> {
+        let (first, Piece { blob, .. }) = self.page_of(chunk)?;
+        let mut chunk = stored::read(blob, page, chunk - first)?;
         chunk.url.take_if(|url| links::runs_code(url));
         // Readers add to these offsets without looking.
         let fits = chunk.start <= chunk.end
             && chunk.end <= i32::MAX as u32
             && chunk.lead as usize <= chunk.text.len();
-        if fits { Ok(chunk) } else { Err(id.damaged()) }
+        if fits { Ok(chunk) } else { Err(blob.damaged()) }
     }
 
-    /// As `chunk`, for one of many that are read in order: it fetches pages ahead.
-    pub async fn next_chunk(&self, chunk: u32) -> Result<StoredChunk> {
-        const READ_AHEAD: u32 = 256;
-        if chunk.is_multiple_of(READ_AHEAD) {
-            let ahead = chunk..self.chunks().min(chunk + READ_AHEAD);
-            self.blobs
-                .prefetch(ahead.filter_map(|chunk| Some(self.page_of(chunk).ok()?.1)))
-                .await?;
-        }
-        self.chunk(chunk).await
+    pub async fn chunk(&self, chunk: u32) -> Result<StoredChunk> {
+        self.chunk_in(&self.blobs.cached_one(self.page_of(chunk)?.1).await?, chunk)
     }
 
-    /// Whether the catalog is one of this segment's documents.
-    pub fn matches(&self, catalog: &Catalog) -> bool {
-        let Header { documents, attachments, .. } = &self.fixed.header;
+    /// As `chunk`, with their pages read side by side.
+    pub async fn read_chunks(&self, chunks: Range<u32>) -> Result<Vec<StoredChunk>> {
+        let pieces = chunks.clone().map(|chunk| Ok(self.page_of(chunk)?.1));
+        let pages = self.blobs.cached(&pieces.collect::<Result<Vec<_>>>()?).await?;
+        chunks.zip(pages).map(|(chunk, page)| self.chunk_in(&page, chunk)).collect()
+    }
+
+    /// The numbers of the documents on a page of the catalog.
+    pub fn documents_on(&self, page: usize) -> Range<u32> {
+        let next = self.entry.catalog.get(page + 1);
+        self.entry.catalog[page].first..next.map_or(self.documents(), |next| next.first)
+    }
+
+    /// Whether the catalog's page is one of the documents from number `first` on.
+    pub fn matches(&self, first: u32, catalog: &Catalog) -> bool {
+        let own = self.fixed.header.documents.iter().skip(first as usize);
         let keys = catalog.records.iter().map(|record| document_key(&record.info.source));
-        *attachments == catalog.attachments && keys.eq(documents.iter().map(|entry| entry.key))
+        keys.eq(own.take(catalog.records.len()).map(|entry| entry.key))
     }
 
-    pub async fn catalog(&self) -> Result<&[Record]> {
-        let id = self.entry.catalog;
+    /// Changes with the documents' details, and names what is worked out from those and `more`.
+    pub fn details_key(&self, more: impl Serialize) -> BlobId {
+        BlobId::of(&encode(&(self.entry.header, &self.entry.catalog, more)))
+    }
+
+    pub fn catalog_page_of(&self, document: u32) -> usize {
+        self.entry.catalog.partition_point(|page| page.first <= document) - 1
+    }
+
+    pub async fn catalog_page(&self, page: usize) -> Result<Rc<Catalog>> {
+        let (id, documents) = (self.entry.catalog[page].id, self.documents_on(page));
         let load = async {
             let catalog = Catalog::read(&self.blobs, id).await?;
-            if self.matches(&catalog) { Ok(catalog.records) } else { Err(id.damaged()) }
-        };
-        Ok(lazily(&self.catalog, load).await?)
-    }
-
-    pub async fn names(&self) -> Result<&Names> {
-        let id = self.fixed.header.names;
-        let load = async {
-            let names: Names = self.blobs.read_as(id).await?;
-            let counts = [names.sources.len(), names.ids.len(), names.text_keys.len()]
-                .map(|count| count as u32);
-            let fits = counts == [self.documents(), self.chunks(), self.chunks()];
-            if fits { Ok(names) } else { Err(id.damaged()) }
-        };
-        lazily(&self.fixed.on_demand.names, load).await
-    }
-
-    /// The chunks, deleted ones too, whose text for embedding has this key.
-    pub async fn chunks_with_text(&self, key: u64) -> Result<impl Iterator<Item = u32>> {
-        let load = async { Ok(sorted_with_numbers(self.names().await?.text_keys.iter().copied())) };
-        Ok(with_key(lazily(&self.fixed.on_demand.chunks_by_text, load).await?, key))
-    }
-
-    /// The files, deleted ones too, whose path has this [key](name_keys), or whose extension it
-    /// is, with its dot. An id with no extension names no file.
-    pub async fn documents_named(&self, key: &str) -> Result<impl Iterator<Item = u32>> {
-        let hash = document_key;
-        let load = async {
-            let mut pairs = Vec::new();
-            for (source, number) in self.names().await?.sources.iter().zip(0..) {
-                let Some((path, extension)) = source.rsplit_once('.') else { continue };
-                pairs.extend(name_keys(path).iter().map(|key| (hash(&key.text), number)));
-                pairs.push((hash(&format!(".{}", extension.to_lowercase())), number));
+            if IS_SITE_MODULE || self.matches(documents.start, &catalog) {
+                Ok(catalog)
+            } else {
+                Err(id.damaged())
             }
-            pairs.sort_unstable();
-            pairs.dedup();
-            Ok(pairs)
         };
-        Ok(with_key(lazily(&self.fixed.on_demand.documents_by_name, load).await?, hash(key)))
+        let catalog = self.blobs.kept(id, load).await?;
+        if catalog.records.len() == documents.len() { Ok(catalog) } else { Err(id.damaged()) }
     }
 
-    pub fn attachments(&self) -> AttachmentReader<'_> {
-        let ids = &self.fixed.header.attachments;
-        AttachmentReader { ids, blobs: &self.blobs, catalog: self.entry.catalog }
+    pub async fn record(&self, document: u32) -> Result<Record> {
+        let page = self.catalog_page_of(document);
+        let index = document - self.entry.catalog[page].first;
+        Ok(self.catalog_page(page).await?.records[index as usize].clone())
     }
 
-    pub fn batches<'a>(&'a self, model: &'a str) -> impl Iterator<Item = &'a Batch> {
-        self.batches.iter().map(|batch| &**batch).filter(move |batch| batch.entry.model == model)
-    }
-
-    /// The batch and row of the chunk's vector.
-    pub async fn vector_of<'a>(
-        &'a self,
-        model: &'a str,
-        chunk: u32,
-    ) -> Result<Option<(&'a Batch, usize)>> {
-        for batch in self.batches(model) {
-            if let Ok(row) = batch.chunks().await?.binary_search(&chunk) {
-                return Ok(Some((batch, row)));
+    /// Visits each document's record with its number, deleted ones too.
+    pub async fn each_record(&self, visit: &mut dyn FnMut(u32, &Record)) -> Result<()> {
+        let (count, mut numbers) = (self.entry.catalog.len(), 0..);
+        for first in (0..count).step_by(CATALOG_PAGES_AT_A_TIME) {
+            let pages = first..count.min(first + CATALOG_PAGES_AT_A_TIME);
+            for page in crate::join::all(pages.map(|page| self.catalog_page(page))).await? {
+                page.records.iter().zip(&mut numbers).for_each(|(own, number)| visit(number, own));
             }
         }
-        Ok(None)
+        Ok(())
     }
 
-    /// For each chunk, whether it has a vector.
-    pub async fn embedded(&self, model: &str) -> Result<Vec<bool>> {
-        let mut embedded = vec![false; self.chunks() as usize];
-        for batch in self.batches(model) {
-            batch.chunks().await?.iter().for_each(|&chunk| embedded[chunk as usize] = true);
-        }
-        Ok(embedded)
+    /// The chunks of the documents that pass, deleted ones too.
+    pub async fn chunks_where(&self, passes: &dyn Fn(&StoredDocument) -> bool) -> Result<Mask> {
+        let mut chunks = Mask::empty(self.chunks());
+        let mut visit = |number, record: &Record| {
+            if passes(&record.info) {
+                chunks.insert(self.chunks_of(number));
+            }
+        };
+        self.each_record(&mut visit).await?;
+        Ok(chunks)
     }
 
-    pub fn wants_vector(&self, chunk: u32) -> bool {
-        self.is_live(chunk) && !self.document(self.document_of(chunk)).keyword_only
+    pub fn batches<'a>(&'a self, model: &'a str) -> impl Iterator<Item = Batch<'a>> {
+        let entries = self.entry.vectors.iter().filter(move |entry| entry.model == model);
+        entries.map(|entry| Batch::new(entry, &self.blobs, self.chunks()))
     }
 
-    /// The chunks that wait for a vector.
-    pub async fn pending(&self, model: &str) -> Result<Vec<u32>> {
-        let vectors: u64 = self.batches(model).map(|batch| u64::from(batch.entry.count)).sum();
-        if vectors == u64::from(self.chunks()) {
-            return Ok(Vec::new());
-        }
-        let embedded = self.embedded(model).await?;
-        let waits = |&chunk: &u32| !embedded[chunk as usize] && self.wants_vector(chunk);
-        Ok((0..self.chunks()).filter(waits).collect())
+    /// The blobs of originals and of blocks, in order.
+    pub fn attachment_ids(&self) -> &[BlobId] {
+        &self.fixed.header.attachments
     }
 
     /// Every blob that the segment needs.
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
-        let of_batch = |batch: &BatchEntry| [Some(batch.chunks), Some(batch.values), batch.graph];
-        self.text_blob_ids().chain(self.entry.vectors.iter().flat_map(of_batch).flatten())
+        self.text_blob_ids().chain(self.entry.vectors.iter().flat_map(BatchEntry::blob_ids))
     }
 
     /// All but those of vectors and graphs.
     pub fn text_blob_ids(&self) -> impl Iterator<Item = BlobId> {
-        let SegmentEntry { header, catalog, spare_catalog, .. } = self.entry;
-        self.fixed.header.blobs().chain([header, catalog, spare_catalog])
+        let of_header = self.fixed.blob_ids.get_or_init(|| {
+            let mut ids = Vec::from_iter(self.fixed.header.pieces().map(|piece| piece.blob));
+            ids.dedup();
+            [&ids, self.attachment_ids(), &[self.entry.header]].concat()
+        });
+        let of_catalog = self.entry.catalog.iter().flat_map(|page| [page.id, page.spare]);
+        of_header.iter().copied().chain(of_catalog)
     }
-}
-
-fn sorted_with_numbers(keys: impl Iterator<Item = u64>) -> Vec<(u64, u32)> {
-    let mut pairs: Vec<_> = keys.zip(0..).collect();
-    pairs.sort_unstable();
-    pairs
-}
-
-fn with_key(pairs: &[(u64, u32)], key: u64) -> impl Iterator<Item = u32> {
-    let first = pairs.partition_point(|pair| pair.0 < key);
-    pairs[first..].iter().take_while(move |pair| pair.0 == key).map(|pair| pair.1)
 }

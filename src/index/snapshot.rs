@@ -70,6 +70,11 @@ impl Snapshot {
         (0..).zip(&self.segments).find_map(|(number, segment)| Some((number, segment.find(key)?)))
     }
 
+    /// The chunks of all documents that are not deleted.
+    pub fn chunks(&self) -> u32 {
+        self.segments.iter().map(|segment| segment.live.chunks).sum()
+    }
+
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
         self.segments.iter().flat_map(|segment| segment.blob_ids())
     }

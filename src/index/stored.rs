@@ -1,21 +1,21 @@
-//! Chunks as they are stored, in small pages. Each is complete, so a hit costs one blob.
+//! Chunks as they are stored, in small pages. Each is complete, so a hit costs one read.
 
 use super::{
     StoredDocument,
-    dictionary::{push_bytes, take_bytes},
     header::hash,
+    numbers::{push_bytes, take_bytes},
 };
 use crate::{
     Place, Result,
     chunk::Chunk,
-    storage::{BlobId, NewBlobs, decode, encode},
+    storage::{BlobId, Layout, NewBlobs, PackWriter, Piece, decode, encode},
     text::links::without_addresses,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// A site's visitor downloads a page for each hit, and a shard for each word, so both are small.
-const PAGE_BYTES: usize = 8 << 10;
+pub(super) const PAGE_BYTES: usize = 8 << 10;
 /// Every chunk repeats the title, so a runaway one is cut.
 const MAX_TITLE_BYTES: usize = 400;
 
@@ -97,39 +97,61 @@ pub fn in_context<'a>(
     [title].into_iter().chain(headings).chain(note).chain([text]).filter(|field| !field.is_empty())
 }
 
-/// The `index`th chunk of a page.
-pub fn read(id: BlobId, mut page: &[u8], index: u32) -> Result<StoredChunk> {
-    let entry = std::iter::from_fn(|| take_bytes(&mut page)).nth(index as usize);
-    decode(id, entry.ok_or_else(|| id.damaged())?)
+/// Each chunk of a page, encoded.
+pub fn entries(mut page: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || take_bytes(&mut page))
 }
 
-#[derive(Default)]
+/// The `index`th chunk of a page.
+pub fn read(id: BlobId, page: &[u8], index: u32) -> Result<StoredChunk> {
+    decode(id, entries(page).nth(index as usize).ok_or_else(|| id.damaged())?)
+}
+
 pub struct PageWriter {
-    pages: Vec<(u32, BlobId)>,
+    pack: PackWriter,
+    firsts: Vec<u32>,
     open: Vec<u8>,
-    first: u32,
     next: u32,
 }
 
 impl PageWriter {
+    pub fn new(layout: Layout) -> Self {
+        Self { pack: PackWriter::new(layout), firsts: Vec::new(), open: Vec::new(), next: 0 }
+    }
+
     pub fn push(&mut self, chunk: &StoredChunk, out: &mut NewBlobs) {
-        push_bytes(&mut self.open, &encode(chunk));
+        self.push_encoded(&encode(chunk), out);
+    }
+
+    pub fn push_encoded(&mut self, chunk: &[u8], out: &mut NewBlobs) {
+        if self.open.is_empty() {
+            self.firsts.push(self.next);
+        }
+        push_bytes(&mut self.open, chunk);
         self.next += 1;
         if self.open.len() >= PAGE_BYTES {
             self.close(out);
         }
     }
 
-    fn close(&mut self, out: &mut NewBlobs) {
-        self.pages.push((self.first, out.add(self.open.clone())));
-        self.open.clear();
-        self.first = self.next;
+    /// Makes way for a finished page of so many chunks, which the caller then gives to the pack.
+    pub fn take_page(&mut self, chunks: u32, out: &mut NewBlobs) -> &mut PackWriter {
+        self.close(out);
+        self.firsts.push(self.next);
+        self.next += chunks;
+        &mut self.pack
     }
 
-    pub fn finish(mut self, out: &mut NewBlobs) -> Vec<(u32, BlobId)> {
+    fn close(&mut self, out: &mut NewBlobs) {
         if !self.open.is_empty() {
-            self.close(out);
+            self.pack.push_deflated(&self.open, out);
+            self.open.clear();
         }
-        self.pages
+    }
+
+    /// Each page, with the number of its first chunk.
+    pub fn finish(mut self, out: &mut NewBlobs) -> Vec<(u32, Piece)> {
+        self.close(out);
+        self.firsts.into_iter().zip(self.pack.finish(out)).collect()
     }
 }

@@ -1,6 +1,9 @@
 //! Unit vectors stored as int8, each with its own scale.
 
-use crate::{Result, storage::BlobId};
+use crate::{
+    Result,
+    storage::{BlobId, Weighed},
+};
 
 const MAX_DIMENSIONS: usize = 8192;
 const NUMBER_BYTES: usize = 4;
@@ -32,7 +35,16 @@ pub fn quantize(values: &[f32]) -> Result<Vec<u8>> {
     Ok(scale.to_le_bytes().into_iter().chain(steps).collect())
 }
 
-impl Vector<'_> {
+impl<'a> Vector<'a> {
+    /// The `row`th of the vectors in `bytes`, if it is there and could have been written by us.
+    pub fn among(bytes: &'a [u8], dimensions: usize, row: usize) -> Option<Self> {
+        bytes.chunks_exact(NUMBER_BYTES + dimensions).nth(row).map(Self).filter(Self::is_sound)
+    }
+
+    fn is_sound(&self) -> bool {
+        (0.0..=1.0).contains(&self.scale())
+    }
+
     pub fn dimensions(self) -> usize {
         self.0.len() - NUMBER_BYTES
     }
@@ -56,9 +68,9 @@ impl Vector<'_> {
             .for_each(|(sum, &value)| *sum += f32::from(value as i8) * factor);
     }
 
-    /// Fails unless `other` lies in a space of the same size.
-    pub fn expect_like(self, other: Vector) -> Result<()> {
-        let (given, wanted) = (self.dimensions(), other.dimensions());
+    /// Fails unless it lies in a space of this size.
+    pub fn expect_dimensions(self, wanted: usize) -> Result<()> {
+        let given = self.dimensions();
         if given == wanted {
             return Ok(());
         }
@@ -86,10 +98,13 @@ impl Vectors {
         let (stride, rest) = bytes.split_first_chunk().ok_or_else(|| id.damaged())?;
         let stride = u32::from_le_bytes(*stride) as usize;
         let has_sound_stride = (NUMBER_BYTES + 1..=NUMBER_BYTES + MAX_DIMENSIONS).contains(&stride);
-        let has_sound_scale = |vector| (0.0..=1.0).contains(&Vector(vector).scale());
         let is_whole = has_sound_stride && !rest.is_empty() && rest.len() % stride == 0;
-        let is_sound = is_whole && rest.chunks(stride).all(has_sound_scale);
+        let is_sound = is_whole && rest.chunks(stride).all(|row| Vector(row).is_sound());
         if is_sound { Ok(Self { bytes, stride }) } else { Err(id.damaged()) }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.stride - NUMBER_BYTES
     }
 
     pub fn count(&self) -> usize {
@@ -99,6 +114,12 @@ impl Vectors {
     #[inline]
     pub fn get(&self, row: usize) -> Vector<'_> {
         Vector(&self.bytes[NUMBER_BYTES + row * self.stride..][..self.stride])
+    }
+}
+
+impl Weighed for Vectors {
+    fn bytes(&self) -> usize {
+        self.bytes.capacity()
     }
 }
 

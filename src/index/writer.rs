@@ -1,38 +1,132 @@
-//! Builds one segment. Adding and merging both go through here, so a merged segment is just what
-//! a fresh build would give.
+//! Builds one segment from documents and their chunks.
 
 use super::{
-    Catalog, DocumentEntry, Names, Record, StoredChunk, StoredDocument,
-    attachments::{AttachmentReader, AttachmentWriter},
+    Catalog, DocumentEntry, Record, StoredChunk, StoredDocument,
+    attachments::{AttachmentWriter, Attachments},
+    dictionary::Dictionary,
     document_key, file_stem,
     header::Header,
     inverter::Inverter,
+    names::{Hashes, path_keys},
     stored::PageWriter,
+    terms::TermWriter,
+    words::Words,
 };
 use crate::{
     Block, Result,
-    storage::{NewBlobs, SegmentEntry, encode},
-    text::Language,
+    storage::{Blobs, Layout, NewBlobs, SegmentEntry, encode_deflated},
+    text::{ANALYSER_VERSION, Language},
 };
 
-#[derive(Default)]
+/// All of a segment but its dictionaries. A merge fills one too.
+pub(super) struct Contents {
+    pub layout: Layout,
+    generation: u64,
+    pub documents: Vec<DocumentEntry>,
+    pub lengths: Vec<u16>,
+    pub records: Vec<(StoredDocument, Attachments<u32>)>,
+    pub hashes: Hashes,
+    pub pages: PageWriter,
+    pub attachments: AttachmentWriter,
+}
+
+impl Contents {
+    pub fn new(layout: Layout, generation: u64) -> Self {
+        let (documents, lengths, records, hashes) = Default::default();
+        let (pages, attachments) = (PageWriter::new(layout), AttachmentWriter::new(layout));
+        Self { layout, generation, documents, lengths, records, hashes, pages, attachments }
+    }
+
+    pub fn term_writer(&self) -> TermWriter<'_> {
+        TermWriter::new(self.layout, &self.documents, &self.lengths)
+    }
+
+    pub fn finish(
+        self,
+        [postings, positions]: [Dictionary; 2],
+        words: Words,
+        out: &mut NewBlobs,
+    ) -> SegmentEntry {
+        let sources = self.records.iter().map(|(info, _)| &*info.source);
+        let (names, text_keys) =
+            self.hashes.write(self.documents.iter().zip(sources), self.layout, out);
+        let (resolved, attachments) =
+            self.attachments.finish(self.records.iter().map(|(_, own)| own), out);
+        let (mut keys, mut records) = (&self.hashes.text_keys[..], Vec::new());
+        for (((info, _), attachments), entry) in
+            self.records.into_iter().zip(resolved).zip(&self.documents)
+        {
+            let own = keys.split_off(..entry.chunks as usize).unwrap_or_default();
+            records.push(Record { info, attachments, chunks_key: Record::key_of_chunks(own) });
+        }
+        let header = Header {
+            analyser: ANALYSER_VERSION,
+            layout: self.layout,
+            documents: self.documents,
+            lengths: self.lengths,
+            postings,
+            positions,
+            words,
+            pages: self.pages.finish(out),
+            names,
+            text_keys,
+            attachments,
+            is_first_format: false,
+        };
+        SegmentEntry {
+            header: out.add(encode_deflated(&header)),
+            catalog: Catalog::write(records, 0, self.generation, out),
+            deleted: Vec::new(),
+            must_purge: false,
+            vectors: Vec::new(),
+        }
+    }
+}
+
+/// Returns the chunk's length in tokens.
+pub(super) fn invert(
+    inverter: &mut Inverter,
+    info: &StoredDocument,
+    language: Language,
+    chunk: &StoredChunk,
+    is_first: bool,
+) -> u16 {
+    if is_first {
+        inverter.add_title(&chunk.title, language);
+        inverter.add_path(path_keys(&info.source));
+    }
+    // People search for a file by its name, which then should lead to its beginning.
+    let name =
+        file_stem(&info.source, &info.format).filter(|&name| is_first && name != chunk.title);
+    inverter.add_chunk(chunk.fields().chain(name), language)
+}
+
 pub struct SegmentWriter {
-    documents: Vec<DocumentEntry>,
-    lengths: Vec<u16>,
-    catalog: Vec<Record>,
-    names: Names,
+    contents: Contents,
     inverter: Inverter,
-    pages: PageWriter,
-    attachments: AttachmentWriter,
 }
 
 impl SegmentWriter {
+    /// `generation` is that of the commit, or 0 where the bytes must not depend on history.
+    pub fn new(layout: Layout, generation: u64) -> Self {
+        Self { contents: Contents::new(layout, generation), inverter: Inverter::default() }
+    }
+
+    /// Returns this writer, and leaves an empty one like it in its place.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.layout(), self.contents.generation))
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.contents.layout
+    }
+
     pub fn chunks(&self) -> u32 {
-        self.lengths.len() as u32
+        self.contents.lengths.len() as u32
     }
 
     pub fn text_keys(&self) -> &[u64] {
-        &self.names.text_keys
+        &self.contents.hashes.text_keys
     }
 
     /// The chunks added next belong to this document.
@@ -43,72 +137,49 @@ impl SegmentWriter {
         blocks: &[Block],
         out: &mut NewBlobs,
     ) {
-        let attachments = self.attachments.write(original, blocks, out);
-        self.begin(Record { info, attachments });
+        let attachments = self.contents.attachments.write(original, blocks, out);
+        self.begin(info, attachments);
     }
 
     /// As `begin_new`, for a document of another segment.
     pub async fn begin_moved(
         &mut self,
-        mut record: Record,
-        from: AttachmentReader<'_>,
+        record: Record,
+        from: &Blobs,
         out: &mut NewBlobs,
     ) -> Result<()> {
-        self.attachments.adopt(&mut record.attachments, from, out).await?;
-        self.begin(record);
+        let attachments = self.contents.attachments.adopt(&record.attachments, from, out).await?;
+        self.begin(record.info, attachments);
         Ok(())
     }
 
-    fn begin(&mut self, record: Record) {
-        let info = &record.info;
-        self.documents.push(DocumentEntry {
+    fn begin(&mut self, info: StoredDocument, attachments: Attachments<u32>) {
+        self.contents.documents.push(DocumentEntry {
             key: document_key(&info.source),
             chunks: 0,
             language: Language::from_tag(&info.language),
             keyword_only: info.keyword_only,
         });
-        self.names.sources.push(info.source.clone());
-        self.catalog.push(record);
+        self.contents.records.push((info, attachments));
     }
 
     pub fn add_chunk(&mut self, chunk: &StoredChunk, out: &mut NewBlobs) {
-        let (Some(document), Some(record)) = (self.documents.last_mut(), self.catalog.last())
-        else {
+        let Contents { documents, records, lengths, hashes, pages, .. } = &mut self.contents;
+        let (Some(document), Some((info, _))) = (documents.last_mut(), records.last()) else {
             unreachable!("a document is begun before its chunks");
         };
-        if document.chunks == 0 {
-            self.inverter.add_title(&chunk.title, document.language);
-        }
-        // People search for a file by its name, which then should lead to its beginning.
-        let name = file_stem(&record.info.source, &record.info.format)
-            .filter(|&name| document.chunks == 0 && name != chunk.title);
-        self.lengths.push(self.inverter.add_chunk(chunk.fields().chain(name), document.language));
+        let is_first = document.chunks == 0;
+        lengths.push(invert(&mut self.inverter, info, document.language, chunk, is_first));
         document.chunks += 1;
-        self.names.ids.push(chunk.id);
-        self.names.text_keys.push(chunk.text_key());
-        self.pages.push(chunk, out);
+        hashes.ids.push(chunk.id);
+        hashes.text_keys.push(chunk.text_key());
+        pages.push(chunk, out);
     }
 
     pub fn finish(self, out: &mut NewBlobs) -> SegmentEntry {
-        let [postings, positions, words] = self.inverter.finish(out);
-        let header = Header {
-            documents: self.documents,
-            lengths: self.lengths,
-            postings,
-            positions,
-            words,
-            pages: self.pages.finish(out),
-            names: out.add(encode(&self.names)),
-            attachments: self.attachments.finish(out),
-        };
-        let [catalog, spare_catalog] =
-            Catalog::new(self.catalog, header.attachments.clone()).write(out);
-        SegmentEntry {
-            header: out.add(encode(&header)),
-            catalog,
-            spare_catalog,
-            deleted: Vec::new(),
-            vectors: Vec::new(),
-        }
+        let mut terms = self.contents.term_writer();
+        let words = self.inverter.finish(&mut terms, out);
+        let dictionaries = terms.finish(out);
+        self.contents.finish(dictionaries, words, out)
     }
 }

@@ -1,17 +1,17 @@
 //! Adds documents as new segments, at a cost in proportion to them and not to the library.
 
 use super::{
-    Library, MAX_SEGMENT_CHUNKS, NewDocument, error::DocumentError, read::stored_chunks,
-    transaction::Transaction,
+    Library, MAX_CHUNKS, MAX_SEGMENT_CHUNKS, NewDocument, error::DocumentError,
+    rewrite::finish_segment, transaction::Transaction,
 };
 use crate::{
     Error, Result,
     chunk::chunk,
     index::{MoreDetails, SegmentWriter, StoredChunk},
+    storage::Output,
 };
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::mem;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case", tag = "state")]
@@ -28,7 +28,7 @@ impl Library {
     pub async fn add(&self, documents: Vec<NewDocument>) -> Result<Vec<AddOutcome>> {
         let mut transaction = self.begin().await?;
         let mut hashes = FxHashMap::default();
-        let mut writer = SegmentWriter::default();
+        let mut writer = transaction.segment_writer();
         let mut outcomes = Vec::new();
         for new in documents {
             outcomes.push(match hashes.get(&new.source) {
@@ -71,43 +71,47 @@ impl Transaction<'_> {
         let before = self.before.clone();
         let replaced = before.find(&new.source);
         let earlier = match replaced {
-            Some((segment, document)) => {
-                let segment = &before.segments[segment];
-                Some((segment, &segment.catalog().await?[document as usize]))
-            }
+            Some((segment, document)) => Some(before.segments[segment].record(document).await?),
             None => None,
         };
+        let earlier = earlier.as_ref();
         match earlier {
-            Some((segment, record)) if new.rereads(&record.info) => {
+            Some(record) if new.rereads(&record.info) => {
                 if !new.force && !MoreDetails::of(&record.info).is_outdated(&record.info.format) {
                     return Ok(AddOutcome::Unchanged);
                 }
-                if let Some(error) = new.loss(segment, record).await? {
+                if let Some(error) = new.loss(&before.blobs, record).await? {
                     return Ok(AddOutcome::Failed { error });
                 }
                 new.keep_details(&record.info);
             }
             // It was removed or changed while it was being read.
             _ if new.replaces.is_some() => return Ok(AddOutcome::Unchanged),
-            Some((_, record)) if record.info.hash == new.hash && !new.force => {
+            Some(record) if record.info.hash == new.hash && !new.force => {
                 return Ok(AddOutcome::Unchanged);
             }
             _ => new.note_adder(),
         }
-        let mut info = new.describe(earlier.map_or(&[], |(_, record)| &record.info.tags));
+        let mut info = new.describe(earlier.map_or(&[], |record| &record.info.tags));
         let mut chunks = StoredChunk::from_chunks(&info, chunk(&new.document.blocks));
         if chunks.is_empty() {
             return Ok(AddOutcome::Failed { error: DocumentError::NoText.into() });
         }
         info.chunks = chunks.len() as u32;
-
-        if let Some((segment, document)) = replaced {
-            let old_chunks = stored_chunks(&before.segments[segment], document).await?;
-            keep_notes(old_chunks, &mut chunks);
-            self.delete(segment, document);
+        let growth = info.chunks.saturating_sub(earlier.map_or(0, |record| record.info.chunks));
+        if growth > 0 && self.chunks.saturating_add(growth) > MAX_CHUNKS {
+            let error = DocumentError::LibraryFull { most: MAX_CHUNKS }.into();
+            return Ok(AddOutcome::Failed { error });
         }
+
+        if let Some((number, document)) = replaced {
+            let segment = &before.segments[number];
+            keep_notes(segment.read_chunks(segment.chunks_of(document)).await?, &mut chunks);
+            self.delete(number, document);
+        }
+        self.chunks += info.chunks;
         if writer.chunks() + info.chunks > segment_chunks {
-            self.push_segment(mem::take(writer)).await?;
+            self.push_segment(writer.take()).await?;
         }
         writer.begin_new(info, &new.original, &new.document.blocks, &mut self.blobs);
         drop(new);
@@ -122,19 +126,14 @@ impl Transaction<'_> {
     ) -> Result<()> {
         for chunk in chunks {
             writer.add_chunk(&chunk, &mut self.blobs);
-            self.yield_if_due().await?;
+            self.pause().await?;
         }
         Ok(())
     }
 
-    /// Finishes the segment, with every vector that the library already has for its texts.
     pub(super) async fn push_segment(&mut self, writer: SegmentWriter) -> Result<()> {
-        if writer.chunks() > 0 {
-            let vectors = self.known_vectors(writer.text_keys()).await?;
-            let mut entry = writer.finish(&mut self.blobs);
-            entry.vectors = vectors;
-            self.manifest.segments.push(entry);
-        }
+        let entry = finish_segment(writer, &self.before.clone(), self).await?;
+        self.manifest.segments.extend(entry);
         Ok(())
     }
 }

@@ -1,22 +1,28 @@
 //! Changes to documents that are already there.
 
-use super::{Library, error::DocumentError, read::stored_chunks};
+use super::{Library, error::DocumentError, transaction::Transaction};
 use crate::{
     Result,
-    index::{Catalog, SegmentWriter, StoredChunk},
+    index::{Catalog, StoredChunk, StoredDocument, document_key},
+    storage::Output,
 };
 use std::collections::BTreeMap;
 
 impl Library {
-    /// Hides the documents at once, and returns those that were there. [`Library::tidy`] purges them.
+    /// Hides the documents at once, and returns those that were there. [`Library::tidy`] purges
+    /// them, with any earlier versions that are still stored.
     pub async fn remove(&self, sources: &[String]) -> Result<Vec<String>> {
         let mut transaction = self.begin().await?;
+        let before = transaction.before.clone();
         let mut removed = Vec::new();
         for source in sources {
-            if let Some((segment, document)) = transaction.before.find(source) {
-                transaction.delete(segment, document);
-                removed.push(source.clone());
+            let Some((segment, document)) = before.find(source) else { continue };
+            transaction.delete(segment, document);
+            let key = document_key(source);
+            for (segment, entry) in before.segments.iter().zip(&mut transaction.manifest.segments) {
+                entry.must_purge |= segment.versions_of(key).next().is_some();
             }
+            removed.push(source.clone());
         }
         if !removed.is_empty() {
             transaction.commit().await?;
@@ -26,14 +32,29 @@ impl Library {
 
     pub async fn tag(&self, source: &str, tags: Vec<String>) -> Result<()> {
         let mut transaction = self.begin().await?;
-        let (segment, document) =
-            transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
-        let stored = &transaction.before.segments[segment];
-        let mut catalog =
-            Catalog::new(stored.catalog().await?.to_vec(), stored.attachments().ids.to_vec());
-        catalog.records[document as usize].info.tags = tags;
-        let entry = &mut transaction.manifest.segments[segment];
-        [entry.catalog, entry.spare_catalog] = catalog.write(&mut transaction.blobs);
+        let found = transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
+        transaction.change_details(vec![found], &|info| info.tags.clone_from(&tags)).await?;
+        transaction.commit().await
+    }
+
+    /// Adds tags to and takes tags from each of the documents that is there, in one commit.
+    pub async fn change_tags(
+        &self,
+        sources: &[String],
+        added: &[String],
+        removed: &[String],
+    ) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let found = sources.iter().filter_map(|source| transaction.before.find(source)).collect();
+        let change = |info: &mut StoredDocument| {
+            info.tags.retain(|tag| !removed.contains(tag));
+            for tag in added {
+                if !info.tags.contains(tag) {
+                    info.tags.push(tag.clone());
+                }
+            }
+        };
+        transaction.change_details(found, &change).await?;
         transaction.commit().await
     }
 
@@ -43,16 +64,44 @@ impl Library {
         let (number, document) =
             transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
         let segment = transaction.before.segments[number].clone();
-        let mut chunks = stored_chunks(&segment, document).await?;
+        let mut chunks = segment.read_chunks(segment.chunks_of(document)).await?;
         for chunk in &mut chunks {
             chunk.note = notes.get(&StoredChunk::id_text(chunk.id)).cloned().or(chunk.note.take());
         }
-        let mut writer = SegmentWriter::default();
-        let record = segment.catalog().await?[document as usize].clone();
-        writer.begin_moved(record, segment.attachments(), &mut transaction.blobs).await?;
+        let mut writer = transaction.segment_writer();
+        let record = segment.record(document).await?;
+        writer.begin_moved(record, &segment.blobs, &mut transaction.blobs).await?;
         transaction.write_chunks(chunks, &mut writer).await?;
         transaction.delete(number, document);
         transaction.push_segment(writer).await?;
         transaction.commit().await
+    }
+}
+
+impl Transaction<'_> {
+    /// Rewrites the catalog's pages that have these documents, each given with its segment.
+    async fn change_details(
+        &mut self,
+        mut documents: Vec<(usize, u32)>,
+        change: &dyn Fn(&mut StoredDocument),
+    ) -> Result<()> {
+        let before = self.before.clone();
+        let page_of = |&(number, document): &(usize, u32)| {
+            (number, before.segments[number].catalog_page_of(document))
+        };
+        documents.sort_unstable();
+        // From the last, since a page that grows may become two.
+        for on_page in documents.chunk_by(|a, b| page_of(a) == page_of(b)).rev() {
+            let (number, page) = page_of(&on_page[0]);
+            let segment = &before.segments[number];
+            let (old, first) =
+                (segment.catalog_page(page).await?, segment.documents_on(page).start);
+            let mut records = old.records.clone();
+            on_page.iter().for_each(|(_, own)| change(&mut records[(own - first) as usize].info));
+            let pages = Catalog::write(records, first, old.generation, &mut self.blobs);
+            self.manifest.segments[number].catalog.splice(page..=page, pages);
+            self.pause().await?;
+        }
+        Ok(())
     }
 }

@@ -7,11 +7,11 @@ use crate::{
     host::{Embedder, Model, Purpose},
     index::Snapshot,
     retrieval::vector::embed,
-    storage::{BlobId, Manifest},
+    storage::{BlobId, Manifest, cached_across},
 };
 use futures::{StreamExt, stream::FuturesUnordered};
 use rustc_hash::FxHashSet;
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 
 /// Enough to keep every worker busy, and little to lose when it is cancelled.
 const BATCH: usize = 32;
@@ -24,8 +24,8 @@ const SAVE_MILLISECONDS: f64 = 1000.0;
 struct Queue {
     /// The segments, with their counts of deletions, that the queue was made for.
     made_for: Vec<(BlobId, usize)>,
-    /// The size of the document, the segment's number, the chunk and its text's key; next at the end.
-    waiting: Vec<(u32, usize, u32, u64)>,
+    /// Documents with chunks to embed: the segment's number, and the chunks. Next at the end.
+    waiting: Vec<(usize, Range<u32>)>,
     /// The keys of texts that have been sent off but not saved.
     claimed: FxHashSet<u64>,
 }
@@ -42,18 +42,17 @@ impl Queue {
         }
         let mut waiting = Vec::new();
         for (number, segment) in snapshot.segments.iter().enumerate() {
-            for chunk in segment.pending(&model.id).await? {
-                let size = segment.document(segment.document_of(chunk)).chunks;
-                waiting.push((
-                    size,
-                    number,
-                    chunk,
-                    segment.names().await?.text_keys[chunk as usize],
-                ));
-            }
+            let pending = segment.pending(&model.id).await?;
+            let documents = if pending.count() > 0 { segment.documents() } else { 0 };
+            let chunks = (0..documents).map(|document| segment.chunks_of(document));
+            waiting.extend(
+                chunks.filter(|own| pending.count_in(own.clone()) > 0).map(|own| (number, own)),
+            );
         }
-        // Small documents first: most of a library is then searchable soonest.
-        waiting.sort_unstable_by(|a, b| b.cmp(a));
+        // Small documents first: most of a library is then searchable soonest. Those of like size
+        // stay in order, since they share pages.
+        waiting.sort_by_key(|(_, chunks)| chunks.len().ilog2());
+        waiting.reverse();
         (self.made_for, self.waiting) = (layout, waiting);
         Ok(())
     }
@@ -65,18 +64,27 @@ impl Queue {
         model: &Model,
     ) -> Result<(Vec<u64>, Vec<String>)> {
         self.update(snapshot, model).await?;
-        let (mut keys, mut texts) = (Vec::new(), Vec::new());
+        let (mut keys, mut chunks, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
         while keys.len() < BATCH
-            && let Some((_, number, chunk, key)) = self.waiting.pop()
+            && let Some((number, rest)) = self.waiting.last_mut()
         {
-            let segment = &snapshot.segments[number];
-            if !self.claimed.contains(&key)
-                && !keys.contains(&key)
-                && segment.vector_of(&model.id, chunk).await?.is_none()
+            let segment = &snapshot.segments[*number];
+            let (pending, own) = (segment.pending(&model.id).await?, segment.text_keys().await?);
+            while keys.len() < BATCH
+                && let Some(chunk) = rest.next()
             {
-                texts.push(segment.next_chunk(chunk).await?.text_to_embed());
-                keys.push(key);
+                let key = own.keys[chunk as usize];
+                if pending.contains(chunk) && !self.claimed.contains(&key) && !keys.contains(&key) {
+                    keys.push(key);
+                    chunks.push((segment, chunk));
+                    pieces.push((&*snapshot.blobs, segment.page_of(chunk)?.1));
+                }
             }
+            self.waiting.pop_if(|(_, rest)| Range::is_empty(rest));
+        }
+        let mut texts = Vec::new();
+        for ((segment, chunk), page) in chunks.into_iter().zip(cached_across(&pieces).await?) {
+            texts.push(segment.chunk_in(&page, chunk)?.text_to_embed());
         }
         self.claimed.extend(&keys);
         Ok((keys, texts))

@@ -8,6 +8,8 @@ citelet_document::errors! {
             "\"{name}\" is not among the libraries searched.",
         Duplicate { source: &'a str } => "duplicate-source":
             "An earlier input has the same path or id, \"{source}\".",
+        LibraryFull { most: u32 } => "library-full":
+            "A library holds at most {most} passages. Remove documents, or start another library.",
         NoText => "no-text": "There is no text to search in this document.",
         NeedsOcr => "needs-ocr":
             "Some of this document's text came from OCR, so it can be read again only with OCR.",

@@ -2,17 +2,17 @@
 
 use crate::{
     Error, Result,
-    index::{Batch, Segment, Snapshot},
+    index::{Batch, Mask, Segment, Snapshot},
     storage::{BLOB_DAMAGED, BLOB_MISSING, BatchEntry, BlobId, Blobs},
 };
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
-    rc::Rc,
 };
 
 /// Enough reads side by side to hide a store's latency, and few enough to bound memory.
-pub const BLOBS_AT_A_TIME: usize = 32;
+pub const BLOBS_AT_A_TIME: usize = 16;
+const CHUNKS_AT_A_TIME: u32 = 1024;
 
 /// What has been found, each thing once.
 #[derive(Default)]
@@ -38,39 +38,49 @@ impl Damage {
         self.0.borrow().values().cloned().collect()
     }
 
+    async fn are_whole(&self, blobs: &Blobs, ids: impl Iterator<Item = BlobId>) -> Result<bool> {
+        let read = async |&id: &BlobId| self.tolerate(blobs.read(id).await.map(drop));
+        let mut are_whole = true;
+        for ids in Vec::from_iter(BTreeSet::from_iter(ids)).chunks(BLOBS_AT_A_TIME) {
+            are_whole &= crate::join::all(ids.iter().map(read)).await?.iter().all(Option::is_some);
+        }
+        Ok(are_whole)
+    }
+
     /// Whether all of the segment but its vectors can be read.
     pub async fn has_whole_text(&self, segment: &Segment) -> Result<bool> {
-        let ids: Vec<BlobId> =
-            segment.text_blob_ids().collect::<BTreeSet<_>>().into_iter().collect();
-        let read = async |&id: &BlobId| self.tolerate(segment.blobs.read(id).await.map(drop));
-        let mut is_whole = true;
-        for ids in ids.chunks(BLOBS_AT_A_TIME) {
-            is_whole &= crate::join::all(ids.iter().map(read)).await?.iter().all(Option::is_some);
-        }
-        Ok(is_whole && self.tolerate(decode_text(segment).await)?.is_some())
+        Ok(self.are_whole(&segment.blobs, segment.text_blob_ids()).await?
+            && self.tolerate(decode_text(segment).await)?.is_some())
     }
 
     /// Those of a segment's batches that can be read, less any graph that cannot.
     pub async fn whole_batches(
         &self,
         entries: &[BatchEntry],
-        blobs: &Rc<Blobs>,
+        blobs: &Blobs,
         chunks: u32,
     ) -> Result<Vec<BatchEntry>> {
         let mut whole = Vec::new();
-        let mut embedded = BTreeSet::new();
+        let mut embedded = BTreeMap::<&str, (Mask, usize)>::new();
         for entry in entries {
-            let batch = Batch::new(entry.clone(), blobs.clone(), chunks);
+            let batch = Batch::new(entry, blobs, chunks);
             let rows = self.tolerate(batch.chunks().await)?;
-            let (Some(rows), Some(_)) = (rows, self.tolerate(batch.vectors().await)?) else {
+            let has_packs = self.are_whole(blobs, entry.packs.iter().copied()).await?;
+            let (Some(rows), Some(vectors), true) =
+                (rows, self.tolerate(batch.read_all().await)?, has_packs)
+            else {
                 continue;
             };
-            if rows.iter().all(|&chunk| embedded.insert((&entry.model, chunk))) {
-                let graph = self.tolerate(batch.graph().await)?.and(entry.graph);
-                whole.push(BatchEntry { graph, ..entry.clone() });
-            } else {
+            let (known, dimensions) = embedded
+                .entry(&entry.model)
+                .or_insert_with(|| (Mask::empty(chunks), vectors.dimensions()));
+            if *dimensions != vectors.dimensions() || rows.iter().any(|&it| known.contains(it)) {
                 self.note(entry.chunks.damaged());
+                continue;
             }
+            rows.iter().for_each(|&chunk| known.insert(chunk..chunk + 1));
+            let graph = self.tolerate(batch.graph().await)?.flatten().and(entry.graph);
+            whole.push(BatchEntry { graph, ..entry.clone() });
         }
         Ok(whole)
     }
@@ -78,15 +88,22 @@ impl Damage {
 
 /// A right checksum shows that a blob is as it was written, but not who wrote it.
 async fn decode_text(segment: &Segment) -> Result<()> {
-    segment.names().await?;
-    for record in segment.catalog().await? {
-        segment.attachments().original(&record.attachments).await?;
-        for section in &record.attachments.sections {
-            segment.attachments().blocks(section).await?;
+    segment.check_index().await?;
+    for page in 0..segment.entry.catalog.len() {
+        for record in &segment.catalog_page(page).await?.records {
+            // Any other blob would be swept up as garbage.
+            let is_kept = |blob| segment.attachment_ids().binary_search(blob).is_ok();
+            if !record.attachments.slices().all(|slice| is_kept(&slice.piece.blob)) {
+                return Err(segment.entry.catalog[page].id.damaged());
+            }
+            record.attachments.read_original(&segment.blobs).await?;
+            for section in &record.attachments.sections {
+                section.read(&segment.blobs).await?;
+            }
         }
     }
-    for chunk in 0..segment.chunks() {
-        segment.next_chunk(chunk).await?;
+    for first in (0..segment.chunks()).step_by(CHUNKS_AT_A_TIME as usize) {
+        segment.read_chunks(first..segment.chunks().min(first + CHUNKS_AT_A_TIME)).await?;
     }
     Ok(())
 }

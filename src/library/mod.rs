@@ -2,6 +2,9 @@
 //! repairing.
 
 mod add;
+mod browse;
+mod copy;
+mod counts;
 mod edit;
 mod embed;
 mod error;
@@ -15,6 +18,7 @@ mod read;
 mod rebuild;
 pub mod repair;
 mod reread;
+mod rewrite;
 mod searcher;
 mod transaction;
 pub mod transfer;
@@ -24,7 +28,10 @@ mod warm;
 
 pub use crate::index::Markup;
 pub use add::AddOutcome;
+pub use browse::{DocumentPage, PageRequest};
+pub use counts::{Counts, Facet};
 pub use locate::Location;
+pub use merge::Backlog;
 pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};
 pub use searcher::Searcher;
@@ -41,8 +48,12 @@ use std::{
     rc::Rc,
 };
 
-/// Caps the work of a merge, of a purge and of a graph. Only a single huge document exceeds it.
+/// Caps the memory that building a segment takes. Only a single huge document exceeds it.
 pub const MAX_SEGMENT_CHUNKS: u32 = 16_384;
+/// Caps the work of a merge and of a purge. A query reads a little of every segment.
+pub const MAX_MERGED_CHUNKS: u32 = 262_144;
+/// The largest library that has been measured. A larger one opens, but takes no more.
+pub const MAX_CHUNKS: u32 = 1_500_000;
 /// Long work lets searches in this often.
 const YIELD_MILLISECONDS: f64 = 40.0;
 
@@ -123,6 +134,12 @@ impl Library {
 
     pub fn snapshot(&self) -> Rc<Snapshot> {
         self.current.borrow().clone()
+    }
+
+    /// Bounds all that is cached, in bytes. Only the segments' headers, and what a call is using at
+    /// the moment, come on top.
+    pub fn set_memory_budget(&self, bytes: usize) {
+        self.snapshot().blobs.set_budget(bytes);
     }
 
     /// Takes in what other tabs and processes have committed.

@@ -1,17 +1,15 @@
 //! The copy of a library that goes on a static host. It is built anew from the live documents, so
 //! it depends on nothing else: not on what was deleted, nor on the order in which they were added.
 
-use super::{
-    Library, MAX_SEGMENT_CHUNKS, transaction::MAX_UNWRITTEN_BYTES, vectors::write_batches,
-};
+use super::{Library, MAX_SEGMENT_CHUNKS, copy::Copying};
 use crate::{
     Result,
     host::Model,
-    index::{Segment, SegmentWriter, Snapshot},
-    storage::{BlobId, Manifest, NewBlobs, SegmentEntry, StorageError, Store},
+    index::{Segment, SegmentWriter, Snapshot, batching, vectors::Vector},
+    storage::{Layout, Manifest, Output, SegmentEntry, StorageError, Store},
 };
 use serde::Deserialize;
-use std::{collections::BTreeSet, mem, rc::Rc};
+use std::rc::Rc;
 
 /// Documents go to 2^this segments by the hash of their path. More would make an update smaller,
 /// but a query reads each of them.
@@ -50,31 +48,30 @@ async fn write_segment(
     members: &[Member<'_>],
     originals: bool,
     model: Option<&Model>,
-    to: &dyn Store,
+    out: &mut dyn Output,
 ) -> Result<SegmentEntry> {
-    let (mut writer, mut out, mut rows) = (SegmentWriter::default(), NewBlobs::default(), vec![]);
+    let (mut writer, mut vectors) = (SegmentWriter::new(Layout::Hosted, 0), Vec::new());
     for &Member { segment, number, .. } in members {
-        let mut record = segment.catalog().await?[number as usize].clone();
+        let mut record = segment.record(number).await?;
         if !originals {
             record.attachments.original.clear();
         }
-        writer.begin_moved(record, segment.attachments(), &mut out).await?;
-        for chunk in segment.chunks_of(number) {
-            if let Some(model) = model
-                && let Some((batch, row)) = segment.vector_of(&model.id, chunk).await?
-            {
-                rows.push((writer.chunks(), batch.vectors().await?.get(row)));
-            }
-            writer.add_chunk(&segment.next_chunk(chunk).await?, &mut out);
-            if out.bytes() > MAX_UNWRITTEN_BYTES {
-                to.write_blobs(mem::take(&mut out).into_vec()).await?;
-            }
+        writer.begin_moved(record, &segment.blobs, out.blobs()).await?;
+        if let Some(model) = model {
+            let own =
+                segment.vectors_of(&model.id, &Vec::from_iter(segment.chunks_of(number))).await?;
+            vectors.extend(own.into_iter().map(|(at, bytes)| (writer.chunks() + at as u32, bytes)));
+        }
+        for chunk in segment.read_chunks(segment.chunks_of(number)).await? {
+            writer.add_chunk(&chunk, out.blobs());
+            out.pause().await?;
         }
     }
-    let mut entry = writer.finish(&mut out);
-    // No graph: a visitor fetches all vectors anyway, and a scan costs less than its download.
-    entry.vectors = model.map(|model| write_batches(model, rows, &mut out)).unwrap_or_default();
-    to.write_blobs(out.into_vec()).await?;
+    let mut entry = writer.finish(out.blobs());
+    if let Some(model) = model {
+        let rows = vectors.iter().map(|(chunk, bytes)| (*chunk, Vector(bytes))).collect();
+        entry.vectors = batching::write(&model.id, rows, Layout::Hosted, out).await?;
+    }
     Ok(entry)
 }
 
@@ -83,8 +80,7 @@ impl Library {
     pub async fn publish(&self, to: Rc<dyn Store>, extras: Extras) -> Result<()> {
         let from = self.refresh().await?;
         let _lock = to.lock().await?;
-        let empty = Snapshot::open(to.clone()).await?;
-        if empty.stored.is_some() {
+        if Snapshot::open(to.clone()).await?.stored.is_some() {
             return Err(StorageError::Exists.into());
         }
 
@@ -96,24 +92,12 @@ impl Library {
         members.sort_unstable_by_key(|member| member.key);
         let model = from.manifest.model.as_ref().filter(|_| extras.vectors);
         let mut manifest = Manifest { generation: 1, ..Manifest::default() };
+        let mut out = Copying::new(&from.blobs, &*to);
         for group in split(&members, 0) {
-            manifest.segments.push(write_segment(group, extras.originals, model, &*to).await?);
+            manifest.segments.push(write_segment(group, extras.originals, model, &mut out).await?);
         }
         let has_vectors = manifest.segments.iter().any(|entry| !entry.vectors.is_empty());
         manifest.model = model.filter(|_| has_vectors).cloned();
-
-        // A large attachment is only named by its new segment.
-        let stored = manifest.to_bytes();
-        let named: BTreeSet<BlobId> =
-            empty.advance(Some(stored.clone())).await?.blob_ids().collect();
-        let written: BTreeSet<BlobId> = to.list_blobs().await?.into_iter().collect();
-        for &id in named.difference(&written) {
-            to.write_blobs(vec![(id, from.blobs.read(id).await?)]).await?;
-        }
-        if to.swap_manifest(None, &stored).await? {
-            Ok(())
-        } else {
-            Err(StorageError::Exists.into())
-        }
+        out.finish(None, &manifest).await
     }
 }

@@ -4,8 +4,8 @@ use super::{Library, error::DocumentError};
 use crate::{
     Block, BlockKind, Place, Result, TextBox,
     host::Model,
-    index::{MoreDetails, Record, Segment, Snapshot, StoredChunk},
-    retrieval::{DocumentInfo, Filter, Hit},
+    index::{MoreDetails, Record, Snapshot},
+    retrieval::Hit,
     text::utf16_len,
 };
 use serde::Serialize;
@@ -61,27 +61,18 @@ impl PlacedBlock {
     }
 }
 
-pub(super) async fn stored_chunks(segment: &Segment, document: u32) -> Result<Vec<StoredChunk>> {
-    let mut chunks = Vec::new();
-    for chunk in segment.chunks_of(document) {
-        chunks.push(segment.next_chunk(chunk).await?);
-    }
-    Ok(chunks)
-}
-
 pub(super) async fn pending(snapshot: &Snapshot) -> Result<u32> {
     let Some(model) = snapshot.manifest.target_model() else { return Ok(0) };
     let mut pending = 0;
     for segment in &snapshot.segments {
-        pending += segment.pending(&model.id).await?.len() as u32;
+        pending += segment.pending(&model.id).await?.count();
     }
     Ok(pending)
 }
 
-async fn record<'a>(snapshot: &'a Snapshot, source: &str) -> Result<(&'a Segment, &'a Record)> {
+async fn record(snapshot: &Snapshot, source: &str) -> Result<Record> {
     let (number, document) = snapshot.find(source).ok_or(DocumentError::NotFound { source })?;
-    let segment = &snapshot.segments[number];
-    Ok((segment, &segment.catalog().await?[document as usize]))
+    snapshot.segments[number].record(document).await
 }
 
 impl Library {
@@ -90,7 +81,7 @@ impl Library {
             Ok(Status {
                 generation: snapshot.manifest.generation,
                 documents: snapshot.segments.iter().map(|segment| segment.live.documents).sum(),
-                chunks: snapshot.segments.iter().map(|segment| segment.live.chunks).sum(),
+                chunks: snapshot.chunks(),
                 pending: pending(snapshot).await?,
                 model: snapshot.manifest.model.clone(),
                 target_model: snapshot.manifest.target_model().cloned(),
@@ -99,39 +90,10 @@ impl Library {
         .await
     }
 
-    /// The documents that pass the filter, by path.
-    pub async fn list(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {
-        filter.validate()?;
-        let passes = filter.stored_matcher();
-        self.read(async |snapshot| {
-            let mut documents = Vec::new();
-            for segment in &snapshot.segments {
-                let catalog = segment.catalog().await?;
-                let has_vector = segment
-                    .embedded(snapshot.manifest.target_model().map_or("", |model| &model.id))
-                    .await?;
-                for number in segment
-                    .live_documents()
-                    .filter(|&number| passes(&catalog[number as usize].info))
-                {
-                    let embedded = segment
-                        .chunks_of(number)
-                        .filter(|&chunk| has_vector[chunk as usize])
-                        .count() as u32;
-                    let stored = catalog[number as usize].info.clone();
-                    documents.push(DocumentInfo::new(stored, &self.name, embedded));
-                }
-            }
-            documents.sort_unstable_by(|a, b| a.source.cmp(&b.source));
-            Ok(documents)
-        })
-        .await
-    }
-
     /// The hash under which the document was added, if it is there.
     pub async fn hash_of(&self, source: &str) -> Result<Option<String>> {
         self.read(async |snapshot| match snapshot.find(source) {
-            Some(_) => Ok(Some(record(snapshot, source).await?.1.info.hash.clone())),
+            Some(_) => Ok(Some(record(snapshot, source).await?.info.hash)),
             None => Ok(None),
         })
         .await
@@ -143,8 +105,8 @@ impl Library {
             if snapshot.find(source).is_none() {
                 return Ok(false);
             }
-            let (_, Record { info, .. }) = record(snapshot, source).await?;
-            Ok(MoreDetails::of(info).is_outdated(&info.format))
+            let Record { info, .. } = record(snapshot, source).await?;
+            Ok(MoreDetails::of(&info).is_outdated(&info.format))
         })
         .await
     }
@@ -160,12 +122,10 @@ impl Library {
                 snapshot.find(source).ok_or(DocumentError::NotFound { source })?;
             let segment = &snapshot.segments[number];
             let chunks = segment.chunks_of(document);
-            let mut passages = Vec::new();
-            for position in at.start..at.end.min(chunks.len() as u32) {
-                let chunk = segment.next_chunk(chunks.start + position).await?;
-                passages.push(Hit::new(chunk, &self.name, position));
-            }
-            Ok(passages)
+            let [start, end] =
+                [at.start, at.end].map(|it| chunks.start + it.min(chunks.len() as u32));
+            let stored = segment.read_chunks(start..end).await?.into_iter();
+            Ok(stored.zip(at.clone()).map(|(chunk, at)| Hit::new(chunk, &self.name, at)).collect())
         })
         .await
     }
@@ -173,8 +133,7 @@ impl Library {
     /// The parts of the file that was added; none for a record of plain text.
     pub async fn original(&self, source: &str) -> Result<Vec<Vec<u8>>> {
         self.read(async |snapshot| {
-            let (segment, record) = record(snapshot, source).await?;
-            segment.attachments().original(&record.attachments).await
+            record(snapshot, source).await?.attachments.read_original(&snapshot.blobs).await
         })
         .await
     }
@@ -182,7 +141,7 @@ impl Library {
     /// The blocks that overlap a range of the document's text.
     pub async fn text(&self, source: &str, range: Range<u32>) -> Result<DocumentText> {
         self.read(async |snapshot| {
-            let (segment, Record { info, attachments }) = record(snapshot, source).await?;
+            let Record { info, attachments, .. } = record(snapshot, source).await?;
             let mut text = DocumentText {
                 title: info.title.clone(),
                 format: info.format.clone(),
@@ -200,7 +159,7 @@ impl Library {
                 } else if section.start >= range.end {
                     text.after += section.blocks;
                 } else {
-                    for (start, block) in segment.attachments().blocks(section).await? {
+                    for (start, block) in section.read(&snapshot.blobs).await? {
                         match start {
                             _ if start >= range.end => text.after += 1,
                             _ if start < range.start

@@ -1,7 +1,11 @@
 //! Builds a library whose bytes follow from its documents alone, as a site's index must.
 
 use super::{AddOutcome, Library, NewDocument};
-use crate::{Result, index::SegmentWriter, storage::Manifest, text::ANALYSER_VERSION};
+use crate::{
+    Result,
+    index::SegmentWriter,
+    storage::{Layout, Manifest},
+};
 
 /// Such a library is never merged or purged, and a visitor pays for each segment that is searched.
 const SEGMENT_CHUNKS: u32 = 1 << 17;
@@ -10,12 +14,9 @@ impl Library {
     /// Replaces everything with `documents`, in that order. Only vectors are carried over.
     pub async fn rebuild(&self, documents: Vec<NewDocument>) -> Result<Vec<AddOutcome>> {
         let mut transaction = self.begin().await?;
-        let before = transaction.before.clone();
-        for (entry, segment) in transaction.manifest.segments.iter_mut().zip(&before.segments) {
-            entry.deleted = (0..segment.documents()).collect();
-        }
-        transaction.manifest.analyser = ANALYSER_VERSION;
-        let mut writer = SegmentWriter::default();
+        (0..transaction.before.segments.len()).for_each(|number| transaction.drop_segment(number));
+        transaction.chunks = 0;
+        let mut writer = SegmentWriter::new(Layout::Hosted, 0);
         let mut outcomes = Vec::new();
         for new in documents {
             let new = NewDocument { force: true, tags: new.tags.or(Some(Vec::new())), ..new };

@@ -3,7 +3,8 @@
 use super::{NewDocument, error::DocumentError};
 use crate::{
     Block, Error, Result, Warning,
-    index::{MoreDetails, Record, Segment, StoredDocument},
+    index::{MoreDetails, Record, StoredDocument},
+    storage::Blobs,
 };
 use rustc_hash::FxHashMap;
 
@@ -43,8 +44,8 @@ impl NewDocument {
     ///
     /// A better reader drops text too, so less text alone proves nothing. And the first release did
     /// not note OCR. The sign is a new warning of something unread, where there used to be more text.
-    pub(super) async fn loss(&self, segment: &Segment, earlier: &Record) -> Result<Option<Error>> {
-        let Record { info, attachments } = earlier;
+    pub(super) async fn loss(&self, blobs: &Blobs, earlier: &Record) -> Result<Option<Error>> {
+        let Record { info, attachments, .. } = earlier;
         let suspects = new_warnings(&self.document.warnings, &info.warnings);
         if MoreDetails::of(info).ocr && !self.ocr {
             let text_bytes: usize = self.document.blocks.iter().map(|block| block.text.len()).sum();
@@ -58,7 +59,7 @@ impl NewDocument {
         }
         let mut parts = Parts::default();
         for section in &attachments.sections {
-            for (_, block) in segment.attachments().blocks(section).await? {
+            for (_, block) in section.read(blobs).await? {
                 parts.of(&block).before += block.text.len();
             }
         }

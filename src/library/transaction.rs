@@ -4,14 +4,13 @@
 use super::Library;
 use crate::{
     Result,
-    index::{Segment, Snapshot},
-    storage::{BlobId, Lock, Manifest, NewBlobs, StorageError, Store},
+    index::{Segment, SegmentWriter, Snapshot},
+    storage::{BlobId, Layout, Lock, Manifest, NewBlobs, Output, StorageError, Store},
+    text::ANALYSER_VERSION,
 };
+use async_trait::async_trait;
 use rustc_hash::FxHashSet;
 use std::{mem, rc::Rc};
-
-/// Long work writes its blobs as it goes, so that memory levels off.
-pub const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
 
 pub struct Transaction<'a> {
     pub library: &'a Library,
@@ -19,6 +18,8 @@ pub struct Transaction<'a> {
     /// Its first entries match `before.segments` until the commit.
     pub manifest: Manifest,
     pub blobs: NewBlobs,
+    /// How many live chunks the library has with the changes so far, if only `add` makes those.
+    pub chunks: u32,
     /// What the library's `needs_sweep` will be after a commit that goes well.
     needs_sweep: bool,
     /// False if `before` does not name every blob that is of value.
@@ -61,6 +62,7 @@ impl<'a> Transaction<'a> {
             library,
             manifest: before.manifest.clone(),
             may_sweep: before.stored.is_some(),
+            chunks: before.chunks(),
             before,
             blobs: NewBlobs::default(),
             needs_sweep: library.needs_sweep.get(),
@@ -69,27 +71,28 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    /// The one that the commit will have.
+    pub fn generation(&self) -> u64 {
+        self.before.manifest.generation + 1
+    }
+
+    pub fn segment_writer(&self) -> SegmentWriter {
+        SegmentWriter::new(Layout::Packed, self.generation())
+    }
+
     pub fn delete(&mut self, segment: usize, document: u32) {
         // A writer that was killed may have left another copy of the document.
         self.needs_sweep = true;
         let deleted = &mut self.manifest.segments[segment].deleted;
         if let Err(at) = deleted.binary_search(&document) {
             deleted.insert(at, document);
+            self.chunks -= self.before.segments[segment].document(document).chunks;
         }
     }
 
     pub fn drop_segment(&mut self, segment: usize) {
         let documents = self.before.segments[segment].documents();
         self.manifest.segments[segment].deleted = (0..documents).collect();
-    }
-
-    /// To be called between the steps of long work.
-    pub async fn yield_if_due(&mut self) -> Result<()> {
-        if self.blobs.bytes() > MAX_UNWRITTEN_BYTES {
-            self.write_blobs().await?;
-        }
-        self.library.yield_if_due().await;
-        Ok(())
     }
 
     async fn write_blobs(&mut self) -> Result<()> {
@@ -119,7 +122,7 @@ impl<'a> Transaction<'a> {
         self.manifest.segments.retain(|entry| {
             earlier.next().is_none_or(|segment| entry.deleted.len() < segment.documents() as usize)
         });
-        self.manifest.generation += 1;
+        (self.manifest.generation, self.manifest.analyser) = (self.generation(), ANALYSER_VERSION);
         let stored = self.manifest.to_bytes();
         self.write_blobs().await?;
         // Opened first, so that the manifest never names what cannot be read back.
@@ -128,6 +131,9 @@ impl<'a> Transaction<'a> {
         self.library.current.replace(after.clone());
         // The commit stands whatever happens here; the next sweep finishes a failed clean-up.
         let garbage = garbage(&self.before, &after);
+        if !garbage.is_empty() {
+            after.blobs.forget(&garbage);
+        }
         (self.library.on_commit)();
         let is_clean = garbage.is_empty() || self.store.delete_blobs(&garbage).await.is_ok();
         self.library.needs_sweep.set(self.needs_sweep || !is_clean);
@@ -147,6 +153,21 @@ impl<'a> Transaction<'a> {
                 Err(error)
             }
         }
+    }
+}
+
+#[async_trait(?Send)]
+impl Output for Transaction<'_> {
+    fn blobs(&mut self) -> &mut NewBlobs {
+        &mut self.blobs
+    }
+
+    async fn pause(&mut self) -> Result<()> {
+        if self.blobs.is_full() {
+            self.write_blobs().await?;
+        }
+        self.library.yield_if_due().await;
+        Ok(())
     }
 }
 

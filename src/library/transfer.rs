@@ -1,40 +1,38 @@
 //! Export and import: a library moves between stores as the very same blobs.
 
-use super::{
-    Library,
-    inspect::{self, BLOBS_AT_A_TIME},
-};
+use super::{Library, copy::Copying, inspect, rewrite::rewrite};
 use crate::{
     Result,
     index::Snapshot,
-    storage::{BlobId, BlobSource, StorageError, Store, VACANT, memory::MemoryStore},
+    storage::{BlobSource, Manifest, Output, StorageError, Store, VACANT},
 };
-use std::{collections::BTreeSet, rc::Rc};
-
-fn hides_documents(snapshot: &Snapshot) -> bool {
-    snapshot.manifest.segments.iter().any(|segment| !segment.deleted.is_empty())
-}
+use std::rc::Rc;
 
 impl Library {
-    /// Copies the library into an empty store. Deleted documents are purged first.
+    /// Copies the library into an empty store, without what was removed or replaced.
     pub async fn export(&self, to: &dyn Store) -> Result<()> {
-        if self.store.is_some() && hides_documents(&*self.refresh().await?) {
-            // On a full disk this fails, and an export matters most.
+        if self.store.is_some()
+            && self.refresh().await?.manifest.segments.iter().any(|it| it.must_purge)
+        {
+            // On a full disk this fails. The copy is then purged as it is written.
             let _ = self.tidy().await;
         }
         // The lock keeps writers from deleting blobs meanwhile, where it can be had.
-        let transaction = self.begin().await;
+        let _transaction = self.begin().await;
         let snapshot = self.refresh().await?;
-        if !hides_documents(&snapshot) {
-            return copy(&snapshot, to, None).await;
+        let mut out = Copying::new(&snapshot.blobs, to);
+        let mut manifest = Manifest { segments: Vec::new(), ..snapshot.manifest.clone() };
+        for segment in &snapshot.segments {
+            if segment.entry.deleted.is_empty() {
+                out.blobs().reused.extend(segment.blob_ids());
+                manifest.segments.push(segment.entry.clone());
+            } else {
+                let rewritten =
+                    rewrite(&snapshot, &[segment], manifest.generation, &mut out).await?;
+                manifest.segments.extend(rewritten);
+            }
         }
-        // What cannot be purged in its place is purged in a copy.
-        let scratch = Rc::new(MemoryStore::default());
-        copy(&snapshot, &*scratch, None).await?;
-        drop(transaction);
-        let library = Self::open(&self.name, scratch, self.clock.clone(), Box::new(|| ())).await?;
-        library.tidy().await?;
-        copy(&library.snapshot(), to, None).await
+        out.finish(None, &manifest).await
     }
 }
 
@@ -57,24 +55,11 @@ pub async fn import(from: Rc<dyn BlobSource>, to: &dyn Store) -> Result<()> {
         return Err(StorageError::Exists.into());
     }
     to.delete_blobs(&blobs).await?;
-    let outcome = copy(&snapshot, to, Some(VACANT)).await;
+    let mut out = Copying::new(&snapshot.blobs, to);
+    out.blobs().reused.extend(snapshot.blob_ids());
+    let outcome = out.finish(Some(VACANT), &snapshot.manifest).await;
     if outcome.is_err() && to.read_manifest().await == Ok(Some(VACANT.to_vec())) {
         let _ = async { to.delete_blobs(&to.list_blobs().await?).await }.await;
     }
     outcome
-}
-
-/// `replaced` is the manifest that `to` has now.
-async fn copy(snapshot: &Snapshot, to: &dyn Store, replaced: Option<&[u8]>) -> Result<()> {
-    let ids: Vec<BlobId> = snapshot.blob_ids().collect::<BTreeSet<_>>().into_iter().collect();
-    for ids in ids.chunks(BLOBS_AT_A_TIME) {
-        let contents = crate::join::all(ids.iter().map(|&id| snapshot.blobs.read(id))).await?;
-        to.write_blobs(ids.iter().copied().zip(contents).collect()).await?;
-    }
-    let manifest = snapshot.manifest.to_bytes();
-    if to.swap_manifest(replaced, &manifest).await? {
-        Ok(())
-    } else {
-        Err(StorageError::Exists.into())
-    }
 }

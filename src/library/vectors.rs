@@ -1,95 +1,47 @@
 //! Stores vectors beside their segments: in small batches as they arrive, then compacted, and
 //! with a graph where that pays.
 
-use super::{Library, MAX_SEGMENT_CHUNKS, transaction::Transaction};
+use super::{Library, rewrite::models};
 use crate::{
     Result,
     host::{GraphBuilder, Model},
     index::{
-        Segment, Snapshot, graph,
-        vectors::{Vector, Vectors},
+        Batch, Segment, Snapshot,
+        batching::{self, MAX_PLAIN_ROWS},
+        graph,
+        vectors::Vector,
     },
-    storage::{BatchEntry, NewBlobs, encode},
+    storage::{BatchEntry, Layout},
 };
 
-/// While a segment is still being embedded, its batches are compacted when there are this many.
-const MAX_LOOSE_BATCHES: usize = 32;
+/// While a segment is still being embedded, so many batches of like size become one.
+const FAN_IN: usize = 16;
 
-pub(super) fn write_batches(
-    model: &Model,
-    mut rows: Vec<(u32, Vector)>,
-    out: &mut NewBlobs,
-) -> Vec<BatchEntry> {
-    rows.sort_unstable_by_key(|(chunk, _)| *chunk);
-    rows.dedup_by_key(|(chunk, _)| *chunk);
-    let write = |rows: &[(u32, Vector)]| {
-        let (chunks, vectors): (Vec<u32>, Vec<Vector>) = rows.iter().copied().unzip();
-        let (chunks, values) = (out.add(encode(&chunks)), out.add(Vectors::encode(&vectors)));
-        BatchEntry {
-            model: model.id.clone(),
-            count: rows.len() as u32,
-            chunks,
-            values,
-            graph: None,
-        }
-    };
-    rows.chunks(MAX_SEGMENT_CHUNKS as usize).map(write).collect()
-}
-
-fn models(snapshot: &Snapshot) -> impl Iterator<Item = &Model> {
-    snapshot.manifest.model.iter().chain(&snapshot.manifest.next_model)
-}
-
-/// Any stored vector for this text, even a deleted document's.
-async fn find_vector<'a>(
-    segments: &[&'a Segment],
-    model: &'a Model,
-    key: u64,
-) -> Result<Option<Vector<'a>>> {
-    for segment in segments {
-        for chunk in segment.chunks_with_text(key).await? {
-            if let Some((batch, row)) = segment.vector_of(&model.id, chunk).await? {
-                return Ok(Some(batch.vectors().await?.get(row)));
-            }
-        }
+/// Those of the segment's batches that should be joined now.
+async fn to_compact<'a>(segment: &'a Segment, model: &'a Model) -> Result<Vec<Batch<'a>>> {
+    let mut small = Vec::from_iter(segment.batches(&model.id));
+    small.retain(|batch| !batching::is_large(batch.entry));
+    let rows: usize = small.iter().map(|batch| batch.entry.count as usize).sum();
+    let fewest = if segment.layout() == Layout::Hosted { rows.div_ceil(MAX_PLAIN_ROWS) } else { 1 };
+    if small.len() <= fewest {
+        return Ok(Vec::new());
+    } else if segment.pending(&model.id).await?.count() == 0 {
+        return Ok(small);
     }
-    Ok(None)
+    let tier = |batch: &Batch| batch.entry.count.max(1).ilog(FAN_IN as u32);
+    small.sort_by_key(tier);
+    let mut tiers = small.chunk_by(|a, b| tier(a) == tier(b));
+    // Larger ones would only be cut up again.
+    let is_due = |own: &&[Batch]| own.len() >= FAN_IN && tier(&own[0]) < 3;
+    Ok(tiers.find(is_due).unwrap_or_default().to_vec())
 }
 
-impl Transaction<'_> {
-    /// Batches for a new segment whose chunks have these text keys.
-    pub(super) async fn known_vectors(&mut self, keys: &[u64]) -> Result<Vec<BatchEntry>> {
-        let mut batches = Vec::new();
-        for model in models(&self.before) {
-            let segments = self.before.segments.iter().map(|segment| &**segment);
-            let segments: Vec<&Segment> =
-                segments.filter(|segment| segment.batches(&model.id).next().is_some()).collect();
-            let mut rows = Vec::new();
-            for (chunk, &key) in (0..).zip(keys) {
-                rows.extend(
-                    find_vector(&segments, model, key).await?.map(|vector| (chunk, vector)),
-                );
-            }
-            batches.extend(write_batches(model, rows, &mut self.blobs));
-        }
-        Ok(batches)
-    }
-}
-
-async fn needs_compacting(segment: &Segment, model: &Model) -> Result<bool> {
-    let rows: u32 = segment.batches(&model.id).map(|batch| batch.entry.count).sum();
-    let excess = segment
-        .batches(&model.id)
-        .count()
-        .saturating_sub(rows.div_ceil(MAX_SEGMENT_CHUNKS) as usize);
-    Ok(excess >= MAX_LOOSE_BATCHES || (excess > 0 && segment.pending(&model.id).await?.is_empty()))
-}
-
-async fn next_to_compact(snapshot: &Snapshot) -> Result<Option<(usize, Model)>> {
+async fn next_to_compact(snapshot: &Snapshot) -> Result<Option<(usize, Vec<Batch<'_>>)>> {
     for model in models(snapshot) {
         for (number, segment) in snapshot.segments.iter().enumerate() {
-            if needs_compacting(segment, model).await? {
-                return Ok(Some((number, model.clone())));
+            let batches = to_compact(segment, model).await?;
+            if !batches.is_empty() {
+                return Ok(Some((number, batches)));
             }
         }
     }
@@ -99,11 +51,12 @@ async fn next_to_compact(snapshot: &Snapshot) -> Result<Option<(usize, Model)>> 
 /// A batch of a fully embedded segment that deserves a graph, and the bytes of its vectors.
 async fn next_graph(snapshot: &Snapshot) -> Result<Option<(BatchEntry, Vec<u8>)>> {
     let Some(model) = &snapshot.manifest.model else { return Ok(None) };
-    for segment in &snapshot.segments {
-        let mut entries = segment.batches(&model.id).map(|batch| &batch.entry);
+    // A visitor fetches all vectors anyway, and a scan costs less than the download of a graph.
+    for segment in snapshot.segments.iter().filter(|segment| segment.layout() == Layout::Packed) {
+        let mut plain = segment.batches(&model.id).filter(|it| !it.is_coded()).map(|it| it.entry);
         if let Some(entry) =
-            entries.find(|entry| entry.count >= graph::MIN_VECTORS && entry.graph.is_none())
-            && segment.pending(&model.id).await?.is_empty()
+            plain.find(|entry| entry.count >= graph::MIN_VECTORS && entry.graph.is_none())
+            && segment.pending(&model.id).await?.count() == 0
         {
             return Ok(Some((entry.clone(), snapshot.blobs.read(entry.values).await?)));
         }
@@ -125,50 +78,40 @@ impl Library {
         else {
             return Ok(());
         };
-        vectors.iter().try_for_each(|(_, vector)| Vector(vector).expect_like(Vector(sample)))?;
-        if let Some(batch) = before
-            .segments
-            .iter()
-            .flat_map(|segment| segment.batches(&model.id))
-            .min_by_key(|batch| batch.entry.count)
-        {
-            Vector(sample).expect_like(batch.vectors().await?.get(0))?;
-        }
-        for (segment, entry) in before.segments.iter().zip(&mut transaction.manifest.segments) {
+        let batches = before.segments.iter().flat_map(|segment| segment.batches(&model.id));
+        let dimensions = match batches.min_by_key(|batch| batch.entry.count) {
+            Some(smallest) => smallest.dimensions().await?,
+            None => Vector(sample).dimensions(),
+        };
+        vectors.iter().try_for_each(|(_, vector)| Vector(vector).expect_dimensions(dimensions))?;
+        for (number, segment) in before.segments.iter().enumerate() {
             let pending = segment.pending(&model.id).await?;
-            let mut rows = Vec::new();
-            for (key, vector) in vectors.iter().filter(|_| !pending.is_empty()) {
-                let waiting = segment
-                    .chunks_with_text(*key)
-                    .await?
-                    .filter(|chunk| pending.binary_search(chunk).is_ok());
+            if pending.count() == 0 {
+                continue;
+            }
+            let (keys, mut rows) = (segment.text_keys().await?, Vec::new());
+            for (key, vector) in vectors {
+                let waiting = keys.chunks_with(*key).filter(|&chunk| pending.contains(chunk));
                 rows.extend(waiting.map(|chunk| (chunk, Vector(vector))));
             }
-            entry.vectors.extend(write_batches(model, rows, &mut transaction.blobs));
+            let batches =
+                batching::write(&model.id, rows, segment.layout(), &mut transaction).await?;
+            transaction.manifest.segments[number].vectors.extend(batches);
         }
         transaction.commit().await
     }
 
     pub(super) async fn compact_vectors(&self) -> Result<()> {
-        while self.read(next_to_compact).await?.is_some() {
+        while self.read(async |snapshot| Ok(next_to_compact(snapshot).await?.is_some())).await? {
             let mut transaction = self.begin().await?;
             let before = transaction.before.clone();
-            let Some((number, model)) = next_to_compact(&before).await? else { break };
-            let mut rows = Vec::new();
-            for batch in before.segments[number].batches(&model.id) {
-                let vectors = batch.vectors().await?;
-                rows.extend(
-                    batch
-                        .chunks()
-                        .await?
-                        .iter()
-                        .enumerate()
-                        .map(|(row, &chunk)| (chunk, vectors.get(row))),
-                );
-            }
+            let Some((number, old)) = next_to_compact(&before).await? else { break };
+            let moved = old.iter().map(|&batch| (batch, None)).collect();
+            let new = batching::regroup(moved, before.segments[number].layout(), &mut transaction)
+                .await?;
             let batches = &mut transaction.manifest.segments[number].vectors;
-            batches.retain(|batch| batch.model != model.id);
-            batches.extend(write_batches(&model, rows, &mut transaction.blobs));
+            batches.retain(|entry| old.iter().all(|old| old.entry != entry));
+            batches.extend(new);
             transaction.commit().await?;
         }
         Ok(())

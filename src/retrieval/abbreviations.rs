@@ -22,13 +22,8 @@ pub async fn find(request: &Request<'_>, ranking: &[Scored]) -> Result<Vec<Abbre
     for word in
         matches.words.iter().filter(|word| is_short_form(&word.word.typed)).take(MAX_ABBREVIATIONS)
     {
-        let postings = &word.exact.postings;
         for chunks in &documents {
-            let uses =
-                &postings[postings.partition_point(|posting| posting.chunk < chunks.start)..];
-            for posting in
-                uses.iter().take(FIRST_USES).take_while(|posting| posting.chunk < chunks.end)
-            {
+            for posting in word.exact.postings.within(chunks.clone()).iter().take(FIRST_USES) {
                 if read.iter().all(|scored| scored.at != posting.chunk) {
                     read.push(Scored { at: posting.chunk, score: 0.0 });
                 }

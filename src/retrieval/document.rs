@@ -59,12 +59,12 @@ impl DocumentInfo {
 
     pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
         let more = MoreDetails::of(&stored);
-        let outdated = more.is_outdated(&stored.format);
+        let (outdated, needs_ocr) = (more.is_outdated(&stored.format), more.needs_ocr(&stored));
         let MoreDetails { author, slide_count, page_numbers, added_by, markup, .. } = more;
         Self {
             markup,
             outdated,
-            needs_ocr: markup.is_none() && stored.warnings.iter().any(MoreDetails::ocr_can_mend),
+            needs_ocr,
             added_by,
             author,
             slide_count,

@@ -1,7 +1,13 @@
 use super::{DocumentInfo, error::QueryError};
-use crate::{Result, index::StoredDocument, text::Language};
+use crate::{
+    Result,
+    index::{Mask, Segment, StoredDocument, document_key},
+    storage::{BlobId, encode},
+    text::Language,
+};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::{cell::LazyCell, rc::Rc};
 
 /// A document passes when it meets every condition given; a list is met by any of its entries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,7 +44,32 @@ impl Filter {
         }
     }
 
-    pub(crate) fn stored_matcher(&self) -> impl Fn(&StoredDocument) -> bool {
+    /// Gives the chunks of a segment's documents that pass. They are kept, since people ask many
+    /// questions under one filter.
+    pub(crate) fn by_segment(&self) -> impl AsyncFnMut(&Segment) -> Result<Rc<Mask>> {
+        let (hash, passes) = (BlobId::of(&encode(self)), LazyCell::new(|| self.stored_matcher()));
+        let keys = LazyCell::new(|| {
+            self.sources.as_ref().map(|all| Vec::from_iter(all.iter().map(|it| document_key(it))))
+        });
+        async move |segment| {
+            let load = async {
+                let Some(keys) = &*keys else { return segment.chunks_where(&*passes).await };
+                // In order, so that each page of the catalog is read once.
+                let mut named = Vec::from_iter(keys.iter().filter_map(|&key| segment.find(key)));
+                named.sort_unstable();
+                let mut chunks = Mask::empty(segment.chunks());
+                for number in named {
+                    if passes(&segment.record(number).await?.info) {
+                        chunks.insert(segment.chunks_of(number));
+                    }
+                }
+                Ok(chunks)
+            };
+            segment.blobs.kept(segment.details_key(hash), load).await
+        }
+    }
+
+    fn stored_matcher(&self) -> impl Fn(&StoredDocument) -> bool {
         // A user may have ticked thousands of documents.
         let sources: Option<FxHashSet<&str>> =
             self.sources.as_ref().map(|list| list.iter().map(String::as_str).collect());

@@ -141,7 +141,7 @@ fn are_short(scope: &Scope, ranking: &[Scored]) -> bool {
     let share = |scored: &Scored| {
         let (Part { segment, .. }, chunk) = scope.locate(scored.at);
         let whole = segment.document_length(segment.document_of(chunk)).max(1);
-        segment.length(chunk) as f32 / whole as f32
+        f32::from(segment.lengths()[chunk as usize]) / whole as f32
     };
     ranking.iter().map(share).sum::<f32>() * 2.0 > ranking.len() as f32
 }

@@ -51,7 +51,7 @@ impl Allowed {
             let documents =
                 (0..segment.documents()).map(|it| self.with_key(&part.library, key(it)));
             let documents: Vec<&[bool]> = documents.collect();
-            part.narrow(|chunk| {
+            part.narrow(&|chunk| {
                 let own = documents[segment.document_of(chunk) as usize];
                 own.get(segment.position(chunk) as usize) == Some(&true)
             });

@@ -162,8 +162,8 @@ impl<'a> Refining<'a> {
             if places.is_certain && !content_terms(&rest).is_empty() {
                 *text = rest;
             }
-            let chunks = places.chunks();
-            let scope = &self.setting.scope.narrowed(|at| chunks.contains(&at));
+            let chunks = Vec::from_iter(places.chunks().into_iter().map(|at| at..at + 1));
+            let scope = &self.setting.scope.narrowed_to(&chunks);
             within = Setting { scope, ..self.setting }
                 .search_again(self.pass.wording.clone(), log)
                 .await?

@@ -22,7 +22,7 @@ pub struct SearchOptions {
     /// Let the last word match as a prefix, for search as you type.
     pub prefix: bool,
     pub typos: bool,
-    /// Scan all vectors even where there is a graph.
+    /// Compare the query with every vector, even where there are codes or a graph.
     pub exact: bool,
     pub fusion: Fusion,
     /// The keyword search's share in fusion, from 0 to 1.

@@ -6,11 +6,11 @@ use super::{
 };
 use crate::{
     Result,
-    index::postings::Posting,
+    index::{PostingList, StoredDocument, name_term, postings::Posting},
     question::documents::{extensions_of_kind, is_kind_of_document},
     text::{NameKey, fold, name_keys},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// A shorter document is found by its title and opening anyway, since they are most of it.
@@ -94,6 +94,10 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
         return Ok(None);
     }
     let keys = name_keys(question);
+    let terms = Vec::from_iter(keys.iter().map(|key| name_term(&key.text)));
+    scope
+        .prefetch(&|segment| terms.iter().flat_map(|term| segment.shards_of(term)).collect())
+        .await?;
     let latest = keys.iter().filter_map(NameKey::year).max();
     let has_capitals = question.chars().skip(1).any(char::is_uppercase);
     let is_long = |first: u32| scope.chunks_of_document(first).len() >= LONG_DOCUMENT_CHUNKS;
@@ -108,7 +112,7 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
             // A name that other documents use as much is only mentioned here.
             let is_in_text = matches!(place, Where::Title | Where::Opening) && year.is_none();
             let share = word
-                .filter(|_| is_in_text)
+                .filter(|_| is_in_text && !documents.is_empty())
                 .map_or(1.0, |word| share_in(scope, &documents, &word.exact.postings));
             let idf = ((in_scope as f32 + 0.5) / (documents.len() as f32 + 0.5)).ln();
             let score = place.weight()
@@ -201,10 +205,8 @@ impl Route {
             spans.map(|span| whole_words(question, span).into()).collect();
         labels.sort();
         labels.dedup();
-        let mut is_named = vec![false; scope.chunks as usize];
-        for Named { chunks, .. } in &documents {
-            is_named[chunks.start as usize..chunks.end as usize].fill(true);
-        }
+        let scope =
+            scope.narrowed_to(&Vec::from_iter(documents.iter().map(|one| one.chunks.clone())));
         let most = match () {
             () if !labels.is_empty() => MAX_STRENGTH,
             () if matched[&best.at].iter().any(|one| one.place == Where::Path) => {
@@ -213,12 +215,7 @@ impl Route {
             () => MAX_STRENGTH / 4.0,
         };
         let strength = (best.score * STRENGTH_PER_SCORE).min(most);
-        Some(Self {
-            documents,
-            scope: scope.narrowed(|at| is_named[at as usize]),
-            labels,
-            strength,
-        })
+        Some(Self { documents, scope, labels, strength })
     }
 
     /// Joins the ranking within the named documents to what the whole scope gave elsewhere.
@@ -280,21 +277,19 @@ fn documents(scope: &Scope) -> (usize, bool) {
 }
 
 /// The share of the postings that are in the documents with these first chunks.
-fn share_in(scope: &Scope, firsts: &[u32], postings: &[Posting]) -> f32 {
-    let firsts: FxHashSet<_> = firsts.iter().collect();
-    let admitted = || postings.iter().filter(|posting| scope.admits(posting.chunk));
-    let is_own =
-        |posting: &&Posting| firsts.contains(&scope.chunks_of_document(posting.chunk).start);
-    (admitted().filter(is_own).count() + 1) as f32 / (admitted().count() + 1) as f32
+fn share_in(scope: &Scope, firsts: &[u32], postings: &PostingList) -> f32 {
+    let own = Vec::from_iter(firsts.iter().map(|&first| scope.chunks_of_document(first)));
+    let admitted = |scope: &Scope| (scope.admitted_among(postings, usize::MAX) + 1) as f32;
+    admitted(&scope.narrowed_to(&own)) / admitted(scope)
 }
 
 /// The first chunks of the documents whose openings have one of the postings.
-fn opening_with(scope: &Scope, postings: &[Posting]) -> Vec<u32> {
-    let first = |posting: &Posting| {
+fn opening_with(scope: &Scope, postings: &PostingList) -> Vec<u32> {
+    let first = |posting: Posting| {
         let first = scope.chunks_of_document(posting.chunk).start;
         (posting.chunk < first + OPENING_CHUNKS && scope.admits(first)).then_some(first)
     };
-    let mut firsts: Vec<u32> = postings.iter().filter_map(first).collect();
+    let mut firsts: Vec<u32> = postings.to_vec().into_iter().filter_map(first).collect();
     firsts.dedup();
     firsts
 }
@@ -302,11 +297,7 @@ fn opening_with(scope: &Scope, postings: &[Posting]) -> Vec<u32> {
 async fn with_path(scope: &Scope, key: &str) -> Result<Vec<u32>> {
     let mut found = Vec::new();
     for part in &scope.parts {
-        let firsts = part
-            .segment
-            .documents_named(key)
-            .await?
-            .map(|number| part.segment.chunks_of(number).start);
+        let firsts = part.segment.documents_named(key).await?.into_iter();
         found.extend(
             firsts.filter(|&first| part.admits(first)).map(|first| part.first_chunk + first),
         );
@@ -315,16 +306,16 @@ async fn with_path(scope: &Scope, key: &str) -> Result<Vec<u32>> {
 }
 
 async fn dated(scope: &Scope, year: &str) -> Result<Vec<u32>> {
+    let is_dated =
+        |info: &StoredDocument| info.date.as_ref().is_some_and(|it| it.starts_with(year));
     let mut found = Vec::new();
     for part in &scope.parts {
-        for (record, number) in part.segment.catalog().await?.iter().zip(0..) {
-            let first = part.segment.chunks_of(number).start;
-            if part.admits(first)
-                && record.info.date.as_ref().is_some_and(|date| date.starts_with(year))
-            {
-                found.push(part.first_chunk + first);
-            }
-        }
+        let segment = &part.segment;
+        let load = segment.chunks_where(&is_dated);
+        let dated = segment.blobs.kept(segment.details_key(("year", year)), load).await?;
+        let firsts = (0..segment.documents()).map(|number| segment.chunks_of(number).start);
+        let firsts = firsts.filter(|&first| dated.contains(first) && part.admits(first));
+        found.extend(firsts.map(|first| part.first_chunk + first));
     }
     Ok(found)
 }

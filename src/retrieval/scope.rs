@@ -4,8 +4,9 @@ use super::{Filter, Hit};
 use crate::{
     Result,
     host::Model,
-    index::{Segment, Snapshot, StoredChunk, StoredDocument},
-    text::{ANALYSER_VERSION, Language, Languages, Stemmers},
+    index::{Mask, PostingList, Segment, Snapshot, StoredChunk, StoredDocument},
+    storage::{Piece, cached_across},
+    text::{Language, Languages, Stemmers},
     trace::Ranked,
 };
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range, rc::Rc};
@@ -32,34 +33,42 @@ pub struct Part {
     /// The scope's numbers for the segment's first chunk and first document.
     pub first_chunk: u32,
     pub first_document: u32,
-    /// Its index may lack spellings and aliases, since the first analyser made it.
-    pub(super) is_outdated: bool,
     /// Which chunks may be results; `None` if all.
-    admitted: Option<Rc<Vec<bool>>>,
+    pub(super) admitted: Option<Rc<Mask>>,
 }
 
 impl Part {
+    /// By their numbers in the scope.
+    pub fn chunks(&self) -> Range<u32> {
+        self.first_chunk..self.first_chunk + self.segment.chunks()
+    }
+
     #[inline]
     pub fn admits(&self, chunk: u32) -> bool {
-        self.admitted.as_ref().is_none_or(|admitted| admitted[chunk as usize])
+        self.admitted.as_ref().is_none_or(|admitted| admitted.contains(chunk))
     }
 
     pub fn admitted_chunks(&self) -> usize {
-        match &self.admitted {
-            Some(admitted) => admitted.iter().filter(|&&admitted| admitted).count(),
-            None => self.segment.chunks() as usize,
+        self.admitted.as_ref().map_or(self.segment.chunks(), |admitted| admitted.count()) as usize
+    }
+
+    /// Whether it admits any of these chunks, which have their numbers in the scope.
+    pub fn admits_any(&self, Range { start, end }: Range<u32>) -> bool {
+        let own = start - self.first_chunk..end - self.first_chunk;
+        self.admitted.as_ref().is_none_or(|admitted| admitted.count_in(own) > 0)
+    }
+
+    pub fn narrow(&mut self, keep: &dyn Fn(u32) -> bool) {
+        let mut kept = Mask::empty(self.segment.chunks());
+        for chunk in (0..self.segment.chunks()).filter(|&chunk| self.admits(chunk) && keep(chunk)) {
+            kept.insert(chunk..chunk + 1);
         }
+        self.admitted = Some(Rc::new(kept));
     }
 
-    pub fn narrow(&mut self, keep: impl Fn(u32) -> bool) {
-        self.narrow_by(&keep);
-    }
-
-    /// Not generic, so that the search module has it once.
-    fn narrow_by(&mut self, keep: &dyn Fn(u32) -> bool) {
-        self.admitted = Some(Rc::new(
-            (0..self.segment.chunks()).map(|chunk| self.admits(chunk) && keep(chunk)).collect(),
-        ));
+    fn narrow_to(&mut self, mut kept: Mask) {
+        self.admitted.iter().for_each(|admitted| kept.intersect(admitted));
+        self.admitted = Some(Rc::new(kept));
     }
 }
 
@@ -81,7 +90,6 @@ impl Scope {
                 model: snapshot.manifest.model.clone(),
                 first_chunk: self.chunks,
                 first_document: self.documents,
-                is_outdated: snapshot.manifest.analyser < ANALYSER_VERSION,
                 admitted: segment.live.mask.clone(),
             });
             self.chunks += segment.chunks();
@@ -96,7 +104,11 @@ impl Scope {
         if *filter == (Filter { languages: filter.languages.clone(), ..Filter::default() }) {
             return Ok(());
         }
-        self.keep_documents(&filter.stored_matcher()).await
+        let mut passing = filter.by_segment();
+        for part in &mut self.parts {
+            part.narrow_to(Mask::clone(&*passing(&part.segment).await?));
+        }
+        Ok(())
     }
 
     /// Needs no catalog, which a multilingual site would otherwise load for every visitor.
@@ -104,19 +116,19 @@ impl Scope {
         let Some(tags) = tags else { return };
         let wanted: Languages = tags.iter().map(|tag| Language::from_tag(tag)).collect();
         for part in &mut self.parts {
-            let segment = part.segment.clone();
-            part.narrow(|chunk| {
-                wanted.contains(segment.document(segment.document_of(chunk)).language)
-            });
+            let (segment, mut kept) = (&part.segment, Mask::empty(part.segment.chunks()));
+            for number in 0..segment.documents() {
+                if wanted.contains(segment.document(number).language) {
+                    kept.insert(segment.chunks_of(number));
+                }
+            }
+            part.narrow_to(kept);
         }
     }
 
     pub async fn keep_documents(&mut self, passes: &dyn Fn(&StoredDocument) -> bool) -> Result<()> {
         for part in &mut self.parts {
-            let segment = part.segment.clone();
-            let passing: Vec<bool> =
-                segment.catalog().await?.iter().map(|record| passes(&record.info)).collect();
-            part.narrow(|chunk| passing[segment.document_of(chunk) as usize]);
+            part.narrow_to(part.segment.chunks_where(passes).await?);
         }
         Ok(())
     }
@@ -128,11 +140,58 @@ impl Scope {
         narrowed
     }
 
+    /// The same for ranges of chunks, none of which may leave its segment.
+    pub fn narrowed_to(&self, ranges: &[Range<u32>]) -> Self {
+        let mut narrowed = self.clone();
+        for part in &mut narrowed.parts {
+            let (own, mut kept) = (part.chunks(), Mask::empty(part.segment.chunks()));
+            for range in ranges.iter().filter(|range| own.contains(&range.start)) {
+                kept.insert(range.start - own.start..range.end - own.start);
+            }
+            part.narrow_to(kept);
+        }
+        narrowed
+    }
+
     pub(super) fn keep(&mut self, keep: &dyn Fn(u32) -> bool) {
         for part in &mut self.parts {
             let first = part.first_chunk;
-            part.narrow(|chunk| keep(first + chunk));
+            part.narrow(&|chunk| keep(first + chunk));
         }
+    }
+
+    /// Reads the pieces of all segments in one round trip.
+    pub async fn prefetch(&self, pieces_of: &dyn Fn(&Segment) -> Vec<Piece>) -> Result<()> {
+        let mut pieces = Vec::new();
+        for Part { segment, .. } in &self.parts {
+            pieces.extend(pieces_of(segment).into_iter().map(|piece| (&*segment.blobs, piece)));
+        }
+        cached_across(&pieces).await.map(drop)
+    }
+
+    /// Whether an index may lack spellings and aliases, since the first analyser made it.
+    pub fn is_outdated(&self) -> bool {
+        self.parts.iter().any(|part| part.segment.is_outdated())
+    }
+
+    /// How many of these postings of live chunks may be results. It may stop counting at `enough`.
+    pub fn admitted_among(&self, postings: &PostingList, enough: usize) -> usize {
+        let mut count = 0;
+        for part in &self.parts {
+            let (blocks, loose) = postings.touching(&part.chunks());
+            let mut unsure = loose.to_vec();
+            for block in blocks {
+                if part.admitted.is_none() {
+                    count += block.len as usize;
+                } else if count < enough && part.admits_any(block.chunks()) {
+                    block.decode(&mut unsure);
+                }
+                count +=
+                    unsure.drain(..).filter(|it| part.admits(it.chunk - part.first_chunk)).count();
+            }
+            count += unsure.iter().filter(|it| part.admits(it.chunk - part.first_chunk)).count();
+        }
+        count
     }
 
     pub fn admits(&self, at: u32) -> bool {
@@ -184,31 +243,34 @@ impl Scope {
     }
 
     pub async fn hits(&self, ranking: &[Scored]) -> Result<Vec<Hit>> {
-        let load = async |scored: &Scored| {
-            let (part, chunk) = self.locate(scored.at);
-            let stored = part.segment.chunk(chunk).await?;
-            let hit = Hit::new(stored, &part.library, part.segment.position(chunk));
-            Ok(Hit { score: scored.score, ..hit })
-        };
         let mut hits = Vec::new();
         for few in ranking.chunks(HITS_AT_A_TIME) {
-            hits.extend(crate::join::all(few.iter().map(load)).await?);
+            let mut pieces = Vec::new();
+            for scored in few {
+                let (Part { segment, .. }, chunk) = self.locate(scored.at);
+                pieces.push((&*segment.blobs, segment.page_of(chunk)?.1));
+            }
+            for (scored, page) in few.iter().zip(cached_across(&pieces).await?) {
+                let (Part { segment, library, .. }, chunk) = self.locate(scored.at);
+                let hit =
+                    Hit::new(segment.chunk_in(&page, chunk)?, library, segment.position(chunk));
+                hits.push(Hit { score: scored.score, ..hit });
+            }
         }
         Ok(hits)
     }
 
     /// For the trace.
     pub async fn named(&self, ranking: &[Scored]) -> Result<Vec<Ranked>> {
+        let located = || ranking.iter().map(|scored| self.locate(scored.at));
+        let pieces = located().filter_map(|(Part { segment, .. }, chunk)| {
+            Some((&*segment.blobs, segment.page_of_name(chunk)?))
+        });
+        cached_across(&Vec::from_iter(pieces)).await?;
         let mut named = Vec::with_capacity(ranking.len());
-        for scored in ranking {
-            let (Part { segment, .. }, chunk) = self.locate(scored.at);
-            let names = segment.names().await?;
-            let source = names.sources[segment.document_of(chunk) as usize].clone();
-            named.push(Ranked {
-                id: StoredChunk::id_text(names.ids[chunk as usize]),
-                source,
-                score: scored.score,
-            });
+        for ((part, chunk), scored) in located().zip(ranking) {
+            let (id, source) = part.segment.name_of(chunk).await?;
+            named.push(Ranked { id: StoredChunk::id_text(id), source, score: scored.score });
         }
         Ok(named)
     }
@@ -248,6 +310,11 @@ impl Rank<'_> {
 impl<'a> Best<'a> {
     pub fn new(scope: &'a Scope, count: usize) -> Self {
         Self { scope, count, kept: BinaryHeap::new(), threshold: f32::NEG_INFINITY }
+    }
+
+    /// No lower score can be among the best.
+    pub fn threshold(&self) -> f32 {
+        self.threshold
     }
 
     #[inline]

@@ -1,20 +1,28 @@
-//! Nearest-neighbour search: through a batch's graph where it has one, else by an exact scan.
+//! Nearest-neighbour search. A large batch is searched by its codes, a middling one through its
+//! graph, and a small one by an exact scan.
 
 use super::{
-    Scope, Scored,
+    Scope, Scored, SearchOptions,
     scope::{Best, Part},
 };
 use crate::{
     Result,
     host::{Embedder, Model, Purpose},
     index::{
-        Batch, graph,
+        Batch,
+        codes::{self, Target},
+        graph,
         vectors::{Vector, VectorError, quantize},
     },
 };
 
 /// A graph cannot filter, so it serves only where nearly all of its neighbours will be admitted.
 const MIN_ADMITTED_SHARE: f32 = 0.9;
+/// Of what the codes find, so many get their true cosines. Each may cost a read.
+const RESCORED_A_HIT: usize = 2;
+const LEAST_RESCORED: usize = 20;
+/// Enough reads side by side to hide a store's latency, and few enough to bound memory.
+const BATCHES_AT_A_TIME: usize = 8;
 
 /// The query's vector under each model of the scope.
 #[derive(Clone, Default)]
@@ -23,17 +31,21 @@ pub struct QueryVectors(Vec<(Model, Vec<u8>)>);
 /// How many vectors were searched in each way.
 #[derive(Clone, Copy, Default)]
 pub struct Methods {
+    pub codes: u32,
     pub graph: u32,
     pub scan: u32,
 }
 
 impl Methods {
-    pub fn name(self) -> &'static str {
-        match (self.graph, self.scan) {
-            (0, _) => "exact",
-            (_, 0) => "hnsw",
-            _ => "hnsw+exact",
-        }
+    pub fn name(self) -> String {
+        let all = [("codes", self.codes), ("hnsw", self.graph), ("exact", self.scan)];
+        let used =
+            Vec::from_iter(all.iter().filter(|(_, count)| *count > 0).map(|(name, _)| *name));
+        if used.is_empty() { "exact".into() } else { used.join("+") }
+    }
+
+    pub fn vectors(self) -> u32 {
+        self.codes + self.graph + self.scan
     }
 }
 
@@ -60,7 +72,9 @@ pub async fn embed(
         return Err(VectorError::Count { vectors: vectors.len(), texts: texts.len() }.into());
     }
     let vectors = vectors.iter().map(|values| quantize(values)).collect::<Result<Vec<_>>>()?;
-    vectors.iter().try_for_each(|vector| Vector(vector).expect_like(Vector(&vectors[0])))?;
+    for vector in &vectors {
+        Vector(vector).expect_dimensions(Vector(&vectors[0]).dimensions())?;
+    }
     Ok(vectors)
 }
 
@@ -85,100 +99,151 @@ impl QueryVectors {
         Ok(Self(found))
     }
 
-    fn for_part(&self, part: &Part) -> Option<(&str, Vector<'_>)> {
-        let (model, vector) =
-            self.0.iter().find(|(model, _)| Some(model) == part.model.as_ref())?;
-        Some((&model.id, Vector(vector)))
-    }
-
     pub async fn search(
         &self,
         scope: &Scope,
         depth: usize,
-        exact: bool,
+        options: &SearchOptions,
     ) -> Result<(Vec<Scored>, Methods)> {
-        let mut jobs: Vec<(&Part, &Batch, Vector, bool)> = Vec::new();
-        for part in &scope.parts {
-            let Some((model, query)) = self.for_part(part) else { continue };
-            let admitted = part.admitted_chunks();
-            let may_use_graph = !exact
-                && depth <= graph::EF_SEARCH
-                && admitted as f32 >= MIN_ADMITTED_SHARE * part.segment.chunks() as f32;
-            jobs.extend(
-                part.segment
-                    .batches(model)
-                    .filter(|_| admitted > 0)
-                    .map(|batch| (part, batch, query, may_use_graph)),
-            );
-        }
-        let load = async |&(_, batch, _, may_use_graph): &(&Part, &Batch, Vector, bool)| {
-            futures::try_join!(batch.chunks(), batch.vectors())?;
-            if may_use_graph { batch.graph().await.map(drop) } else { Ok(()) }
-        };
-        crate::join::all(jobs.iter().map(load)).await?;
-
-        let mut best = Best::new(scope, depth);
-        let mut methods = Methods::default();
-        for (part, batch, query, may_use_graph) in jobs {
-            let (chunks, vectors) = (batch.chunks().await?, batch.vectors().await?);
-            query.expect_like(vectors.get(0))?;
-            let mut offer = |row: usize, score| {
-                best.offer(Scored { at: part.first_chunk + chunks[row], score })
-            };
-            let admits = |row: usize| part.admits(chunks[row]);
-            if may_use_graph && let Some(graph) = batch.graph().await? {
-                methods.graph += batch.entry.count;
-                graph
-                    .search(vectors, query)
-                    .into_iter()
-                    .filter(|&(row, _)| admits(row))
-                    .for_each(|(row, score)| offer(row, score));
-            } else {
-                methods.scan += batch.entry.count;
-                (0..chunks.len())
-                    .filter(|&row| admits(row))
-                    .for_each(|row| offer(row, query.cosine(vectors.get(row))));
+        let (mut best, mut methods) = (Best::new(scope, depth), Methods::default());
+        for (model, query) in &self.0 {
+            let parts = scope.parts.iter().filter(|part| part.model.as_ref() == Some(model));
+            let mut jobs = Vec::new();
+            for part in parts {
+                let share = part.admitted_chunks() as f32 / part.segment.chunks() as f32;
+                let job = |batch| Job::new(part, batch, share, depth, options.exact);
+                jobs.extend(part.segment.batches(&model.id).filter(|_| share > 0.0).map(job));
+            }
+            let (mut targets, mut firsts) = (Vec::new(), Vec::new());
+            for jobs in jobs.chunks(BATCHES_AT_A_TIME) {
+                crate::join::all(jobs.iter().map(Job::load)).await?;
+                for job in jobs {
+                    if job.batch.is_coded() && !options.exact {
+                        methods.codes += job.batch.entry.count;
+                        targets.push(job.target().await?);
+                        firsts.push(job.part.first_chunk);
+                    } else {
+                        job.search(Vector(query), &mut best, &mut methods).await?;
+                    }
+                }
+            }
+            let rescored = (RESCORED_A_HIT * options.limit).max(LEAST_RESCORED);
+            for found in codes::nearest(&targets, Vector(query), depth, rescored).await? {
+                best.offer(Scored { at: firsts[found.target] + found.chunk, score: found.cosine });
             }
         }
         Ok((best.into_ranking(), methods))
     }
 
-    /// The query's vector and the chunk's, if the chunk has one yet.
-    async fn pair<'a>(
-        &'a self,
-        scope: &'a Scope,
-        at: u32,
-    ) -> Result<Option<(Vector<'a>, Vector<'a>)>> {
-        let (part, chunk) = scope.locate(at);
-        let Some((model, query)) = self.for_part(part) else { return Ok(None) };
-        let Some((batch, row)) = part.segment.vector_of(model, chunk).await? else {
-            return Ok(None);
+    /// For each of these chunks that has a vector yet: its model, the query's vector and its own.
+    async fn pairs(&self, scope: &Scope, chunks: &[Scored]) -> Result<Vec<Pair<'_>>> {
+        let pair = async |scored: &Scored| {
+            let (part, chunk) = scope.locate(scored.at);
+            let Some((model, query)) =
+                self.0.iter().find(|own| Some(&own.0) == part.model.as_ref())
+            else {
+                return Ok(None);
+            };
+            let stored = part.segment.vectors_of(&model.id, &[chunk]).await?.pop();
+            let Some((_, stored)) = stored else { return Ok(None) };
+            Vector(query).expect_dimensions(Vector(&stored).dimensions())?;
+            Ok(Some((model, Vector(query), stored)))
         };
-        let stored = batch.vectors().await?.get(row);
-        query.expect_like(stored)?;
-        Ok(Some((query, stored)))
+        Ok(crate::join::all(chunks.iter().map(pair)).await?.into_iter().flatten().collect())
     }
 
-    pub async fn cosine(&self, scope: &Scope, at: u32) -> Result<Option<f32>> {
-        Ok(self.pair(scope, at).await?.map(|(query, stored)| query.cosine(stored)))
+    /// For each of these chunks that has a vector yet, its model and its cosine with the query.
+    pub async fn cosines(&self, scope: &Scope, chunks: &[Scored]) -> Result<Vec<(&Model, f32)>> {
+        let pairs = self.pairs(scope, chunks).await?.into_iter();
+        Ok(pairs.map(|(model, query, stored)| (model, query.cosine(Vector(&stored)))).collect())
     }
 
     /// Pseudo-relevance feedback: pulls the query toward the mean of some chunks' vectors.
     pub async fn rocchio(&self, scope: &Scope, chunks: &[Scored], pull: f32) -> Result<Self> {
-        let mut moved = Vec::new();
+        let (pairs, mut moved) = (self.pairs(scope, chunks).await?, Vec::new());
         for (model, query) in &self.0 {
             let mut sum = Vec::new();
             Vector(query).add_to(&mut sum, 1.0);
-            for chunk in
-                chunks.iter().filter(|chunk| scope.locate(chunk.at).0.model.as_ref() == Some(model))
-            {
-                if let Some((_, stored)) = self.pair(scope, chunk.at).await? {
-                    stored.add_to(&mut sum, pull / chunks.len() as f32);
-                }
+            for (_, _, stored) in pairs.iter().filter(|pair| pair.0 == model) {
+                Vector(stored).add_to(&mut sum, pull / chunks.len() as f32);
             }
             moved.push((model.clone(), quantize(&sum)?));
         }
         Ok(Self(moved))
+    }
+}
+
+type Pair<'a> = (&'a Model, Vector<'a>, Vec<u8>);
+
+/// The search of one batch.
+struct Job<'a> {
+    part: &'a Part,
+    batch: Batch<'a>,
+    /// Of its segment's chunks.
+    admitted_share: f32,
+    may_use_graph: bool,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        part: &'a Part,
+        batch: Batch<'a>,
+        admitted_share: f32,
+        depth: usize,
+        exact: bool,
+    ) -> Self {
+        let may_use_graph =
+            !exact && depth <= graph::EF_SEARCH && admitted_share >= MIN_ADMITTED_SHARE;
+        Self { part, batch, admitted_share, may_use_graph }
+    }
+
+    async fn load(&self) -> Result<()> {
+        futures::try_join!(self.batch.chunks(), self.batch.dimensions())?;
+        if self.may_use_graph { self.batch.graph().await.map(drop) } else { Ok(()) }
+    }
+
+    async fn target(&self) -> Result<Target<'a>> {
+        Ok(Target {
+            blobs: self.batch.blobs,
+            codes: self.batch.codes().await?,
+            chunks: self.batch.chunks().await?,
+            admitted: self.part.admitted.as_deref(),
+            admitted_rows: (self.admitted_share * self.batch.entry.count as f32) as usize,
+        })
+    }
+
+    /// By its graph, or by every vector.
+    async fn search(
+        &self,
+        query: Vector<'_>,
+        best: &mut Best<'_>,
+        methods: &mut Methods,
+    ) -> Result<()> {
+        let (Self { part, batch, .. }, chunks) = (self, self.batch.chunks().await?);
+        query.expect_dimensions(batch.dimensions().await?)?;
+        let mut offer =
+            |row: usize, score| best.offer(Scored { at: part.first_chunk + chunks[row], score });
+        let admits = |row: &usize| part.admits(chunks[*row]);
+        if batch.is_coded() {
+            methods.scan += batch.entry.count;
+            let codes = batch.codes().await?;
+            let rows = Vec::from_iter(codes.rows_by_page().filter(admits));
+            let mut visit = |row, vector: Vector| offer(row, query.cosine(vector));
+            return codes.visit_rows(batch.blobs, &rows, &mut visit).await;
+        }
+        let vectors = batch.vectors().await?;
+        if self.may_use_graph
+            && let Some(graph) = batch.graph().await?
+        {
+            methods.graph += batch.entry.count;
+            let found = graph.search(&vectors, query).into_iter().filter(|(row, _)| admits(row));
+            found.for_each(|(row, score)| offer(row, score));
+        } else {
+            methods.scan += batch.entry.count;
+            let rows = (0..chunks.len()).filter(admits);
+            rows.for_each(|row| offer(row, query.cosine(vectors.get(row))));
+        }
+        Ok(())
     }
 }
 

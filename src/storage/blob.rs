@@ -1,5 +1,5 @@
 use super::StorageError;
-use crate::{Error, Result};
+use crate::{Error, Result, site_module::IS_SITE_MODULE};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -23,8 +23,9 @@ impl BlobId {
             .map(|number| Self(number.to_be_bytes()))
     }
 
+    /// A site's module has no room for BLAKE3. All its blobs are deflated, and zlib has a checksum.
     pub fn verify(self, bytes: &[u8]) -> Result<()> {
-        if Self::of(bytes) == self { Ok(()) } else { Err(self.damaged()) }
+        if IS_SITE_MODULE || Self::of(bytes) == self { Ok(()) } else { Err(self.damaged()) }
     }
 
     pub fn damaged(self) -> Error {
@@ -49,31 +50,4 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 /// `id` names the blob that `bytes` come from, for the error.
 pub fn decode<'a, T: Deserialize<'a>>(id: BlobId, bytes: &'a [u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|_| id.damaged())
-}
-
-/// Blobs that a commit will write.
-#[derive(Default)]
-pub struct NewBlobs {
-    blobs: Vec<(BlobId, Vec<u8>)>,
-    bytes: usize,
-}
-
-impl NewBlobs {
-    pub fn add(&mut self, bytes: Vec<u8>) -> BlobId {
-        let id = BlobId::of(&bytes);
-        self.bytes += bytes.len();
-        self.blobs.push((id, bytes));
-        id
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// Each blob once.
-    pub fn into_vec(mut self) -> Vec<(BlobId, Vec<u8>)> {
-        self.blobs.sort_unstable_by_key(|(id, _)| *id);
-        self.blobs.dedup_by_key(|(id, _)| *id);
-        self.blobs
-    }
 }

@@ -1,87 +1,103 @@
-//! Verified reads of blobs, with a bounded cache. Blobs never change, so no entry goes stale.
+//! The one cache of a library, for bytes and for what is decoded from them. Entries are named by
+//! content, so none goes stale.
 
-use super::{BlobId, BlobSource, decode};
-use crate::Result;
+use super::BlobId;
+use crate::site_module::IS_SITE_MODULE;
 use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
-use std::{cell::RefCell, mem, rc::Rc};
+use std::{
+    any::{Any, TypeId},
+    collections::VecDeque,
+    rc::Rc,
+};
 
-/// Two generations are kept, so the cache holds up to twice this.
-const GENERATION_BYTES: usize = 24 << 20;
+/// For a host that does not say what its device can spare.
+pub const DEFAULT_MEMORY_BUDGET: usize = 160 << 20;
+/// An entry's slots in the map and the queue, and its allocations' headers.
+const ENTRY_BYTES: usize = 160;
 
-/// Two generations approximate "least recently used": when the young one fills, the old one goes.
-#[derive(Default)]
-struct Cache {
-    young: FxHashMap<BlobId, Rc<Vec<u8>>>,
-    young_bytes: usize,
-    old: FxHashMap<BlobId, Rc<Vec<u8>>>,
+/// What counts against the budget.
+pub trait Weighed: Any {
+    fn bytes(&self) -> usize;
+}
+
+impl<T: Copy + 'static> Weighed for Vec<T> {
+    fn bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+/// A blob, an offset in it, and the type that was made of that.
+type Key = (BlobId, u32, TypeId);
+
+struct Entry {
+    value: Rc<dyn Any>,
+    bytes: usize,
+    /// Since it was put in or last passed over.
+    was_used: bool,
+}
+
+/// Evicts by second chance, so that a scan of much that is used once spares what every query uses.
+pub struct Cache {
+    entries: FxHashMap<Key, Entry>,
+    /// Oldest first.
+    queue: VecDeque<Key>,
+    pub bytes: usize,
+    pub budget: usize,
 }
 
 impl Cache {
-    fn get(&mut self, id: BlobId) -> Option<Rc<Vec<u8>>> {
-        if let Some(bytes) = self.old.remove(&id) {
-            self.insert(id, bytes);
+    pub fn new() -> Self {
+        let budget = DEFAULT_MEMORY_BUDGET;
+        Self { entries: FxHashMap::default(), queue: VecDeque::new(), bytes: 0, budget }
+    }
+
+    pub fn get<T: Any>(&mut self, blob: BlobId, offset: u32) -> Option<Rc<T>> {
+        self.find((blob, offset, TypeId::of::<T>()))?.downcast().ok()
+    }
+
+    fn find(&mut self, key: Key) -> Option<Rc<dyn Any>> {
+        let entry = self.entries.get_mut(&key)?;
+        entry.was_used = true;
+        Some(entry.value.clone())
+    }
+
+    pub fn put<T: Weighed>(&mut self, blob: BlobId, offset: u32, value: T) -> Rc<T> {
+        let (bytes, value) = (value.bytes() + ENTRY_BYTES, Rc::new(value));
+        let entry = Entry { value: value.clone(), bytes, was_used: false };
+        self.insert((blob, offset, TypeId::of::<T>()), entry);
+        value
+    }
+
+    fn insert(&mut self, key: Key, entry: Entry) {
+        if IS_SITE_MODULE {
+            // It holds no more than a visitor has downloaded.
+            self.entries.insert(key, entry);
+        } else if entry.bytes <= self.budget && !self.entries.contains_key(&key) {
+            self.shrink_to(self.budget - entry.bytes);
+            self.bytes += entry.bytes;
+            self.entries.insert(key, entry);
+            self.queue.push_back(key);
         }
-        self.young.get(&id).cloned()
     }
 
-    fn insert(&mut self, id: BlobId, bytes: Rc<Vec<u8>>) {
-        if self.young_bytes + bytes.len() > GENERATION_BYTES {
-            self.old = mem::take(&mut self.young);
-            self.young_bytes = 0;
-        }
-        self.young_bytes += bytes.len();
-        self.young.insert(id, bytes);
-    }
-}
-
-pub struct Blobs {
-    source: Rc<dyn BlobSource>,
-    cache: RefCell<Cache>,
-}
-
-impl Blobs {
-    pub fn new(source: Rc<dyn BlobSource>) -> Self {
-        Self { source, cache: RefCell::default() }
-    }
-
-    pub async fn manifest(&self) -> Result<Option<Vec<u8>>> {
-        self.source.read_manifest().await
-    }
-
-    /// Past the cache: for blobs that are read once, or that their reader keeps.
-    pub async fn read(&self, id: BlobId) -> Result<Vec<u8>> {
-        let bytes = self.source.read_blob(id).await?.ok_or_else(|| id.missing())?;
-        id.verify(&bytes)?;
-        Ok(bytes)
-    }
-
-    pub async fn read_as<T: DeserializeOwned>(&self, id: BlobId) -> Result<T> {
-        decode(id, &self.read(id).await?)
-    }
-
-    pub async fn cached(&self, id: BlobId) -> Result<Rc<Vec<u8>>> {
-        if let Some(bytes) = self.cache.borrow_mut().get(id) {
-            return Ok(bytes);
-        }
-        let bytes = Rc::new(self.read(id).await?);
-        self.cache.borrow_mut().insert(id, bytes.clone());
-        Ok(bytes)
-    }
-
-    /// Caches the blobs in one round trip, each read once however often it is named.
-    pub async fn prefetch(&self, ids: impl IntoIterator<Item = BlobId>) -> Result<()> {
-        self.prefetch_all(ids.into_iter().collect()).await
-    }
-
-    /// Not generic, so that the search module has it once.
-    async fn prefetch_all(&self, ids: Vec<BlobId>) -> Result<()> {
-        let mut wanted = Vec::new();
-        for id in ids {
-            if self.cache.borrow_mut().get(id).is_none() && !wanted.contains(&id) {
-                wanted.push(id);
+    pub fn shrink_to(&mut self, bytes: usize) {
+        while self.bytes > bytes
+            && let Some(key) = self.queue.pop_front()
+            && let Some(entry) = self.entries.get_mut(&key)
+        {
+            if std::mem::take(&mut entry.was_used) {
+                self.queue.push_back(key);
+            } else {
+                self.bytes -= entry.bytes;
+                self.entries.remove(&key);
             }
         }
-        crate::join::all(wanted.into_iter().map(|id| self.cached(id))).await.map(drop)
+    }
+
+    pub fn forget(&mut self, is_gone: impl Fn(&BlobId) -> bool) {
+        self.queue.retain(|key| {
+            let gone = is_gone(&key.0).then(|| self.entries.remove(key)).flatten();
+            gone.map(|entry| self.bytes -= entry.bytes).is_none()
+        });
     }
 }

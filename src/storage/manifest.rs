@@ -1,21 +1,22 @@
 //! The one mutable value of a library: which blobs make it up now.
 
 use super::{BlobId, StorageError, encode};
-use crate::{Error, Result, host::Model, text::ANALYSER_VERSION};
+use crate::{Error, Result, host::Model, site_module::IS_SITE_MODULE, text::ANALYSER_VERSION};
 use serde::{Deserialize, Serialize};
 
-pub const FORMAT_VERSION: u8 = 1;
+pub const FORMAT_VERSION: u8 = 2;
 const MAGIC: &[u8] = b"citelet";
 /// Stands in for the manifest while a library is imported or deleted. It says that there is no
 /// library, and that any blobs are leftovers; with no manifest at all, they might be precious.
 pub const VACANT: &[u8] = b"citelet\0";
 /// JavaScript counts no further.
 const MAX_GENERATION: u64 = 1 << 53;
-/// Merged, they would hold a billion chunks.
+/// Far more than merging ever leaves.
 const MAX_SEGMENTS: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Manifest {
+pub struct Manifest<Segment = SegmentEntry> {
+    /// The latest that has written to the library. Each segment's header has its own.
     pub analyser: u32,
     /// Rises with every commit, from 1.
     pub generation: u64,
@@ -23,19 +24,28 @@ pub struct Manifest {
     pub model: Option<Model>,
     /// The model that takes over once every chunk has its vector.
     pub next_model: Option<Model>,
-    pub segments: Vec<SegmentEntry>,
+    pub segments: Vec<Segment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SegmentEntry {
     pub header: BlobId,
-    /// Apart from the header, so that a change of tags rewrites nothing else.
-    pub catalog: BlobId,
-    /// A second copy, for repairs: nothing else says where each document's file lies.
-    pub spare_catalog: BlobId,
+    /// Apart from the header, so that a change of tags rewrites one page and nothing else.
+    pub catalog: Vec<CatalogPage>,
     /// The numbers of documents that are hidden until the segment is rewritten without them.
     pub deleted: Vec<u32>,
+    /// Whether one of those was removed, and not only replaced. The rewrite then cannot wait.
+    pub must_purge: bool,
     pub vectors: Vec<BatchEntry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CatalogPage {
+    /// The number of its first document.
+    pub first: u32,
+    pub id: BlobId,
+    /// A second copy, for repairs: nothing else says where each document's file lies.
+    pub spare: BlobId,
 }
 
 /// Vectors for some of a segment's chunks.
@@ -45,8 +55,44 @@ pub struct BatchEntry {
     pub count: u32,
     /// Which chunks; apart from the values, so that finding unembedded chunks reads little.
     pub chunks: BlobId,
+    /// The vectors, or if there are `packs`, their one-bit codes.
     pub values: BlobId,
     pub graph: Option<BlobId>,
+    /// Where the vectors of a coded batch lie, in pages.
+    pub packs: Vec<BlobId>,
+}
+
+/// The first format's entries, by position: a header, a catalog, its spare, deletions and batches.
+type FirstSegment = (BlobId, BlobId, BlobId, Vec<u32>, Vec<FirstBatch>);
+type FirstBatch = (String, u32, BlobId, BlobId, Option<BlobId>);
+
+impl From<Manifest<FirstSegment>> for Manifest {
+    fn from(first: Manifest<FirstSegment>) -> Self {
+        let batch = |(model, count, chunks, values, graph)| BatchEntry {
+            model,
+            count,
+            chunks,
+            values,
+            graph,
+            packs: Vec::new(),
+        };
+        let segment = |(header, id, spare, deleted, batches): FirstSegment| SegmentEntry {
+            header,
+            catalog: vec![CatalogPage { first: 0, id, spare }],
+            must_purge: !deleted.is_empty(),
+            deleted,
+            vectors: batches.into_iter().map(batch).collect(),
+        };
+        let Manifest { analyser, generation, model, next_model, segments } = first;
+        let segments = segments.into_iter().map(segment).collect();
+        Self { analyser, generation, model, next_model, segments }
+    }
+}
+
+impl BatchEntry {
+    pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
+        [self.chunks, self.values].into_iter().chain(self.graph).chain(self.packs.iter().copied())
+    }
 }
 
 pub fn too_new() -> Error {
@@ -89,10 +135,15 @@ impl Manifest {
             return Err(too_new());
         }
         let (checksum, content) = rest.split_first_chunk().ok_or_else(damaged)?;
-        if *version != FORMAT_VERSION || BlobId::of(content) != BlobId(*checksum) {
-            return Err(damaged());
-        }
-        let manifest: Self = postcard::from_bytes(content).map_err(|_| damaged())?;
+        let manifest = match *version {
+            _ if BlobId(*checksum).verify(content).is_err() => return Err(damaged()),
+            FORMAT_VERSION => postcard::from_bytes(content),
+            1 if !IS_SITE_MODULE => {
+                postcard::from_bytes::<Manifest<FirstSegment>>(content).map(Self::from)
+            }
+            _ => return Err(damaged()),
+        };
+        let manifest: Self = manifest.map_err(|_| damaged())?;
         if manifest.analyser > ANALYSER_VERSION {
             return Err(too_new());
         }
@@ -106,7 +157,9 @@ impl Manifest {
         (1..MAX_GENERATION).contains(&self.generation)
             && self.segments.len() <= MAX_SEGMENTS
             && self.segments.iter().enumerate().all(|(at, segment)| {
-                is_new(at, segment.header) && segment.deleted.is_sorted_by(|a, b| a < b)
+                is_new(at, segment.header)
+                    && segment.deleted.is_sorted_by(|a, b| a < b)
+                    && segment.catalog.is_sorted_by(|a, b| a.first < b.first)
             })
     }
 }

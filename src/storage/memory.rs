@@ -1,6 +1,6 @@
 //! A store in memory, for tests and for the evaluator.
 
-use super::{BlobId, BlobSource, Lock, Store};
+use super::{BlobId, BlobRange, BlobSource, Lock, Store, bytes_in};
 use crate::Result;
 use async_trait::async_trait;
 use futures::lock::Mutex;
@@ -21,6 +21,11 @@ impl BlobSource for MemoryStore {
 
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
         Ok(self.blobs.borrow().get(&id).cloned())
+    }
+
+    async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
+        let blobs = self.blobs.borrow();
+        Ok(ranges.iter().map(|(id, range)| Some(bytes_in(blobs.get(id)?, range))).collect())
     }
 }
 

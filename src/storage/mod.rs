@@ -2,15 +2,27 @@
 
 mod blob;
 mod cache;
+mod deflate;
 mod error;
 mod manifest;
 pub mod memory;
+mod output;
+mod pack;
+mod piece;
+mod reader;
 mod retry;
 mod store;
 
-pub use blob::{BlobId, NewBlobs, decode, encode};
-pub use cache::Blobs;
+pub use blob::{BlobId, decode, encode};
+pub use cache::{DEFAULT_MEMORY_BUDGET, Weighed};
+pub use deflate::{encode_deflated, is_first_format};
 pub use error::{BLOB_DAMAGED, BLOB_MISSING, StorageError};
-pub use manifest::{BatchEntry, FORMAT_VERSION, Manifest, SegmentEntry, VACANT, too_new};
+pub use manifest::{
+    BatchEntry, CatalogPage, FORMAT_VERSION, Manifest, SegmentEntry, VACANT, too_new,
+};
+pub use output::{NewBlobs, Output};
+pub use pack::{Layout, PackWriter, Reusable};
+pub use piece::{Piece, is_pack};
+pub use reader::{Blobs, cached_across};
 pub use retry::retry_on_missing_blob;
-pub use store::{BlobSource, Lock, Store};
+pub use store::{BlobRange, BlobSource, Lock, Store, bytes_in, ranges_of_whole_blobs};

@@ -1,7 +1,9 @@
-use super::BlobId;
+use super::{BlobId, deflate::inflate};
 use crate::Result;
 use async_trait::async_trait;
-use std::any::Any;
+use std::{any::Any, ops::Range};
+
+pub type BlobRange = (BlobId, Range<u32>);
 
 /// The reading half of a store, which is all that a static host offers.
 #[async_trait(?Send)]
@@ -11,6 +13,36 @@ pub trait BlobSource {
 
     /// `None` if there is no such blob. The core checks the content against the id.
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>>;
+
+    /// For each range, as much of it as the blob has, or `None` if there is no such blob. A large
+    /// library is slow to search in a store that leaves this to read whole blobs.
+    async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
+        ranges_of_whole_blobs(self, ranges).await
+    }
+
+    /// Inflates a zlib stream, unless it is malformed. A host that can do this saves the code.
+    async fn inflate(&self, deflated: &[u8]) -> Option<Vec<u8>> {
+        inflate(deflated)
+    }
+}
+
+/// As much of the range as the blob has.
+pub fn bytes_in(blob: &[u8], range: &Range<u32>) -> Vec<u8> {
+    let end = blob.len().min(range.end as usize);
+    blob[end.min(range.start as usize)..end].to_vec()
+}
+
+/// [`BlobSource::read_ranges`] for a source that gives only whole blobs.
+pub async fn ranges_of_whole_blobs(
+    source: &(impl BlobSource + ?Sized),
+    ranges: &[BlobRange],
+) -> Result<Vec<Option<Vec<u8>>>> {
+    let mut found = Vec::new();
+    for run in ranges.chunk_by(|a, b| a.0 == b.0) {
+        let blob = source.read_blob(run[0].0).await?;
+        found.extend(run.iter().map(|(_, range)| Some(bytes_in(blob.as_ref()?, range))));
+    }
+    Ok(found)
 }
 
 /// Held until dropped.

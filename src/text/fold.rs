@@ -1,6 +1,11 @@
 //! Case, accent and width folding. A composed and a decomposed spelling fold alike.
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use crate::site_module::IS_SITE_MODULE;
+use std::{
+    borrow::Cow,
+    ops::RangeInclusive,
+    sync::{LazyLock, OnceLock},
+};
 
 // DECOMPOSITIONS has a line for each character of DECOMPOSED.
 include!(concat!(env!("OUT_DIR"), "/unicode.rs"));
@@ -32,13 +37,23 @@ fn is_accent(c: char) -> bool {
     in_accent_block && is_mark(c)
 }
 
-fn decomposition(c: char) -> Option<&'static str> {
+/// Unicode's NFKD of a character. A site's module borrows the browser's, in place of the table.
+pub static HOST_NFKD: OnceLock<fn(char) -> String> = OnceLock::new();
+
+fn decomposition(c: char) -> Option<Cow<'static, str>> {
+    if IS_SITE_MODULE {
+        let is_listed = DECOMPOSED.iter().any(|range| range.contains(&c));
+        let nfkd = HOST_NFKD.get().filter(|_| is_listed && (c.is_alphanumeric() || is_mark(c)))?;
+        return Some(nfkd(c).into());
+    }
     static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| DECOMPOSITIONS.split('\n').collect());
     let mut before = 0;
     for range in DECOMPOSED {
         let offset = |c: char| c as usize - *range.start() as usize;
         if range.contains(&c) {
-            return Some(LINES[before + offset(c)]).filter(|parts| !parts.is_empty());
+            return Some(LINES[before + offset(c)])
+                .filter(|parts| !parts.is_empty())
+                .map(Cow::from);
         }
         before += offset(*range.end()) + 1;
     }
@@ -61,7 +76,9 @@ pub fn fold_into(word: &str, out: &mut String) {
     }
     for c in word.chars() {
         match decomposition(c) {
-            Some(parts) => parts.chars().for_each(|part| push_folded(part, out)),
+            Some(parts) => {
+                parts.chars().filter(|&part| part != ' ').for_each(|part| push_folded(part, out))
+            }
             None => push_folded(c, out),
         }
     }

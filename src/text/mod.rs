@@ -21,6 +21,7 @@ mod values;
 
 pub use abbreviations::{Abbreviation, abbreviations, is_short_form};
 pub use definitions::definitions;
+pub use fold::HOST_NFKD;
 pub(crate) use fold::is_raised_digit;
 pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};

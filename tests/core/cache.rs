@@ -1,40 +1,68 @@
-//! The cache of blobs keeps what is in use, and no more than its bound.
+//! The cache keeps what is in use, and no more than its budget.
 
-use crate::support::wait;
-use citelet::storage::{BlobId, Blobs, memory::MemoryStore};
+use crate::support::*;
+use citelet::{
+    retrieve::{Filter, SearchOptions},
+    storage::{BlobId, Blobs, Piece, memory::MemoryStore},
+};
 use std::rc::{Rc, Weak};
 
-const BLOB_MEBIBYTES: usize = 4;
-/// The cache holds at most this much, and at least the half of it that was last used.
-const BOUND_MEBIBYTES: usize = 48;
-const CAPACITY: usize = BOUND_MEBIBYTES / BLOB_MEBIBYTES;
+const BLOB_BYTES: usize = 100_000;
+const CAPACITY: usize = 10;
 
 /// Reads a new blob through the cache, and takes it out of the store, so that only the cache has it.
-fn read_new(store: &MemoryStore, blobs: &Blobs, number: usize) -> (BlobId, Weak<Vec<u8>>) {
-    let bytes = vec![number as u8; BLOB_MEBIBYTES << 20];
-    let id = BlobId::of(&bytes);
-    store.blobs.borrow_mut().insert(id, bytes);
-    let read = wait(blobs.cached(id)).unwrap();
+fn read_new(store: &MemoryStore, blobs: &Blobs, number: usize) -> (Piece, Weak<Vec<u8>>) {
+    let bytes = vec![number as u8; BLOB_BYTES];
+    let piece = Piece::whole(BlobId::of(&bytes));
+    store.blobs.borrow_mut().insert(piece.blob, bytes);
+    let read = wait(blobs.cached_one(piece)).unwrap();
     store.blobs.borrow_mut().clear();
-    (id, Rc::downgrade(&read))
+    (piece, Rc::downgrade(&read))
 }
 
 #[test]
 fn the_cache_frees_the_oldest_blobs_and_keeps_one_that_is_in_use() {
     let store = Rc::new(MemoryStore::default());
     let blobs = Blobs::new(store.clone());
+    blobs.set_budget(CAPACITY * BLOB_BYTES + BLOB_BYTES / 2);
     let (in_use, _) = read_new(&store, &blobs, 0);
     let mut others = Vec::new();
-    for number in 1..=CAPACITY + 2 {
+    for number in 1..=3 * CAPACITY {
         others.push(read_new(&store, &blobs, number));
-        assert!(wait(blobs.cached(in_use)).is_ok(), "the blob in use went after {number} others");
+        assert!(
+            wait(blobs.cached_one(in_use)).is_ok(),
+            "the blob in use went after {number} others"
+        );
 
         let is_held: Vec<bool> = others.iter().map(|(_, bytes)| bytes.strong_count() > 0).collect();
         let held = 1 + is_held.iter().filter(|&&is_held| is_held).count();
         assert!(is_held.is_sorted(), "an older blob outlasted a newer one: {is_held:?}");
-        assert!((number.min(CAPACITY / 2)..=CAPACITY).contains(&held), "{held} of {number} held");
+        assert_eq!(held, CAPACITY.min(number + 1));
     }
 
     // What was evicted is asked of the store again.
-    assert_eq!(wait(blobs.cached(others[0].0)).unwrap_err().code, "blob-missing");
+    assert_eq!(wait(blobs.cached_one(others[0].0)).unwrap_err().code, "blob-missing");
+}
+
+#[test]
+fn any_budget_gives_the_same_results_and_is_kept() {
+    let store = Rc::default();
+    let notes =
+        (0..300).map(|n| (format!("f{}/{n}.txt", n % 3), format!("The car {n} of {}.", n % 7)));
+    Fixture::open(&store).add(&Vec::from_iter(notes));
+    let filter = Filter { folders: Some(vec!["f1".into()]), ..Filter::default() };
+    let options = SearchOptions { filter: filter.clone(), ..SearchOptions::default() };
+    let outcomes = [usize::MAX, 30_000, 0].map(|budget| {
+        let fixture = Fixture::open(&store);
+        fixture.library.set_memory_budget(budget);
+        let fixture = fixture.embedded();
+        wait(fixture.library.warm()).unwrap();
+        let found = ["automobile 31", "\"car 4\" o*"].map(|query| fixture.search(query, &options));
+        let listed = wait(fixture.library.list(&filter)).unwrap();
+        let cached = fixture.library.snapshot().blobs.cached_bytes();
+        assert!(cached <= budget && (budget < usize::MAX || cached > 100_000), "{cached}");
+        (found, listed)
+    });
+    assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]));
+    assert_eq!((&*outcomes[0].0[0].hits[0].source, outcomes[0].1.len()), ("f1/31.txt", 100));
 }

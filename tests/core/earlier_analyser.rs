@@ -1,8 +1,8 @@
 //! A library that 0.1.0 published. The fixture has its bytes, and what 0.1.0 found in it.
 
-use crate::support::*;
+use crate::{failing::Failing, support::*};
 use citelet::{
-    library::Library,
+    library::{Library, transfer},
     storage::{BlobId, memory::MemoryStore},
     text::ANALYSER_VERSION,
 };
@@ -72,4 +72,54 @@ fn a_writer_indexes_it_again_and_keeps_its_vectors() {
     let status = wait(fixture.library.status()).unwrap();
     assert_eq!((status.documents, status.pending, status.model), (12, 0, Some(model("words"))));
     assert!(is_tidy(&store));
+}
+
+#[test]
+fn whichever_write_fails_the_conversion_loses_nothing_and_goes_on() {
+    for recovers in [false, true] {
+        for writes in 0.. {
+            let (store, found) = published();
+            let failing = Failing::new(&store, writes, recovers);
+            let cut_short = Fixture::try_open(failing.clone()).unwrap();
+            let before = cut_short.library.backlog().unconverted;
+            let _ = wait(cut_short.library.tidy());
+            assert!(before > 0 && cut_short.library.backlog().unconverted <= before);
+
+            let fixture = Fixture::open(&store);
+            assert_eq!(fixture.find("website"), ["compounds"], "after {writes} writes");
+            wait(fixture.library.tidy()).unwrap();
+            let (status, backlog) =
+                (wait(fixture.library.status()).unwrap(), fixture.library.backlog());
+            assert_eq!((status.documents, status.pending, backlog.unconverted), (12, 0, 0));
+            assert!(is_tidy(&store), "after {writes} writes");
+            if !failing.has_failed() {
+                assert_finds(&fixture, &found);
+                assert!(writes > 10);
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn before_it_is_converted_it_can_be_changed_exported_and_repaired() {
+    let (store, _) = published();
+    let fixture = Fixture::open(&store);
+    wait(fixture.library.tag("cat", vec!["pets".into()])).unwrap();
+    fixture.add(&[("dog", "The dog hunts.")]);
+    fixture.remove("car");
+    assert_eq!(try_repair(store.clone()).unwrap(), Default::default());
+
+    let (export, imported) = (Rc::<MemoryStore>::default(), Rc::<MemoryStore>::default());
+    wait(fixture.library.export(&*export)).unwrap();
+    assert!(holds_bytes(&store, "engine") && !holds_bytes(&export, "engine"));
+    wait(transfer::import(export, &*imported)).unwrap();
+    let unmanifested = copy_of(&store);
+    unmanifested.manifest.take();
+    assert!(try_repair(unmanifested.clone()).unwrap().lost.is_empty());
+    for copy in [Fixture::open(&imported), Fixture::open(&unmanifested)] {
+        assert_eq!(copy.find("hunts"), ["dog", "cat"]);
+        let counts = wait(copy.library.counts(&Default::default())).unwrap();
+        assert_eq!(counts.tags[0].value, "pets");
+    }
 }

@@ -1,80 +1,13 @@
 //! Failed writes, damage, and libraries from the future.
 
-use crate::support::*;
-use async_trait::async_trait;
+use crate::{failing::Failing, support::*};
 use citelet::{
-    Error, Result,
+    Result,
     library::{Library, transfer},
     retrieve::{Filter, SearchOptions},
-    storage::{BlobId, BlobSource, FORMAT_VERSION, Lock, Manifest, Store, memory::MemoryStore},
+    storage::{BlobId, FORMAT_VERSION, Manifest, memory::MemoryStore},
 };
-use std::{cell::Cell, rc::Rc};
-
-/// Lets a number of single writes through. It then fails one, or all later ones as a crash does.
-struct Failing {
-    inner: Rc<MemoryStore>,
-    writes_left: Cell<isize>,
-    recovers: bool,
-}
-
-impl Failing {
-    fn new(inner: &Rc<MemoryStore>, writes: isize, recovers: bool) -> Rc<Self> {
-        Rc::new(Self { inner: inner.clone(), writes_left: Cell::new(writes), recovers })
-    }
-
-    fn spend(&self) -> Result<()> {
-        let left = self.writes_left.replace(self.writes_left.get() - 1);
-        let succeeds = left > 0 || (left < 0 && self.recovers);
-        if succeeds { Ok(()) } else { Err(Error::new("storage-full", "No room.")) }
-    }
-
-    fn has_failed(&self) -> bool {
-        self.writes_left.get() < 0
-    }
-}
-
-#[async_trait(?Send)]
-impl BlobSource for Failing {
-    async fn read_manifest(&self) -> Result<Option<Vec<u8>>> {
-        self.inner.read_manifest().await
-    }
-
-    async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
-        self.inner.read_blob(id).await
-    }
-}
-
-#[async_trait(?Send)]
-impl Store for Failing {
-    async fn lock(&self) -> Result<Lock> {
-        self.inner.lock().await
-    }
-
-    async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()> {
-        for blob in blobs {
-            self.spend()?;
-            self.inner.write_blobs(vec![blob]).await?;
-        }
-        Ok(())
-    }
-
-    async fn swap_manifest(&self, expected: Option<&[u8]>, next: &[u8]) -> Result<bool> {
-        self.spend()?;
-        self.inner.swap_manifest(expected, next).await
-    }
-
-    async fn list_blobs(&self) -> Result<Vec<BlobId>> {
-        self.inner.list_blobs().await
-    }
-
-    async fn delete_blobs(&self, ids: &[BlobId]) -> Result<()> {
-        for id in ids {
-            self.spend()?;
-            self.inner.delete_blobs(&[*id]).await?;
-        }
-        Ok(())
-    }
-}
+use std::rc::Rc;
 
 /// Keeps `saved` equal to what the library has reported.
 fn work(store: Rc<Failing>, saved: &mut Vec<&'static str>) -> Result<()> {
@@ -178,13 +111,15 @@ fn use_every_blob(store: &Rc<MemoryStore>) -> Result<()> {
     let fixture = Fixture::try_open(store.clone())?;
     fixture.try_search("\"notice period\" lon*", &SearchOptions::default())?;
     wait(fixture.library.list(&Filter::default()))?;
-    wait(fixture.library.text("a", 0..5)).map(drop)
+    wait(fixture.library.text("a", 0..5))?;
+    wait(fixture.library.add(vec![record("b", "More.")])).map(drop)
 }
 
 #[test]
 fn a_damaged_or_missing_blob_is_named_and_never_imported() {
     let ids: Vec<BlobId> = small_library().blobs.borrow().keys().copied().collect();
-    let spare = Fixture::open(&small_library()).library.snapshot().segments[0].entry.spare_catalog;
+    let spare =
+        Fixture::open(&small_library()).library.snapshot().segments[0].entry.catalog[0].spare;
     for (id, code) in ids.iter().flat_map(|id| [(id, "blob-damaged"), (id, "blob-missing")]) {
         let store = small_library();
         let mut bytes = store.blobs.borrow_mut().remove(id).unwrap();
@@ -193,7 +128,7 @@ fn a_damaged_or_missing_blob_is_named_and_never_imported() {
             store.blobs.borrow_mut().insert(*id, bytes);
         }
         if *id != spare {
-            let error = use_every_blob(&store).unwrap_err();
+            let error = use_every_blob(&copy_of(&store)).unwrap_err();
             assert!(error.code == code && error.message.contains(&id.to_string()), "{error}");
         }
 
@@ -243,25 +178,11 @@ fn a_manifest_that_goes_while_the_library_is_open_is_not_replaced_by_an_empty_on
 }
 
 #[test]
-fn an_earlier_analysers_postings_are_rebuilt_and_a_later_ones_refused() {
+fn a_later_analysers_library_is_refused() {
     let store = small_library();
-    let snapshot = Fixture::open(&store).library.snapshot();
-    let with_analyser = |analyser| {
-        store.manifest.replace(Some(Manifest { analyser, ..snapshot.manifest.clone() }.to_bytes()));
-        Fixture::try_open(store.clone())
-    };
-    assert_eq!(
-        with_analyser(snapshot.manifest.analyser + 1).err().unwrap().code,
-        "library-too-new"
-    );
-
-    // Postings that this version cannot use.
-    for id in snapshot.segments[0].postings_blobs() {
-        store.blobs.borrow_mut().remove(&id);
-    }
-    let fixture = with_analyser(snapshot.manifest.analyser - 1).unwrap();
-    wait(fixture.library.tidy()).unwrap();
-    assert_eq!(fixture.find("notice"), ["a"]);
-    assert_eq!(fixture.library.snapshot().manifest.analyser, snapshot.manifest.analyser);
-    assert_eq!(wait(fixture.library.status()).unwrap().pending, 0);
+    let manifest = Fixture::open(&store).library.snapshot().manifest.clone();
+    store
+        .manifest
+        .replace(Some(Manifest { analyser: manifest.analyser + 1, ..manifest }.to_bytes()));
+    assert_eq!(Fixture::try_open(store).err().unwrap().code, "library-too-new");
 }

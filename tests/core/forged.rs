@@ -4,15 +4,16 @@ use crate::support::*;
 use citelet::{
     Result,
     index::{
-        Catalog,
+        StoredCatalog,
         graph::{self, Graph},
         vectors::{Vector, Vectors, quantize},
     },
     library::{AddOutcome, NewDocument, transfer},
     retrieve::{Filter, SearchOptions},
-    storage::{BlobId, Manifest, decode, encode, memory::MemoryStore},
+    storage::{BlobId, Manifest, Piece, bytes_in, decode, encode, is_pack, memory::MemoryStore},
 };
-use std::rc::Rc;
+use flate2::{Compression, write::ZlibEncoder};
+use std::{io::Write, rc::Rc};
 
 /// The magic word and the version come before the manifest's checksum.
 const CHECKSUM: std::ops::Range<usize> = 8..24;
@@ -28,18 +29,61 @@ fn sign(manifest: &mut [u8]) {
     manifest[CHECKSUM].copy_from_slice(&checksum.0);
 }
 
-/// Changes a blob, and every name that leads to it.
+/// A blob, or if it is one zlib stream, with a zero before it or not, what that holds.
+struct Opened {
+    content: Vec<u8>,
+    before_stream: Option<usize>,
+}
+
+impl Opened {
+    fn new(blob: &[u8]) -> Self {
+        let start = usize::from(blob.first() == Some(&0));
+        match inflated(&blob[start..]).filter(|(_, length)| start + length == blob.len()) {
+            Some((content, _)) => Self { content, before_stream: Some(start) },
+            None => Self { content: blob.to_vec(), before_stream: None },
+        }
+    }
+
+    fn closed(&self) -> Vec<u8> {
+        let Some(start) = self.before_stream else { return self.content.clone() };
+        let mut encoder = ZlibEncoder::new(vec![0; start], Compression::fast());
+        encoder.write_all(&self.content).unwrap();
+        encoder.finish().unwrap()
+    }
+}
+
+/// The pieces of a pack, as the library's headers name them.
+fn pieces_in(store: &MemoryStore, pack: BlobId) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for blob in store.blobs.borrow().values() {
+        let content = Opened::new(blob).content;
+        let places = (0..content.len()).filter(|&at| content[at..].starts_with(&pack.0));
+        pieces.extend(places.filter_map(|at| decode::<Piece>(pack, &content[at..]).ok()));
+    }
+    pieces.retain(|piece| piece.in_pack.is_some());
+    pieces
+}
+
+/// Changes a blob, and every name and checksum that leads to it.
 fn forge(store: &MemoryStore, id: BlobId, bytes: Vec<u8>) {
     let new = BlobId::of(&bytes);
     if new == id {
         return;
     }
+    let mut changes = vec![(id.0.to_vec(), new.0.to_vec())];
+    for piece in if is_pack(&bytes) { pieces_in(store, id) } else { Vec::new() } {
+        let checksum = Piece::checksum(&bytes_in(&bytes, &piece.range()));
+        changes.push((piece.in_pack.unwrap().1.to_vec(), checksum.to_vec()));
+    }
     store.blobs.borrow_mut().remove(&id);
     store.blobs.borrow_mut().insert(new, bytes);
     let names_it = || {
-        let mut blobs = store.blobs.borrow().clone().into_iter();
-        blobs.find_map(|(other, mut bytes)| {
-            replace(&mut bytes, &id.0, &new.0).then_some((other, bytes))
+        store.blobs.borrow().iter().find_map(|(other, bytes)| {
+            let mut opened = Opened::new(bytes);
+            let mut changed =
+                changes.iter().map(|(old, new)| replace(&mut opened.content, old, new));
+            changed.next()?.then(|| changed.for_each(drop))?;
+            Some((*other, opened.closed()))
         })
     };
     while let Some((other, bytes)) = names_it() {
@@ -48,6 +92,13 @@ fn forge(store: &MemoryStore, id: BlobId, bytes: Vec<u8>) {
     let mut manifest = store.manifest.borrow_mut();
     replace(manifest.as_mut().unwrap(), &id.0, &new.0);
     sign(manifest.as_mut().unwrap());
+}
+
+/// As `forge`, with a change to what the blob holds.
+fn forge_content(store: &MemoryStore, id: BlobId, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut opened = Opened::new(&store.blobs.borrow()[&id]);
+    change(&mut opened.content);
+    forge(store, id, opened.closed());
 }
 
 fn mutate(bytes: &mut Vec<u8>, from: usize, random: &mut fastrand::Rng) {
@@ -79,6 +130,18 @@ fn library() -> Rc<MemoryStore> {
     store
 }
 
+/// With packs, and postings in blocks.
+fn larger_library() -> Rc<MemoryStore> {
+    let store = library();
+    let fixture = Fixture::open(&store);
+    let clauses =
+        (0..140).map(|n| (format!("clause{n}"), format!("The notice period {n} is due.")));
+    fixture.add(&Vec::from_iter(clauses));
+    fixture.remove("clause7");
+    assert!(store.blobs.borrow().values().any(|blob| is_pack(blob)));
+    store
+}
+
 /// Each step may fail, but must end and not panic.
 fn use_in_every_way(store: &Rc<MemoryStore>) -> Vec<Result<()>> {
     let fixture = match Fixture::try_open(store.clone()) {
@@ -100,19 +163,15 @@ fn use_in_every_way(store: &Rc<MemoryStore>) -> Vec<Result<()>> {
 
 #[test]
 fn no_forgery_panics_and_what_is_imported_can_be_rewritten() {
-    let whole = library();
-    let ids: Vec<BlobId> = whole.blobs.borrow().keys().copied().collect();
+    let libraries = [library(), larger_library()];
     let rounds = if std::env::var_os("CITELET_ALL_FAULTS").is_some() { 20_000 } else { 600 };
     let mut imported = 0;
     for seed in 0..rounds {
         let mut random = fastrand::Rng::with_seed(seed);
-        let store = copy_of(&whole);
+        let store = copy_of(&libraries[usize::from(seed % 8 == 0)]);
+        let ids: Vec<BlobId> = store.blobs.borrow().keys().copied().collect();
         match ids.get(random.usize(..ids.len() + 2)) {
-            Some(id) => {
-                let mut bytes = store.blobs.borrow()[id].clone();
-                mutate(&mut bytes, 0, &mut random);
-                forge(&store, *id, bytes);
-            }
+            Some(&id) => forge_content(&store, id, |bytes| mutate(bytes, 0, &mut random)),
             None => {
                 let mut manifest = store.manifest.borrow_mut();
                 mutate(manifest.as_mut().unwrap(), CHECKSUM.end, &mut random);
@@ -167,11 +226,12 @@ fn a_small_library_cannot_name_one_blob_until_memory_runs_out() {
     }
 
     let store = library();
-    let mut catalog: Catalog =
-        decode(entry.catalog, &store.blobs.borrow()[&entry.catalog]).unwrap();
-    let parts = &mut catalog.records[0].attachments.original;
-    *parts = parts.repeat(1000);
-    forge(&store, entry.catalog, encode(&catalog));
+    forge_content(&store, entry.catalog[0].id, |bytes| {
+        let mut catalog: StoredCatalog = decode(entry.catalog[0].id, bytes).unwrap();
+        let parts = &mut catalog.rest[0].0.original;
+        *parts = parts.repeat(1000);
+        *bytes = encode(&catalog);
+    });
     assert_eq!(wait(Fixture::open(&store).library.original("a")).unwrap_err().code, "blob-damaged");
 }
 
@@ -186,10 +246,10 @@ fn an_address_that_runs_code_is_neither_stored_nor_given_out() {
         };
         assert_eq!(url_of(Fixture::open(&store)), [Some(good.to_owned()), Some(good.to_owned())]);
         let padded = format!("{bad:0$}", good.len());
-        for (id, mut bytes) in library().blobs.take() {
-            if replace(&mut bytes, good.as_bytes(), padded.as_bytes()) {
-                forge(&store, id, bytes);
-            }
+        for id in holding(&store, good) {
+            forge_content(&store, id, |bytes| {
+                assert!(replace(bytes, good.as_bytes(), padded.as_bytes()))
+            });
         }
         assert_eq!(url_of(Fixture::open(&store)), [None, None]);
 

@@ -1,14 +1,18 @@
 //! The core's workflows, from adding to searching, on a store in memory.
 
 mod asking;
+mod browsing;
 mod cache;
 mod earlier_analyser;
+mod edits;
+mod failing;
 mod faults;
 mod forged;
 mod library;
 mod locate;
 mod model;
 mod operators;
+mod pruning;
 mod publish;
 mod races;
 mod ranking;

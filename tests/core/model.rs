@@ -58,13 +58,14 @@ fn random_histories_give_the_results_of_a_fresh_build() {
                     fixture.remove(&sources[0]);
                     expected.remove(&sources[0]);
                 }
+                8 if random.u8(..4) == 0 => wait(fixture.library.compact()).unwrap(),
                 8 => wait(fixture.library.tidy()).unwrap(),
                 9 => fixture = fixture.embedded(),
                 10 => fixture = Fixture::open(&store),
                 11 => {
                     // Not the blocks: these records have no file to restore them from.
                     let snapshot = fixture.library.snapshot();
-                    let blocks = snapshot.segments.iter().flat_map(|part| part.attachments().ids);
+                    let blocks = snapshot.segments.iter().flat_map(|part| part.attachment_ids());
                     let blocks: Vec<_> = blocks.collect();
                     let ids = snapshot.blob_ids().filter(|id| !blocks.contains(&id));
                     if let Some(id) = random.choice(ids.collect::<Vec<_>>()) {

@@ -32,11 +32,6 @@ fn results(fixture: &Fixture) -> [Retrieval; 3] {
         .map(|query| fixture.search(query, &SearchOptions::default()))
 }
 
-fn holding(store: &MemoryStore, text: &str) -> Vec<BlobId> {
-    let has_text = |blob: &[u8]| blob.windows(text.len()).any(|window| window == text.as_bytes());
-    store.blobs.borrow().iter().filter(|(_, blob)| has_text(blob)).map(|(id, _)| *id).collect()
-}
-
 fn lose(store: &MemoryStore, ids: impl IntoIterator<Item = BlobId>) {
     ids.into_iter().for_each(|id| drop(store.blobs.borrow_mut().remove(&id)));
 }
@@ -55,6 +50,7 @@ fn no_one_blob_costs_a_document_and_only_a_file_itself_cannot_be_rebuilt() {
     let expected = results(&Fixture::open(&whole));
     let snapshot = Fixture::open(&whole).library.snapshot();
     let batches = || snapshot.manifest.segments.iter().flat_map(|segment| &segment.vectors);
+    let file = holding(&whole, "# Rent").pop();
     for (id, is_missing) in snapshot.blob_ids().flat_map(|id| [(id, true), (id, false)]) {
         let store = copy_of(&whole);
         match is_missing {
@@ -68,8 +64,9 @@ fn no_one_blob_costs_a_document_and_only_a_file_itself_cannot_be_rebuilt() {
         let fixture = Fixture::open(&store).embedded();
         let tagged = Filter { tags: Some(vec!["home".into()]), ..Filter::default() };
         assert_eq!(wait(fixture.library.list(&tagged)).unwrap()[0].source, "lease.md");
-        match snapshot.segments.iter().position(|segment| segment.attachments().ids.contains(&id)) {
-            Some(segment) => {
+        match snapshot.segments.iter().position(|segment| segment.attachment_ids().contains(&id)) {
+            // The lease's blocks come back from its file.
+            Some(segment) if segment == 1 || Some(id) == file => {
                 assert_eq!(repair.incomplete, [["lease.md", "memo"][segment]]);
                 assert_eq!(
                     (fixture.find("31"), fixture.find("parks")),
@@ -77,14 +74,9 @@ fn no_one_blob_costs_a_document_and_only_a_file_itself_cannot_be_rebuilt() {
                 );
                 wait(fixture.library.add(vec![text_file("lease.md", &lease())])).unwrap();
             }
-            None => {
-                let held_vectors =
-                    batches().any(|batch| [batch.chunks, batch.values].contains(&id));
-                // With a deletion to purge, only the header and the names say whose each vector is.
-                let may_embed = held_vectors
-                    || holding(&whole, "secret.md").contains(&id)
-                    || id == snapshot.manifest.segments[0].header;
-                assert!(may_embed || fixture.embedder.passages.borrow().is_empty());
+            _ => {
+                let held_vectors = batches().any(|batch| batch.blob_ids().any(|own| own == id));
+                assert!(held_vectors || fixture.embedder.passages.borrow().is_empty());
                 assert!(repair.incomplete.is_empty());
             }
         }
@@ -137,7 +129,7 @@ fn a_document_with_nothing_left_is_named_and_dropped_alone() {
 fn without_either_catalog_the_text_is_kept() {
     let store = library();
     let entry = Fixture::open(&store).library.snapshot().manifest.segments[0].clone();
-    lose(&store, [entry.catalog, entry.spare_catalog]);
+    lose(&store, [entry.catalog[0].id, entry.catalog[0].spare]);
     assert_eq!(try_repair(store.clone()).unwrap().incomplete, ["lease.md"]);
     let text = wait(Fixture::open(&store).library.text("lease.md", 0..u32::MAX)).unwrap();
     let words: Vec<_> =

@@ -1,7 +1,13 @@
-//! The cap on a segment's size, which bounds the work of every merge, purge and graph.
+//! The caps on the size of a segment, and of a library.
 
 use crate::support::*;
-use citelet::library::{MAX_SEGMENT_CHUNKS as CAP, NewDocument};
+use citelet::{
+    index::DocumentEntry,
+    library::{AddOutcome, MAX_CHUNKS, MAX_SEGMENT_CHUNKS as CAP, NewDocument},
+    storage::{BlobId, Layout, decode, encode, memory::MemoryStore},
+};
+use flate2::{Compression, write::ZlibEncoder};
+use std::{io::Write, rc::Rc};
 
 /// A document of exactly this many chunks, the last of which alone has the word "end".
 fn document(name: &str, chunks: u32) -> NewDocument {
@@ -51,22 +57,45 @@ fn a_document_over_the_cap_has_a_segment_to_itself() {
 }
 
 #[test]
-fn a_merge_of_large_segments_leaves_out_what_would_pass_the_cap() {
+fn large_segments_merge_past_the_cap_of_adding() {
     let fixture = Fixture::with(&[]);
-    for chunks in [CAP / 2, CAP / 2, CAP / 4] {
-        add(&fixture, &[chunks]);
-    }
-    assert_eq!(tidied(&fixture), [CAP, CAP / 4]);
-    assert_eq!(fixture.find("end").len(), 3);
+    (0..3).for_each(|_| add(&fixture, &[CAP / 2]));
+    assert_eq!(tidied(&fixture), [CAP / 2; 3]);
+    add(&fixture, &[CAP / 2]);
+    assert_eq!(tidied(&fixture), [2 * CAP]);
+    assert_eq!(fixture.find("end").len(), 4);
 }
 
 #[test]
-fn a_merge_of_many_small_segments_leaves_out_what_would_pass_the_cap() {
-    let fixture = Fixture::with(&[]);
-    let small = CAP / 8 - 1;
-    for _ in 0..9 {
-        add(&fixture, &[small]);
-    }
-    assert_eq!(tidied(&fixture), [8 * small, small]);
-    assert_eq!(fixture.find("end").len(), 9);
+fn a_full_library_takes_only_what_makes_it_no_larger() {
+    let store = Rc::<MemoryStore>::default();
+    let fixture = Fixture::open(&store);
+    add(&fixture, &[1]);
+    // A header that claims many chunks stands in for the minutes of adding them.
+    let entry = fixture.library.snapshot().manifest.segments[0].clone();
+    let (header, _) = inflated(&store.blobs.borrow()[&entry.header][1..]).unwrap();
+    type Start = (u32, Layout, Vec<DocumentEntry>, Vec<u16>);
+    let mut start: Start = decode(entry.header, &header).unwrap();
+    let rest = &header[encode(&start).len()..];
+    (start.2[0].chunks, start.3) = (MAX_CHUNKS - 3, vec![1; MAX_CHUNKS as usize - 3]);
+    let mut encoder = ZlibEncoder::new(vec![0], Compression::fast());
+    encoder.write_all(&[&encode(&start), rest].concat()).unwrap();
+    let header = encoder.finish().unwrap();
+    let mut manifest = fixture.library.snapshot().manifest.clone();
+    manifest.segments[0].header = BlobId::of(&header);
+    store.blobs.borrow_mut().insert(BlobId::of(&header), header);
+    store.manifest.replace(Some(manifest.to_bytes()));
+
+    let outcomes = |documents: &[(&str, u32)]| -> Vec<String> {
+        let documents = documents.iter().map(|&(name, chunks)| document(name, chunks));
+        let outcomes = wait(fixture.library.add(documents.collect())).unwrap().into_iter();
+        let name = |outcome| match outcome {
+            AddOutcome::Failed { error } => error.code.into(),
+            saved => format!("{saved:?}"),
+        };
+        outcomes.map(name).collect()
+    };
+    assert_eq!(outcomes(&[("a", 2), ("b", 2), ("c", 1)]), ["Added", "library-full", "Added"]);
+    assert_eq!(outcomes(&[("c", 2), ("a", 1), ("d", 1)]), ["library-full", "Updated", "Added"]);
+    assert_eq!(wait(fixture.library.status()).unwrap().chunks, MAX_CHUNKS);
 }

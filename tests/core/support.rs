@@ -15,6 +15,7 @@ pub use futures::executor::block_on as wait;
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeSet,
+    io::Read,
     rc::Rc,
 };
 
@@ -147,12 +148,26 @@ pub fn sources(hits: &[Hit]) -> Vec<&str> {
     hits.iter().map(|hit| hit.source.as_str()).collect()
 }
 
+/// What the zlib stream at the start of `bytes` holds, and its length.
+pub fn inflated(bytes: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let [0x78, flags, ..] = *bytes else { return None };
+    (u16::from_be_bytes([0x78, flags]) % 31 == 0).then_some(())?;
+    let (mut decoder, mut content) = (flate2::bufread::ZlibDecoder::new(bytes), Vec::new());
+    decoder.read_to_end(&mut content).ok()?;
+    Some((content, decoder.total_in() as usize))
+}
+
+/// The blobs that have the text, as it is or deflated.
+pub fn holding(store: &MemoryStore, text: &str) -> Vec<BlobId> {
+    let has = |bytes: &[u8]| bytes.windows(text.len()).any(|window| window == text.as_bytes());
+    let has_deflated =
+        |blob: &[u8]| (0..blob.len()).any(|at| inflated(&blob[at..]).is_some_and(|it| has(&it.0)));
+    let blobs = store.blobs.borrow();
+    blobs.iter().filter(|(_, blob)| has(blob) || has_deflated(blob)).map(|(id, _)| *id).collect()
+}
+
 pub fn holds_bytes(store: &MemoryStore, text: &str) -> bool {
-    store
-        .blobs
-        .borrow()
-        .values()
-        .any(|blob| blob.windows(text.len()).any(|window| window == text.as_bytes()))
+    !holding(store, text).is_empty()
 }
 
 pub struct Fixture {

@@ -28,6 +28,7 @@ fn main() {
     let mut all = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     declare!(all: citelet::Place, host::Calibration, eval::Question, eval::Report,
         library::NewDocument, library::AddOutcome, library::Status, library::DocumentText,
+        library::Backlog, library::PageRequest, library::DocumentPage, library::Counts,
         library::Location, library::publish::Extras, library::repair::Repair,
         retrieve::SearchOptions, retrieve::SearchResult, retrieve::DocumentInfo,
         answer::AskOptions, answer::Event, answer::TokenBudget, answer::Answer, answer::NotesEstimate, answer::NotesResult,

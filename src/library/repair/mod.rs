@@ -1,15 +1,17 @@
 //! Checks every blob, and makes a whole library of what is left, in one commit.
 
+mod lender;
 mod reassemble;
 mod salvage;
 
-use super::{Library, inspect::Damage, transaction::Transaction};
+use super::{Library, MAX_SEGMENT_CHUNKS, inspect::Damage, transaction::Transaction};
 use crate::{
     Error, Result,
     host::{Clock, Parser},
     index::{Segment, SegmentWriter, Snapshot},
-    storage::{Blobs, Manifest, SegmentEntry, StorageError, Store, too_new},
+    storage::{Blobs, Layout, Manifest, SegmentEntry, StorageError, Store, too_new},
 };
+use lender::Lender;
 use salvage::{Remains, Salvage};
 use serde::Serialize;
 use std::{mem, rc::Rc};
@@ -96,10 +98,11 @@ async fn survey(mut snapshot: Snapshot, damage: &Damage) -> Result<(Rc<Snapshot>
         let vectors = damage.whole_batches(&entry.vectors, &blobs, found.chunks()).await?;
         let entry = SegmentEntry { vectors, ..entry };
         let segment = Rc::new(Segment::open(entry.clone(), blobs.clone(), Some(&found)).await?);
-        if !damage.has_whole_text(&segment).await? {
+        let lacks_spares = entry.catalog.iter().any(|page| page.spare == page.id);
+        if !damage.has_whole_text(&segment).await? || lacks_spares {
             broken.push((entry.clone(), Some(segment.clone())));
         }
-        if damage.tolerate(segment.names().await)?.is_some() {
+        if damage.tolerate(segment.text_keys().await)?.is_some() {
             snapshot.manifest.segments.push(entry);
             snapshot.segments.push(segment);
         }
@@ -115,10 +118,15 @@ impl Transaction<'_> {
         repair: &mut Repair,
     ) -> Result<()> {
         let old = remains.entry;
-        if let Some(number) = self.before.segments.iter().position(|other| other.entry == *old) {
-            self.drop_segment(number);
-        }
-        let mut writer = SegmentWriter::default();
+        let mut lender = match self.before.segments.iter().position(|other| other.entry == *old) {
+            Some(number) => {
+                self.drop_segment(number);
+                Lender::default()
+            }
+            None => Lender::of(remains, &self.before.blobs).await?,
+        };
+        let generation = remains.generation().unwrap_or(self.generation());
+        let mut writer = SegmentWriter::new(Layout::Packed, generation);
         for number in remains.live_documents() {
             let Some(Salvage { info, original, blocks, chunks, is_whole }) =
                 remains.document(number, parser).await?
@@ -129,17 +137,22 @@ impl Transaction<'_> {
             if !is_whole {
                 repair.incomplete.push(info.source.clone());
             }
+            if writer.chunks() + info.chunks > MAX_SEGMENT_CHUNKS {
+                self.push_rebuilt(writer.take(), &mut lender).await?;
+            }
+            let first = writer.chunks();
             writer.begin_new(info, &original, &blocks, &mut self.blobs);
             self.write_chunks(chunks, &mut writer).await?;
+            lender.offer(remains, number, first, &writer.text_keys()[first as usize..]);
         }
-        let (chunks, earlier) = (writer.chunks(), self.manifest.segments.len());
+        self.push_rebuilt(writer, &mut lender).await
+    }
+
+    async fn push_rebuilt(&mut self, writer: SegmentWriter, lender: &mut Lender) -> Result<()> {
         self.push_segment(writer).await?;
-        // The same header means the same chunks in the same order, so graphs stay good too.
-        if let Some(new) = self.manifest.segments.get_mut(earlier)
-            && new.header == old.header
-        {
-            new.vectors =
-                remains.damage.whole_batches(&old.vectors, &self.before.blobs, chunks).await?;
+        let lent = lender.lend(&self.before.clone().blobs, self).await?;
+        if let Some(new) = self.manifest.segments.last_mut().filter(|_| !lent.is_empty()) {
+            new.vectors = lent;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::{
     host::Parser,
     index::{
         Catalog, RECORD_FORMAT, Record, Segment, Snapshot, StoredChunk, StoredDocument,
-        attachments::{AttachmentReader, Attachments},
+        attachments::Attachments,
     },
     library::{add::keep_notes, error::DocumentError, inspect::Damage},
     storage::{Blobs, SegmentEntry},
@@ -20,7 +20,8 @@ pub struct Remains<'a> {
     pub entry: &'a SegmentEntry,
     pub damage: &'a Damage,
     segment: Option<&'a Segment>,
-    catalog: Option<Catalog>,
+    /// Each page that is left, with the number of its first document.
+    catalog: Vec<(u32, Catalog)>,
     blobs: Rc<Blobs>,
 }
 
@@ -61,33 +62,50 @@ impl<'a> Remains<'a> {
         damage: &'a Damage,
     ) -> Result<Self> {
         let blobs = snapshot.blobs.clone();
-        let mut catalog = None;
-        for id in [entry.spare_catalog, entry.catalog] {
-            let read = damage.tolerate(Catalog::read(&blobs, id).await)?;
-            catalog = read.filter(|read| segment.is_none_or(|own| own.matches(read))).or(catalog);
+        let mut catalog = Vec::new();
+        for (number, page) in entry.catalog.iter().enumerate() {
+            let fits = |read: &Catalog| {
+                segment.is_none_or(|own| {
+                    own.matches(page.first, read)
+                        && own.documents_on(number).len() == read.records.len()
+                })
+            };
+            let mut found = None;
+            for id in [page.spare, page.id] {
+                found = damage.tolerate(Catalog::read(&blobs, id).await)?.filter(fits).or(found);
+            }
+            catalog.extend(found.map(|found| (page.first, found)));
         }
         Ok(Self { entry, damage, segment, catalog, blobs })
     }
 
-    pub fn live_documents(&self) -> impl Iterator<Item = u32> {
-        let listed = self.catalog.as_ref().map_or(0, |catalog| catalog.records.len() as u32);
-        (0..self.segment.map_or(listed, Segment::documents))
-            .filter(|number| self.entry.deleted.binary_search(number).is_err())
+    pub fn generation(&self) -> Option<u64> {
+        self.catalog.first().map(|(_, page)| page.generation)
     }
 
-    fn record(&self, number: u32) -> Option<(&Record, AttachmentReader<'_>)> {
-        let Catalog { records, attachments, .. } = self.catalog.as_ref()?;
-        let catalog = self.entry.catalog;
-        let reader = AttachmentReader { ids: attachments, blobs: &self.blobs, catalog };
-        Some((records.get(number as usize)?, reader))
+    pub fn live_documents(&self) -> Vec<u32> {
+        let listed = self
+            .catalog
+            .iter()
+            .flat_map(|(first, page)| (*first..u32::MAX).take(page.records.len()));
+        let mut all =
+            self.segment.map_or_else(|| listed.collect(), |own| Vec::from_iter(0..own.documents()));
+        all.retain(|number| self.entry.deleted.binary_search(number).is_err());
+        all
+    }
+
+    pub fn record(&self, number: u32) -> Option<&Record> {
+        let (first, page) =
+            self.catalog[..self.catalog.partition_point(|page| page.0 <= number)].last()?;
+        page.records.get((number - first) as usize)
     }
 
     pub async fn source(&self, number: u32) -> Result<Option<String>> {
         Ok(match (self.record(number), self.segment) {
-            (Some((record, _)), _) => Some(record.info.source.clone()),
+            (Some(record), _) => Some(record.info.source.clone()),
             (None, Some(segment)) => {
-                let names = self.damage.tolerate(segment.names().await)?;
-                names.map(|names| names.sources[number as usize].clone())
+                let name = segment.name_of(segment.chunks_of(number).start).await;
+                self.damage.tolerate(name)?.map(|(_, source)| source)
             }
             (None, None) => None,
         })
@@ -97,9 +115,10 @@ impl<'a> Remains<'a> {
     pub async fn document(&self, number: u32, parser: &dyn Parser) -> Result<Option<Salvage>> {
         let old_chunks = self.chunks(number).await?;
         let (mut info, original, mut blocks) = match (self.record(number), self.segment) {
-            (Some((Record { info, attachments }, reader)), _) => {
-                let original = self.damage.tolerate(reader.original(attachments).await)?;
-                let blocks = self.blocks(attachments, reader).await?;
+            (Some(Record { info, attachments, .. }), _) => {
+                let original =
+                    self.damage.tolerate(attachments.read_original(&self.blobs).await)?;
+                let blocks = self.blocks(attachments).await?;
                 (info.clone(), original.map(|parts| parts.concat()), blocks)
             }
             (None, Some(segment)) if !old_chunks.found.is_empty() => {
@@ -148,14 +167,10 @@ impl<'a> Remains<'a> {
         Ok(chunks)
     }
 
-    async fn blocks(
-        &self,
-        attachments: &Attachments,
-        reader: AttachmentReader<'_>,
-    ) -> Result<Pieces<Block>> {
+    async fn blocks(&self, attachments: &Attachments) -> Result<Pieces<Block>> {
         let mut blocks = Pieces::all(Vec::new());
         for section in &attachments.sections {
-            let placed = self.damage.tolerate(reader.blocks(section).await)?;
+            let placed = self.damage.tolerate(section.read(&self.blobs).await)?;
             blocks.add(placed.map(|placed| placed.into_iter().map(|(_, block)| block)));
         }
         Ok(blocks)

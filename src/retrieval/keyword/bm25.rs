@@ -2,7 +2,7 @@
 
 use super::{group::Group, matching::Matches};
 use crate::{
-    index::postings::Posting,
+    index::{PostingList, postings::Block},
     retrieval::{
         Scope, Scored,
         scope::{Best, Part},
@@ -13,7 +13,7 @@ use crate::{
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
-struct Statistics {
+pub(super) struct Statistics {
     count: f32,
     mean_length: f32,
 }
@@ -25,7 +25,7 @@ impl Statistics {
         Self { count, mean_length: (tokens / count.max(1.0)).max(1.0) }
     }
 
-    fn of_chunks(scope: &Scope) -> Self {
+    pub fn of_chunks(scope: &Scope) -> Self {
         Self::of(scope, |part| part.segment.live.chunks)
     }
 
@@ -35,24 +35,37 @@ impl Statistics {
     }
 
     #[inline]
-    fn saturated_tf(&self, count: u32, length: u32) -> f32 {
+    pub fn saturated_tf(&self, count: u32, length: u32) -> f32 {
         let count = count as f32;
         count * (K1 + 1.0) / (count + K1 * (1.0 - B) + length as f32 * (K1 * B / self.mean_length))
     }
+
+    /// But for rounding, no posting of the block has a higher `saturated_tf`.
+    pub fn most_tf(&self, block: &Block) -> f32 {
+        let per_count = block.least_length_per_count as f32 * (K1 * B / self.mean_length);
+        (K1 + 1.0) / (1.0 + K1 * (1.0 - B) / block.most_count as f32 + per_count)
+    }
 }
 
-/// The group's postings, cut into those of each part.
-fn by_part<'a>(
-    scope: &'a Scope,
-    group: &'a Group,
-) -> impl Iterator<Item = (&'a Part, &'a [Posting])> {
-    let mut rest = &group.postings[..];
-    scope.parts.iter().map(move |part| {
-        let end = part.first_chunk + part.segment.chunks();
-        let own;
-        (own, rest) = rest.split_at(rest.partition_point(|posting| posting.chunk < end));
-        (part, own)
-    })
+/// In how many documents the postings lie.
+fn documents_in(scope: &Scope, postings: &PostingList) -> usize {
+    let mut count = 0;
+    for part in &scope.parts {
+        let (blocks, loose) = postings.touching(&part.chunks());
+        let (mut loose, mut previous) = (loose.iter().peekable(), None);
+        let mut add = |first: u32, last: u32, documents: u32| {
+            let [first, last] =
+                [first, last].map(|at| part.segment.document_of(at - part.first_chunk));
+            count += documents as usize - usize::from(previous.replace(last) == Some(first));
+        };
+        for block in blocks.iter().map(Some).chain([None]) {
+            while let Some(one) = loose.next_if(|one| block.is_none_or(|it| one.chunk < it.first)) {
+                add(one.chunk, one.chunk, 1);
+            }
+            block.inspect(|block| add(block.first, block.last, block.documents));
+        }
+    }
+    count
 }
 
 impl Group {
@@ -62,35 +75,28 @@ impl Group {
 }
 
 impl Matches {
-    /// A score for every chunk of the scope.
-    pub fn chunk_scores(&self, scope: &Scope) -> Vec<f32> {
+    /// What [`Self::ranking`] gives, by scoring every posting.
+    pub fn exhaustive_ranking(&self, scope: &Scope, depth: usize) -> Vec<Scored> {
         let statistics = Statistics::of_chunks(scope);
         let mut scores = vec![0.0; scope.chunks as usize];
         for group in self.groups() {
             let weight = group.weighted_idf(scope);
-            for (part, postings) in by_part(scope, group) {
-                for posting in postings {
-                    let length = part.segment.length(posting.chunk - part.first_chunk);
-                    scores[posting.chunk as usize] +=
-                        weight * statistics.saturated_tf(posting.count, length);
-                }
+            for posting in group.postings.to_vec() {
+                let (part, chunk) = scope.locate(posting.chunk);
+                let length = part.segment.lengths()[chunk as usize].into();
+                scores[posting.chunk as usize] +=
+                    f64::from(weight * statistics.saturated_tf(posting.count, length));
             }
         }
-        for (chunks, boost) in &self.boosts {
-            chunks.clone().for_each(|chunk| scores[chunk as usize] += boost);
+        for (ranges, boost) in &self.boosts {
+            for range in ranges {
+                range.clone().for_each(|at| scores[at as usize] += f64::from(*boost));
+            }
         }
-        scores
-    }
-
-    pub fn ranking(&self, scope: &Scope, depth: usize) -> Vec<Scored> {
-        let scores = self.chunk_scores(scope);
         let mut best = Best::new(scope, depth);
-        for part in &scope.parts {
-            let own = &scores[part.first_chunk as usize..][..part.segment.chunks() as usize];
-            for (chunk, &score) in (0..).zip(own) {
-                if best.wants(score) && score > 0.0 && part.admits(chunk) {
-                    best.offer(Scored { at: part.first_chunk + chunk, score });
-                }
+        for (at, score) in (0..).zip(scores) {
+            if score as f32 > 0.0 && scope.admits(at) {
+                best.offer(Scored { at, score: score as f32 });
             }
         }
         best.into_ranking()
@@ -108,41 +114,35 @@ impl Matches {
             let mut frequency = 0;
             for group in [&mut word.exact, &mut word.equal, &mut word.expansions, &mut word.linked]
             {
-                frequency +=
-                    group.postings.iter().filter(|posting| scope.admits(posting.chunk)).count();
+                frequency += scope.admitted_among(&group.postings, usize::MAX);
                 group.weight *= within.idf(frequency) / whole.idf(group.document_frequency);
             }
         }
     }
 
-    /// A score for every document, as if it had not been cut into chunks.
-    fn document_scores(&self, scope: &Scope) -> Vec<f32> {
+    /// For the documents of the ranking, their scores as if they had not been cut into chunks.
+    fn document_scores(&self, scope: &Scope, ranking: &[Scored]) -> Vec<f32> {
         let statistics = Statistics::of(scope, |part| part.segment.live.documents);
-        let mut scores = vec![0.0; scope.documents as usize];
-        let mut found = Vec::new();
+        let mut weighted = Vec::new();
         for word in &self.words {
-            // Not cleared between the groups, so that the later ones are never rarer than the word.
-            found.clear();
-            for group in word.groups() {
-                let start = found.len();
-                for (part, postings) in by_part(scope, group) {
-                    let document_of = |posting: &Posting| {
-                        part.segment.document_of(posting.chunk - part.first_chunk)
-                    };
-                    for run in postings.chunk_by(|a, b| document_of(a) == document_of(b)) {
-                        let document = document_of(&run[0]);
-                        let count = run
-                            .iter()
-                            .fold(0_u32, |sum, posting| sum.saturating_add(posting.count));
-                        let score =
-                            statistics.saturated_tf(count, part.segment.document_length(document));
-                        found.push((part.first_document + document, score));
-                    }
+            // Summed over the groups, so that the later ones are never rarer than the word.
+            let mut frequency = 0;
+            for group in word.groups().into_iter().filter(|group| !group.postings.is_empty()) {
+                frequency += documents_in(scope, &group.postings);
+                weighted.push((&group.postings, group.weight * statistics.idf(frequency)));
+            }
+        }
+        let mut scores = vec![0.0; scope.documents as usize];
+        for &Scored { at, .. } in ranking {
+            let (Part { segment, .. }, chunk) = scope.locate(at);
+            let length = segment.document_length(segment.document_of(chunk));
+            let score = &mut scores[scope.document_of(at) as usize];
+            if *score == 0.0 {
+                for (postings, weight) in &weighted {
+                    let own = postings.within(scope.chunks_of_document(at));
+                    let count = own.iter().fold(0_u32, |sum, one| sum.saturating_add(one.count));
+                    *score += weight * statistics.saturated_tf(count, length);
                 }
-                let weight = group.weight * statistics.idf(found.len());
-                found[start..]
-                    .iter()
-                    .for_each(|&(document, score)| scores[document as usize] += weight * score);
             }
         }
         scores
@@ -150,7 +150,7 @@ impl Matches {
 
     /// Mixes in the BM25 score of each chunk's whole document, which sees words that chunking parted.
     pub fn mix_in_documents(&self, scope: &Scope, ranking: &[Scored], weight: f32) -> Vec<Scored> {
-        let scores = self.document_scores(scope);
+        let scores = self.document_scores(scope, ranking);
         let of = |scored: &Scored| scores[scope.document_of(scored.at) as usize];
         let best = ranking.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
         let mixed = |scored: &Scored| Scored {

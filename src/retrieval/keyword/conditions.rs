@@ -2,14 +2,15 @@
 
 use super::{
     Matches, Query,
-    group::{Filed, Group, terms_of},
-    in_titles, phrases,
+    group::{Filed, terms_of},
+    in_titles,
+    phrases::{self, in_all},
     query::QUOTES,
     syntax::{Field, Item, Part, Syntax},
 };
 use crate::{
     Result,
-    index::StoredDocument,
+    index::{PostingList, Record, StoredDocument},
     retrieval::{Scope, Scored, filter::has_format},
     text::{
         Languages, fold,
@@ -93,8 +94,8 @@ async fn only_looks_like_one(scope: &Scope, items: &[Item<'_>], at: usize) -> Re
         return Ok(false);
     };
     let filed = Filed::load(scope, terms_of(scope, &word.folded), Languages::default()).await?;
-    let is_outdated = scope.parts.iter().any(|part| part.is_outdated);
-    let mut uses = filed.spelt(&|spelling| is_outdated || has(spelling, FLAG));
+    let is_outdated = scope.is_outdated();
+    let mut uses = filed.spelt(&|spelling| is_outdated || has(spelling, FLAG)).to_vec();
     if !uses.is_empty() {
         let has_command = chunks_with(scope, command, false).await?;
         uses.retain(|one| has_command[one.chunk as usize] && scope.admits(one.chunk));
@@ -119,17 +120,18 @@ async fn chunks_with(scope: &Scope, item: &Item<'_>, is_unfinished: bool) -> Res
         let wanted = fold(item.value.trim_matches(|c| has(QUOTES, c)));
         let fits = if item.field == Field::File { is_named } else { is_of_type };
         for part in &scope.parts {
-            for (record, number) in part.segment.catalog().await?.iter().zip(0..) {
+            let mut visit = |number, record: &Record| {
                 let first = part.first_chunk + part.segment.chunks_of(number).start;
                 met[first as usize] = fits(&record.info, &wanted);
-            }
+            };
+            part.segment.each_record(&mut visit).await?;
         }
         return Ok(met);
     }
     let query = Query::parse(item.value, is_unfinished);
     let mut wanted = Vec::new();
     if let (Field::Text, [phrase, ..]) = (item.field, &query.phrases[..]) {
-        wanted.push(Group { postings: phrases::find(scope, phrase).await?, ..Group::default() });
+        wanted.push(phrases::find(scope, phrase).await?);
     } else {
         // A guess may widen what is found, but must exclude nothing.
         let matches = Matches::find(scope, &query, !item.is_negated).await?;
@@ -138,20 +140,18 @@ async fn chunks_with(scope: &Scope, item: &Item<'_>, is_unfinished: bool) -> Res
             Some(whole) => std::ptr::eq(*one, whole),
             None => one.word.weight >= 1.0,
         }) {
-            let mut any = Group::default();
+            let mut any = PostingList::default();
             let closest = if item.is_negated && !one.word.is_prefix { 2 } else { 3 };
             for group in &one.groups()[..closest] {
                 match item.field {
-                    Field::Title => any.add(&in_titles(scope, group).await?.postings),
-                    _ => any.add(&group.postings),
+                    Field::Title => any.add(&in_titles(scope, group).await?.postings, u32::max),
+                    _ => any.add(&group.postings, u32::max),
                 }
             }
             wanted.push(any);
         }
     }
-    for posting in wanted.first().map_or(&[][..], |first| &first.postings) {
-        met[posting.chunk as usize] = wanted.iter().all(|group| group.contains(posting.chunk));
-    }
+    in_all(&wanted).iter().for_each(|posting| met[posting.chunk as usize] = true);
     Ok(met)
 }
 

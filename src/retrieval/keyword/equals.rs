@@ -1,14 +1,13 @@
 //! Finds a word as it was typed, and apart from that, wherever the same is written another way.
 
 use super::{
-    group::{Filed, Group, add_stems, count_in, terms_of},
+    group::{Filed, Group, add_stems, terms_of},
     phrases,
     query::Word,
     spelling::beginnings,
 };
 use crate::{
     Result,
-    index::postings::Posting,
     retrieval::Scope,
     text::{
         Language, Languages, affixes, fold, is_stop_word,
@@ -30,16 +29,15 @@ pub async fn by_spelling(scope: &Scope, word: &Word, filed: &Filed) -> Result<[G
             // "Short-term" is found side by side too.
             let hyphenated = filed.spelt(&|written| has(written, '-'));
             exact.postings = phrases::find(scope, &word.members).await?;
-            exact.postings.retain(|open| open.count > count_in(&hyphenated, open.chunk));
+            exact.postings.subtract(&hyphenated, |open, hyphenated| open > hyphenated);
         }
     } else if is_plain && marked.is_empty() {
         exact.postings = std::mem::take(&mut equal.postings);
+    } else if is_plain {
+        exact.postings = equal.postings.clone();
+        exact.postings.subtract(&marked, |all, other| all > other);
     } else {
-        let is_exact = |all: &&Posting| match count_in(&marked, all.chunk) {
-            other if is_plain => all.count > other,
-            same => same > 0,
-        };
-        exact.postings = equal.postings.iter().filter(is_exact).copied().collect();
+        exact.postings = equal.postings.among(&marked.to_vec()).into();
     }
     Ok([exact, equal])
 }
@@ -59,7 +57,7 @@ pub async fn add_others(
         );
     }
     // The first analyser read 755₈ as 7558.
-    if !word.typed.is_ascii() && scope.parts.iter().any(|part| part.is_outdated) {
+    if !word.typed.is_ascii() && scope.is_outdated() {
         others.push(fold(&word.typed));
     }
     let mut terms = Vec::new();

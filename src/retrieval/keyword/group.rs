@@ -2,8 +2,9 @@
 
 use crate::{
     Result,
-    index::postings::Posting,
-    retrieval::Scope,
+    index::PostingList,
+    retrieval::{Scope, scope::Part},
+    site_module::IS_SITE_MODULE,
     text::{
         Language, Languages,
         spelling::{self, ALIAS},
@@ -42,64 +43,72 @@ pub fn add_term(terms: &mut Vec<Term>, text: &str, language: Language) {
 pub struct Group {
     pub terms: Vec<Term>,
     pub weight: f32,
-    /// Live chunks, by their numbers in the scope, in rising order.
-    pub postings: Vec<Posting>,
+    /// Live chunks, by their numbers in the scope.
+    pub postings: PostingList,
     /// How many live chunks have the word in this form or a closer one; this sets its IDF.
     pub document_frequency: usize,
 }
 
 impl Group {
     pub fn contains(&self, at: u32) -> bool {
-        count_in(&self.postings, at) > 0
+        self.postings.contains(at)
     }
 
     /// Takes in another way of finding the same words.
-    pub fn add(&mut self, postings: &[Posting]) {
-        if !postings.is_empty() {
-            self.postings = merge(&self.postings, postings, u32::max);
-        }
+    pub fn add(&mut self, postings: &PostingList) {
+        self.postings.add(postings, u32::max);
     }
 
     pub fn remove(&mut self, other: &Self) {
-        self.postings.retain(|posting| !other.contains(posting.chunk));
+        self.postings.subtract(&other.postings, |_, _| false);
     }
-}
-
-pub fn count_in(postings: &[Posting], at: u32) -> u32 {
-    let found = postings.binary_search_by_key(&at, |posting| posting.chunk);
-    found.map_or(0, |index| postings[index].count)
-}
-
-/// `combine` gives the count of a chunk that is in both.
-fn merge(a: &[Posting], mut b: &[Posting], combine: fn(u32, u32) -> u32) -> Vec<Posting> {
-    let mut merged = Vec::with_capacity(a.len() + b.len());
-    for mut own in a.iter().copied() {
-        while let [other, rest @ ..] = b
-            && other.chunk <= own.chunk
-        {
-            if other.chunk == own.chunk {
-                own.count = combine(own.count, other.count);
-            } else {
-                merged.push(*other);
-            }
-            b = rest;
-        }
-        merged.push(own);
-    }
-    merged.extend_from_slice(b);
-    merged
 }
 
 /// Merged by halves, since a prefix may have dozens of lists.
-fn sum(lists: &[&[Posting]]) -> Vec<Posting> {
+fn sum(lists: &[&PostingList]) -> PostingList {
     match lists {
-        [] => Vec::new(),
-        [only] => only.to_vec(),
+        [] => PostingList::default(),
+        [only] => PostingList::clone(only),
         _ => {
             let (first, second) = lists.split_at(lists.len() / 2);
-            merge(&sum(first), &sum(second), u32::saturating_add)
+            let mut both = sum(first);
+            both.add(&sum(second), u32::saturating_add);
+            both
         }
     }
+}
+
+/// Keeps the postings in live documents of the languages in which they count. Returns how many of
+/// the others are in a language that `is_stop`.
+fn keep_languages(
+    postings: &mut PostingList,
+    part: &Part,
+    counts: &dyn Fn(Language) -> bool,
+    is_stop: &dyn Fn(Language) -> bool,
+) -> usize {
+    let (live, first) = (&part.segment.live, part.first_chunk);
+    if live.mask.is_none() && live.languages.iter().all(counts) {
+        return 0;
+    }
+    let languages = |start: u32, end: u32| live.languages_in(start - first..end - first);
+    let mut stopped = 0;
+    // Most blocks lie in one language, and are kept or dropped as they are.
+    if !IS_SITE_MODULE {
+        postings.blocks.retain(|block| {
+            let are_stop = languages(block.first, block.last + 1).all(|it| it.is_some_and(is_stop));
+            stopped += if are_stop { block.len as usize } else { 0 };
+            !are_stop
+        });
+        postings.unpack(&mut |block| {
+            !languages(block.first, block.last + 1).all(|it| it.is_some_and(counts))
+        });
+    }
+    postings.loose.retain(|posting| {
+        let language = languages(posting.chunk, posting.chunk + 1).next().flatten();
+        stopped += usize::from(language.is_some_and(is_stop));
+        language.is_some_and(counts)
+    });
+    stopped
 }
 
 /// What the index holds under some terms, by [spelling].
@@ -108,7 +117,7 @@ pub struct Filed {
     pub terms: Vec<Term>,
     /// Chunks that have a term, in a language where it is a stop word.
     pub in_stop_languages: usize,
-    lists: Vec<(String, Vec<Posting>)>,
+    lists: Vec<(String, PostingList)>,
 }
 
 impl Filed {
@@ -117,27 +126,17 @@ impl Filed {
         let mut filed = Self { terms: Vec::new(), in_stop_languages: 0, lists: Vec::new() };
         for term in terms {
             let first = filed.lists.len();
+            let counts = |it| term.languages.contains(it) && !stop_in.contains(it);
+            let is_stop = |it| term.languages.contains(it) && stop_in.contains(it);
             for part in &scope.parts {
-                let segment = &part.segment;
-                let counts =
-                    |language| term.languages.contains(language) && !stop_in.contains(language);
-                let all_count =
-                    segment.live.mask.is_none() && segment.live.languages.iter().all(counts);
-                for (spelling, mut postings) in segment.spellings(&term.text).await? {
-                    if !all_count {
-                        postings.retain(|&Posting { chunk, .. }| {
-                            let language = segment.document(segment.document_of(chunk)).language;
-                            let is_own =
-                                segment.is_live(chunk) && term.languages.contains(language);
-                            filed.in_stop_languages +=
-                                usize::from(is_own && spelling.is_empty() && !counts(language));
-                            is_own && counts(language)
-                        });
-                    }
-                    postings.iter_mut().for_each(|posting| posting.chunk += part.first_chunk);
+                for (spelling, mut own) in
+                    part.segment.spellings(&term.text, part.first_chunk).await?
+                {
+                    let stopped = keep_languages(&mut own, part, &counts, &is_stop);
+                    filed.in_stop_languages += if spelling.is_empty() { stopped } else { 0 };
                     match filed.lists[first..].iter_mut().find(|list| list.0 == spelling) {
-                        Some(list) => list.1.extend_from_slice(&postings),
-                        None => filed.lists.push((spelling, postings)),
+                        Some((_, list)) => list.append(own),
+                        None => filed.lists.push((spelling, own)),
                     }
                 }
             }
@@ -146,13 +145,13 @@ impl Filed {
         Ok(filed)
     }
 
-    pub fn spelt(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Posting> {
+    pub fn spelt(&self, is_wanted: &dyn Fn(&str) -> bool) -> PostingList {
         let wanted = self.lists.iter().filter(|(spelling, _)| is_wanted(spelling));
-        sum(&Vec::from_iter(wanted.map(|(_, postings)| &postings[..])))
+        sum(&Vec::from_iter(wanted.map(|(_, postings)| postings)))
     }
 
     /// Where the text has a term in any spelling, or something that it is the alias of.
-    pub fn in_text(&self) -> Vec<Posting> {
+    pub fn in_text(&self) -> PostingList {
         self.spelt(&|spelling| spelling.is_empty() || spelling::has(spelling, ALIAS))
     }
 
@@ -163,10 +162,7 @@ impl Filed {
 
 /// Fetches all shards side by side, so that a query costs one round trip however long it is.
 pub async fn prefetch(scope: &Scope, terms: &[Term]) -> Result<()> {
-    let fetches = scope.parts.iter().map(|part| {
-        part.segment
-            .blobs
-            .prefetch(terms.iter().filter_map(|term| part.segment.postings_blob(&term.text)))
-    });
-    crate::join::all(fetches).await.map(drop)
+    scope
+        .prefetch(&|segment| terms.iter().flat_map(|it| segment.shards_of(&it.text)).collect())
+        .await
 }

@@ -44,8 +44,8 @@ pub struct WordMatch {
 pub struct Matches {
     pub words: Vec<WordMatch>,
     pub corrections: Vec<Correction>,
-    /// Added to the scores of these chunks.
-    pub boosts: Vec<(Range<u32>, f32)>,
+    /// Each is added to the scores of the chunks in its ranges, which rise.
+    pub boosts: Vec<(Vec<Range<u32>>, f32)>,
 }
 
 impl Matches {
@@ -107,7 +107,8 @@ impl WordMatch {
         let mut linked = Group::default();
         if !word.is_guess {
             linked.postings = filed.spelt(&|spelling| spelling == ADDRESS);
-            linked.postings.iter_mut().for_each(|posting| posting.count = 1);
+            linked.postings.unpack(&mut |_| true);
+            linked.postings.loose.iter_mut().for_each(|posting| posting.count = 1);
         }
         Ok(Self {
             word: word.clone(),
@@ -144,7 +145,7 @@ impl WordMatch {
     fn weigh(&mut self, scope: &Scope, size: usize) {
         let Self { word, exact, equal, expansions, linked, .. } = self;
         // Where nothing is spelt as it was typed, the other spellings are the word.
-        if !exact.postings.iter().any(|posting| scope.admits(posting.chunk)) {
+        if scope.admitted_among(&exact.postings, 1) == 0 {
             exact.add(&mem::take(&mut equal.postings));
             exact.terms.append(&mut equal.terms);
         }

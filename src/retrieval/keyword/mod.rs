@@ -8,6 +8,7 @@ mod group;
 mod highlight;
 mod matching;
 pub mod phrases;
+mod pruning;
 mod query;
 mod spelling;
 mod stop_words;

@@ -1,18 +1,24 @@
 //! Words side by side: quoted phrases, which every result must contain, and open compounds.
 
 use super::{
-    group::{Filed, Group, terms_of},
+    group::{Filed, terms_of},
     query::Phrase,
 };
-use crate::{Result, index::postings::Posting, retrieval::Scope, text::Languages};
+use crate::{
+    Result,
+    index::{Mask, PostingList, postings::Posting},
+    retrieval::Scope,
+    text::Languages,
+};
 
 /// Narrows the scope to the chunks that have every phrase. If none has, the scope stays as it
 /// is and the result is false.
 pub async fn require(scope: &mut Scope, phrases: &[Phrase]) -> Result<bool> {
     let mut narrowed = scope.clone();
     for phrase in phrases {
-        let found = Group { postings: find(scope, phrase).await?, ..Group::default() };
-        narrowed.keep(&|at| found.contains(at));
+        let found = find(scope, phrase).await?.loose;
+        narrowed =
+            narrowed.narrowed_to(&Vec::from_iter(found.iter().map(|it| it.chunk..it.chunk + 1)));
     }
     let is_found = phrases.is_empty() || narrowed.admitted_chunks() > 0;
     if is_found {
@@ -21,32 +27,39 @@ pub async fn require(scope: &mut Scope, phrases: &[Phrase]) -> Result<bool> {
     Ok(is_found)
 }
 
+/// Postings for the chunks that are in every list.
+pub(super) fn in_all(lists: &[PostingList]) -> Vec<Posting> {
+    let Some(shortest) = lists.iter().min_by_key(|list| list.len()) else { return Vec::new() };
+    lists.iter().fold(shortest.to_vec(), |kept, list| list.among(&kept))
+}
+
 /// The live chunks that have the phrase, and how often.
-pub(super) async fn find(scope: &Scope, phrase: &Phrase) -> Result<Vec<Posting>> {
-    // Positions are far larger than postings, so they are read only where a chunk has every word.
+pub(super) async fn find(scope: &Scope, phrase: &Phrase) -> Result<PostingList> {
     // The last word comes first, since the second half of a guess is the one that may be no word.
-    let mut candidates: Option<Vec<Posting>> = None;
+    let mut lists = Vec::new();
     for (word, _) in phrase.iter().rev() {
         let filed = Filed::load(scope, terms_of(scope, word), Languages::default()).await?;
-        let own = Group { postings: filed.spelt(&str::is_empty), ..Group::default() };
-        let kept = candidates.get_or_insert_with(|| own.postings.clone());
-        kept.retain(|posting| own.contains(posting.chunk));
-        if kept.is_empty() {
+        lists.push(filed.spelt(&str::is_empty));
+        if lists.last().is_some_and(PostingList::is_empty) {
             break;
         }
     }
-    let (candidates, mut found) = (candidates.unwrap_or_default(), Vec::new());
-    let mut rest = &candidates[..];
+    // Positions are far larger than postings, so they are read only where a chunk has every word.
+    let (candidates, mut found) = (PostingList::from(in_all(&lists)), Vec::new());
     for part in &scope.parts {
         let (segment, first) = (&part.segment, part.first_chunk);
-        let own;
-        (own, rest) =
-            rest.split_at(rest.partition_point(|one| one.chunk < first + segment.chunks()));
+        let (own, mut wanted) =
+            (candidates.touching(&part.chunks()).1, Mask::empty(segment.chunks()));
+        own.iter().for_each(|one| wanted.insert(one.chunk - first..one.chunk - first + 1));
         // For each word and each of its stems, its positions and its distance from the first word.
         let mut places = Vec::new();
         for (word, offset) in phrase.iter().filter(|_| !own.is_empty()) {
             for term in terms_of(scope, word) {
-                places.push((segment.positions(&term.text).await?, *offset, term.languages));
+                places.push((
+                    segment.positions(&term.text, &wanted).await?,
+                    *offset,
+                    term.languages,
+                ));
             }
         }
         for &Posting { chunk, .. } in own {
@@ -65,5 +78,5 @@ pub(super) async fn find(scope: &Scope, phrase: &Phrase) -> Result<Vec<Posting>>
             found.extend((count > 0).then_some(Posting { chunk, count }));
         }
     }
-    Ok(found)
+    Ok(found.into())
 }

@@ -1,6 +1,14 @@
 //! Finds the library's words that a query word may have meant.
 
-use crate::{Result, index::words, retrieval::Scope, text::is_stop_word};
+use crate::{
+    Result,
+    index::{
+        Segment,
+        words::{self, Scan},
+    },
+    retrieval::{Scope, scope::Part},
+    text::is_stop_word,
+};
 use std::collections::BinaryHeap;
 
 /// Each expansion may cost a shard's read, so these bound a query's time.
@@ -10,6 +18,26 @@ const MAX_COMPOUNDS: usize = 40;
 const MAX_COMPLETIONS_OF_A_LETTER: usize = 64;
 /// Once a segment has given this many completions, only its commoner words are gathered.
 const MANY_COMPLETIONS: usize = 256;
+/// Of a large vocabulary, a scan reads the common words and so many shards of the rest, which hold
+/// about 1,500 words each. These are judgements.
+const COMPLETION_SHARDS: usize = 2;
+const CORRECTION_SHARDS: usize = 8;
+
+async fn prefetch(scope: &Scope, scans: &[Scan<'_>]) -> Result<()> {
+    scope
+        .prefetch(&|segment| scans.iter().flat_map(|it| segment.words().shards(it)).collect())
+        .await
+}
+
+async fn scan(scope: &Scope, scans: &[Scan<'_>], visit: &mut dyn FnMut(&str, u32)) -> Result<()> {
+    prefetch(scope, scans).await?;
+    for Part { segment, .. } in &scope.parts {
+        for scan in scans {
+            segment.words().scan(&segment.blobs, scan, visit).await?;
+        }
+    }
+    Ok(())
+}
 
 /// Sums each word's counts over the segments, and orders the words by rank, then commonest first.
 /// A heap is less code than a sort.
@@ -28,6 +56,8 @@ fn in_order(found: Vec<(usize, u32, String)>, most: usize) -> Vec<String> {
 
 pub async fn completions(scope: &Scope, prefix: &str) -> Result<Vec<String>> {
     let is_letter = prefix.chars().nth(1).is_none();
+    let scans = [Scan { prefix, near: prefix, shards: COMPLETION_SHARDS }];
+    prefetch(scope, &scans).await?;
     let mut found = Vec::new();
     for part in &scope.parts {
         // How many words of each count there were, and the least count that is still gathered.
@@ -49,33 +79,43 @@ pub async fn completions(scope: &Scope, prefix: &str) -> Result<Vec<String>> {
                 (above, least) = (above - seen[least], least + 1);
             }
         };
-        words::starting_with(part.segment.words(), &part.segment.blobs, prefix, &mut visit).await?;
+        part.segment.words().scan(&part.segment.blobs, &scans[0], &mut visit).await?;
     }
     Ok(in_order(found, if is_letter { MAX_COMPLETIONS_OF_A_LETTER } else { MAX_COMPLETIONS }))
 }
 
 /// The lengths of the library's words that begin `word`, of `least` letters or more.
 pub async fn beginnings(scope: &Scope, word: &str, least: usize) -> Result<Vec<usize>> {
-    let mut lengths = Vec::new();
-    let Some((start, _)) = word.char_indices().nth(least) else { return Ok(lengths) };
-    let mut visit = |other: &str, _: &[u8]| {
-        if word.starts_with(other) && !lengths.contains(&other.len()) {
-            lengths.push(other.len());
-        }
-        Some(())
+    let ends = word.char_indices().skip(least).map(|(end, _)| end);
+    let ranges = Vec::from_iter(ends.map(|end| (&word[..end], [&word[..end], "\0"].concat())));
+    let shards = |segment: &Segment| {
+        ranges.iter().flat_map(|(start, end)| segment.words().all.shards(start, end)).collect()
     };
-    for part in &scope.parts {
-        part.segment.words().between(&part.segment.blobs, &word[..start], word, &mut visit).await?;
+    scope.prefetch(&shards).await?;
+    let mut lengths = Vec::new();
+    for (start, end) in &ranges {
+        for Part { segment, .. } in &scope.parts {
+            if lengths.last() != Some(&start.len()) {
+                let mut visit = |_: &str, _: &[u8]| {
+                    lengths.push(start.len());
+                    Some(())
+                };
+                segment.words().all.between(&segment.blobs, start, end, &mut visit).await?;
+            }
+        }
     }
     Ok(lengths)
 }
 
 /// The stems of the compounds that have `stem` in them, shortest first.
 pub async fn compounds(scope: &Scope, stem: &str) -> Result<Vec<String>> {
-    let mut found = Vec::new();
-    for part in scope.parts.iter().filter(|_| stem.len() >= words::MIN_PART_BYTES) {
-        let mut visit = |compound: &str| found.push((compound.len(), 0, compound.to_owned()));
-        words::containing(part.segment.words(), &part.segment.blobs, stem, &mut visit).await?;
+    let (mut found, prefix) = (Vec::new(), &words::tail_prefix(stem));
+    let mut visit = |key: &str, _| {
+        found.extend(words::compound_with(key, stem).map(|compound| (compound.len(), 0, compound)));
+    };
+    if stem.len() >= words::MIN_PART_BYTES {
+        scan(scope, &[Scan { prefix, near: prefix, shards: CORRECTION_SHARDS }], &mut visit)
+            .await?;
     }
     Ok(in_order(found, MAX_COMPOUNDS))
 }
@@ -106,15 +146,11 @@ pub async fn corrections(scope: &Scope, typed: &str, cautious: bool) -> Result<V
     };
     // The first letter is seldom wrong, and trusting it keeps the search to a few shards. These
     // beginnings also cover a swap of the first two letters, and a stray one before the word.
-    let beginnings =
-        [vec![letters[0]], vec![letters[1], letters[0], letters[2]], letters[1..4].to_vec()];
-    for part in &scope.parts {
-        for beginning in beginnings.iter().take(if letters[0] == letters[1] { 1 } else { 3 }) {
-            let beginning = String::from_iter(beginning);
-            words::starting_with(part.segment.words(), &part.segment.blobs, &beginning, &mut visit)
-                .await?;
-        }
-    }
+    let beginnings = [&letters[..1], &[letters[1], letters[0], letters[2]], &letters[1..4]]
+        .map(|letters| String::from_iter(letters));
+    let scans = [(0, typed), (1, &beginnings[1]), (2, &typed[beginnings[0].len()..])]
+        .map(|(at, near)| Scan { prefix: &beginnings[at], near, shards: CORRECTION_SHARDS });
+    scan(scope, &scans[..if letters[0] == letters[1] { 1 } else { 3 }], &mut visit).await?;
     Ok(in_order(found, 4))
 }
 

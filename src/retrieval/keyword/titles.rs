@@ -23,13 +23,12 @@ impl Matches {
         let mut boosts = Vec::new();
         for group in self.groups().filter(|_| weight > 0.0) {
             let boost = weight * group.weighted_idf(scope);
-            for opening in in_titles(scope, group).await?.postings {
-                let (part, chunk) = scope.locate(opening.chunk);
-                let chunks = part.segment.chunks_of(part.segment.document_of(chunk));
-                boosts.push((opening.chunk..opening.chunk + 1, boost * (OPENING - 1.0)));
-                boosts
-                    .push((part.first_chunk + chunks.start..part.first_chunk + chunks.end, boost));
+            let (mut openings, mut documents) = (Vec::new(), Vec::new());
+            for opening in in_titles(scope, group).await?.postings.to_vec() {
+                openings.push(opening.chunk..opening.chunk + 1);
+                documents.push(scope.chunks_of_document(opening.chunk));
             }
+            boosts.extend([(openings, boost * (OPENING - 1.0)), (documents, boost)]);
         }
         self.boosts = boosts;
         Ok(())

@@ -153,9 +153,9 @@ impl Places {
     }
 }
 
-async fn stored<'a>(scope: &'a Scope, chunks: &Range<u32>) -> Result<&'a StoredDocument> {
+async fn stored(scope: &Scope, chunks: &Range<u32>) -> Result<StoredDocument> {
     let (part, chunk) = scope.locate(chunks.start);
-    Ok(&part.segment.catalog().await?[part.segment.document_of(chunk) as usize].info)
+    Ok(part.segment.record(part.segment.document_of(chunk)).await?.info)
 }
 
 /// The documents to look in, likeliest first, and whether no other can be meant.

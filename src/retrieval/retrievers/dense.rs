@@ -61,9 +61,8 @@ impl Retriever for Dense {
             }
         };
         let embedding = models.clock.now() - started;
-        let (ranking, methods) = vectors.search(scope, *depth, options.exact).await?;
-        let searched = methods.graph + methods.scan;
-        let detail = json!({ "method": methods.name(), "vectors": searched, "embedMilliseconds": embedding });
+        let (ranking, methods) = vectors.search(scope, *depth, options).await?;
+        let detail = json!({ "method": methods.name(), "vectors": methods.vectors(), "embedMilliseconds": embedding });
         Ok(Outcome::Ran { ranking, detail, state: Box::new(vectors) })
     }
 }
@@ -85,7 +84,8 @@ impl Search for QueryVectors {
     async fn has_indexed(&self, scope: &Scope, at: u32) -> Result<bool> {
         let (part, chunk) = scope.locate(at);
         let model = part.model.as_ref().map_or("", |model| &model.id);
-        Ok(part.segment.vector_of(model, chunk).await?.is_some())
+        Ok(part.segment.is_all_embedded(model)
+            || part.segment.vector_of(model, chunk).await?.is_some())
     }
 
     async fn with_feedback(
@@ -95,20 +95,16 @@ impl Search for QueryVectors {
     ) -> Result<Option<Vec<Scored>>> {
         let Request { scope, options, depth, .. } = request;
         let moved = self.rocchio(scope, best, options.feedback).await?;
-        Ok(Some(moved.search(scope, *depth, options.exact).await?.0))
+        Ok(Some(moved.search(scope, *depth, options).await?.0))
     }
 
     async fn signal(&self, request: &Request, best: &[Scored]) -> Result<Option<Signal>> {
-        let mut signals = Vec::new();
-        for &Scored { at, .. } in best {
-            if let Some(embedder) = request.models.embedder
-                && let Some(model) = &request.scope.locate(at).0.model
-                && let Some(cosine) = self.cosine(request.scope, at).await?
-            {
-                let usual = embedder.thresholds(model).rescale(cosine, Thresholds::COSINE);
-                signals.push(Signal { own: cosine, usual });
-            }
-        }
-        Ok(signals.into_iter().max_by(|a, b| a.usual.total_cmp(&b.usual)))
+        let Some(embedder) = request.models.embedder else { return Ok(None) };
+        let signal = |(model, own)| Signal {
+            own,
+            usual: embedder.thresholds(model).rescale(own, Thresholds::COSINE),
+        };
+        let signals = self.cosines(request.scope, best).await?.into_iter().map(signal);
+        Ok(signals.max_by(|a, b| a.usual.total_cmp(&b.usual)))
     }
 }

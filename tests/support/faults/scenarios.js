@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { inflateSync } from "node:zlib";
 import { Library } from "../../../pkg/node/index.js";
 import { scratchFolder } from "../cli.js";
 import { inputsOf, results } from "./library.js";
@@ -49,7 +50,33 @@ export async function dumpFolder(folder) {
   return { state: { manifest: await readFile(join(folder, "manifest.citelet"), "base64") }, blobs };
 }
 
-export const storedText = ({ blobs }) => Object.values(blobs).map(atob).join("\n");
+/** The bytes, and all that any zlib stream among them holds. */
+function withInflated(bytes) {
+  const parts = [bytes];
+  for (let at = bytes.indexOf(0x78); at >= 0; at = bytes.indexOf(0x78, at + 1)) {
+    try {
+      if (bytes.readUInt16BE(at) % 31 === 0) parts.push(inflateSync(bytes.subarray(at)));
+    } catch {
+      // It only looked like one.
+    }
+  }
+  return parts;
+}
+
+/** The further records of a pack in IndexedDB have keys such as `~id/00001`, which sort in order. */
+export function joinedBlobs({ blobs }) {
+  const joined = {};
+  for (const [key, value] of Object.entries(blobs))
+    (joined[key.replace(/^~|\/.*/g, "")] ??= []).push(Buffer.from(value, "base64"));
+  return Object.values(joined).map((records) => Buffer.concat(records));
+}
+
+export const textIn = (blobs) =>
+  blobs
+    .flatMap(withInflated)
+    .map((bytes) => bytes.toString("latin1"))
+    .join("\n");
+export const storedText = (dump) => textIn(joinedBlobs(dump));
 
 /** Mulberry32: gives whole numbers below its argument. */
 export function seeded(seed) {
@@ -114,7 +141,7 @@ export function judge(t, options) {
       marksIn(Object.values(seen.files).join()),
       "old text is still stored",
     );
-    equal(Object.keys(dump.blobs).length, seen.blobs, "blobs were left behind");
+    equal(joinedBlobs(dump).length, seen.blobs, "blobs were left behind");
     if (name === "merge" && "14.txt" in seen.files)
       equal(seen.blobs < 20, true, "the merge did not resume");
 

@@ -2,7 +2,7 @@
 
 import type { Filter } from "citelet";
 import { ListFilter } from "lucide-preact";
-import { baseName, count, folderOf, joined } from "../format.ts";
+import { baseName, count, joined } from "../format.ts";
 import { libraries } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { Button, Chips, TextField } from "../ui/controls.tsx";
@@ -25,26 +25,20 @@ export function describeScope(filter: Filter, also: string[]): string {
 }
 
 /** The folders nearest the top, since a folder covers those within it. */
-function topFolders(sources: string[]): string[] {
-  const folders = new Set<string>();
-  for (const source of sources) {
-    for (let at = folderOf(source); at && !folders.has(at); at = folderOf(at)) folders.add(at);
-  }
+function topFolders(folders: string[]): string[] {
   const depth = (folder: string) => folder.split("/").length;
-  return [...folders]
-    .sort((a, b) => depth(a) - depth(b))
-    .slice(0, MAX_FOLDERS)
-    .sort();
+  const top = new Set([...folders].sort((a, b) => depth(a) - depth(b)).slice(0, MAX_FOLDERS));
+  return folders.filter((folder) => top.has(folder));
 }
 
 function ScopeDialog({ session, close }: { session: Session; close(): void }) {
   const filter = session.scope.value;
-  const documents = session.documents.value;
+  const { folders, formats } = session.counts.value;
   const others = libraries.value.filter(({ id }) => id !== session.id);
   const groups = [
     ["tags", "Tags", session.tags.value],
-    ["folders", "Folders", topFolders(documents.map(({ source }) => source))],
-    ["formats", "Types", [...new Set(documents.map(({ format }) => format))].sort()],
+    ["folders", "Folders", topFolders(folders.map(({ value }) => value))],
+    ["formats", "Types", formats.map(({ value }) => value)],
   ] as const;
   function clear() {
     session.scope.value = {};

@@ -63,8 +63,7 @@ async function takenPaths(session: Session): Promise<Set<string>> {
   // In this order, so that a file which is saved meanwhile is in one of the lists.
   const own = session.intake.jobs.value.filter((job) => job.state !== "failed");
   const elsewhere = await session.intake.elsewhere();
-  await session.refresh();
-  const known = [...session.bySource.value.keys()];
+  const known = await session.library.paths();
   const zips = known.flatMap((path) => /^.*?\.zip(?=\/)/i.exec(path) ?? []);
   return new Set([...known, ...zips, ...elsewhere, ...own.map((job) => job.source)]);
 }
@@ -74,8 +73,11 @@ async function choose(session: Session, files: Incoming[], reading?: Reading) {
   const taken = await takenPaths(session);
   const [clashes, fresh] = [new Map<string, Incoming>(), [] as Incoming[]];
   const again: Incoming[] = [];
+  const known = await session.lookUp(
+    files.map(({ path }) => path).filter((path) => taken.has(path)),
+  );
   for (const file of files) {
-    const document = session.bySource.value.get(file.path);
+    const document = known.get(file.path);
     if (document && (await hasContent(file.data, document))) {
       if (document.outdated || reading?.ocr) again.push(file);
       continue;
@@ -149,10 +151,11 @@ export async function chooseFiles(session: Session, folder = false): Promise<voi
 function PasteDialog({ session }: { session: Session }) {
   const [title, setTitle] = useState("");
   const [text, setText] = useState("");
-  function run() {
+  async function run() {
     if (!text.trim()) throw new Error("There is no text to add.");
     const name = title.replace(/[/\\]/g, "-").trim().normalize("NFC");
-    const path = freePath(`${name || "Pasted text"}.txt`, (p) => session.bySource.value.has(p));
+    const taken = await takenPaths(session);
+    const path = freePath(`${name || "Pasted text"}.txt`, (other) => taken.has(other));
     void addFiles(session, [{ path, data: new Blob([text]) }]);
   }
   return (
@@ -196,8 +199,9 @@ export async function openSample(): Promise<void> {
     ? await selectLibrary(SAMPLE_ID)
     : await createLibrary("Sample: space exploration", SAMPLE_ID);
   if (!session) return;
+  const known = await session.lookUp(names);
   await addFiles(
     session,
-    files.filter(({ path }) => !session.bySource.value.has(path)),
+    files.filter(({ path }) => !known.has(path)),
   );
 }

@@ -14,6 +14,7 @@ import { saveFile } from "../ui/transfer.ts";
 import { NameList } from "./adding.tsx";
 import { reread } from "./outdated.tsx";
 import { offerOcr, readAgain } from "./retrying.tsx";
+import { useDocuments } from "./use-documents.ts";
 
 const TAGS_HINT = "Separate tags with commas.";
 const parseTags = (text: string) => [
@@ -100,10 +101,12 @@ function TagDialog({ session, sources }: { session: Session; sources: string[] }
 export const addTags = (session: Session, sources: string[]) =>
   showDialog(() => <TagDialog session={session} sources={sources} />);
 
-function DetailsDialog(props: { session: Session; source: string; close(): void }) {
-  const { session, source, close } = props;
-  const info = session.bySource.value.get(source);
-  const [initial] = useState(info?.tags.join(", ") ?? "");
+function DetailsDialog(props: { session: Session; listed: DocumentInfo; close(): void }) {
+  const { session, listed, close } = props;
+  const { source } = listed;
+  const now = useDocuments(session, [source]);
+  const info = now ? now.get(source) : listed;
+  const [initial] = useState(listed.tags.join(", "));
   const [tags, setTags] = useState(initial);
   if (!info) return <Dialog title={baseName(source)}>This document has been removed.</Dialog>;
 
@@ -195,5 +198,5 @@ function DetailsDialog(props: { session: Session; source: string; close(): void 
   );
 }
 
-export const showDetails = (session: Session, source: string) =>
-  showDialog((close) => <DetailsDialog session={session} source={source} close={close} />);
+export const showDetails = (session: Session, listed: DocumentInfo) =>
+  showDialog((close) => <DetailsDialog session={session} listed={listed} close={close} />);

@@ -16,7 +16,7 @@ import {
   TriangleAlert,
   X,
 } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { baseName, count, folderOf, joined, nameOf, number, size } from "../format.ts";
 import { isSaved, type Job } from "../state/intake.ts";
 import type { Session } from "../state/session.ts";
@@ -29,8 +29,8 @@ import { addTags, removeDocuments, showDetails } from "./document-dialogs.tsx";
 import { FileIcon } from "./file-icon.tsx";
 import { canLinkFolders, LinkedFolders, linkFolder } from "./linked-folders.tsx";
 import { OutdatedOffer } from "./outdated.tsx";
-import { countForOcr, needsOcr, needsPassword, offerOcr } from "./retrying.tsx";
-import { scannedSources, showProblem } from "./retrying.tsx";
+import { needsOcr, needsPassword, offerOcr } from "./retrying.tsx";
+import { scannedSources, showProblem, useCountForOcr } from "./retrying.tsx";
 
 type Item = Job | DocumentInfo;
 const isJob = (item: Item): item is Job => "state" in item;
@@ -146,7 +146,7 @@ function DocumentRow(props: RowProps & { info: DocumentInfo; ticked: Set<string>
         icon={Ellipsis}
         label={`Details of ${name}`}
         tabIndex={tabIndex}
-        onClick={() => showDetails(session, source)}
+        onClick={() => showDetails(session, info)}
       />
     </div>
   );
@@ -173,11 +173,13 @@ function AddMenu({ session }: { session: Session }) {
   );
 }
 
-function SelectionBar({ session, shown }: { session: Session; shown: DocumentInfo[] }) {
+function SelectionBar({ session }: { session: Session }) {
+  const { library, listing } = session;
+  const { total } = listing.shown.value;
   const ticked = session.scope.value.sources ?? [];
-  const toggle = () =>
-    session.narrow({ sources: ticked.length > 0 ? [] : shown.map(({ source }) => source) });
-  const isAll = ticked.length >= shown.length && ticked.length > 0;
+  const toggle = async () =>
+    session.narrow({ sources: ticked.length > 0 ? [] : await library.paths(listing.narrowing) });
+  const isAll = ticked.length >= total && ticked.length > 0;
   return (
     <div class="selection-bar">
       <label class="document-lead">
@@ -190,7 +192,7 @@ function SelectionBar({ session, shown }: { session: Session; shown: DocumentInf
         />
       </label>
       <span class="grow">
-        {ticked.length > 0 ? `${number(ticked.length)} selected` : count(shown.length, "document")}
+        {ticked.length > 0 ? `${number(ticked.length)} selected` : count(total, "document")}
       </span>
       {ticked.length > 0 && !session.status.value.readOnly && (
         <>
@@ -208,43 +210,39 @@ function SelectionBar({ session, shown }: { session: Session; shown: DocumentInf
 
 export function DocumentList({ session }: { session: Session }) {
   const [query, setQuery] = useState("");
-  const documents = session.documents.value;
+  const { listing } = session;
+  const { documents } = session.counts.value;
+  const page = listing.shown.value;
   const jobs = session.intake.jobs.value;
-  const { sources, tags = [] } = session.scope.value;
+  const { sources, tags } = session.scope.value;
   const { readOnly } = session.status.value;
   const needle = query.trim().toLowerCase();
 
+  useEffect(() => void listing.narrow({ filter: { tags }, name: needle }), [listing, tags, needle]);
   const ticked = useMemo(() => new Set(sources), [sources]);
-  const shown = useMemo(
-    () =>
-      documents.filter(
-        (info) =>
-          (tags.length === 0 || info.tags.some((tag) => tags.includes(tag))) &&
-          (!needle || `${info.source}\n${info.title}`.toLowerCase().includes(needle)),
-      ),
-    [documents, needle, tags.join("\n")],
-  );
-  const items = useMemo(() => {
+  const [work, listed] = useMemo(() => {
+    const onPage = new Set(page.documents.map(({ source }) => source));
     const matching = jobs
       .filter((job) => !needle || job.source.toLowerCase().includes(needle))
       // A saved file keeps its row until the list of documents has it.
-      .filter((job) => !(isSaved(job) && session.bySource.value.has(job.source)));
+      .filter((job) => !(isSaved(job) && onPage.has(job.source)));
     // A document whose new version failed is still there, so it keeps its row.
     const inHand = new Set(matching.filter((job) => !job.error).map((job) => job.source));
     return [
-      ...matching.filter((job) => job.error),
-      ...matching.filter((job) => !job.error),
-      ...shown.filter(({ source }) => !inHand.has(source)),
+      [...matching.filter((job) => job.error), ...matching.filter((job) => !job.error)],
+      page.documents.filter(({ source }) => !inHand.has(source)),
     ];
-  }, [jobs, shown]);
-  const scanned = useMemo(() => scannedSources(session), [documents, jobs]);
+  }, [jobs, page]);
+  const rows = work.length + page.total - (page.documents.length - listed.length);
+  const scanned = useMemo(() => scannedSources(session), [session.counts.value, jobs]);
+  const forOcr = useCountForOcr(session, scanned);
 
   return (
     <div class="documents">
       <div class="documents-head">
         {!readOnly && <AddMenu session={session} />}
         {!readOnly && <LinkedFolders session={session} />}
-        {(documents.length > 8 || query) && (
+        {(documents > 8 || query) && (
           <input
             type="search"
             aria-label="Filter documents by name"
@@ -257,26 +255,28 @@ export function DocumentList({ session }: { session: Session }) {
           <Chips
             label="Limit to tags"
             options={session.tags.value.map((tag) => [tag, tag])}
-            value={tags}
+            value={tags ?? []}
             onChange={(chosen) => session.narrow({ tags: chosen })}
           />
         )}
         {scanned.length > 0 && !readOnly && (
           <Button kind="quiet" small icon={ScanText} onClick={() => offerOcr(session, scanned)}>
-            Read {countForOcr(session, scanned)} with OCR
+            Read {forOcr} with OCR
           </Button>
         )}
         {!readOnly && <OutdatedOffer session={session} />}
       </div>
-      {documents.length > 0 && <SelectionBar session={session} shown={shown} />}
-      {items.length === 0 ? (
+      {documents > 0 && <SelectionBar session={session} />}
+      {rows === 0 ? (
         <Empty icon={Files}>
-          <p>{documents.length > 0 ? "No document matches." : "No documents yet."}</p>
+          <p>{documents > 0 ? "No document matches." : "No documents yet."}</p>
         </Empty>
       ) : (
         <VirtualList<Item>
           label="Documents"
-          items={items}
+          count={rows}
+          itemAt={(index) => work[index] ?? listed[index - work.length - page.offset]}
+          onScroll={(first, end) => listing.reveal(first - work.length, end - work.length)}
           rowHeight={52}
           keyOf={(item) => `${isJob(item)} ${item.source}`}
         >

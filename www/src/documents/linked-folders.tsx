@@ -45,10 +45,11 @@ async function mirror(session: Session, folder: LinkedFolder): Promise<string> {
   if (files.length === 0 && folder.stamps.size > 0)
     return "the folder is empty, so its documents are kept";
   const present = new Set(files.map(({ path }) => path));
-  const known = session.bySource.value;
   const changed = files.filter(({ path, data }) => folder.stamps.get(path) !== stampOf(data));
   const vanished = new Set([...folder.stamps.keys()].filter((path) => !present.has(path)));
-  const gone = [...known.keys()].filter(
+  const known =
+    vanished.size > 0 ? await session.library.paths({ filter: { folders: [folder.name] } }) : [];
+  const gone = known.filter(
     (source) => vanished.has(source) || vanished.has(/^.*?\.zip(?=\/)/i.exec(source)?.[0] ?? ""),
   );
 

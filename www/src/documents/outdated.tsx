@@ -9,6 +9,7 @@ import type { Session } from "../state/session.ts";
 import { Button, Note, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { announce, report, toast } from "../ui/toasts.tsx";
+import { useAsync } from "../ui/use-async.ts";
 import { NameList } from "./adding.tsx";
 import { needsOcr, needsPassword, offerOcr } from "./retrying.tsx";
 
@@ -17,8 +18,11 @@ type Failed = RereadResult["failed"];
 const sourcesOf = (failed: Failed) => failed.map(({ source }) => source);
 
 /** Those that have not been read or removed since. */
-const stillFailed = ({ rereading, bySource }: Session) =>
-  rereading.failed.value.filter(({ source }) => bySource.value.get(source)?.outdated);
+async function stillFailed(session: Session): Promise<Failed> {
+  const failed = session.rereading.failed.peek();
+  const known = await session.lookUp(sourcesOf(failed));
+  return failed.filter(({ source }) => known.get(source)?.outdated);
+}
 
 /** The offer returns only with further outdated documents, as after the next update. */
 const putOff = ({ id, outdated }: Session) => changeLibrary(id, { putOff: outdated.peek() });
@@ -36,18 +40,19 @@ export async function reread(session: Session, sources?: string[]): Promise<void
   }
 }
 
-function KeptDialog({ session, close }: { session: Session; close(): void }) {
+function KeptDialog({ session, kept, close }: { session: Session; kept: Failed; close(): void }) {
   const [password, setPassword] = useState("");
   // As they were, so that the dialog does not change under a password that is being tried.
-  const [failed, setFailed] = useState(stillFailed(session));
+  const [failed, setFailed] = useState(kept);
   const scans = sourcesOf(failed.filter(({ error }) => needsOcr(error)));
   const locked = sourcesOf(failed.filter(({ error }) => needsPassword(error)));
   const others = failed.filter(({ error }) => !needsOcr(error) && !needsPassword(error));
   async function run() {
     const { updated } = await session.rereading.run({ filter: { sources: locked }, password });
-    setFailed(stillFailed(session));
+    const now = await stillFailed(session);
+    setFailed(now);
     if (updated.length > 0) toast(`${count(updated.length, "document")} read again.`);
-    const left = stillFailed(session).filter(({ source }) => locked.includes(source));
+    const left = now.filter(({ source }) => locked.includes(source));
     if (left.length > 0) throw new Error(`${left[0]!.source}: ${left[0]!.error.message}`);
   }
   function readScans() {
@@ -103,14 +108,17 @@ const leaving = (run: () => unknown) => (event: Event) => {
 
 export function OutdatedOffer({ session }: { session: Session }) {
   const { rereading } = session;
-  const [outdated, kept] = [session.outdated.value, stillFailed(session).length];
+  const outdated = session.outdated.value;
+  const inputs = [session, rereading.failed.value, session.revision.value];
+  const { value: kept = [] } = useAsync(() => stillFailed(session), inputs);
   const putOffAt = libraries.value.find(({ id }) => id === session.id)?.putOff ?? 0;
   if (rereading.progress.value) return null;
-  if (kept > 0) {
-    const showWhy = () => showDialog((close) => <KeptDialog session={session} close={close} />);
+  if (kept.length > 0) {
+    const showWhy = () =>
+      showDialog((close) => <KeptDialog session={session} kept={kept} close={close} />);
     return (
       <section class="offer" aria-label="Documents that were not read again">
-        <p>{count(kept, "document keeps its", "documents keep their")} earlier text.</p>
+        <p>{count(kept.length, "document keeps its", "documents keep their")} earlier text.</p>
         <div class="row">
           <Button small onClick={showWhy}>
             See why

@@ -1,6 +1,6 @@
 // Reading a file again: as it was, with a password, or with OCR.
 
-import { OCR_LANGUAGES, type Failure } from "citelet";
+import { OCR_LANGUAGES, type DocumentInfo, type Failure } from "citelet";
 import { useState } from "preact/hooks";
 import { baseName, count } from "../format.ts";
 import type { Incoming, Job, Reading } from "../state/intake.ts";
@@ -12,28 +12,31 @@ import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { pickFiles } from "../ui/transfer.ts";
 import { addFiles, isExport, NameList, offerImport } from "./adding.tsx";
 import { fromPicker } from "./gather.ts";
+import { useDocuments } from "./use-documents.ts";
+
+/** Enough to word a button. */
+const FILES_LOOKED_AT = 100;
 
 export const needsPassword = (problem?: Failure) => problem?.code === "needs-password";
 export const needsOcr = (problem?: Failure) =>
   ["no-text-layer", "needs-ocr"].includes(problem?.code ?? "");
 
 /** Such as "2 scanned files". One that has text beside its pictures is no scan. */
-export function countForOcr({ bySource }: Session, sources: string[]): string {
-  const isScan = (source: string) => {
-    const info = bySource.value.get(source);
-    return !info?.needsOcr || info.warnings.some(needsOcr);
-  };
-  return count(sources.length, sources.every(isScan) ? "scanned file" : "file");
+export function useCountForOcr(session: Session, sources: string[]): string {
+  const known = useDocuments(session, sources.slice(0, FILES_LOOKED_AT));
+  const isScan = (info: DocumentInfo) => !info.needsOcr || info.warnings.some(needsOcr);
+  const areScans = known && [...known.values()].every(isScan);
+  return count(sources.length, areScans ? "scanned file" : "file");
 }
 
 /** The files with pages or pictures that only OCR can read, and whose bytes are at hand. */
-export function scannedSources({ documents, intake }: Session): string[] {
+export function scannedSources({ counts, intake }: Session): string[] {
   const jobs = intake.jobs.value;
   const listed = new Set(jobs.map(({ source }) => source));
   return [
-    ...jobs.filter((job) => job.file && needsOcr(job.error)),
-    ...documents.value.filter((d) => d.needsOcr && !listed.has(d.source)),
-  ].map(({ source }) => source);
+    ...jobs.filter((job) => job.file && needsOcr(job.error)).map(({ source }) => source),
+    ...counts.value.needsOcr.filter((source) => !listed.has(source)),
+  ];
 }
 
 /** The failed file, or the zip that it came in, else the stored original. */
@@ -44,7 +47,7 @@ async function fileOf(session: Session, path: string): Promise<Incoming> {
   if (!job) {
     const data = await session.library.original(path);
     if (!data) throw missing;
-    return { path, data, date: session.bySource.value.get(path)?.date };
+    return { path, data, date: (await session.lookUp([path])).get(path)?.date };
   }
   // A failed file is not stored, so after a reload the user has to pick it again.
   const [picked] = await fromPicker(await pickFiles({}));
@@ -77,7 +80,7 @@ function OcrDialog({ session, sources }: { session: Session; sources: string[] }
   }
   return (
     <Dialog
-      title={`Read ${countForOcr(session, sources)}`}
+      title={`Read ${useCountForOcr(session, sources)}`}
       action={{ label: "Read with OCR", run }}
     >
       <p>

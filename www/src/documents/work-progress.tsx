@@ -67,7 +67,8 @@ export function WorkProgress({ session }: { session: Session }) {
   const { intake, rereading } = session;
   const reading = intake.progress.value;
   const again = rereading.progress.value;
-  const { download, pending, chunks, embedding, error } = session.status.value;
+  const { download, pending, chunks, embedding, error, unconverted, readOnly } =
+    session.status.value;
   return (
     <div class="work-list">
       {reading && (
@@ -91,6 +92,14 @@ export function WorkProgress({ session }: { session: Session }) {
           done={again.share}
           total={again.total}
           onCancel={() => rereading.cancel()}
+        />
+      )}
+      {unconverted > 0 && !readOnly && !error && (
+        <Work
+          title="Updating the library's format"
+          detail={`${number(chunks - unconverted)} of ${count(chunks, "passage")}`}
+          done={chunks - unconverted}
+          total={chunks}
         />
       )}
       {download && (
@@ -118,7 +127,9 @@ export function WorkProgress({ session }: { session: Session }) {
           <p>
             {pending > 0
               ? "New documents are found by keyword only."
-              : "The library could not be tidied, so what you removed may still be stored."}{" "}
+              : unconverted > 0
+                ? "The library works, but its format could not be updated."
+                : "The library could not be tidied, so what you removed may still be stored."}{" "}
             {error?.message}
           </p>
           <div class="row">

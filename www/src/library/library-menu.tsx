@@ -1,6 +1,7 @@
 import {
   ChevronsUpDown,
   Download,
+  Eraser,
   NotebookPen,
   Pencil,
   Plus,
@@ -27,7 +28,7 @@ import {
 import type { Session } from "../state/session.ts";
 import { askForName, showDialog } from "../ui/dialog.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
-import { report } from "../ui/toasts.tsx";
+import { report, toast } from "../ui/toasts.tsx";
 import { pickFiles } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
@@ -52,6 +53,12 @@ function confirmDeletion({ id, name }: LibraryRecord) {
   ));
 }
 
+async function eraseReplaced(open: Session): Promise<void> {
+  toast("Erasing the earlier versions of replaced documents…");
+  await open.hold(() => open.library.compact());
+  toast("The earlier versions are erased.");
+}
+
 /** A library that fails to open can still be renamed, repaired and deleted. */
 function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem | undefined)[] {
   const save = open && {
@@ -73,6 +80,9 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
     open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
     open?.outdated.value
       ? { label: "Read documents again", icon: RefreshCw, run: () => reread(open) }
+      : undefined,
+    open?.status.value.stale
+      ? { label: "Erase replaced versions", icon: Eraser, run: () => eraseReplaced(open) }
       : undefined,
     save,
     { label: "Check and repair", icon: Wrench, run: () => checkAndRepair(record.id) },

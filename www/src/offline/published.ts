@@ -117,7 +117,7 @@ export async function saveForOffline(record: LibraryRecord): Promise<void> {
       await dropAllBut(record, urls);
       void navigator.storage.persist();
       // A search fetches the models that it needs. Settings says if one did not come.
-      const [first] = await library.list();
+      const [first] = (await library.page({ limit: 1 })).documents;
       if (first) await library.search(first.title, { rerank: true, rerankDepth: 2, limit: 1 });
     });
   } finally {

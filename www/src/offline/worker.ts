@@ -137,6 +137,14 @@ async function servePublished(path: string, mode: RequestCache, event: Lasting):
   return isRefusal && !HOSTS_OWN.includes(path) ? response : saved;
 }
 
+/** For a library that is served as it is stored. Part of a pack is not kept. */
+async function serveRange(request: Request, path: string, start: number, last: number) {
+  const url = scope + path.replace(new RegExp(`^${LATEST}`), "");
+  const saved = await (await openLibrary()).match(url, { ignoreVary: true });
+  if (!saved) return fetch(url, { headers: request.headers, cache: "no-store" });
+  return new Response((await saved.blob()).slice(start, last + 1), { status: 206 });
+}
+
 self.addEventListener("install", (event) => {
   const own = HOSTS_OWN.map((path) => latest(scope + path));
   event.waitUntil(Promise.all([install(), ...own]));
@@ -151,7 +159,9 @@ self.addEventListener("fetch", (event) => {
   const file = filesByPath.get(path);
   if (file) event.respondWith(serveFile(file));
   else if (HOSTS_OWN.includes(path) || path.startsWith("library/") || path.startsWith(LATEST)) {
-    event.respondWith(servePublished(path, request.cache, event));
+    const range = /^bytes=(\d+)-(\d+)$/.exec(request.headers.get("range") ?? "");
+    if (range) event.respondWith(serveRange(request, path, Number(range[1]), Number(range[2])));
+    else event.respondWith(servePublished(path, request.cache, event));
   }
 });
 

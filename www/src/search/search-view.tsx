@@ -7,6 +7,7 @@ import { ScopeButton } from "../chat/scope.tsx";
 import { FileIcon } from "../documents/file-icon.tsx";
 import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
 import { RepairOffer } from "../documents/repair.tsx";
+import { useDocuments } from "../documents/use-documents.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -46,7 +47,7 @@ function excerpt({ text, highlights }: Hit): { text: string; ranges: Range[] } {
   };
 }
 
-function Result({ hit, session }: { hit: Hit; session: Session }) {
+function Result({ hit, format }: { hit: Hit; format: string }) {
   const { library, source, title, start, lead } = hit;
   const opener = `hit ${library} ${hit.id}`;
   const marks = hit.highlights
@@ -62,7 +63,7 @@ function Result({ hit, session }: { hit: Hit; session: Session }) {
         onClick={() => openSource({ library, source, title, passage: hit, marks, opener })}
       >
         <span class="result-title">
-          <FileIcon format={session.bySource.value.get(source)?.format ?? ""} />
+          <FileIcon format={format} />
           <bdi class="clip">{hit.headings.at(-1) ?? title}</bdi>
         </span>
         <span class="result-text" dir="auto">
@@ -119,6 +120,7 @@ export function SearchView({ session }: { session: Session }) {
     },
     [text, mode.value, filter, session.also.value, limit, session.revision.value, pending === 0],
   );
+  const found = useDocuments(session, result?.hits.map(({ source }) => source) ?? []);
   useEffect(() => input.current?.focus(), []);
 
   function askInstead() {
@@ -191,7 +193,11 @@ export function SearchView({ session }: { session: Session }) {
         {!!result?.hits.length && (
           <ol class="results" aria-label="Results">
             {result.hits.map((hit) => (
-              <Result key={`${hit.library} ${hit.id}`} hit={hit} session={session} />
+              <Result
+                key={`${hit.library} ${hit.id}`}
+                hit={hit}
+                format={found?.get(hit.source)?.format ?? ""}
+              />
             ))}
           </ol>
         )}

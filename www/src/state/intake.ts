@@ -2,7 +2,7 @@
 // each file is one call of `add`, so that it can be cancelled alone.
 
 import { computed, signal } from "@preact/signals";
-import type { AddOptions, AddProgress, Library } from "citelet";
+import type { AddOptions, AddProgress, DocumentInfo, Library } from "citelet";
 import { failureOf } from "../format.ts";
 import { report } from "../ui/toasts.tsx";
 import type { Problem } from "./database.ts";
@@ -87,8 +87,7 @@ export class Intake {
     private readonly library: () => Library,
     /** Brings the list of documents up to date. */
     private readonly refresh: () => Promise<void>,
-    /** Of the document in that list. */
-    private readonly hashOf: (source: string) => string | undefined,
+    private readonly lookUp: (sources: string[]) => Promise<Map<string, DocumentInfo>>,
   ) {
     this.#problems = new Problems(id);
   }
@@ -96,10 +95,11 @@ export class Intake {
   /** Lists the files that earlier visits and other tabs left unread. */
   async restore(): Promise<void> {
     const { left, elsewhere } = await this.#problems.read();
+    const known = await this.lookUp(left.filter(isInterrupted).map(({ source }) => source));
     for (const problem of left.filter(({ source }) => !this.#jobs.has(source))) {
       const { source, error, replaces } = problem;
       this.#problems.adopt(problem);
-      const hasArrived = isInterrupted(problem) && (this.hashOf(source) ?? replaces) !== replaces;
+      const hasArrived = (known.get(source)?.hash ?? replaces) !== replaces;
       if (!hasArrived) this.#jobs.set(source, { source, state: "failed", error });
     }
     this.#store();
@@ -124,24 +124,16 @@ export class Intake {
 
   /** Resolves with the paths that are now in the library. */
   async add(files: Incoming[], reading?: Reading): Promise<string[]> {
-    const jobs = files.map((file): Job => {
-      return {
-        source: file.path,
-        state: "queued",
-        file,
-        reading,
-        replaces: this.hashOf(file.path),
-      };
-    });
+    const jobs = files.map((file): Job => ({ source: file.path, state: "queued", file, reading }));
     const settled = jobs.map((job) => new Promise<void>((resolve) => (job.settle = resolve)));
     for (const job of jobs) {
       this.#drop(job.source);
       this.#jobs.set(job.source, job);
       this.#counted.add(job);
     }
-    void this.#sendAll(jobs);
     this.#additions++;
-    this.#store();
+    this.#publish();
+    this.#stored = this.#start(jobs);
     await Promise.all(settled);
     const saved = jobs.filter(isSaved).map(({ source }) => source);
     if (saved.length > 0) await this.refresh();
@@ -192,6 +184,19 @@ export class Intake {
 
   #forget(job: Job): void {
     if (this.#jobs.get(job.source) === job) this.#jobs.delete(job.source);
+  }
+
+  /** Notes first what each file replaces, which tells after a reload whether it has arrived. */
+  async #start(jobs: Job[]): Promise<void> {
+    this.#calls.value++;
+    // If the library fails, so will the files, which have rows to say so.
+    const known = await this.lookUp(jobs.map(({ source }) => source)).catch(() => undefined);
+    for (const job of jobs) job.replaces = known?.get(job.source)?.hash;
+    void this.#sendAll(jobs);
+    this.#calls.value--;
+    if (this.#life.signal.aborted) return;
+    this.#store();
+    await this.#stored;
   }
 
   async #sendAll(jobs: Job[]): Promise<void> {

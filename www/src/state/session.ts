@@ -1,13 +1,12 @@
 import { computed, effect, signal, type Signal } from "@preact/signals";
-import { Library, type DocumentInfo, type Filter, type Status } from "citelet";
+import { Library, type Counts, type DocumentInfo, type Filter, type Status } from "citelet";
 import { report, toast } from "../ui/toasts.tsx";
 import type { LibraryRecord } from "./database.ts";
 import { Intake } from "./intake.ts";
+import { Listing } from "./listing.ts";
 import { Rereading } from "./rereading.ts";
 import { assets } from "./settings.ts";
-import { inTurn, recall, remember } from "./tabs.ts";
-
-const collator = new Intl.Collator(undefined, { numeric: true });
+import { recall, remember } from "./tabs.ts";
 
 const openLibrary = ({ id, published, options }: LibraryRecord) =>
   Library.open(published ? new URL(id) : id, { assets, ...options });
@@ -15,27 +14,26 @@ const openLibrary = ({ id, published, options }: LibraryRecord) =>
 const scopeKey = (id: string) => `scope ${id}`;
 export const forgetScope = (id: string) => remember(scopeKey(id), undefined);
 
-const isAlike = (a: DocumentInfo, b: DocumentInfo) =>
-  a.source === b.source &&
-  a.hash === b.hash &&
-  a.chunks === b.chunks &&
-  a.textBytes === b.textBytes &&
-  a.outdated === b.outdated &&
-  `${a.tags}` === `${b.tags}`;
+const NOTHING: Counts = {
+  documents: 0,
+  tags: [],
+  folders: [],
+  formats: [],
+  outdated: 0,
+  needsOcr: [],
+  revision: "",
+};
 
 /** An open library, with its state as signals. */
 export class Session {
   readonly status: Signal<Status>;
-  /** By path. */
-  readonly documents = signal<DocumentInfo[]>([]);
-  /** Rises when a search could find something else: a document is added, changed or removed. */
-  readonly revision = signal(0);
-  readonly bySource = computed(() => new Map(this.documents.value.map((d) => [d.source, d])));
-  readonly tags = computed(() =>
-    [...new Set(this.documents.value.flatMap((d) => d.tags))].sort(collator.compare),
-  );
+  readonly counts = signal(NOTHING);
+  readonly listing = new Listing(() => this.library);
+  /** Changes when a search could find something else: a document is added, changed or removed. */
+  readonly revision = computed(() => this.counts.value.revision);
+  readonly tags = computed(() => this.counts.value.tags.map(({ value }) => value));
   /** How many documents an older version read. */
-  readonly outdated = computed(() => this.documents.value.filter((d) => d.outdated).length);
+  readonly outdated = computed(() => this.counts.value.outdated);
   /** What a question is limited to; `sources` are the ticked documents. */
   readonly scope = signal<Filter>({});
   /** The ids of further libraries that a question draws on. */
@@ -69,7 +67,7 @@ export class Session {
       id,
       () => this.library,
       () => this.#refreshOrReport(),
-      (source) => this.bySource.peek().get(source)?.hash,
+      (sources) => this.lookUp(sources),
     );
     const { scope = {}, also = [] } = JSON.parse(recall(scopeKey(id)) ?? "{}");
     [this.scope.value, this.also.value] = [scope, also];
@@ -110,22 +108,18 @@ export class Session {
 
   async refresh(): Promise<void> {
     await this.intake.whileListing(async () => {
-      const documents = await this.library.list();
-      documents.sort((a, b) => collator.compare(a.source, b.source));
-      // A long list is costly to fetch, so it is fetched less often.
-      this.#refreshDelay = 200 + documents.length / 3;
-      const before = this.documents.peek();
-      this.documents.value = documents;
-      if (
-        before.length !== documents.length ||
-        !before.every((d, at) => isAlike(d, documents[at]!))
-      )
-        this.revision.value++;
+      const [counts] = await Promise.all([this.library.counts(), this.listing.refresh()]);
+      // A long list is costly to sort again, so it is fetched less often.
+      this.#refreshDelay = 200 + counts.documents / 25;
+      if (counts.revision !== this.revision.peek()) this.counts.value = counts;
     });
 
+    const ticked = this.scope.peek().sources;
+    const there = new Set(ticked && (await this.library.paths({ filter: { sources: ticked } })));
+    const gone = new Set(ticked?.filter((source) => !there.has(source)));
     const { sources, tags } = this.scope.peek();
     const left = {
-      sources: sources?.filter((source) => this.bySource.value.has(source)),
+      sources: sources?.filter((source) => !gone.has(source)),
       tags: tags?.filter((tag) => this.tags.value.includes(tag)),
     };
     if (left.sources?.length === sources?.length && left.tags?.length === tags?.length) return;
@@ -134,14 +128,14 @@ export class Session {
       toast("What the scope named is gone, so questions now reach further documents.");
   }
 
-  /** Starts from the tags that the documents have now, which another tab may have changed. */
-  async changeTags(sources: string[], added: string[], removed: string[] = []): Promise<void> {
-    await inTurn(`tagging ${this.id}`, async () => {
-      for (const { source, tags } of await this.library.list({ sources })) {
-        const kept = tags.filter((tag) => !removed.includes(tag));
-        await this.library.tag(source, [...new Set([...kept, ...added])]);
-      }
-    });
+  /** Those of the documents that are in the library, by path. */
+  async lookUp(sources: string[]): Promise<Map<string, DocumentInfo>> {
+    const found = sources.length > 0 ? await this.library.list({ sources }) : [];
+    return new Map(found.map((info) => [info.source, info]));
+  }
+
+  async changeTags(sources: string[], add: string[], remove: string[] = []): Promise<void> {
+    await this.library.changeTags(sources, { add, remove });
     await this.refresh();
   }
 

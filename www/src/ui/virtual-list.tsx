@@ -1,9 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface Props<T> {
   label: string;
-  items: T[];
+  count: number;
+  /** `undefined` for a row that is still to be fetched. */
+  itemAt(index: number): T | undefined;
+  /** Told which rows are drawn, whenever that changes. */
+  onScroll(first: number, end: number): unknown;
   rowHeight: number;
   keyOf(item: T): string;
   /** One row at a time is in the tab order; the arrow keys move between rows. */
@@ -14,13 +18,14 @@ const SPARE_ROWS = 6;
 const CONTROLS = "input, button";
 
 /** A list that draws only the rows in view. */
-export function VirtualList<T>({ label, items, rowHeight, keyOf, children }: Props<T>) {
+export function VirtualList<T>(props: Props<T>) {
+  const { label, count, itemAt, onScroll, rowHeight, keyOf, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const columnToFocus = useRef<number | undefined>(undefined);
   const [topRow, setTopRow] = useState(0);
   const [rowsInView, setRowsInView] = useState(20);
   const [chosen, setChosen] = useState(0);
-  const active = Math.min(chosen, items.length - 1);
+  const active = Math.min(chosen, count - 1);
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) =>
@@ -36,8 +41,8 @@ export function VirtualList<T>({ label, items, rowHeight, keyOf, children }: Pro
     const controls = [...(row?.querySelectorAll<HTMLElement>(CONTROLS) ?? [])];
     (controls[columnToFocus.current] ?? controls[0])?.focus({ preventScroll: true });
     row?.scrollIntoView({ block: "nearest" });
-    columnToFocus.current = undefined;
-  }, [active]);
+    if (controls.length > 0) columnToFocus.current = undefined;
+  });
 
   function onKeyDown(event: KeyboardEvent) {
     const step = {
@@ -51,7 +56,7 @@ export function VirtualList<T>({ label, items, rowHeight, keyOf, children }: Pro
     if (step === undefined) return;
     event.preventDefault();
     const target = event.target as HTMLElement;
-    const next = Math.max(0, Math.min(items.length - 1, active + step));
+    const next = Math.max(0, Math.min(count - 1, active + step));
     if (next === active) return;
     const controls = [...(target.closest("li")?.querySelectorAll(CONTROLS) ?? [])];
     columnToFocus.current = controls.indexOf(target);
@@ -59,11 +64,18 @@ export function VirtualList<T>({ label, items, rowHeight, keyOf, children }: Pro
   }
 
   const first = Math.max(0, topRow - SPARE_ROWS);
-  const end = Math.min(items.length, topRow + rowsInView + SPARE_ROWS);
+  const end = Math.min(count, topRow + rowsInView + SPARE_ROWS);
   const drawn = Array.from({ length: Math.max(0, end - first) }, (_, offset) => first + offset);
   // The active row stays, so that scrolling never takes the focus away.
   if (active >= 0 && active < first) drawn.unshift(active);
   if (active >= end) drawn.push(active);
+  const lastActive = useRef<[number, T]>(undefined);
+  const own = itemAt(active);
+  if (own) lastActive.current = [active, own];
+  const itemOf = (index: number) =>
+    itemAt(index) ??
+    (index === active && lastActive.current?.[0] === index ? lastActive.current[1] : undefined);
+  useEffect(() => void onScroll(first, end), [first, end, count]);
 
   return (
     <div
@@ -71,22 +83,20 @@ export function VirtualList<T>({ label, items, rowHeight, keyOf, children }: Pro
       ref={scroller}
       onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / rowHeight))}
     >
-      <ul
-        aria-label={label}
-        style={{ height: `${items.length * rowHeight}px` }}
-        onKeyDown={onKeyDown}
-      >
-        {drawn.map((index) => (
-          <li
-            key={keyOf(items[index] as T)}
-            aria-posinset={index + 1}
-            aria-setsize={items.length}
-            style={{ top: `${index * rowHeight}px`, height: `${rowHeight}px` }}
-            onFocusIn={() => setChosen(index)}
-          >
-            {children(items[index] as T, index === active ? 0 : -1)}
-          </li>
-        ))}
+      <ul aria-label={label} style={{ height: `${count * rowHeight}px` }} onKeyDown={onKeyDown}>
+        {drawn
+          .map((index) => [index, itemOf(index)] as const)
+          .map(([index, item]) => (
+            <li
+              key={item ? keyOf(item) : index}
+              aria-posinset={index + 1}
+              aria-setsize={count}
+              style={{ top: `${index * rowHeight}px`, height: `${rowHeight}px` }}
+              onFocusIn={() => setChosen(index)}
+            >
+              {item && children(item, index === active ? 0 : -1)}
+            </li>
+          ))}
       </ul>
     </div>
   );

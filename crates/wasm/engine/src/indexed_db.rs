@@ -1,27 +1,54 @@
 //! The store in IndexedDB: one database for each library, locked through Web Locks.
+//!
+//! A value can only be read whole, and a slice of a `Blob` takes several times as long as a small
+//! value. So a pack is cut into records, the first of which has the blob's own key.
 
+use crate::web_lock::web_lock;
 use async_trait::async_trait;
 use citelet::{
     Error, Result,
-    storage::{BlobId, BlobSource, Lock, Store, too_new},
+    storage::{BlobId, BlobRange, BlobSource, Lock, Store, is_pack, too_new},
 };
 use citelet_web_host::{HostError, bytes_of, error_from};
-use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Object, Promise, Reflect, Uint8Array};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    ops::Range,
+};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DomException, IdbDatabase, IdbFactory, IdbObjectStore, IdbRequest, IdbTransaction};
+use web_sys::{
+    DomException, IdbDatabase, IdbFactory, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction,
+};
 
 /// Of the layout of object stores. The manifest has a version of its own.
 const VERSION: f64 = 1.0;
 const BLOBS: &str = "blobs";
 const STATE: &str = "state";
 const MANIFEST: &str = "manifest";
+/// A judgement: smaller records are slower to write, and no quicker to read.
+const RECORD_BYTES: usize = 16 << 10;
+/// Begins the keys of a pack's further records, which so sort after every blob's own key.
+const FURTHER: &str = "~";
+
+fn record_key(id: BlobId, record: usize) -> JsValue {
+    if record == 0 { id.to_string() } else { format!("{FURTHER}{id}/{record:05}") }.into()
+}
+
+fn further_records(id: BlobId) -> Result<IdbKeyRange, JsValue> {
+    IdbKeyRange::bound(&record_key(id, 1), &format!("{FURTHER}{id}/{FURTHER}").into())
+}
+
+/// The records that a range touches, each with the range's part of it.
+fn by_record(range: &Range<u32>) -> impl Iterator<Item = (usize, Range<u32>)> {
+    let (Range { start, end }, size) = (range.clone(), RECORD_BYTES as u32);
+    (start / size..end.div_ceil(size)).map(move |record| {
+        (record as usize, start.saturating_sub(record * size)..size.min(end - record * size))
+    })
+}
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
-    fn request_lock(name: &str, holder: &JsValue) -> Result<Promise, JsValue>;
-
     /// web-sys offers the durability option only as an unstable API.
     type Transactions;
     #[wasm_bindgen(method, catch)]
@@ -150,50 +177,72 @@ impl BlobSource for IndexedDb {
     }
 
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
-        self.get(BLOBS, &id.to_string()).await
+        let Some(mut bytes) = self.get(BLOBS, &id.to_string()).await? else { return Ok(None) };
+        if bytes.len() == RECORD_BYTES && is_pack(&bytes) {
+            let rest = async {
+                let store = self.store(BLOBS, "readonly")?;
+                // With the first again, since a writer may have deleted the pack meanwhile.
+                let first = store.get_key(&record_key(id, 0))?;
+                let rest =
+                    result_of(&store.get_all_with_key(&further_records(id)?.into())?).await?;
+                Ok((!first.result()?.is_undefined()).then(|| Array::from(&rest)))
+            };
+            let Some(rest) = rest.await.map_err(failure)? else { return Ok(None) };
+            rest.iter().for_each(|record| bytes.extend(bytes_of(&record).unwrap_or_default()));
+        }
+        Ok(Some(bytes))
     }
-}
 
-/// Calls its function when dropped.
-pub struct Release(pub Function);
-
-impl Drop for Release {
-    fn drop(&mut self) {
-        let _ = self.0.call0(&JsValue::UNDEFINED);
-    }
-}
-
-async fn web_lock(name: &str) -> Result<Lock> {
-    let mut release = None;
-    let released = Promise::new(&mut |resolve, _| release = Some(Release(resolve)));
-    let granted = Promise::new(&mut |resolve, reject| {
-        let released = released.clone();
-        let hold =
-            Closure::once_into_js(move || resolve.call0(&JsValue::UNDEFINED).map(|_| released));
-        let _ = match request_lock(name, &hold) {
-            Ok(request) => Reflect::get(&request, &"catch".into())
-                .and_then(|catch| Function::from(catch).call1(&request, &reject)),
-            Err(error) => reject.call1(&JsValue::UNDEFINED, &error),
+    async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
+        let read = async {
+            let store = self.store(BLOBS, "readonly")?;
+            let mut requests = BTreeMap::new();
+            let mut last = None;
+            for (id, range) in ranges {
+                for (record, _) in by_record(range) {
+                    if let Entry::Vacant(entry) = requests.entry((*id, record)) {
+                        last = Some(entry.insert(store.get(&record_key(*id, record))?).clone());
+                    }
+                }
+            }
+            // Requests end in the order in which they were made.
+            if let Some(last) = last {
+                result_of(&last).await?;
+            }
+            let bytes_in = |(id, range): &BlobRange| {
+                let mut bytes = Vec::with_capacity(range.len());
+                for (record, part) in by_record(range) {
+                    let Ok(own) = requests[&(*id, record)].result()?.dyn_into::<Uint8Array>()
+                    else {
+                        return Ok(None);
+                    };
+                    bytes.extend(own.subarray(part.start, part.end).to_vec());
+                }
+                Ok(Some(bytes))
+            };
+            ranges.iter().map(bytes_in).collect::<Result<_, JsValue>>()
         };
-    });
-    JsFuture::from(granted).await.map_err(failure)?;
-    Ok(Box::new(release))
+        read.await.map_err(failure)
+    }
 }
 
 #[async_trait(?Send)]
 impl Store for IndexedDb {
     async fn lock(&self) -> Result<Lock> {
-        web_lock(&self.database.name()).await
+        web_lock(&self.database.name()).await.map_err(failure)
     }
 
     async fn claim(&self, job: &str) -> Result<Lock> {
-        web_lock(&format!("{job} {}", self.database.name())).await
+        web_lock(&format!("{job} {}", self.database.name())).await.map_err(failure)
     }
 
     async fn write_blobs(&self, blobs: Vec<(BlobId, Vec<u8>)>) -> Result<()> {
-        // A copy, since a view would store the whole of wasm's memory.
         let put = |store: &IdbObjectStore, (id, bytes): (BlobId, Vec<u8>)| {
-            store.put_with_key(&Uint8Array::from(&bytes[..]), &id.to_string().into()).map(drop)
+            let size = if is_pack(&bytes) { RECORD_BYTES } else { bytes.len().max(1) };
+            // A copy, since a view would store the whole of wasm's memory.
+            bytes.chunks(size).enumerate().try_for_each(|(record, bytes)| {
+                store.put_with_key(&Uint8Array::from(bytes), &record_key(id, record)).map(drop)
+            })
         };
         self.change_blobs(|store| blobs.into_iter().try_for_each(|blob| put(store, blob))).await
     }
@@ -214,14 +263,20 @@ impl Store for IndexedDb {
     }
 
     async fn list_blobs(&self) -> Result<Vec<BlobId>> {
-        let keys = async { result_of(&self.store(BLOBS, "readonly")?.get_all_keys()?).await };
+        let keys = async {
+            let own = IdbKeyRange::upper_bound(&FURTHER.into())?;
+            result_of(&self.store(BLOBS, "readonly")?.get_all_keys_with_key(&own)?).await
+        };
         let keys: Array = keys.await.map_err(failure)?.unchecked_into();
         Ok(keys.iter().filter_map(|key| BlobId::parse(&key.as_string()?)).collect())
     }
 
     async fn delete_blobs(&self, ids: &[BlobId]) -> Result<()> {
         self.change_blobs(|store| {
-            ids.iter().try_for_each(|id| store.delete(&id.to_string().into()).map(drop))
+            ids.iter().try_for_each(|&id| {
+                store.delete(&record_key(id, 0))?;
+                store.delete(&further_records(id)?.into()).map(drop)
+            })
         })
         .await
     }

@@ -1,10 +1,10 @@
 //! A store that JavaScript implements: a folder under Node, or a zip.
 
-use crate::indexed_db::Release;
+use crate::web_lock::Release;
 use async_trait::async_trait;
 use citelet::{
     Result,
-    storage::{BlobId, BlobSource, Lock, Store},
+    storage::{BlobId, BlobRange, BlobSource, Lock, Store},
 };
 use citelet_web_host::{bytes_of, settle};
 use js_sys::{Array, Promise, Uint8Array};
@@ -20,6 +20,8 @@ extern "C" {
     fn js_read_manifest(this: &JsStore) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readBlob)]
     fn js_read_blob(this: &JsStore, id: String) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readRanges)]
+    fn js_read_ranges(this: &JsStore, ranges: Array) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = lock)]
     fn js_lock(this: &JsStore) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = writeBlobs)]
@@ -40,6 +42,15 @@ impl BlobSource for JsStore {
 
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
         Ok(bytes_of(&settle(self.js_read_blob(id.to_string()), FAILED).await?))
+    }
+
+    async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
+        let triple = |(id, range): &BlobRange| {
+            Array::of3(&id.to_string().into(), &range.start.into(), &range.end.into())
+        };
+        let found =
+            settle(self.js_read_ranges(ranges.iter().map(triple).collect()), FAILED).await?;
+        Ok(found.unchecked_into::<Array>().iter().map(|bytes| bytes_of(&bytes)).collect())
     }
 }
 

@@ -7,6 +7,7 @@ mod js_store;
 mod library;
 mod place;
 mod searcher;
+mod web_lock;
 
 use citelet_web_host::Failure;
 use wasm_bindgen::prelude::*;

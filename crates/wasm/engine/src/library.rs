@@ -64,6 +64,20 @@ impl Library {
         to_js(&self.0.status().await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.Backlog")]
+    pub fn backlog(&self) -> Reply {
+        to_js(&self.0.backlog())
+    }
+
+    #[wasm_bindgen(js_name = setMemoryBudget)]
+    pub fn set_memory_budget(&self, bytes: usize) {
+        self.0.set_memory_budget(bytes);
+    }
+
+    pub async fn compact(&self) -> Result<(), Failure> {
+        Ok(self.0.compact().await?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "T.AddOutcome[]")]
     pub async fn add(&self, additions: Array) -> Reply {
         let documents = additions.iter().map(new_document).collect::<citelet::Result<_>>()?;
@@ -87,6 +101,30 @@ impl Library {
 
     pub async fn tag(&self, source: String, tags: JsValue) -> Result<(), Failure> {
         Ok(self.0.tag(&source, from_js(tags, "invalid-input")?).await?)
+    }
+
+    #[wasm_bindgen(js_name = changeTags)]
+    pub async fn change_tags(
+        &self,
+        sources: Vec<String>,
+        added: Vec<String>,
+        removed: Vec<String>,
+    ) -> Result<(), Failure> {
+        Ok(self.0.change_tags(&sources, &added, &removed).await?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.DocumentPage")]
+    pub async fn page(&self, request: JsValue) -> Reply {
+        to_js(&self.0.page(&from_js(request, "invalid-option")?).await?)
+    }
+
+    pub async fn paths(&self, request: JsValue) -> Result<Vec<String>, Failure> {
+        Ok(self.0.paths(&from_js(request, "invalid-option")?).await?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Counts")]
+    pub async fn counts(&self, filter: JsValue) -> Reply {
+        to_js(&self.0.counts(&from_js(filter, "invalid-filter")?).await?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "T.DocumentInfo[]")]

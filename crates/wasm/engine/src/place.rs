@@ -46,7 +46,7 @@ impl Place {
     }
 
     pub fn url(base: String) -> Place {
-        Self { source: Rc::new(HttpSource { base }), store: None }
+        Self { source: Rc::new(HttpSource::new(base)), store: None }
     }
 
     pub fn custom(store: JsStore, writable: bool) -> Place {

@@ -48,7 +48,9 @@ pub async fn settle(call: Result<Promise, JsValue>, fallback: &'static str) -> R
 
 /// `None` for `undefined`.
 pub fn bytes_of(value: &JsValue) -> Option<Vec<u8>> {
-    (!value.is_undefined()).then(|| Uint8Array::new(value).to_vec())
+    // A new array of an array would be a copy.
+    let copied = || Uint8Array::new(value).to_vec();
+    (!value.is_undefined()).then(|| value.dyn_ref().map_or_else(copied, Uint8Array::to_vec))
 }
 
 pub fn to_js<T: Serialize + ?Sized>(value: &T) -> Result<JsValue, Failure> {

@@ -1,12 +1,15 @@
-//! Reads a library's folder from any static host: whole files, and no special headers.
+//! Reads a library's folder from any static host. A pack is read by range, where the host allows.
 
 use crate::{HostError, bytes_of, settle};
 use async_trait::async_trait;
 use citelet::{
     Error, Result,
-    storage::{BlobId, BlobSource},
+    site_module::IS_SITE_MODULE,
+    storage::{BlobId, BlobRange, BlobSource, bytes_in, ranges_of_whole_blobs},
 };
-use js_sys::Promise;
+use futures::future::try_join_all;
+use js_sys::{Object, Promise, Reflect};
+use std::{cell::Cell, ops::Range};
 use wasm_bindgen::prelude::*;
 use web_sys::{RequestCache, RequestInit, Response};
 
@@ -17,17 +20,38 @@ extern "C" {
 }
 
 pub struct HttpSource {
-    /// Ends in a slash.
-    pub base: String,
+    base: String,
+    /// Unknown until the first request for one.
+    gives_ranges: Cell<Option<bool>>,
+}
+
+fn path_of(id: BlobId) -> String {
+    format!("blobs/{id}.citelet")
 }
 
 impl HttpSource {
-    async fn get(&self, path: &str, cache: RequestCache) -> Result<Option<Vec<u8>>> {
+    /// `base` ends in a slash.
+    pub fn new(base: String) -> Self {
+        Self { base, gives_ranges: Cell::new(None) }
+    }
+
+    async fn get(
+        &self,
+        path: &str,
+        cache: RequestCache,
+        range: Option<&Range<u32>>,
+    ) -> Result<Option<Vec<u8>>> {
         const CODE: &str = "library-unreachable";
         let url = [&self.base, path].concat();
         let unreachable = |cause: &str| Error::from(HostError::Unreachable { url: &url, cause });
         let init = RequestInit::new();
         init.set_cache(cache);
+        let range = range.filter(|_| !IS_SITE_MODULE);
+        if let Some(Range { start, end }) = range {
+            let (headers, value) = (Object::new(), format!("bytes={start}-{}", end - 1));
+            let _ = Reflect::set(&headers, &"range".into(), &value.into());
+            init.set_headers(&headers);
+        }
         // Browsers tell nothing of the cause, each in its own words.
         let lost = |_| unreachable("there is no connection, or the host does not allow CORS.");
         let response: Response =
@@ -42,24 +66,50 @@ impl HttpSource {
         if response.status() == 404 || (response.ok() && is_page) {
             return Ok(None);
         }
+        if range.is_some() {
+            // The file ends before the range, which the core reports as damage.
+            if response.status() == 416 {
+                return Ok(Some(Vec::new()));
+            } else if response.ok() {
+                self.gives_ranges.set(Some(response.status() == 206));
+            }
+        }
         if !response.ok() {
             return Err(unreachable(&format!("status {}", response.status())));
         }
-        Ok(bytes_of(
-            &settle(response.array_buffer(), CODE)
-                .await
-                .map_err(|_| unreachable("the connection was lost."))?,
-        ))
+        let lost = |_| unreachable("the connection was lost.");
+        let bytes = bytes_of(&settle(response.array_buffer(), CODE).await.map_err(lost)?);
+        // A host, or a cache on the way, may send the whole file all the same.
+        Ok(match range.filter(|_| response.status() != 206) {
+            Some(range) => bytes.map(|whole| bytes_in(&whole, range)),
+            None => bytes,
+        })
     }
 }
 
 #[async_trait(?Send)]
 impl BlobSource for HttpSource {
     async fn read_manifest(&self) -> Result<Option<Vec<u8>>> {
-        self.get("manifest.citelet", RequestCache::NoCache).await
+        self.get("manifest.citelet", RequestCache::NoCache, None).await
     }
 
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
-        self.get(&format!("blobs/{id}.citelet"), RequestCache::Default).await
+        self.get(&path_of(id), RequestCache::Default, None).await
+    }
+
+    async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
+        // A browser's cache lets requests for one file take turns.
+        let get = async |(id, range): &BlobRange| {
+            self.get(&path_of(*id), RequestCache::NoStore, Some(range)).await
+        };
+        let mut found = Vec::new();
+        if let (None, Some(first)) = (self.gives_ranges.get(), ranges.first()) {
+            found.push(get(first).await?);
+        }
+        if self.gives_ranges.get() != Some(true) {
+            return ranges_of_whole_blobs(self, ranges).await;
+        }
+        found.extend(try_join_all(ranges[found.len()..].iter().map(get)).await?);
+        Ok(found)
     }
 }

@@ -1,12 +1,15 @@
 //! Keyword search of a published library, with no model, no writer and no worker.
 
+mod site;
+
 use citelet::{
-    index::Snapshot,
+    index::{Record, Snapshot},
     retrieve::keyword::{self, Request},
     storage::retry_on_missing_blob,
     text,
 };
 use citelet_web_host::{Failure, HostError, HttpSource, to_js};
+use site::{Inflater, Site};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 
@@ -39,8 +42,10 @@ pub struct Index {
 #[wasm_bindgen]
 impl Index {
     /// `base` is the URL of the library's folder, ending in a slash.
-    pub async fn open(base: String, host: Stemmers) -> Result<Index, Failure> {
-        let snapshot = Snapshot::open(Rc::new(HttpSource { base: base.clone() })).await?;
+    pub async fn open(base: String, host: Stemmers, inflater: Inflater) -> Result<Index, Failure> {
+        let _ = text::HOST_NFKD.set(|c| js_sys::JsString::from(c).normalize("NFKD").into());
+        let snapshot =
+            Snapshot::open(Rc::new(Site(HttpSource::new(base.clone()), inflater))).await?;
         if snapshot.stored.is_none() {
             return Err(HostError::NoLibrary { url: &base }.into());
         }
@@ -97,13 +102,15 @@ impl Index {
 
     /// The metadata of a document, as pairs. `Snapshot::find` would bring in the code of a sort.
     pub async fn metadata(&self, source: String) -> Result<JsValue, Failure> {
+        let mut found = Ok(JsValue::NULL);
         for segment in &self.snapshot().segments {
-            let catalog = segment.catalog().await?;
-            let mut live = segment.live_documents().map(|number| &catalog[number as usize].info);
-            if let Some(info) = live.find(|info| info.source == source) {
-                return to_js(&info.metadata);
-            }
+            let mut visit = |number, Record { info, .. }: &Record| {
+                if info.source == source && !segment.is_deleted(number) {
+                    found = to_js(&info.metadata);
+                }
+            };
+            segment.each_record(&mut visit).await?;
         }
-        Ok(JsValue::NULL)
+        found
     }
 }
