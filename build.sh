@@ -98,6 +98,7 @@ case $command in
     fetch_models
     setup_browsers
     (cd bench && setup_npm)
+    build_bench_module
     exec node bench/run.js "$@"
     ;;
   *) die "unknown command '$command'; the top of build.sh lists them" ;;

@@ -21,7 +21,8 @@ Sections: ${available.join(", ")}; by default all.
   --documents N    documents to index end to end (1000)
   --chunks N       chunks in the large library (100000); growth goes to ten times that
   --ceiling        have growth go on until the library takes no more
-  --libraries DIR  a folder of libraries whose vectors, with --data's queries, test recall
+  --library DIR    for vectors: the library/ that publish wrote, to test recall on its vectors
+  --questions FILE the questions to ask of that, one to a line
   --rust-docs DIR  Rust's HTML documentation, for the site section; by default rustup's
   --js-flags=FLAGS for V8, such as --no-enable-avx-vnni
   --out FILE       also write the rows as JSON`;
@@ -36,7 +37,8 @@ function readArguments() {
         ...sizes,
         data: text(),
         out: text(),
-        libraries: text(),
+        library: text(),
+        questions: text(),
         ceiling: { type: "boolean" },
         "rust-docs": text(),
         "js-flags": text(),
@@ -47,6 +49,8 @@ function readArguments() {
       if (!/^[1-9]\d*$/.test(values[name])) throw new Error(`--${name} must be a positive number.`);
       values[name] = Number(values[name]);
     }
+    if (!values.library !== !values.questions)
+      throw new Error("Give both --library and --questions.");
     const unknown = positionals.find((name) => !available.includes(name));
     if (unknown) throw new Error(`There is no section "${unknown}".`);
     if (!values.help)

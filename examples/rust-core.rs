@@ -57,7 +57,7 @@ impl Embedder for Host {
     }
 }
 
-/// Only a large library needs an HNSW graph. A server would build it on another thread.
+/// Only a large site needs an HNSW graph. A server would build it on another thread.
 #[async_trait(?Send)]
 impl GraphBuilder for Host {
     async fn build(&self, values: Vec<u8>) -> Result<Vec<u8>> {

@@ -111,3 +111,12 @@ build_wasm() {
   module tract tract release tract "$SIMD" crates/tract
   find "$CACHE/wasm" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
 }
+
+# The benchmark's own module, which is not part of the package.
+build_bench_module() {
+  local out
+  out=$CACHE/wasm/vectors-$(key_of web-vectors bench/vectors crates/bindgen src crates/document)
+  locked target-simd cached vectors "$out" compile_module vectors vectors release simd "$SIMD"
+  mkdir -p "$CACHE/bench"
+  cp "$out/vectors.js" "$out/vectors_bg.wasm" "$CACHE/bench/"
+}

@@ -29,7 +29,7 @@ async function bundlePages() {
     bundle: true,
     minify: true,
     format: "esm",
-    external: ["/pkg/*"],
+    external: ["/pkg/*", "/cache/*"],
     alias: { "onnxruntime-web/webgpu": "onnxruntime-web/wasm" },
     conditions: ["onnxruntime-web-use-extern-wasm"],
     logLevel: "error",

@@ -10,7 +10,9 @@ use crate::{
 };
 
 /// A larger batch is coded. docs/performance.md has the times on either side of this line.
-pub const MAX_PLAIN_ROWS: usize = 16_384;
+const MAX_PLAIN_ROWS: usize = 4096;
+/// A visitor would pay a request for each page of a coded batch, so these are all plain.
+pub const MAX_HOSTED_ROWS: usize = 16_384;
 
 /// Whether the batch is so large that joining it to another would gain little.
 pub fn is_large(entry: &BatchEntry) -> bool {
@@ -26,14 +28,13 @@ pub async fn write(
 ) -> Result<Vec<BatchEntry>> {
     rows.sort_unstable_by_key(|(chunk, _)| *chunk);
     rows.dedup_by_key(|(chunk, _)| *chunk);
-    // A visitor would pay a request for each page of a coded batch.
-    let most = if layout == Layout::Hosted { MAX_PLAIN_ROWS } else { codes::MAX_ROWS };
+    let most = if layout == Layout::Hosted { MAX_HOSTED_ROWS } else { codes::MAX_ROWS };
     let even = rows.len().div_ceil(rows.len().div_ceil(most).max(1)).max(1);
     let mut entries = Vec::new();
     for rows in rows.chunks(even) {
         let (chunks, vectors): (Vec<u32>, Vec<Vector>) = rows.iter().copied().unzip();
         vectors.iter().try_for_each(|one| one.expect_dimensions(vectors[0].dimensions()))?;
-        let (values, packs) = match rows.len() > MAX_PLAIN_ROWS {
+        let (values, packs) = match layout == Layout::Packed && rows.len() > MAX_PLAIN_ROWS {
             true => codes::write(&vectors, out).await?,
             false => (out.blobs().add(Vectors::encode(&vectors)), Vec::new()),
         };

@@ -1,4 +1,4 @@
-//! An HNSW graph over one batch of vectors. `instant-distance` can neither insert nor delete,
+//! An HNSW graph over a large plain batch of vectors. `instant-distance` can neither insert nor delete,
 //! which suits immutable segments.
 
 use super::vectors::{Vector, Vectors};
@@ -9,8 +9,8 @@ use crate::{
 use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
 
-/// Below this, a scan is as quick as a walk.
-pub const MIN_VECTORS: u32 = 2000;
+/// Below this, a scan is as quick as a walk; see docs/performance.md.
+pub const MIN_VECTORS: u32 = 8192;
 /// How many neighbours a search returns. docs/performance.md has the recall that this gives.
 pub const EF_SEARCH: usize = 160;
 /// instant-distance's default.

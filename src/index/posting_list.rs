@@ -63,7 +63,8 @@ impl PostingList {
     }
 
     pub fn contains(&self, at: u32) -> bool {
-        !self.within(at..at + 1).is_empty()
+        let (blocks, loose) = self.touching(&(at..at + 1));
+        !loose.is_empty() || (!blocks.is_empty() && !self.within(at..at + 1).is_empty())
     }
 
     /// Turns the blocks that `is_wanted` into loose postings.
@@ -152,7 +153,9 @@ fn union(a: &[Posting], mut b: &[Posting], combine: fn(u32, u32) -> u32) -> Vec<
 
 /// Moves forward through a list, and decodes only the blocks that it stops in.
 pub struct Cursor<'a> {
+    /// From the first that was not yet decoded, and from the first that `enter` last returned.
     blocks: &'a [Block],
+    entered: &'a [Block],
     loose: &'a [Posting],
     /// The block that was last taken from `blocks`, and how much of it has been passed.
     decoded: Vec<Posting>,
@@ -161,7 +164,29 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(list: &'a PostingList) -> Self {
-        Self { blocks: list.blocks(), loose: &list.loose, decoded: Vec::new(), passed: 0 }
+        Self {
+            blocks: list.blocks(),
+            entered: list.blocks(),
+            loose: &list.loose,
+            decoded: Vec::new(),
+            passed: 0,
+        }
+    }
+
+    /// Moves on to `chunks`. Returns the blocks that overlap them, and takes their loose postings.
+    pub fn enter(&mut self, chunks: &Range<u32>) -> (&'a [Block], &'a [Posting]) {
+        fn run<'a, T>(
+            all: &mut &'a [T],
+            is_before: impl Fn(&T) -> bool,
+            is_in: impl Fn(&T) -> bool,
+        ) -> &'a [T] {
+            *all = &all[all.iter().take_while(|one| is_before(one)).count()..];
+            &all[..all.iter().take_while(|one| is_in(one)).count()]
+        }
+        let Range { start, end } = *chunks;
+        let loose = run(&mut self.loose, |one| one.chunk < start, |one| one.chunk < end);
+        self.loose = &self.loose[loose.len()..];
+        (run(&mut self.entered, |one| one.last < start, |one| one.first < end), loose)
     }
 
     /// The next posting in `chunks` that comes from a block, if there is one.

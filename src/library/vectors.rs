@@ -7,7 +7,7 @@ use crate::{
     host::{GraphBuilder, Model},
     index::{
         Batch, Segment, Snapshot,
-        batching::{self, MAX_PLAIN_ROWS},
+        batching::{self, MAX_HOSTED_ROWS},
         graph,
         vectors::Vector,
     },
@@ -22,7 +22,8 @@ async fn to_compact<'a>(segment: &'a Segment, model: &'a Model) -> Result<Vec<Ba
     let mut small = Vec::from_iter(segment.batches(&model.id));
     small.retain(|batch| !batching::is_large(batch.entry));
     let rows: usize = small.iter().map(|batch| batch.entry.count as usize).sum();
-    let fewest = if segment.layout() == Layout::Hosted { rows.div_ceil(MAX_PLAIN_ROWS) } else { 1 };
+    let fewest =
+        if segment.layout() == Layout::Hosted { rows.div_ceil(MAX_HOSTED_ROWS) } else { 1 };
     if small.len() <= fewest {
         return Ok(Vec::new());
     } else if segment.pending(&model.id).await?.count() == 0 {
@@ -51,8 +52,7 @@ async fn next_to_compact(snapshot: &Snapshot) -> Result<Option<(usize, Vec<Batch
 /// A batch of a fully embedded segment that deserves a graph, and the bytes of its vectors.
 async fn next_graph(snapshot: &Snapshot) -> Result<Option<(BatchEntry, Vec<u8>)>> {
     let Some(model) = &snapshot.manifest.model else { return Ok(None) };
-    // A visitor fetches all vectors anyway, and a scan costs less than the download of a graph.
-    for segment in snapshot.segments.iter().filter(|segment| segment.layout() == Layout::Packed) {
+    for segment in snapshot.segments.iter().filter(|segment| !segment.is_outdated()) {
         let mut plain = segment.batches(&model.id).filter(|it| !it.is_coded()).map(|it| it.entry);
         if let Some(entry) =
             plain.find(|entry| entry.count >= graph::MIN_VECTORS && entry.graph.is_none())

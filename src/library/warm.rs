@@ -3,11 +3,12 @@
 
 use super::Library;
 use crate::{Result, storage::Piece};
+use std::cmp::Reverse;
 
-/// The rest of the budget is left for the text of hits, and for whatever else queries bring in.
-const SHARE_OF_BUDGET: f32 = 0.9;
 /// Few enough that a query's own reads do not wait long behind them.
 const BYTES_AT_ONCE: usize = 256 << 10;
+/// Of a shard with many words.
+const SHORT_BYTES: u32 = (16 << 10) - 1;
 
 impl Library {
     /// For stores on this device only: over a network, a query should fetch no more than it needs.
@@ -19,7 +20,10 @@ impl Library {
             Default::default();
         for segment in &snapshot.segments {
             names.extend(segment.pages_of_names());
-            postings.extend(segment.postings_shards());
+            // A list with two bits for every chunk is that of a stop word.
+            let is_searched =
+                |piece: &Piece| piece.length <= (segment.chunks() / 4).max(SHORT_BYTES);
+            postings.extend(segment.postings_shards().filter(is_searched));
             let batches =
                 snapshot.manifest.model.iter().flat_map(|model| segment.batches(&model.id));
             for batch in batches.filter(|batch| batch.is_coded()) {
@@ -28,14 +32,14 @@ impl Library {
                 vectors.extend(&codes.pages);
             }
         }
-        // A long list would push out the shards of a thousand words, and the commonest are never read.
-        postings.sort_by_key(|piece| piece.length as usize > BYTES_AT_ONCE / 16);
+        // The longer a word's list, the more often it is asked for.
+        postings.sort_by_key(|piece| Reverse(piece.length.max(SHORT_BYTES).ilog2()));
         let (mut some, mut bytes) = (Vec::new(), 0);
         for piece in [refinements, names, postings, vectors].concat() {
             some.push(piece);
             // The first format does not say how long a piece is.
-            bytes += if piece.length == 0 { BYTES_AT_ONCE / 16 } else { piece.length as usize };
-            if (blobs.cached_bytes() + bytes) as f32 > blobs.budget() as f32 * SHARE_OF_BUDGET {
+            bytes += if piece.length == 0 { SHORT_BYTES } else { piece.length } as usize;
+            if bytes + SHORT_BYTES as usize > blobs.room() {
                 return Ok(());
             } else if bytes >= BYTES_AT_ONCE {
                 blobs.cached(&std::mem::take(&mut some)).await?;

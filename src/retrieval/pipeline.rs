@@ -31,6 +31,7 @@ use serde_json::json;
 
 /// How many of the best passages the evidence is read from.
 const EVIDENCE_PASSAGES: usize = 5;
+const LIKELY_HITS: usize = 20;
 /// No model reads more of a query than this.
 const MAX_QUERY_BYTES: usize = 4000;
 /// The keyword weight of what an instruction says besides how to answer.
@@ -73,7 +74,10 @@ pub async fn search(
     let corrections = first.request.matches.corrections.clone();
     let route = route::find(&subject.completed(question), scope, &first.request.matches).await?;
 
-    let as_asked = signals_of(&first.ranking, &first.found, &first.request).await?;
+    // Later stages read these a few at a time, and each trip to the store costs more than a read.
+    let likely = &first.ranking[..first.ranking.len().min(options.limit).min(LIKELY_HITS)];
+    let signals = signals_of(&first.ranking, &first.found, &first.request);
+    let (_, as_asked) = futures::try_join!(scope.pages(likely), signals)?;
 
     let mut refining = Refining::new(setting, first);
     refining.route(route.as_ref(), &mut log).await?;

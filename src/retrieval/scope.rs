@@ -242,15 +242,20 @@ impl Scope {
         best.into_ranking()
     }
 
+    /// The page of text that has each chunk.
+    pub async fn pages(&self, chunks: &[Scored]) -> Result<Vec<Rc<Vec<u8>>>> {
+        let mut pieces = Vec::new();
+        for scored in chunks {
+            let (Part { segment, .. }, chunk) = self.locate(scored.at);
+            pieces.push((&*segment.blobs, segment.page_of(chunk)?.1));
+        }
+        cached_across(&pieces).await
+    }
+
     pub async fn hits(&self, ranking: &[Scored]) -> Result<Vec<Hit>> {
         let mut hits = Vec::new();
         for few in ranking.chunks(HITS_AT_A_TIME) {
-            let mut pieces = Vec::new();
-            for scored in few {
-                let (Part { segment, .. }, chunk) = self.locate(scored.at);
-                pieces.push((&*segment.blobs, segment.page_of(chunk)?.1));
-            }
-            for (scored, page) in few.iter().zip(cached_across(&pieces).await?) {
+            for (scored, page) in few.iter().zip(self.pages(few).await?) {
                 let (Part { segment, library, .. }, chunk) = self.locate(scored.at);
                 let hit =
                     Hit::new(segment.chunk_in(&page, chunk)?, library, segment.position(chunk));

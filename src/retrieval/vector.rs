@@ -1,5 +1,5 @@
-//! Nearest-neighbour search. A large batch is searched by its codes, a middling one through its
-//! graph, and a small one by an exact scan.
+//! Nearest-neighbour search. A batch is searched by its codes or through its graph, and if it has
+//! neither, by an exact scan.
 
 use super::{
     Scope, Scored, SearchOptions,
@@ -21,6 +21,8 @@ const MIN_ADMITTED_SHARE: f32 = 0.9;
 /// Of what the codes find, so many get their true cosines. Each may cost a read.
 const RESCORED_A_HIT: usize = 2;
 const LEAST_RESCORED: usize = 20;
+/// So few are soon all in the cache, and then all that is found gets its true cosine.
+const FEW_VECTORS: u32 = 1 << 15;
 /// Enough reads side by side to hide a store's latency, and few enough to bound memory.
 const BATCHES_AT_A_TIME: usize = 8;
 
@@ -127,7 +129,10 @@ impl QueryVectors {
                     }
                 }
             }
-            let rescored = (RESCORED_A_HIT * options.limit).max(LEAST_RESCORED);
+            let rescored = match methods.codes {
+                ..=FEW_VECTORS => depth,
+                _ => (RESCORED_A_HIT * options.limit).max(LEAST_RESCORED),
+            };
             for found in codes::nearest(&targets, Vector(query), depth, rescored).await? {
                 best.offer(Scored { at: firsts[found.target] + found.chunk, score: found.cosine });
             }
@@ -192,8 +197,10 @@ impl<'a> Job<'a> {
         depth: usize,
         exact: bool,
     ) -> Self {
-        let may_use_graph =
-            !exact && depth <= graph::EF_SEARCH && admitted_share >= MIN_ADMITTED_SHARE;
+        let may_use_graph = !exact
+            && batch.entry.count >= graph::MIN_VECTORS
+            && depth <= graph::EF_SEARCH
+            && admitted_share >= MIN_ADMITTED_SHARE;
         Self { part, batch, admitted_share, may_use_graph }
     }
 

@@ -15,6 +15,9 @@ pub const DEFAULT_MEMORY_BUDGET: usize = 160 << 20;
 /// An entry's slots in the map and the queue, and its allocations' headers.
 const ENTRY_BYTES: usize = 160;
 
+/// One part in so many of the budget is kept for what is on probation.
+const PROBATION_PART: usize = 12;
+
 /// What counts against the budget.
 pub trait Weighed: Any {
     fn bytes(&self) -> usize;
@@ -33,22 +36,31 @@ struct Entry {
     value: Rc<dyn Any>,
     bytes: usize,
     /// Since it was put in or last passed over.
-    was_used: bool,
+    uses: u8,
 }
 
-/// Evicts by second chance, so that a scan of much that is used once spares what every query uses.
+/// Once it is nearly full, what comes in is on probation, and leaves first unless it is used again
+/// and again. The rest is evicted by second chance. A pass over a whole catalog thus spares what
+/// every query uses (as in S3-FIFO: Yang and others, 2023).
 pub struct Cache {
     entries: FxHashMap<Key, Entry>,
-    /// Oldest first.
-    queue: VecDeque<Key>,
+    /// Both oldest first.
+    main: VecDeque<Key>,
+    probation: VecDeque<Key>,
+    main_bytes: usize,
     pub bytes: usize,
     pub budget: usize,
 }
 
 impl Cache {
     pub fn new() -> Self {
-        let budget = DEFAULT_MEMORY_BUDGET;
-        Self { entries: FxHashMap::default(), queue: VecDeque::new(), bytes: 0, budget }
+        let (entries, main, probation) = Default::default();
+        Self { entries, main, probation, main_bytes: 0, bytes: 0, budget: DEFAULT_MEMORY_BUDGET }
+    }
+
+    /// How much can be put in before anything is on probation.
+    pub fn room(&self) -> usize {
+        (self.budget - self.budget / PROBATION_PART).saturating_sub(self.main_bytes)
     }
 
     pub fn get<T: Any>(&mut self, blob: BlobId, offset: u32) -> Option<Rc<T>> {
@@ -57,13 +69,13 @@ impl Cache {
 
     fn find(&mut self, key: Key) -> Option<Rc<dyn Any>> {
         let entry = self.entries.get_mut(&key)?;
-        entry.was_used = true;
+        entry.uses = entry.uses.saturating_add(1);
         Some(entry.value.clone())
     }
 
     pub fn put<T: Weighed>(&mut self, blob: BlobId, offset: u32, value: T) -> Rc<T> {
         let (bytes, value) = (value.bytes() + ENTRY_BYTES, Rc::new(value));
-        let entry = Entry { value: value.clone(), bytes, was_used: false };
+        let entry = Entry { value: value.clone(), bytes, uses: 0 };
         self.insert((blob, offset, TypeId::of::<T>()), entry);
         value
     }
@@ -75,18 +87,27 @@ impl Cache {
         } else if entry.bytes <= self.budget && !self.entries.contains_key(&key) {
             self.shrink_to(self.budget - entry.bytes);
             self.bytes += entry.bytes;
+            if entry.bytes <= self.room() {
+                self.main_bytes += entry.bytes;
+                self.main.push_back(key);
+            } else {
+                self.probation.push_back(key);
+            }
             self.entries.insert(key, entry);
-            self.queue.push_back(key);
         }
     }
 
     pub fn shrink_to(&mut self, bytes: usize) {
-        while self.bytes > bytes
-            && let Some(key) = self.queue.pop_front()
-            && let Some(entry) = self.entries.get_mut(&key)
-        {
-            if std::mem::take(&mut entry.was_used) {
-                self.queue.push_back(key);
+        while self.bytes > bytes {
+            let is_probation = self.room() > 0 && !self.probation.is_empty();
+            let queue = if is_probation { &mut self.probation } else { &mut self.main };
+            let Some(key) = queue.pop_front() else { return self.forget(|_| true) };
+            let Some(entry) = self.entries.get_mut(&key) else { continue };
+            self.main_bytes -= if is_probation { 0 } else { entry.bytes };
+            // What was fetched ahead is used once by the query that fetched it.
+            if std::mem::take(&mut entry.uses) > u8::from(is_probation) {
+                self.main_bytes += entry.bytes;
+                self.main.push_back(key);
             } else {
                 self.bytes -= entry.bytes;
                 self.entries.remove(&key);
@@ -95,9 +116,14 @@ impl Cache {
     }
 
     pub fn forget(&mut self, is_gone: impl Fn(&BlobId) -> bool) {
-        self.queue.retain(|key| {
-            let gone = is_gone(&key.0).then(|| self.entries.remove(key)).flatten();
-            gone.map(|entry| self.bytes -= entry.bytes).is_none()
-        });
+        let mut freed = [0; 2];
+        for (queue, freed) in [&mut self.main, &mut self.probation].into_iter().zip(&mut freed) {
+            queue.retain(|key| {
+                let gone = is_gone(&key.0).then(|| self.entries.remove(key)).flatten();
+                gone.map(|entry| *freed += entry.bytes).is_none()
+            });
+        }
+        self.main_bytes -= freed[0];
+        self.bytes -= freed[0] + freed[1];
     }
 }

@@ -164,8 +164,9 @@ impl Blobs {
         cache.shrink_to(bytes);
     }
 
-    pub fn budget(&self) -> usize {
-        self.cache.borrow().budget
+    /// How much more can be read ahead without crowding what queries bring in.
+    pub fn room(&self) -> usize {
+        self.cache.borrow().room()
     }
 
     pub fn cached_bytes(&self) -> usize {

@@ -7,7 +7,7 @@ import { Library } from "../../pkg/node/index.js";
 import { hostUnderPath, useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { dumpDatabase, restoreDatabase } from "../support/faults/database.js";
-import { storedText } from "../support/faults/scenarios.js";
+import { storedText, textIn } from "../support/faults/scenarios.js";
 import { FIXTURES } from "../support/fixtures.js";
 import { until } from "../support/until.js";
 
@@ -91,7 +91,7 @@ test("deleting, repairing and keeping a library", async (t) => {
 
   async function damage(isWanted) {
     const spoilt = Object.entries((await dump()).blobs).filter(([, bytes]) =>
-      isWanted(atob(bytes)),
+      isWanted(textIn([Buffer.from(bytes, "base64")])),
     );
     await page.evaluate(restoreDatabase, [
       name,

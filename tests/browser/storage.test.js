@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { unzipSync } from "fflate";
 import { launchChromium } from "../support/browser.js";
 import { dumpDatabase, restoreDatabase } from "../support/faults/database.js";
-import { storedText } from "../support/faults/scenarios.js";
+import { storedText, textIn } from "../support/faults/scenarios.js";
 import { holdAt, serveWatched } from "../support/faults/site.js";
 import { assertIncludes, FIXTURES, QUERIES } from "../support/fixtures.js";
 import { tinyBert } from "../support/tiny-bert.js";
@@ -61,6 +61,41 @@ test("a query has the same hits and scores after a reload, and after export and 
     return [await results(library), await results(copy)];
   });
   assert.deepEqual(found, [expected, expected]);
+});
+
+test("a library of packs is read by range, checked whole, and leaves no record behind", async (t) => {
+  const { tab } = await visit(t);
+  const first = await tab();
+  const expected = await first.evaluate(async () => {
+    const text = (n) =>
+      `A tenant ${Array.from({ length: 9 }, (_, m) => Math.imul(n + 1, 2 * m + 99991).toString(36))}`;
+    await library.add(Array.from({ length: 1500 }, (_, n) => ({ id: `${n}`, text: text(n) })));
+    await library.idle();
+    return results(library);
+  });
+  const further = async (page) =>
+    Object.keys((await page.evaluate(dumpDatabase, "papers")).blobs).filter((key) =>
+      key.startsWith("~"),
+    );
+  assert.ok((await further(first)).length > 10);
+  await first.close();
+
+  const page = await tab();
+  const found = await page.evaluate(async () => {
+    const own = await results(library);
+    const copy = await Library.import("copy", await library.export(), { embedder });
+    return [own, await results(copy), (await Library.repair("papers")).damaged];
+  });
+  assert.deepEqual(found, [expected, expected, []]);
+
+  await page.evaluate(restoreDatabase, [
+    "papers",
+    { blobs: { [(await further(page))[3]]: "AAAA" } },
+  ]);
+  const { damaged, lost } = await page.evaluate(() => Library.repair("papers"));
+  assert.deepEqual([damaged.map(({ code }) => code), lost], [["blob-damaged"], []]);
+  await page.evaluate(async () => library.remove(await sources()).then(() => library.idle()));
+  assert.deepEqual((await page.evaluate(dumpDatabase, "papers")).blobs, {});
 });
 
 test("two tabs keep and see each other's files, though one closes in mid-write", async (t) => {
@@ -128,7 +163,9 @@ test("a removed document is in no stored value and no export, and its space is f
   });
   await page.evaluate(() => library.idle());
   const left = await page.evaluate(dumpDatabase, "papers");
-  const exported = Buffer.concat(Object.values(unzipSync(Uint8Array.from(zip)))).toString("latin1");
+  const exported = textIn(
+    Object.values(unzipSync(Uint8Array.from(zip))).map((it) => Buffer.from(it)),
+  );
   for (const trace of traces)
     assert.doesNotMatch(storedText(left) + atob(left.state.manifest) + exported, trace);
   assert.match(exported, /public notice/);

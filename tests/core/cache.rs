@@ -21,27 +21,27 @@ fn read_new(store: &MemoryStore, blobs: &Blobs, number: usize) -> (Piece, Weak<V
 }
 
 #[test]
-fn the_cache_frees_the_oldest_blobs_and_keeps_one_that_is_in_use() {
+fn a_scan_spares_what_is_held_and_what_is_used_again_and_again_gets_in() {
     let store = Rc::new(MemoryStore::default());
     let blobs = Blobs::new(store.clone());
     blobs.set_budget(CAPACITY * BLOB_BYTES + BLOB_BYTES / 2);
-    let (in_use, _) = read_new(&store, &blobs, 0);
-    let mut others = Vec::new();
-    for number in 1..=3 * CAPACITY {
-        others.push(read_new(&store, &blobs, number));
-        assert!(
-            wait(blobs.cached_one(in_use)).is_ok(),
-            "the blob in use went after {number} others"
-        );
-
-        let is_held: Vec<bool> = others.iter().map(|(_, bytes)| bytes.strong_count() > 0).collect();
-        let held = 1 + is_held.iter().filter(|&&is_held| is_held).count();
-        assert!(is_held.is_sorted(), "an older blob outlasted a newer one: {is_held:?}");
-        assert_eq!(held, CAPACITY.min(number + 1));
-    }
-
+    let held =
+        |all: &[(Piece, Weak<Vec<u8>>)]| all.iter().filter(|it| it.1.strong_count() > 0).count();
+    let early = Vec::from_iter((0..CAPACITY / 2).map(|number| read_new(&store, &blobs, number)));
+    let scanned = Vec::from_iter((50..100).map(|number| read_new(&store, &blobs, number)));
+    assert_eq!([held(&early), held(&scanned)], [CAPACITY / 2; 2]);
     // What was evicted is asked of the store again.
-    assert_eq!(wait(blobs.cached_one(others[0].0)).unwrap_err().code, "blob-missing");
+    assert_eq!(wait(blobs.cached_one(scanned[40].0)).unwrap_err().code, "blob-missing");
+
+    let mut later = Vec::new();
+    for number in 100..100 + 3 * CAPACITY {
+        later.push(read_new(&store, &blobs, number));
+        for piece in [early[0].0, later[later.len() - 1].0, later[later.len() - 1].0] {
+            assert!(wait(blobs.cached_one(piece)).is_ok(), "a blob in use went at {number}");
+        }
+        assert_eq!(held(&early) + held(&scanned) + held(&later), CAPACITY);
+    }
+    assert_eq!([held(&early), held(&scanned)], [1, 0]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! Embedding in the background, and changing the model. Graphs are too slow to build unoptimised,
-//! so tests/node/graph.test.js tests them in wasm.
+//! so tests/node/vectors.test.js tests them in wasm.
 
 use crate::support::*;
 use citelet::retrieve::{Mode, SearchOptions};

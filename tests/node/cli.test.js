@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { serveApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
+import { dumpFolder, storedText } from "../support/faults/scenarios.js";
 
 const FILES = {
   "docs/lease.md":
@@ -60,9 +61,9 @@ test("index mirrors a folder, and search finds by word and by meaning", async (t
   assert.deepEqual([changed.status, ...counts(changed)], [2, 1, 1, 1, 1]);
   assert.equal(changed.json.failures[0].source, "broken.pdf");
   assert.deepEqual(sources(await search("sixty dogs", "--mode", "keyword")), []);
-  for (const name of await readdir(join(out, "blobs"))) {
-    assert.doesNotMatch(await readFile(join(out, "blobs", name), "latin1"), /sixty|Dogs/);
-  }
+  const stored = storedText(await dumpFolder(out));
+  assert.match(stored, /ninety/);
+  assert.doesNotMatch(stored, /sixty|Dogs/);
   assert.deepEqual((await readdir(out)).sort(), ["blobs", "manifest.citelet", "notes.bin"]);
 });
 

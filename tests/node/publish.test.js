@@ -6,6 +6,7 @@ import { readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises
 import { join } from "node:path";
 import { test } from "node:test";
 import { citelet, scratchFolder } from "../support/cli.js";
+import { textIn } from "../support/faults/scenarios.js";
 
 const FILES = {
   "docs/lease.html": "<title>Lease</title><!-- HIDDEN-REMARK --><p>Give sixty days of notice.</p>",
@@ -22,8 +23,7 @@ async function libraryIn(out) {
   return new Map(await Promise.all([...blobs, "manifest.citelet"].map(read)));
 }
 
-const holds = async (out, text) =>
-  [...(await libraryIn(out)).values()].some((bytes) => bytes.includes(text));
+const holds = async (out, text) => textIn([...(await libraryIn(out)).values()]).includes(text);
 
 test("a library's originals go in only when asked for, and can be taken back", async (t) => {
   const root = await scratchFolder(t, { ...FILES, "out/CNAME": "mine", "out/library/a.txt": "" });

@@ -13,7 +13,7 @@ import { Library } from "../../pkg/node/index.js";
 import { citelet, CLI, scratchFolder } from "../support/cli.js";
 import { startWithFault } from "../support/faults/disk.js";
 import { embedder } from "../support/faults/library.js";
-import { dumpFolder, storedText } from "../support/faults/scenarios.js";
+import { dumpFolder, storedText, textIn } from "../support/faults/scenarios.js";
 import { until } from "../support/until.js";
 
 const API = new URL("../../pkg/node/index.js", import.meta.url).href;
@@ -43,7 +43,7 @@ async function indexed(t, files = FILES) {
 async function blobsWhere(out, isWanted) {
   const { blobs } = await dumpFolder(out);
   return Object.keys(blobs)
-    .filter((id) => isWanted(atob(blobs[id])))
+    .filter((id) => isWanted(textIn([Buffer.from(blobs[id], "base64")])))
     .map((id) => join(out, "blobs", `${id}.citelet`));
 }
 

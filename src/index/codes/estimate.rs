@@ -148,8 +148,10 @@ fn sum_tables(tables: &[[u8; 16]], block: &[[u8; BLOCK_ROWS]]) -> [u16; BLOCK_RO
         let halves = [u64x2_extract_lane::<0>(sums), u64x2_extract_lane::<1>(sums)];
         std::array::from_fn::<u16, 8, _>(|lane| (halves[lane / 4] >> (16 * (lane % 4))) as u16)
     };
+    // V8 builds a constant anew in each turn of a loop, as it does the mask of a shift of bytes.
+    let mask = load(std::hint::black_box(&[15; 16]));
     let look_up = |low: &[u8; 16], high: &[u8; 16], bytes: &[u8; 16]| {
-        let nibbles = [v128_and(load(bytes), u8x16_splat(15)), u8x16_shr(load(bytes), 4)];
+        let nibbles = [load(bytes), u16x8_shr(load(bytes), 4)].map(|own| v128_and(own, mask));
         u8x16_add(u8x16_swizzle(load(low), nibbles[0]), u8x16_swizzle(load(high), nibbles[1]))
     };
     let (mut first, mut second) = (u16x8_splat(0), u16x8_splat(0));

@@ -15,9 +15,9 @@ use std::rc::Rc;
 /// The scan ends once it has seen this many rows that may be results, and this share of all rows.
 /// docs/performance.md has the recall that these and the shortlist give.
 const LEAST_SCANNED: usize = 1 << 16;
-const SHARE_SCANNED: f32 = 0.2;
+const SHARE_SCANNED: f32 = 0.3;
 const SHORTLIST_A_RESULT: usize = 4;
-/// Below this, a code is so short that the shortlist must be longer.
+/// Below this, a code is so short that more must be kept of what it finds.
 const USUAL_DIMENSIONS: usize = 384;
 /// Bounds the pages that are held outside the cache.
 const CANDIDATES_AT_A_TIME: usize = 1024;
@@ -84,7 +84,7 @@ pub async fn nearest(
     }
     keep_best(&mut candidates, depth);
     candidates.sort_unstable_by(|a, b| b.cosine.total_cmp(&a.cosine));
-    let rescored = rescored.min(candidates.len());
+    let rescored = ((rescored as f32 * coarseness.sqrt()) as usize).min(candidates.len());
     for some in candidates[..rescored].chunks_mut(CANDIDATES_AT_A_TIME) {
         some.sort_unstable_by_key(|one| (one.target, one.slot));
         rescore(targets, vector, some).await?;
@@ -135,8 +135,13 @@ fn scan(
         for first in firsts.filter(|_| seen > 0) {
             let to_signs = query.to_signs(target.codes.block_of(first));
             let factors = &target.codes.factors[first..][..BLOCK_ROWS];
-            for ((slot, &factors), to_signs) in (first..).zip(factors).zip(to_signs) {
-                let cosine = cosine(factors, to_centroid, to_signs);
+            let cosines: [f32; BLOCK_ROWS] =
+                std::array::from_fn(|at| cosine(factors[at], to_centroid, to_signs[at]));
+            // Without a branch for each, since few blocks have a candidate.
+            if !cosines.iter().fold(false, |any, &cosine| any | (cosine > threshold)) {
+                continue;
+            }
+            for (slot, cosine) in (first..).zip(cosines) {
                 if cosine > threshold && slots.contains(&slot) && target.admits(slot) {
                     candidates.push(Candidate { cosine, to_centroid, target: number, slot });
                 }

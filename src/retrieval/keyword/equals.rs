@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// The postings of the word's own terms: those that are spelt as it was typed, and the others too.
+/// The postings of the word's own terms: those that are spelt as it was typed, and at least the rest.
 pub async fn by_spelling(scope: &Scope, word: &Word, filed: &Filed) -> Result<[Group; 2]> {
     let mut exact = Group { terms: terms_of(scope, &word.folded), ..Group::default() };
     let mut equal = Group { postings: filed.in_text(), ..Group::default() };
@@ -25,16 +25,16 @@ pub async fn by_spelling(scope: &Scope, word: &Word, filed: &Filed) -> Result<[G
         !written.is_empty() && differs(written) == is_plain && written != ADDRESS
     });
     if word.is_guess {
-        if !equal.postings.is_empty() {
+        if !equal.postings.is_empty() && word.weight > 0.0 {
             // "Short-term" is found side by side too.
             let hyphenated = filed.spelt(&|written| has(written, '-'));
             exact.postings = phrases::find(scope, &word.members).await?;
             exact.postings.subtract(&hyphenated, |open, hyphenated| open > hyphenated);
         }
-    } else if is_plain && marked.is_empty() {
-        exact.postings = std::mem::take(&mut equal.postings);
     } else if is_plain {
-        exact.postings = equal.postings.clone();
+        // Only the few chunks with another spelling can be anything but exact.
+        let others = equal.postings.among(&marked.to_vec()).into();
+        exact.postings = std::mem::replace(&mut equal.postings, others);
         exact.postings.subtract(&marked, |all, other| all > other);
     } else {
         exact.postings = equal.postings.among(&marked.to_vec()).into();

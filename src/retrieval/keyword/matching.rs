@@ -24,6 +24,9 @@ const ADDRESS_WEIGHT: f32 = 0.2;
 const LOOKUP_WORDS: usize = 2;
 /// Finding a word written apart takes positions, so a longer query does it only for missing words.
 const MAX_WORDS_TRIED_APART: usize = 4;
+/// In a question, words with more postings than this are not looked for side by side. Where they
+/// are written as one they still match, but that earns nothing more.
+const MAX_USES_READ: usize = 20_000;
 
 /// Each group has only the chunks that those before it lack, and is never rarer than they are, so
 /// it does not outrank them.
@@ -59,6 +62,10 @@ impl Matches {
 
         let mut matches = Self::default();
         for (word, stop_in) in words {
+            let is_costly = word.is_guess
+                && size > word.members.len() + 1
+                && matches.uses_of(scope, word) > MAX_USES_READ;
+            let word = &Word { weight: if is_costly { 0.0 } else { word.weight }, ..word.clone() };
             let found = WordMatch::find(scope, word, stop_in, size).await?;
             if !(word.is_guess && found.is_lacking()) {
                 matches.add(found);
@@ -77,12 +84,29 @@ impl Matches {
         Ok(matches)
     }
 
+    /// The postings of a whole's members. A stop word is taken to be everywhere.
+    fn uses_of(&self, scope: &Scope, whole: &Word) -> usize {
+        let uses = |(folded, _): &(String, u32)| match self
+            .words
+            .iter()
+            .find(|one| one.word.folded == *folded)
+        {
+            Some(member) => member.exact.postings.len(),
+            None => scope.parts.iter().map(|part| part.segment.live.chunks as usize).sum(),
+        };
+        whole.members.iter().map(uses).sum()
+    }
+
     /// A whole comes after its members, and a passage that has it has them too.
     fn add(&mut self, found: WordMatch) {
         for member in self.words.iter_mut().filter(|one| one.word.weight >= 1.0) {
             if found.word.members.iter().any(|(folded, _)| *folded == member.word.folded) {
-                member.exact.add(&found.exact.postings);
-                member.exact.add(&found.equal.postings);
+                for group in [&found.exact, &found.equal] {
+                    // Most have it already, and adding those would leave the member's blocks unpacked.
+                    let mut more = group.postings.clone();
+                    more.subtract(&member.exact.postings, |whole, own| whole > own);
+                    member.exact.add(&more);
+                }
             }
         }
         self.words.push(found);

@@ -6,7 +6,7 @@
 
 use super::{bm25::Statistics, matching::Matches};
 use crate::{
-    index::{Cursor, PostingList, postings::Posting},
+    index::{Cursor, postings::Posting},
     retrieval::{
         Scope, Scored,
         scope::{Best, Part},
@@ -21,7 +21,6 @@ const SLACK: f64 = 1.0001;
 
 struct Clause<'a> {
     weight: f32,
-    postings: &'a PostingList,
     cursor: Cursor<'a>,
     /// If its blocks are optional in this window, the most that they can add.
     optional: Option<f64>,
@@ -58,7 +57,7 @@ impl Matches {
         let mut clauses: Vec<Clause> = Vec::new();
         for group in self.groups() {
             let (weight, postings) = (group.weighted_idf(scope), &group.postings);
-            let clause = Clause { weight, postings, cursor: Cursor::new(postings), optional: None };
+            let clause = Clause { weight, cursor: Cursor::new(postings), optional: None };
             clauses.insert(clauses.partition_point(|other| other.weight < weight), clause);
         }
         let statistics = Statistics::of_chunks(scope);
@@ -98,8 +97,8 @@ impl Ranker<'_> {
     /// Adds all postings but those of optional blocks, and returns the most that those can add.
     fn add_essential(&mut self, part: &Part, window: &mut Window) -> f64 {
         let (chunks, mut all_optional) = (window.chunks.clone(), 0.0);
-        for Clause { weight, postings, cursor, optional } in &mut self.clauses {
-            let (blocks, loose) = postings.touching(&chunks);
+        for Clause { weight, cursor, optional } in &mut self.clauses {
+            let (blocks, loose) = cursor.enter(&chunks);
             let most =
                 blocks.iter().map(|block| self.statistics.most_tf(block)).fold(0.0, f32::max);
             let bound = f64::from(*weight * most);

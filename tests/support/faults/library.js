@@ -32,9 +32,9 @@ export async function examine(Library, name, options) {
     const files = {};
     for (const { source } of await library.list())
       files[source] = await (await library.original(source)).text();
-    const { pending } = library.status;
+    const { pending, unconverted } = library.status;
     const blobs = (await entriesOf(await library.export())) - 1;
-    return { damaged, files, pending, blobs, results: await results(library) };
+    return { damaged, files, pending, unconverted, blobs, results: await results(library) };
   } finally {
     await library.close();
   }

@@ -1,7 +1,7 @@
 // The changes that faults interrupt, and what must be true afterwards, in any store.
 
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { Library } from "../../../pkg/node/index.js";
@@ -11,10 +11,15 @@ import { inputsOf, results } from "./library.js";
 /** With this set, every fault is tried. Without it, a few seeded ones are. */
 export const IS_FULL_RUN = Boolean(process.env.CITELET_ALL_FAULTS);
 
+/** Enough for packs, and for several records of one in IndexedDB. */
+const LONG = Array.from({ length: 3500 }, (_, at) =>
+  (Math.imul(at + 1, 0x9e3779b1) >>> 0).toString(36),
+);
+
 /** Each text has a mark that no other has, to look for in the stored bytes. */
 const note = (number, version = 1) => [
   `${number}.txt`,
-  `The tenant wrote${" more".repeat(number)} on mark${number}v${version}x.`,
+  `The tenant wrote${" more".repeat(number)} on mark${number}v${version}x.${number === 4 ? ` ${LONG.join(" ")}` : ""}`,
 ];
 const notes = (count) => Array.from({ length: count }, (_, number) => note(number));
 const MARK = /mark\d+v\d+x/g;
@@ -25,6 +30,7 @@ export const SCENARIOS = [
   { name: "embed", before: notes(10), after: notes(10), embeds: true },
   { name: "merge", before: notes(14), after: notes(15) },
   { name: "delete", before: notes(9), after: notes(8).slice(1) },
+  { name: "convert", before: notes(3), after: notes(3), isFirstFormat: true },
 ].map(({ before, after, ...rest }) => ({
   ...rest,
   before: Object.fromEntries(before),
@@ -32,7 +38,18 @@ export const SCENARIOS = [
 }));
 
 /** Makes the library that a scenario starts from. */
-export async function prepare({ before, embeds }, folder, options) {
+export async function prepare({ before, embeds, isFirstFormat }, folder, options) {
+  if (isFirstFormat) {
+    // As the code below left it when the format was 1, with no vectors.
+    const { state, blobs } = JSON.parse(
+      await readFile(new URL("first-format.json", import.meta.url)),
+    );
+    await mkdir(join(folder, "blobs"), { recursive: true });
+    await writeFile(join(folder, "manifest.citelet"), state.manifest, "base64");
+    for (const [id, bytes] of Object.entries(blobs))
+      await writeFile(join(folder, "blobs", `${id}.citelet`), bytes, "base64");
+    return;
+  }
   const library = await Library.open(folder, embeds ? { keywordOnly: true } : options);
   for (const input of inputsOf(before)) {
     await library.add([input], { addedBy: "index" });
@@ -135,6 +152,7 @@ export function judge(t, options) {
       equal(seen.files[source], wanted[source], `${source} is not as was reported`);
     }
     equal(seen.pending, 0, "embedding did not resume");
+    equal(seen.unconverted, 0, "the conversion did not resume");
     const marksIn = (text) => new Set(text.match(MARK));
     equal(
       marksIn(storedText(dump)),

@@ -138,7 +138,9 @@ impl IndexedDb {
 
     fn store(&self, name: &str, mode: &str) -> Result<IdbObjectStore, JsValue> {
         let options = Object::new();
-        Reflect::set(&options, &"durability".into(), &"strict".into())?;
+        if mode == "readwrite" {
+            Reflect::set(&options, &"durability".into(), &"strict".into())?;
+        }
         self.database
             .unchecked_ref::<Transactions>()
             .transaction(name, mode, &options)?

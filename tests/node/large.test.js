@@ -1,0 +1,126 @@
+// What only a library of some size has: packs, versions that wait to be erased, pages, and streams.
+
+import assert from "node:assert/strict";
+import { createWriteStream, openAsBlob } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { test } from "node:test";
+import { downloadZip } from "client-zip";
+import { unzipSync } from "fflate";
+import { Library } from "../../pkg/node/index.js";
+import { serveApp } from "../support/app.js";
+import { citelet, scratchFolder } from "../support/cli.js";
+import { dumpFolder, storedText } from "../support/faults/scenarios.js";
+import { hostFolder } from "../support/static-host.js";
+
+const COUNT = 1200;
+const codesOf = (number) =>
+  Array.from({ length: 9 }, (_, at) => Math.imul(number + 1, 2 * at + 99_991).toString(36));
+const record = (number, mark = "note") => ({
+  id: `shelf ${number % 3}/${number}`,
+  text: `A ${mark} on ${codesOf(number).join(" ")}.`,
+});
+
+async function open(t, name, options) {
+  const library = await Library.open(name, { keywordOnly: true, ...options });
+  t.after(() => library.close());
+  return library;
+}
+
+const found = async (library) => {
+  const { hits } = await library.search(`note ${codesOf(77)[4]} "on ${codesOf(77)[0]}"`);
+  return hits.map(({ source, text, score }) => [source, text, score]);
+};
+
+test("a library of packs", async (t) => {
+  const [folder, scratch] = [await scratchFolder(t), await scratchFolder(t)];
+  const library = await open(t, folder);
+  await library.add(
+    Array.from({ length: COUNT }, (_, at) => record(at, at === 5 ? "qdraft" : undefined)),
+  );
+  await library.idle();
+  const expected = await found(library);
+  assert.equal(expected[0][0], "shelf 2/77");
+  assert.match(storedText(await dumpFolder(folder)), /\0pack/);
+
+  await t.test("is read from a host that gives ranges, and from one that does not", async (t) => {
+    const server = await serveApp([folder]);
+    t.after(server.close);
+    const [, blob] = await library.files();
+    const part = await fetch(`${server.url}library/${blob}`, { headers: { range: "bytes=1-4" } });
+    assert.deepEqual([part.status, (await part.arrayBuffer()).byteLength], [206, 4]);
+    for (const url of [`${server.url}library/`, (await hostFolder(t, folder)).url])
+      assert.deepEqual(await found(await open(t, url)), expected);
+  });
+
+  await t.test("gives the same with no memory to cache in", async (t) => {
+    assert.deepEqual(await found(await open(t, folder, { memoryBudget: 0 })), expected);
+    await assert.rejects(Library.open(folder, { memoryBudget: "1 GB" }), {
+      code: "invalid-option",
+    });
+  });
+
+  await t.test("is listed by pages, counted, and tagged in one step", async () => {
+    const { documents, total } = await library.page({
+      filter: { folders: ["shelf 1"] },
+      offset: 3,
+      limit: 2,
+    });
+    assert.deepEqual(
+      [documents.map(({ source }) => source), total],
+      [["shelf 1/10", "shelf 1/13"], 400],
+    );
+    const { generation } = library.status;
+    await library.changeTags(await library.paths({ name: "SHELF 2" }), { add: ["old"] });
+    const { tags, folders } = await library.counts({ tags: ["old"] });
+    assert.deepEqual([tags, folders.length], [[{ value: "old", documents: 400 }], 1]);
+    assert.equal(library.status.generation, generation + 1);
+    await assert.rejects(library.page({ filter: { folder: ["a"] } }), { code: "invalid-filter" });
+  });
+
+  await t.test("keeps a replaced version until it is compacted", async () => {
+    await library.add([record(5)]);
+    await library.idle();
+    assert.equal(library.status.stale, 1);
+    assert.match(storedText(await dumpFolder(folder)), /qdraft/);
+    assert.equal(
+      (await citelet(["index", "--out", folder, "--keyword-only", "--compact"])).status,
+      0,
+    );
+    assert.doesNotMatch(storedText(await dumpFolder(folder)), /qdraft/);
+    assert.equal((await library.counts()).documents, COUNT);
+  });
+
+  await t.test(
+    "streams to a file and back, and a cancelled stream holds up no writer",
+    async (t) => {
+      const reader = library.exportStream().getReader();
+      await reader.read();
+      const tagging = library.tag("shelf 0/0", ["late"]);
+      await reader.cancel();
+      await tagging;
+
+      const file = join(scratch, "export.zip");
+      await pipeline(library.exportStream(), createWriteStream(file));
+      const copy = await Library.import(join(scratch, "copy"), await openAsBlob(file), {
+        keywordOnly: true,
+      });
+      t.after(() => copy.close());
+      assert.deepEqual(await found(copy), await found(library));
+    },
+  );
+
+  await t.test("is imported from a zip in the 64-bit format", async (t) => {
+    const own = Object.entries(
+      unzipSync(new Uint8Array(await (await library.export()).arrayBuffer())),
+    );
+    const filler = Array.from({ length: 65_536 }, (_, at) => [`${at}`, ""]);
+    const zip = await downloadZip(
+      [...filler, ...own].map(([name, input]) => ({ name, input })),
+    ).blob();
+    assert.ok(Buffer.from(await zip.slice(-200).arrayBuffer()).includes("PK\x06\x06"));
+    const copy = await Library.import(join(scratch, "64"), zip, { keywordOnly: true });
+    t.after(() => copy.close());
+    assert.equal(copy.status.documents, COUNT);
+  });
+});
