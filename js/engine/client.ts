@@ -5,7 +5,7 @@ import { storage } from "#storage";
 import { newError } from "../runtime/errors.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
 import { connect, move, type Bytes, type Connection, type Remote } from "../runtime/rpc.ts";
-import type { Address, EngineHost, Settings } from "./protocol.ts";
+import type { Address, EngineHost, Settings, ZipHost } from "./protocol.ts";
 import type { Engine } from "./worker.ts";
 
 /** After these, a crashed worker is replaced only when it is next called. */
@@ -58,6 +58,12 @@ export function inWriter<T>(
   );
 }
 
+export const zipHost = (zip: Blob): ZipHost => ({
+  zipLength: () => zip.size,
+  readZip: async (offset, length) =>
+    move(new Uint8Array(await zip.slice(offset, offset + length).arrayBuffer())),
+});
+
 export class EngineClient {
   private readonly life = new AbortController();
   private worker?: { connection: Connection<Engine>; ready: Promise<void>; owner: string };
@@ -92,8 +98,8 @@ export class EngineClient {
   }
 
   import(zip: Blob): Promise<void> {
-    return inWriter(this.assets, this.address, {}, (engine, owner) =>
-      engine.import(this.address, owner, zip),
+    return inWriter(this.assets, this.address, zipHost(zip), (engine, owner) =>
+      engine.import(this.address, owner),
     );
   }
 

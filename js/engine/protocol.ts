@@ -70,3 +70,9 @@ export interface RepairHost {
   /** `Document::to_bytes` of a stored file, unless it cannot be read as it is. */
   parse(source: string, bytes: Bytes): Promise<Bytes | undefined>;
 }
+
+/** The page's side of an import. Node cannot send a worker a `Blob` that is backed by a file. */
+export interface ZipHost {
+  zipLength(): number;
+  readZip(offset: number, length: number): Promise<Bytes>;
+}

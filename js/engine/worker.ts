@@ -20,12 +20,18 @@ import type {
   Reach,
   RepairHost,
   Settings,
+  ZipHost,
 } from "./protocol.ts";
 
 let libraries: OpenLibraries;
 let upkeep: wasm.Upkeep;
 
 const own = () => libraries.own();
+
+const zip = {
+  getLength: () => host.zipLength(),
+  read: (offset: number, length: number) => host.readZip(offset, length),
+};
 
 const withoutLibrary = {
   start: async (module: WebAssembly.Module) => void (await init({ module_or_path: module })),
@@ -35,9 +41,9 @@ const withoutLibrary = {
   repair: async (address: Address, owner: string) =>
     (await placeOf(address, owner)).repair(address.name, host),
 
-  describeExport: async (zip: Blob) => (await import("../stores/zip.ts")).detailsOf(zip),
+  describeExport: async () => (await import("../stores/zip.ts")).detailsOf(zip),
 
-  async import(address: Address, owner: string, zip: Blob) {
+  async import(address: Address, owner: string) {
     const source = await (await import("../stores/zip.ts")).zipReader(zip);
     await (await placeOf(address, owner)).import(source);
   },
@@ -84,7 +90,7 @@ const engine = {
   async export(call: number, details?: ExportDetails) {
     const [{ writeZip }, library] = [await import("../stores/zip.ts"), await own()];
     await writeZip(
-      (zip) => library.export(zip),
+      (store) => library.export(store),
       (bytes) => host.interim(call, bytes),
       details,
     );
@@ -118,5 +124,5 @@ const engine = {
 
 export type Engine = typeof engine;
 
-type Host = EngineHost & RepairHost;
+type Host = EngineHost & RepairHost & ZipHost;
 const host: Remote<Host> = connect<Host>(platform.parent(), engine).remote;

@@ -1,5 +1,5 @@
 import { storage } from "#storage";
-import { EngineClient, inOwnWorker } from "../engine/client.ts";
+import { EngineClient, inOwnWorker, zipHost } from "../engine/client.ts";
 import { defaultMemoryBudget } from "../engine/memory.ts";
 import type { Address, Reach } from "../engine/protocol.ts";
 import type { Engine } from "../engine/worker.ts";
@@ -113,7 +113,7 @@ export class Library {
   ): Promise<ExportDetails> {
     if (!(zip instanceof Blob)) throw newError("invalid-input", "An export is a Blob or a File.");
     const assets = findAssets(checkOpen(options).assets);
-    return inOwnWorker(assets, {}, (engine) => engine.describeExport(zip));
+    return inOwnWorker(assets, { host: zipHost(zip) }, (engine) => engine.describeExport());
   }
 
   /**

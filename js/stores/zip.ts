@@ -1,7 +1,7 @@
 // An export is a library's folder in a zip. Neither way holds more than a few blobs in memory.
 
 import { makeZip } from "client-zip";
-import { unzipRaw, type ZipEntry } from "unzipit";
+import { unzipRaw, type Reader, type ZipEntry } from "unzipit";
 import { newError, toFailure } from "../runtime/errors.ts";
 import { blobId, blobPath, DETAILS, MANIFEST } from "./layout.ts";
 import { noStore } from "./none.ts";
@@ -18,6 +18,35 @@ interface Member {
   input: Uint8Array | string;
 }
 
+/**
+ * The zip's last record, and before it the 64-bit ones if only the count of files needs them.
+ * client-zip writes them for a size alone.
+ */
+function withCount(end: Uint8Array, files: number): Uint8Array[] {
+  const view = new DataView(end.buffer, end.byteOffset);
+  const [length, start] = [view.getUint32(12, true), view.getUint32(16, true)];
+  if (files < 0xffff || start === 0xffffffff) return [end];
+  const record = new DataView(new ArrayBuffer(76));
+  // APPNOTE 4.3.14 and 4.3.15, by offset: signatures, versions and disks, and then the long numbers.
+  for (const [at, value] of Object.entries({
+    0: 0x06064b50,
+    12: 0x002d002d,
+    56: 0x07064b50,
+    72: 1,
+  }))
+    record.setUint32(Number(at), value, true);
+  for (const [at, value] of Object.entries({
+    4: 44,
+    24: files,
+    32: files,
+    40: length,
+    48: start,
+    64: start + length,
+  }))
+    record.setBigUint64(Number(at), BigInt(value), true);
+  return [new Uint8Array(record.buffer), end];
+}
+
 /** Gives `copy` a store that takes one library, and gives `sink` the zip, at the pace that it sets. */
 export async function writeZip(
   copy: (to: Store) => Promise<void>,
@@ -26,8 +55,10 @@ export async function writeZip(
 ): Promise<void> {
   const { readable, writable } = new TransformStream<Member, Member>();
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  let files = 0;
   async function* members() {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+    for (let next = await reader.read(); !next.done; next = await reader.read(), files++)
+      yield next.value;
   }
   async function fill() {
     await copy({
@@ -40,8 +71,15 @@ export async function writeZip(
     if (details) await writer.write({ name: DETAILS, input: JSON.stringify(details) });
     await writer.close();
   }
-  const drain = () =>
-    makeZip(members()).pipeTo(new WritableStream({ write: (bytes) => sink(bytes).then(() => {}) }));
+  async function drain() {
+    const parts = makeZip(members()).getReader();
+    let last = (await parts.read()).value!;
+    for (let next = await parts.read(); !next.done; next = await parts.read()) {
+      await sink(last);
+      last = next.value;
+    }
+    for (const part of withCount(last, files)) await sink(part);
+  }
   // Whichever side fails stops the other, so that the library's lock is freed.
   const stop = (error: unknown) => reader.cancel(error).then(() => Promise.reject(error));
   const abort = (error: unknown) => writer.abort(error).then(() => Promise.reject(error));
@@ -56,7 +94,7 @@ function notWhole(error: unknown): never {
 }
 
 /** By name, whatever folder they are in: a library may have been zipped by hand. */
-async function entriesOf(zip: Blob): Promise<Map<string, ZipEntry>> {
+async function entriesOf(zip: Reader): Promise<Map<string, ZipEntry>> {
   const { entries } = await unzipRaw(zip).catch(notWhole);
   const isOurs = (name: string) => [MANIFEST, DETAILS].includes(name) || blobId(name);
   const own = entries.filter(({ name }) => isOurs(nameOf(name)));
@@ -66,13 +104,13 @@ async function entriesOf(zip: Blob): Promise<Map<string, ZipEntry>> {
 }
 
 /** A library is whole without them, so details that cannot be read count as absent. */
-export async function detailsOf(zip: Blob): Promise<ExportDetails> {
+export async function detailsOf(zip: Reader): Promise<ExportDetails> {
   const entry = (await entriesOf(zip)).get(DETAILS);
   const { name, keywordOnly } = Object(await entry?.json().catch(() => {}));
   return typeof name === "string" ? { name, keywordOnly: keywordOnly === true } : {};
 }
 
-export async function zipReader(zip: Blob): Promise<Store> {
+export async function zipReader(zip: Reader): Promise<Store> {
   const entries = await entriesOf(zip);
   const read = async (path: string) => {
     const bytes = await entries.get(nameOf(path))?.arrayBuffer().catch(notWhole);

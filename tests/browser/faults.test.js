@@ -13,6 +13,7 @@ import { scratchFolder } from "../support/cli.js";
 import { dumpDatabase, restoreDatabase } from "../support/faults/database.js";
 import { embedder } from "../support/faults/library.js";
 import {
+  asRecords,
   describe,
   draw,
   dumpFolder,
@@ -84,7 +85,7 @@ test("a library in IndexedDB under faults", { timeout }, async (t) => {
   for (const scenario of SCENARIOS) {
     const folder = await scratchFolder(t);
     await prepare(scenario, folder, { embedder });
-    dumps.set(scenario, await dumpFolder(folder));
+    dumps.set(scenario, asRecords(await dumpFolder(folder)));
     const kinds = [];
     site.onWrite = (kind) => void kinds.push(kind);
     assert.deepEqual(await start(scenario), { failed: [] });

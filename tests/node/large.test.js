@@ -5,12 +5,14 @@ import { createWriteStream, openAsBlob } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
-import { downloadZip } from "client-zip";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { unzipSync } from "fflate";
 import { Library } from "../../pkg/node/index.js";
 import { serveApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
-import { dumpFolder, storedText } from "../support/faults/scenarios.js";
+import { dumpFolder, IS_FULL_RUN, storedText } from "../support/faults/scenarios.js";
+import { ROOT } from "../support/package.js";
 import { hostFolder } from "../support/static-host.js";
 
 const COUNT = 1200;
@@ -109,18 +111,36 @@ test("a library of packs", async (t) => {
       assert.deepEqual(await found(copy), await found(library));
     },
   );
-
-  await t.test("is imported from a zip in the 64-bit format", async (t) => {
-    const own = Object.entries(
-      unzipSync(new Uint8Array(await (await library.export()).arrayBuffer())),
-    );
-    const filler = Array.from({ length: 65_536 }, (_, at) => [`${at}`, ""]);
-    const zip = await downloadZip(
-      [...filler, ...own].map(([name, input]) => ({ name, input })),
-    ).blob();
-    assert.ok(Buffer.from(await zip.slice(-200).arrayBuffer()).includes("PK\x06\x06"));
-    const copy = await Library.import(join(scratch, "64"), zip, { keywordOnly: true });
-    t.after(() => copy.close());
-    assert.equal(copy.status.documents, COUNT);
-  });
 });
+
+test(
+  "a zip of more files than 16 bits count is written and read",
+  { skip: !IS_FULL_RUN },
+  async (t) => {
+    const outfile = join(await scratchFolder(t), "zip.mjs");
+    await build({
+      entryPoints: [join(ROOT, "js/stores/zip.ts")],
+      bundle: true,
+      format: "esm",
+      platform: "node",
+      outfile,
+    });
+    const { writeZip, zipReader } = await import(pathToFileURL(outfile));
+    const ids = Array.from({ length: 66_000 }, (_, at) => at.toString(16).padStart(32, "0"));
+    const parts = [];
+    await writeZip(
+      async (store) => {
+        await store.writeBlobs(ids.map((id) => [id, Buffer.from(id)]));
+        await store.writeManifest(Buffer.from("manifest"));
+      },
+      async (bytes) => parts.push(bytes),
+    );
+    const zip = Buffer.concat(parts);
+    assert.equal(Object.keys(unzipSync(zip)).length, ids.length + 1);
+    const store = await zipReader({
+      getLength: async () => zip.length,
+      read: async (offset, length) => new Uint8Array(zip.subarray(offset, offset + length)),
+    });
+    assert.equal(Buffer.from(await store.readBlob(ids.at(-1))).toString(), ids.at(-1));
+  },
+);

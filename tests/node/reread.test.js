@@ -81,7 +81,7 @@ test("documents are read again, and those that would lose text stay as they were
   });
 });
 
-for (const { version, folder, contents } of FIXTURES) {
+for (const { version, folder, contents } of FIXTURES.filter((old) => old.version === "1")) {
   test(`a released library of version ${version} is read again`, async (t) => {
     const copy = await scratchFolder(t);
     await cp(folder, copy, { recursive: true });

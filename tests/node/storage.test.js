@@ -104,7 +104,7 @@ test("index deletes no file that it did not write, and leaves a newer or foreign
     ...Object.fromEntries(theirs.map((path) => [path, "Mine."])),
   });
   const manifest = await readFile(join(out, "manifest.citelet"));
-  await writeFile(join(out, "manifest.citelet"), Buffer.from(manifest).fill(2, 7, 8));
+  await writeFile(join(out, "manifest.citelet"), Buffer.from(manifest).fill(99, 7, 8));
   const before = await dumpFolder(out);
   assert.equal((await citelet(args())).json.error.code, "library-too-new");
   assert.deepEqual(await dumpFolder(out), before);

@@ -8,7 +8,7 @@ import { Library } from "../../../pkg/node/index.js";
 import { scratchFolder } from "../cli.js";
 import { inputsOf, results } from "./library.js";
 
-/** With this set, every fault is tried. Without it, a few seeded ones are. */
+/** With this set, every fault is tried, and the slowest tests run. Without it, a few seeded faults are. */
 export const IS_FULL_RUN = Boolean(process.env.CITELET_ALL_FAULTS);
 
 /** Enough for packs, and for several records of one in IndexedDB. */
@@ -17,19 +17,20 @@ const LONG = Array.from({ length: 3500 }, (_, at) =>
 );
 
 /** Each text has a mark that no other has, to look for in the stored bytes. */
-const note = (number, version = 1) => [
+const note = (number, version = 1, more = []) => [
   `${number}.txt`,
-  `The tenant wrote${" more".repeat(number)} on mark${number}v${version}x.${number === 4 ? ` ${LONG.join(" ")}` : ""}`,
+  [`The tenant wrote${" more".repeat(number)} on mark${number}v${version}x.`, ...more].join(" "),
 ];
 const notes = (count) => Array.from({ length: count }, (_, number) => note(number));
+const long = note(20, 1, LONG);
 const MARK = /mark\d+v\d+x/g;
 
 /** Files are added singly, so the first eight become one segment and each later one is another. */
 export const SCENARIOS = [
-  { name: "add", before: notes(8), after: [...notes(10), note(3, 2)] },
+  { name: "add", before: notes(8), after: [...notes(10), note(3, 2), long] },
   { name: "embed", before: notes(10), after: notes(10), embeds: true },
   { name: "merge", before: notes(14), after: notes(15) },
-  { name: "delete", before: notes(9), after: notes(8).slice(1) },
+  { name: "delete", before: [...notes(9), long], after: notes(8).slice(1) },
   { name: "convert", before: notes(3), after: notes(3), isFirstFormat: true },
 ].map(({ before, after, ...rest }) => ({
   ...rest,
@@ -81,6 +82,20 @@ function withInflated(bytes) {
 }
 
 /** The further records of a pack in IndexedDB have keys such as `~id/00001`, which sort in order. */
+export function asRecords({ state, blobs }) {
+  const records = {};
+  for (const [id, value] of Object.entries(blobs)) {
+    const bytes = Buffer.from(value, "base64");
+    const size = bytes.subarray(0, 5).includes("\0pack") ? 16_384 : bytes.length;
+    for (let at = 0; at * size < bytes.length; at++) {
+      const key = at ? `~${id}/${String(at).padStart(5, "0")}` : id;
+      records[key] = bytes.toString("base64", at * size, (at + 1) * size);
+    }
+  }
+  return { state, blobs: records };
+}
+
+/** The reverse. */
 export function joinedBlobs({ blobs }) {
   const joined = {};
   for (const [key, value] of Object.entries(blobs))
