@@ -54,9 +54,11 @@ impl<P> Section<P> {
     }
 }
 
+type PieceOf<'a> = dyn Fn(&Slice<u32>) -> Piece + 'a;
+
 impl Attachments<u32> {
     /// `pieces` gives the piece of a part of the original, and that of a section.
-    pub(super) fn resolved(&self, pieces: [&dyn Fn(&Slice<u32>) -> Piece; 2]) -> Attachments {
+    pub(super) fn resolved(&self, pieces: [&PieceOf; 2]) -> Attachments {
         let part = |slice: &Slice<u32>| slice.moved_to(pieces[0](slice));
         let section = |run: &Section<u32>| run.moved_to(run.slice.moved_to(pieces[1](&run.slice)));
         Attachments {

@@ -151,7 +151,7 @@ pub fn sources(hits: &[Hit]) -> Vec<&str> {
 /// What the zlib stream at the start of `bytes` holds, and its length.
 pub fn inflated(bytes: &[u8]) -> Option<(Vec<u8>, usize)> {
     let [0x78, flags, ..] = *bytes else { return None };
-    (u16::from_be_bytes([0x78, flags]) % 31 == 0).then_some(())?;
+    u16::from_be_bytes([0x78, flags]).is_multiple_of(31).then_some(())?;
     let (mut decoder, mut content) = (flate2::bufread::ZlibDecoder::new(bytes), Vec::new());
     decoder.read_to_end(&mut content).ok()?;
     Some((content, decoder.total_in() as usize))

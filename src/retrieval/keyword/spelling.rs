@@ -147,7 +147,7 @@ pub async fn corrections(scope: &Scope, typed: &str, cautious: bool) -> Result<V
     // The first letter is seldom wrong, and trusting it keeps the search to a few shards. These
     // beginnings also cover a swap of the first two letters, and a stray one before the word.
     let beginnings = [&letters[..1], &[letters[1], letters[0], letters[2]], &letters[1..4]]
-        .map(|letters| String::from_iter(letters));
+        .map(String::from_iter);
     let scans = [(0, typed), (1, &beginnings[1]), (2, &typed[beginnings[0].len()..])]
         .map(|(at, near)| Scan { prefix: &beginnings[at], near, shards: CORRECTION_SHARDS });
     scan(scope, &scans[..if letters[0] == letters[1] { 1 } else { 3 }], &mut visit).await?;
