@@ -106,8 +106,8 @@ fn before_it_is_converted_it_can_be_changed_exported_and_repaired() {
     let (store, _) = published();
     let fixture = Fixture::open(&store);
     wait(fixture.library.tag("cat", vec!["pets".into()])).unwrap();
-    fixture.add(&[("dog", "The dog hunts.")]);
-    fixture.remove("car");
+    // After a removal, an export would first convert the library.
+    fixture.add(&[("dog", "The dog hunts."), ("car", "It was sold.")]);
     assert_eq!(try_repair(store.clone()).unwrap(), Default::default());
 
     let (export, imported) = (Rc::<MemoryStore>::default(), Rc::<MemoryStore>::default());
