@@ -42,5 +42,9 @@ test_kernels() {
 }
 
 test_javascript() {
-  node --test --test-concurrency=2 --test-reporter=spec tests/node/*.test.js tests/browser/*.test.js
+  # For each file, so that one that hangs fails by name.
+  local minutes=12
+  [[ -z ${CITELET_ALL_FAULTS:-} ]] || minutes=90
+  node --test --test-concurrency=2 --test-timeout=$((minutes * 60000)) --test-reporter=spec \
+    tests/node/*.test.js tests/browser/*.test.js
 }

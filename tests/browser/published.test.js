@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { officeFiles, useApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
 import { hostFolder } from "../support/static-host.js";
+import { until } from "../support/until.js";
 
 const suite = useApp();
 
@@ -74,8 +75,10 @@ test("a published knowledge base works offline, and an update fetches only what 
   });
 
   await t.test("its saved copy opens when the host stalls, refuses or wants a login", async () => {
+    let isLookStalled = false;
+    const stall = ({ req }) => void (isLookStalled ||= req.url.endsWith("sw.js"));
     for (const reply of [
-      () => {},
+      stall,
       (response) => response.writeHead(403).end(),
       (response) => response.writeHead(404).end(),
       (response) => response.writeHead(200, { "content-type": "text/html" }).end("<h1>Sign in"),
@@ -85,9 +88,13 @@ test("a published knowledge base works offline, and an update fetches only what 
       assert.match((await app.search("dishwasher"))[0], /kitchen\.html/);
     }
     // The browser's look for a new app may stall for good, which must not hold up the updates below.
-    await new Promise((stalled) => {
-      host.instead = ({ req }) => req.url.endsWith("sw.js") && stalled();
-      void page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
+    // It makes one look at a time, so one that stalled above is the last.
+    host.instead = stall;
+    await until("a look for a new app", async () => {
+      await page.evaluate(async () => {
+        (await navigator.serviceWorker.ready).update().catch(() => {});
+      });
+      return isLookStalled;
     });
     host.instead = undefined;
   });

@@ -17,8 +17,10 @@ export const PATIENCE = 90_000;
 /** Runs `citelet serve` on a free port. */
 export async function serveApp(args = []) {
   const child = spawn(process.execPath, [CLI, "serve", ...args, "--port", "0", "--json"], {
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  // Not inherited, or the runner would wait for a server that outlives its test.
+  child.stderr.pipe(process.stderr);
   let printed = "";
   for await (const chunk of child.stdout.iterator({ destroyOnReturn: false })) {
     printed += chunk;

@@ -5,7 +5,8 @@ import { chromium } from "playwright-core";
 export function chromiumOptions(args = []) {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return { executablePath, args: ["--disable-gpu", "--disable-quic", ...args] };
+  // Playwright's handler would keep a test alive that the runner ends for taking too long.
+  return { executablePath, handleSIGTERM: false, args: ["--disable-gpu", "--disable-quic", ...args] };
 }
 
 export function launchChromium(args) {
