@@ -10,8 +10,11 @@ import type { ExportDetails } from "../types/library.ts";
 
 /** Twice the largest blob that is written: a plain batch of vectors of the most dimensions. */
 const MAX_FILE_BYTES = 256 * 2 ** 20;
+/** An import holds so many blobs at a time. Together they may be as large as any export of format 1. */
+const AT_A_TIME = { files: 16, bytes: 2000 * 2 ** 20 };
 /** A check of a library reads a few packs in turn, a part at a time. */
 const PACKS_KEPT = 32;
+const MAX_PACK_BYTES = 2 * 2 ** 20;
 
 interface Member {
   name: string;
@@ -87,6 +90,7 @@ export async function writeZip(
 }
 
 const nameOf = (path: string) => path.split(/[\\/]/).at(-1)!;
+const sizeOf = (entry: ZipEntry) => Math.max(entry.size, entry.compressedSize);
 
 function notWhole(error: unknown): never {
   const cause = toFailure(error).message;
@@ -98,8 +102,10 @@ async function entriesOf(zip: Reader): Promise<Map<string, ZipEntry>> {
   const { entries } = await unzipRaw(zip).catch(notWhole);
   const isOurs = (name: string) => [MANIFEST, DETAILS].includes(name) || blobId(name);
   const own = entries.filter(({ name }) => isOurs(nameOf(name)));
-  const huge = own.find((entry) => Math.max(entry.size, entry.compressedSize) > MAX_FILE_BYTES);
-  if (huge) notWhole(new Error(`${nameOf(huge.name)} is too large`));
+  const largest = own.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, AT_A_TIME.files);
+  const together = largest.reduce((sum, entry) => sum + sizeOf(entry), 0);
+  if (largest[0] && (sizeOf(largest[0]) > MAX_FILE_BYTES || together > AT_A_TIME.bytes))
+    notWhole(new Error(`${nameOf(largest[0].name)} is too large`));
   return new Map(own.map((entry) => [nameOf(entry.name), entry]));
 }
 
@@ -112,8 +118,10 @@ export async function detailsOf(zip: Reader): Promise<ExportDetails> {
 
 export async function zipReader(zip: Reader): Promise<Store> {
   const entries = await entriesOf(zip);
-  const read = async (path: string) => {
-    const bytes = await entries.get(nameOf(path))?.arrayBuffer().catch(notWhole);
+  const read = async (path: string, mostBytes = MAX_FILE_BYTES) => {
+    const entry = entries.get(nameOf(path));
+    if (entry && sizeOf(entry) > mostBytes) notWhole(new Error(`${nameOf(path)} is too large`));
+    const bytes = await entry?.arrayBuffer().catch(notWhole);
     return bytes && new Uint8Array(bytes);
   };
   const packs = new Map<string, Uint8Array | undefined>();
@@ -125,7 +133,7 @@ export async function zipReader(zip: Reader): Promise<Store> {
     async readRanges(ranges) {
       const found = [];
       for (const [id, start, end] of ranges) {
-        const pack = packs.get(id) ?? (await read(blobPath(id)));
+        const pack = packs.get(id) ?? (await read(blobPath(id), MAX_PACK_BYTES));
         packs.delete(id);
         if (packs.set(id, pack).size > PACKS_KEPT) packs.delete(packs.keys().next().value!);
         found.push(pack?.slice(start, end));

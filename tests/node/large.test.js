@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import { Library } from "../../pkg/node/index.js";
 import { serveApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
@@ -113,19 +113,35 @@ test("a library of packs", async (t) => {
   );
 });
 
+async function zipModule(t) {
+  const outfile = join(await scratchFolder(t), "zip.mjs");
+  const entryPoints = [join(ROOT, "js/stores/zip.ts")];
+  await build({ entryPoints, bundle: true, format: "esm", platform: "node", outfile });
+  return import(pathToFileURL(outfile));
+}
+
+const readerOf = (zip) => ({
+  getLength: async () => zip.length,
+  read: async (offset, length) => new Uint8Array(zip.subarray(offset, offset + length)),
+});
+
+test("a file in a zip is kept for its ranges only if it is no larger than a pack", async (t) => {
+  const { zipReader } = await zipModule(t);
+  const [pack, huge] = ["a", "b"].map((digit) => digit.repeat(32));
+  const zip = zipSync({
+    [`${pack}.citelet`]: new Uint8Array(1.5 * 2 ** 20).fill(7),
+    [`${huge}.citelet`]: new Uint8Array(3 * 2 ** 20),
+  });
+  const store = await zipReader(readerOf(zip));
+  assert.deepEqual(await store.readRanges([[pack, 4, 6]]), [Uint8Array.of(7, 7)]);
+  await assert.rejects(store.readRanges([[huge, 4, 6]]), { code: "not-a-library" });
+});
+
 test(
   "a zip of more files than 16 bits count is written and read",
   { skip: !IS_FULL_RUN },
   async (t) => {
-    const outfile = join(await scratchFolder(t), "zip.mjs");
-    await build({
-      entryPoints: [join(ROOT, "js/stores/zip.ts")],
-      bundle: true,
-      format: "esm",
-      platform: "node",
-      outfile,
-    });
-    const { writeZip, zipReader } = await import(pathToFileURL(outfile));
+    const { writeZip, zipReader } = await zipModule(t);
     const ids = Array.from({ length: 66_000 }, (_, at) => at.toString(16).padStart(32, "0"));
     const parts = [];
     await writeZip(
@@ -137,10 +153,7 @@ test(
     );
     const zip = Buffer.concat(parts);
     assert.equal(Object.keys(unzipSync(zip)).length, ids.length + 1);
-    const store = await zipReader({
-      getLength: async () => zip.length,
-      read: async (offset, length) => new Uint8Array(zip.subarray(offset, offset + length)),
-    });
+    const store = await zipReader(readerOf(zip));
     assert.equal(Buffer.from(await store.readBlob(ids.at(-1))).toString(), ids.at(-1));
   },
 );

@@ -241,6 +241,13 @@ test("a zip that is damaged, or claims a huge file, is refused before anything i
   for (const [code, bytes] of Object.entries(zips)) {
     await assert.rejects(Library.import(join(root, "copy"), new Blob([bytes])), { code });
   }
+  const extra = Array.from({ length: 9 }, (_, at) => `${"0".repeat(31)}${at}.citelet`);
+  const crowd = Buffer.from(
+    zipSync({ ...files, ...Object.fromEntries(extra.map((name) => [name, Uint8Array.of(1)])) }),
+  );
+  // A name is 46 bytes into its entry in the directory, and the size 24.
+  for (const name of extra) crowd.writeUInt32LE(250 * 2 ** 20, crowd.lastIndexOf(name) - 22);
+  await assert.rejects(Library.import(join(root, "copy"), new Blob([crowd])), /too large/);
   const climbing = zipSync({ ...files, "../outside.txt": Uint8Array.of(1) });
   await (
     await Library.import(join(root, "copy"), new Blob([climbing]), { keywordOnly: true })
