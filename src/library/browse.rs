@@ -106,11 +106,13 @@ impl Library {
 /// The page, and how many documents all pages have.
 async fn find_page(snapshot: &Snapshot, request: &PageRequest) -> Result<(Vec<Placed>, usize)> {
     let passing = passing(snapshot, &request.filter, &fold(request.name.trim())).await?;
-    let mut all = Vec::clone(&*in_natural_order(snapshot).await?);
-    all.retain(|&(number, document)| {
-        passes(&snapshot.segments[number as usize], &passing[number as usize], document)
-    });
-    Ok((all.iter().copied().skip(request.offset).take(request.limit).collect(), all.len()))
+    let all = in_natural_order(snapshot).await?;
+    let found = || {
+        all.iter().copied().filter(|&(number, document)| {
+            passes(&snapshot.segments[number as usize], &passing[number as usize], document)
+        })
+    };
+    Ok((found().skip(request.offset).take(request.limit).collect(), found().count()))
 }
 
 fn passes(segment: &Segment, passing: &Mask, document: u32) -> bool {

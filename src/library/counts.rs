@@ -63,37 +63,56 @@ impl Library {
     }
 }
 
+/// How many documents have each value.
+#[derive(Default)]
+struct ByValue(BTreeMap<String, u32>);
+
+impl ByValue {
+    fn count(&mut self, value: &str, documents: u32) {
+        match self.0.get_mut(value) {
+            Some(count) => *count += documents,
+            None => drop(self.0.insert(value.to_owned(), documents)),
+        }
+    }
+
+    fn take_in(&mut self, other: &Self) {
+        other.0.iter().for_each(|(value, documents)| self.count(value, *documents));
+    }
+
+    fn into_facets(self) -> Vec<Facet> {
+        let facets = self.0.into_iter().map(|(value, documents)| Facet { value, documents });
+        let mut facets = Vec::from_iter(facets);
+        facets.sort_by_cached_key(|facet| natural_key(&facet.value));
+        facets
+    }
+}
+
 #[derive(Default)]
 struct Tally {
     documents: u32,
     outdated: u32,
     needs_ocr: Vec<String>,
-    /// Tags, folders and formats.
-    facets: [BTreeMap<String, u32>; 3],
+    tags: ByValue,
+    folders: ByValue,
+    formats: ByValue,
     revision: u128,
 }
 
 impl Weighed for Tally {
     fn bytes(&self) -> usize {
-        let texts = self.facets.iter().flat_map(BTreeMap::keys).chain(&self.needs_ocr);
+        let values = [&self.tags, &self.folders, &self.formats].into_iter();
+        let texts = values.flat_map(|counts| counts.0.keys()).chain(&self.needs_ocr);
         texts.map(|text| 2 * size_of::<String>() + text.len()).sum()
     }
 }
 
 impl Tally {
-    fn count(&mut self, facet: usize, value: &str, documents: u32) {
-        match self.facets[facet].get_mut(value) {
-            Some(count) => *count += documents,
-            None => drop(self.facets[facet].insert(value.to_owned(), documents)),
-        }
-    }
-
     fn add(&mut self, info: &StoredDocument) {
         let is_first = |(at, tag): &(usize, &String)| !info.tags[..*at].contains(tag);
-        info.tags.iter().enumerate().filter(is_first).for_each(|(_, tag)| self.count(0, tag, 1));
+        info.tags.iter().enumerate().filter(is_first).for_each(|(_, tag)| self.tags.count(tag, 1));
         let folders = info.source.match_indices('/').map(|(end, _)| &info.source[..end]);
-        folders.filter(|folder| !folder.is_empty()).for_each(|folder| self.count(1, folder, 1));
-        self.count(2, &info.format, 1);
+        folders.filter(|folder| !folder.is_empty()).for_each(|it| self.folders.count(it, 1));
+        self.formats.count(&info.format, 1);
 
         let more = MoreDetails::of(info);
         self.documents += 1;
@@ -103,25 +122,25 @@ impl Tally {
     }
 
     fn take_in(&mut self, other: &Self) {
-        for (facet, counts) in other.facets.iter().enumerate() {
-            counts.iter().for_each(|(value, documents)| self.count(facet, value, *documents));
-        }
+        self.tags.take_in(&other.tags);
+        self.folders.take_in(&other.folders);
+        self.formats.take_in(&other.formats);
         self.documents += other.documents;
         self.outdated += other.outdated;
         self.needs_ocr.extend_from_slice(&other.needs_ocr);
         self.revision ^= other.revision;
     }
 
-    fn into_counts(self) -> Counts {
-        let Self { documents, outdated, mut needs_ocr, facets, revision } = self;
-        let [tags, folders, formats] = facets.map(|counts| {
-            let facets = counts.into_iter().map(|(value, documents)| Facet { value, documents });
-            let mut facets = Vec::from_iter(facets);
-            facets.sort_by_cached_key(|facet| natural_key(&facet.value));
-            facets
-        });
-        needs_ocr.sort_by_cached_key(|path| natural_key(path));
-        let revision = format!("{revision:032x}");
-        Counts { documents, tags, folders, formats, outdated, needs_ocr, revision }
+    fn into_counts(mut self) -> Counts {
+        self.needs_ocr.sort_by_cached_key(|path| natural_key(path));
+        Counts {
+            documents: self.documents,
+            tags: self.tags.into_facets(),
+            folders: self.folders.into_facets(),
+            formats: self.formats.into_facets(),
+            outdated: self.outdated,
+            needs_ocr: self.needs_ocr,
+            revision: format!("{:032x}", self.revision),
+        }
     }
 }

@@ -5,12 +5,14 @@ use crate::{
     Result,
     host::Model,
     index::{Segment, SegmentWriter, Snapshot, batching, merge, vectors::Vector},
-    storage::{Layout, Output, SegmentEntry},
+    storage::{Layout, Manifest, Output, SegmentEntry},
 };
 
 /// Those that may have vectors.
 pub fn models(snapshot: &Snapshot) -> impl Iterator<Item = &Model> {
-    snapshot.manifest.model.iter().chain(&snapshot.manifest.next_model)
+    let Manifest { model, next_model, .. } = &snapshot.manifest;
+    let is_other = |next: &&Model| model.as_ref().is_none_or(|own| own.id != next.id);
+    model.iter().chain(next_model.as_ref().filter(is_other))
 }
 
 /// The live documents of some of the snapshot's segments, in the current format.
@@ -23,8 +25,7 @@ pub async fn rewrite(
     if segments.iter().all(|segment| segment.live.documents == 0) {
         return Ok(Vec::new());
     } else if !segments.iter().any(|segment| segment.is_outdated()) {
-        let mut models = Vec::from_iter(models(snapshot).map(|model| &*model.id));
-        models.dedup();
+        let models = Vec::from_iter(models(snapshot).map(|model| &*model.id));
         return Ok(vec![merge(segments, &models, generation, out).await?]);
     }
     // Postings that an earlier version made cannot be copied, so the stored text is indexed again.
