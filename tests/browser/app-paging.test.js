@@ -13,7 +13,7 @@ test("a long list is scrolled, walked, filtered, selected and tagged", async (t)
   const folder = await scratchFolder(t);
   const library = await Library.open(folder, { keywordOnly: true });
   const record = (_, at) => ({
-    id: `box ${at % 2}/memo ${at}`,
+    id: at === 2 ? "agenda.txt" : `box ${at % 2}/memo ${at}`,
     text: `Memo number ${at}, on crate${at}.`,
   });
   await library.add(Array.from({ length: COUNT }, record));
@@ -51,6 +51,18 @@ test("a long list is scrolled, walked, filtered, selected and tagged", async (t)
     await page.getByRole("group", { name: "Limit to tags" }).getByText("odd").click();
     await page.getByText("1,500 documents", { exact: true }).waitFor();
     assert.match((await app.search("memo 1777"))[0], /crate1777/);
+  });
+
+  await t.test("the menu offers to erase a replaced version for as long as it waits", async () => {
+    await app.drop({ "agenda.txt": "The meeting is put off." });
+    await app.confirm("Replace");
+    await app.fromLibraryMenu("Erase replaced versions");
+    await page.getByText("The earlier versions are erased.").first().waitFor();
+    await app.reload();
+    await page.getByText(/^[13],[05]00 documents$/).waitFor();
+    await app.button(/^Library /).click();
+    await page.getByRole("menuitem", { name: "Check and repair" }).waitFor();
+    assert.equal(await page.getByRole("menuitem", { name: /^Erase/ }).count(), 0);
   });
 
   await t.test("served from its folder, its packs pass through the service worker", async (t) => {

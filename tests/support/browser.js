@@ -6,7 +6,11 @@ export function chromiumOptions(args = []) {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
   // Playwright's handler would keep a test alive that the runner ends for taking too long.
-  return { executablePath, handleSIGTERM: false, args: ["--disable-gpu", "--disable-quic", ...args] };
+  return {
+    executablePath,
+    handleSIGTERM: false,
+    args: ["--disable-gpu", "--disable-quic", ...args],
+  };
 }
 
 export function launchChromium(args) {
