@@ -12,7 +12,8 @@ use citelet::{
 use citelet_web_host::{HostError, bytes_of, error_from};
 use js_sys::{Array, Object, Promise, Reflect, Uint8Array};
 use std::{
-    collections::{BTreeMap, btree_map::Entry},
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
     ops::Range,
 };
 use wasm_bindgen::prelude::*;
@@ -30,6 +31,10 @@ const MANIFEST: &str = "manifest";
 const RECORD_BYTES: usize = 16 << 10;
 /// Begins the keys of a pack's further records, which so sort after every blob's own key.
 const FURTHER: &str = "~";
+/// A transaction that reads holds up those that write, so it serves only so many reads in a row.
+const READS_A_TRANSACTION: usize = 16;
+
+type Record = (BlobId, usize);
 
 fn record_key(id: BlobId, record: usize) -> JsValue {
     if record == 0 { id.to_string() } else { format!("{FURTHER}{id}/{record:05}") }.into()
@@ -37,6 +42,17 @@ fn record_key(id: BlobId, record: usize) -> JsValue {
 
 fn further_records(id: BlobId) -> Result<IdbKeyRange, JsValue> {
     IdbKeyRange::bound(&record_key(id, 1), &format!("{FURTHER}{id}/{FURTHER}").into())
+}
+
+/// One request for records that follow each other.
+fn request_run(store: &IdbObjectStore, run: &[Record]) -> Result<IdbRequest, JsValue> {
+    let key = |&(id, record): &Record| record_key(id, record);
+    match run {
+        [first, .., last] => {
+            store.get_all_with_key(&IdbKeyRange::bound(&key(first), &key(last))?.into())
+        }
+        _ => store.get(&key(&run[0])),
+    }
 }
 
 /// The records that a range touches, each with the range's part of it.
@@ -93,6 +109,8 @@ fn completion(store: &IdbObjectStore) -> impl Future<Output = Result<(), JsValue
 
 pub struct IndexedDb {
     database: IdbDatabase,
+    /// The transaction of the last read by ranges, and how many it has served.
+    reading: RefCell<Option<(IdbObjectStore, usize)>>,
 }
 
 impl IndexedDb {
@@ -133,7 +151,7 @@ impl IndexedDb {
             move || database.close()
         });
         database.set_onversionchange(Some(close.unchecked_ref()));
-        Ok(Some(Self { database }))
+        Ok(Some(Self { database, reading: RefCell::default() }))
     }
 
     fn store(&self, name: &str, mode: &str) -> Result<IdbObjectStore, JsValue> {
@@ -145,6 +163,43 @@ impl IndexedDb {
             .unchecked_ref::<Transactions>()
             .transaction(name, mode, &options)?
             .object_store(name)
+    }
+
+    /// A read that follows straight on another finds its transaction still active, and is spared
+    /// the wait for a new one. Only a request tells whether it is.
+    fn request_runs(&self, runs: &[&[Record]]) -> Result<Vec<IdbRequest>, JsValue> {
+        let request = |store: &IdbObjectStore| -> Result<Vec<_>, _> {
+            runs.iter().map(|run| request_run(store, run)).collect()
+        };
+        let mut reading = self.reading.borrow_mut();
+        if let Some((store, reads)) = reading.as_mut().filter(|it| it.1 < READS_A_TRANSACTION)
+            && let Ok(requests) = request(store)
+        {
+            *reads += 1;
+            return Ok(requests);
+        }
+        request(&reading.insert((self.store(BLOBS, "readonly")?, 1)).0)
+    }
+
+    /// Those of the records that are there.
+    async fn read_records(&self, wanted: &[Record]) -> Result<BTreeMap<Record, JsValue>, JsValue> {
+        let follows = |a: &Record, b: &Record| a.1 > 0 && *b == (a.0, a.1 + 1);
+        let runs = Vec::from_iter(wanted.chunk_by(follows));
+        let requests = self.request_runs(&runs)?;
+        // Requests end in the order in which they were made.
+        if let Some(last) = requests.last() {
+            result_of(last).await?;
+        }
+        let mut found = BTreeMap::new();
+        for (run, request) in runs.into_iter().zip(requests) {
+            let result = request.result()?;
+            let values = if run.len() == 1 { vec![result] } else { Array::from(&result).to_vec() };
+            // Where one is missing, nothing tells which the others are.
+            if values.len() == run.len() {
+                found.extend(run.iter().copied().zip(values));
+            }
+        }
+        Ok(found)
     }
 
     async fn get(&self, store: &str, key: &str) -> Result<Option<Vec<u8>>> {
@@ -196,35 +251,20 @@ impl BlobSource for IndexedDb {
     }
 
     async fn read_ranges(&self, ranges: &[BlobRange]) -> Result<Vec<Option<Vec<u8>>>> {
-        let read = async {
-            let store = self.store(BLOBS, "readonly")?;
-            let mut requests = BTreeMap::new();
-            let mut last = None;
-            for (id, range) in ranges {
-                for (record, _) in by_record(range) {
-                    if let Entry::Vacant(entry) = requests.entry((*id, record)) {
-                        last = Some(entry.insert(store.get(&record_key(*id, record))?).clone());
-                    }
-                }
+        let mut wanted = BTreeSet::new();
+        for (id, range) in ranges {
+            wanted.extend(by_record(range).map(|(record, _)| (*id, record)));
+        }
+        let records = self.read_records(&Vec::from_iter(wanted)).await.map_err(failure)?;
+        let bytes_in = |(id, range): &BlobRange| {
+            let mut bytes = Vec::with_capacity(range.len());
+            for (record, part) in by_record(range) {
+                let own = records.get(&(*id, record))?.dyn_ref::<Uint8Array>()?;
+                bytes.extend(own.subarray(part.start, part.end).to_vec());
             }
-            // Requests end in the order in which they were made.
-            if let Some(last) = last {
-                result_of(&last).await?;
-            }
-            let bytes_in = |(id, range): &BlobRange| {
-                let mut bytes = Vec::with_capacity(range.len());
-                for (record, part) in by_record(range) {
-                    let Ok(own) = requests[&(*id, record)].result()?.dyn_into::<Uint8Array>()
-                    else {
-                        return Ok(None);
-                    };
-                    bytes.extend(own.subarray(part.start, part.end).to_vec());
-                }
-                Ok(Some(bytes))
-            };
-            ranges.iter().map(bytes_in).collect::<Result<_, JsValue>>()
+            Some(bytes)
         };
-        read.await.map_err(failure)
+        Ok(ranges.iter().map(bytes_in).collect())
     }
 }
 
