@@ -5,6 +5,9 @@ use super::postings::{Block, Posting};
 use crate::site_module::IS_SITE_MODULE;
 use std::{mem, ops::Range};
 
+/// How many chunks' counts [`PostingList::sum`] adds up at a time.
+const WINDOW: usize = 4096;
+
 /// Both lists rise, and no loose posting lies within a block.
 #[derive(Debug, Default)]
 pub struct PostingList {
@@ -53,9 +56,54 @@ impl PostingList {
         if IS_SITE_MODULE {
             return loose.to_vec();
         }
-        let mut decoded = Vec::new();
+        let mut decoded = Vec::with_capacity(blocks.iter().map(|block| block.len as usize).sum());
         blocks.iter().for_each(|block| block.decode(&mut decoded));
         union(loose_in(&decoded, &chunks), loose, u32::max)
+    }
+
+    /// The sum of the counts in these chunks.
+    pub fn count_within(&self, chunks: Range<u32>) -> u32 {
+        let (blocks, loose) = self.touching(&chunks);
+        let mut sum = loose.iter().fold(0_u32, |sum, one| sum.saturating_add(one.count));
+        for block in blocks.iter().filter(|_| !IS_SITE_MODULE) {
+            for one in block.postings().take_while(|one| one.chunk < chunks.end) {
+                sum = sum.saturating_add(if one.chunk >= chunks.start { one.count } else { 0 });
+            }
+        }
+        sum
+    }
+
+    /// Adds up many lists in one pass over each.
+    pub fn sum(lists: &[&Self]) -> Self {
+        let mut cursors = Vec::from_iter(lists.iter().map(|list| Cursor::new(list)));
+        let (mut counts, mut seen) = (vec![0_u32; WINDOW], [0_u64; WINDOW / 64]);
+        let mut all = Vec::new();
+        let last = |list: &&Self| {
+            list.blocks.last().map(|it| it.last).max(list.loose.last().map(|it| it.chunk))
+        };
+        for start in (0..=lists.iter().filter_map(last).max().unwrap_or(0)).step_by(WINDOW) {
+            let chunks = start..start.saturating_add(WINDOW as u32);
+            let mut add = |Posting { chunk, count }| {
+                let at = (chunk - start) as usize;
+                counts[at] = counts[at].saturating_add(count);
+                seen[at / 64] |= 1 << (at % 64);
+            };
+            for cursor in &mut cursors {
+                cursor.enter(&chunks).1.iter().copied().for_each(&mut add);
+                while let Some(posting) = cursor.next_in_blocks(&chunks) {
+                    add(posting);
+                }
+            }
+            for (first, word) in (0..).step_by(64).zip(&mut seen) {
+                while *word != 0 {
+                    let at = first + word.trailing_zeros();
+                    *word &= *word - 1;
+                    let count = mem::take(&mut counts[at as usize]);
+                    all.push(Posting { chunk: start + at, count });
+                }
+            }
+        }
+        all.into()
     }
 
     pub fn to_vec(&self) -> Vec<Posting> {
@@ -63,8 +111,7 @@ impl PostingList {
     }
 
     pub fn contains(&self, at: u32) -> bool {
-        let (blocks, loose) = self.touching(&(at..at + 1));
-        !loose.is_empty() || (!blocks.is_empty() && !self.within(at..at + 1).is_empty())
+        self.count_within(at..at + 1) > 0
     }
 
     /// Turns the blocks that `is_wanted` into loose postings.
@@ -224,4 +271,31 @@ impl<'a> Cursor<'a> {
         let in_blocks = || (!IS_SITE_MODULE).then(|| self.next_in_blocks(&(chunk..chunk + 1)))?;
         loose.or_else(in_blocks).map_or(0, |found| found.count)
     }
+}
+
+#[test]
+fn sums_and_counts_are_those_of_the_plain_postings() {
+    use super::postings::{decode, encode};
+    const CHUNKS: u32 = 3 * WINDOW as u32 + 7;
+    let mut random = fastrand::Rng::with_seed(2);
+    let (mut lists, mut counts) = (Vec::new(), vec![0; CHUNKS as usize]);
+    for one_in in [1, 3, 40, 900, 5000] {
+        let chunks = Vec::from_iter((0..CHUNKS).filter(|_| random.u32(..one_in) == 0));
+        let postings =
+            Vec::from_iter(chunks.iter().map(|&chunk| Posting { chunk, count: random.u32(1..5) }));
+        postings.iter().for_each(|one| counts[one.chunk as usize] += one.count);
+        let (mut bytes, mut list) = (Vec::new(), PostingList::default());
+        let (lengths, documents) = ([9; CHUNKS as usize], [0; CHUNKS as usize]);
+        encode(&postings, &lengths, &documents, crate::storage::Layout::Packed, &mut bytes);
+        decode(&bytes, 0..CHUNKS, &mut list.blocks, &mut list.loose).unwrap();
+        list.unpack(&mut |_| random.bool());
+        for start in (0..CHUNKS).step_by(97) {
+            let chunks = start..start + random.u32(..200);
+            let own = loose_in(&postings, &chunks).iter().map(|one| one.count);
+            assert_eq!(list.count_within(chunks), own.sum::<u32>());
+        }
+        lists.push(list);
+    }
+    let expected = Vec::from_iter((0..).zip(counts).map(|(chunk, count)| Posting { chunk, count }));
+    assert_eq!(PostingList::sum(&Vec::from_iter(&lists)).to_vec(), expected);
 }

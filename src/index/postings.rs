@@ -39,18 +39,25 @@ impl Block {
         self.first..self.last + 1
     }
 
-    /// Appends its postings. A forged block gives those that make sense.
-    pub fn decode(&self, out: &mut Vec<Posting>) {
+    /// Those of a forged block may lie past its last chunk.
+    #[inline]
+    pub fn postings(&self) -> impl Iterator<Item = Posting> {
         let (bytes, count_bits) = (&self.list[self.start..], bits(self.most_count - 1));
-        let (width, before, mut next) = (self.gap_bits + count_bits, out.len(), self.first);
-        out.extend((0..self.len).map(|at| {
+        let (width, mut next) = (self.gap_bits + count_bits, self.first);
+        (0..self.len).map(move |at| {
             let bit = (at * width) as usize;
             let word = bytes[bit / 8..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
             let field = word >> (bit % 8) & ((1 << width) - 1);
             let chunk = next.saturating_add((field >> count_bits) as u32);
             next = chunk.saturating_add(1);
             Posting { chunk, count: (field & ((1 << count_bits) - 1)) as u32 + 1 }
-        }));
+        })
+    }
+
+    /// Appends its postings. A forged block gives those that make sense.
+    pub fn decode(&self, out: &mut Vec<Posting>) {
+        let before = out.len();
+        out.extend(self.postings());
         while out.len() > before && out.pop_if(|posting| posting.chunk > self.last).is_some() {}
     }
 }

@@ -232,6 +232,11 @@ impl Segment {
         Ok(own.map(|(_, list)| list.to_vec()).unwrap_or_default())
     }
 
+    /// What [`Self::positions`] reads besides the postings.
+    pub fn shards_of_positions(&self, term: &str) -> Vec<Piece> {
+        self.fixed.header.positions.shards(term, &[term, "\0"].concat())
+    }
+
     /// Each (chunk, position) of the term in the chunks that are `wanted`.
     pub async fn positions(&self, term: &str, wanted: &Mask) -> Result<Vec<(u32, u32)>> {
         let (postings, mut found) = (self.postings(term).await?, Vec::new());

@@ -139,8 +139,7 @@ impl Matches {
             let score = &mut scores[scope.document_of(at) as usize];
             if *score == 0.0 {
                 for (postings, weight) in &weighted {
-                    let own = postings.within(scope.chunks_of_document(at));
-                    let count = own.iter().fold(0_u32, |sum, one| sum.saturating_add(one.count));
+                    let count = postings.count_within(scope.chunks_of_document(at));
                     *score += weight * statistics.saturated_tf(count, length);
                 }
             }

@@ -64,11 +64,12 @@ impl Group {
     }
 }
 
-/// Merged by halves, since a prefix may have dozens of lists.
+/// A prefix may have dozens of lists.
 fn sum(lists: &[&PostingList]) -> PostingList {
     match lists {
         [] => PostingList::default(),
         [only] => PostingList::clone(only),
+        [_, _, _, _, ..] if !IS_SITE_MODULE => PostingList::sum(lists),
         _ => {
             let (first, second) = lists.split_at(lists.len() / 2);
             let mut both = sum(first);
