@@ -29,7 +29,7 @@ export interface OpenOptions extends ModelOptions {
   waitForModels?: boolean;
   /** Fail with `library-not-found` rather than create the library, and never write to it. */
   readOnly?: boolean;
-  /** The most bytes that the engine caches. By default 64 to 280 MB, by the device's memory. */
+  /** The most bytes that the engine caches. By default 64 to 256 MB, by the device's memory. */
   memoryBudget?: number;
 }
 
