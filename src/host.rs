@@ -2,14 +2,27 @@
 
 use crate::{Document, Result};
 use async_trait::async_trait;
+use futures::future::{Either, select};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, pin::pin};
 
 #[async_trait(?Send)]
 pub trait Clock {
     /// Milliseconds since the Unix epoch, with a fraction.
     fn now(&self) -> f64;
     async fn sleep(&self, milliseconds: f64);
+}
+
+/// `None` if the time runs out first, which drops `work`.
+pub(crate) async fn within<T>(
+    clock: &dyn Clock,
+    milliseconds: f64,
+    work: impl Future<Output = T>,
+) -> Option<T> {
+    match select(pin!(work), pin!(async { clock.sleep(milliseconds).await })).await {
+        Either::Left((value, _)) => Some(value),
+        Either::Right(_) => None,
+    }
 }
 
 /// Names the space that vectors live in. Runtimes may mix within a library; models may not.
@@ -69,6 +82,11 @@ pub trait Embedder {
         purpose: Purpose,
         texts: &[String],
     ) -> Result<Vec<Vec<f32>>>;
+
+    /// Embeds passages that a question waits for, and so before any others.
+    async fn embed_urgently(&self, model: &Model, passages: &[String]) -> Result<Vec<Vec<f32>>> {
+        self.embed(model, Purpose::Passage, passages).await
+    }
 
     fn thresholds(&self, _model: &Model) -> Thresholds {
         Thresholds::COSINE

@@ -34,6 +34,7 @@ const stageFlags = {
   rerankDepth: number,
   rerankWeight: number,
   exact: boolean,
+  embedBudget: number,
 };
 const filterFlags = { source: list, folder: list, type: list, tag: list, from: string, to: string };
 export const tuningFlags = { ...runtimeFlags, ...stageFlags, noTypos: boolean };

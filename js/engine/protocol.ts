@@ -58,6 +58,7 @@ export interface EngineHost extends JobHooks {
     purpose: "query" | "passage",
     texts: string[],
   ): Promise<Float32Array>;
+  embedUrgently(model: Core.ModelIdentity, passages: string[]): Promise<Float32Array>;
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   buildGraph(values: Bytes): Promise<Bytes>;
   changed(): void;

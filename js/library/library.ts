@@ -80,6 +80,7 @@ export class Library {
       {
         ...jobHooks,
         embed: (model, purpose, texts) => this.embed(model, purpose, texts),
+        embedUrgently: (model, texts) => this.models.embed(model, "passage", texts, "urgent"),
         rerank: (query, passages) => this.models.rerank(query, passages),
         changed: () => void this.monitor.refresh().catch(() => {}),
         interim: async (call, value) =>
@@ -238,7 +239,12 @@ export class Library {
   ): Promise<Core.SearchResult> {
     const { also, onFirstHits, ...settings } = checkSearch(options);
     return this.withInterim(onFirstHits, (engine, call) =>
-      engine.search(checkString(query, "query"), settings, this.reach(also), onFirstHits && call),
+      engine.search(
+        checkString(query, "query"),
+        this.heedingPause(settings),
+        this.reach(also),
+        onFirstHits && call,
+      ),
     );
   }
 
@@ -372,7 +378,7 @@ export class Library {
     yield* answerEvents({ endpoint, approve, signal }, async (job) =>
       (await this.engine.remote()).ask(
         checkString(question, "question"),
-        { ...settings, historySources: historySources(settings) },
+        { ...this.heedingPause(settings), historySources: historySources(settings) },
         this.reach(also),
         job,
       ),
@@ -396,6 +402,11 @@ export class Library {
     } finally {
       this.interimListeners.delete(call);
     }
+  }
+
+  /** While embedding is paused, a question embeds passages only if it is told to. */
+  private heedingPause<T extends { embedBudget?: number }>(options: T): T {
+    return this.monitor.isPaused ? { ...options, embedBudget: options.embedBudget ?? 0 } : options;
   }
 
   private reach(also: Library[] = []): Reach {

@@ -16,8 +16,8 @@ type Options = ModelOptions & CatalogOptions & { waitForDownloads: boolean };
 
 type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
 
-/** Most pressing first. */
-const PRIORITIES = ["query", "rerank", "passage"] as const;
+/** Most pressing first. A question waits for `urgent` passages, but only for so long. */
+const PRIORITIES = ["query", "rerank", "urgent", "passage"] as const;
 type Priority = (typeof PRIORITIES)[number];
 
 /** The last worker keeps its models this long. A judgement: the time until a next question. */
@@ -71,12 +71,17 @@ export class Models {
    * several windows and averaged. A query jumps the queue, and fails with `model-not-ready`
    * (having started the download) rather than wait for one, unless `waitForDownloads` is set.
    */
-  async embed({ id }: ModelIdentity, purpose: "query" | "passage", texts: string[]) {
+  async embed(
+    { id }: ModelIdentity,
+    purpose: "query" | "passage",
+    texts: string[],
+    priority: Priority = purpose,
+  ) {
     const { embedder, runtime = "auto" } = this.options;
     if (embedder && id === customId(embedder) && texts.length > 0) {
-      return unlessAborted(this.signalFor(purpose), embedWith(embedder, purpose, texts));
+      return unlessAborted(this.signalFor(priority), embedWith(embedder, purpose, texts));
     }
-    return this.run(id, purpose, texts, (worker, slice) =>
+    return this.run(id, priority, texts, (worker, slice) =>
       worker.embed(id, runtime, purpose, slice),
     );
   }

@@ -96,6 +96,7 @@ const SEARCH: Rules<SearchOptions & { also: never }> = {
   translation: string,
   typos: boolean,
   exact: boolean,
+  embedBudget: number,
   fusion: oneOf("blend", "rrf"),
   keywordWeight: number,
   rrfConstant: number,

@@ -50,6 +50,7 @@ impl Run<'_> {
                     .rerank_depth
                     .min((options.rerank_depth / count).max(LEAST_RERANKED)),
                 rerank_budget: options.rerank_budget.map(|budget| budget / count as f64),
+                embed_budget: options.embed_budget / count as f64,
                 variants: Vec::new(),
                 hypothetical: None,
                 translation: None,

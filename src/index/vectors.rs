@@ -35,6 +35,18 @@ pub fn quantize(values: &[f32]) -> Result<Vec<u8>> {
     Ok(scale.to_le_bytes().into_iter().chain(steps).collect())
 }
 
+/// What an embedder gave for so many texts.
+pub(crate) fn quantized(values: &[Vec<f32>], texts: usize) -> Result<Vec<Vec<u8>>> {
+    if values.len() != texts {
+        return Err(VectorError::Count { vectors: values.len(), texts }.into());
+    }
+    let vectors = values.iter().map(|values| quantize(values)).collect::<Result<Vec<_>>>()?;
+    for vector in &vectors {
+        Vector(vector).expect_dimensions(Vector(&vectors[0]).dimensions())?;
+    }
+    Ok(vectors)
+}
+
 impl<'a> Vector<'a> {
     /// The `row`th of the vectors in `bytes`, if it is there and could have been written by us.
     pub fn among(bytes: &'a [u8], dimensions: usize, row: usize) -> Option<Self> {

@@ -1,95 +1,21 @@
 //! Embeds the chunks that have no vector yet. What is pending follows from the manifest, so the
 //! work resumes after any interruption.
 
-use super::Library;
+use super::{Library, embed_queue::Queue};
 use crate::{
     Result,
     host::{Embedder, Model, Purpose},
-    index::Snapshot,
+    index::{Segment, Snapshot},
     retrieval::vector::embed,
-    storage::{BlobId, Manifest, cached_across},
+    storage::Manifest,
 };
 use futures::{StreamExt, stream::FuturesUnordered};
-use rustc_hash::FxHashSet;
-use std::{cell::RefCell, ops::Range};
+use std::cell::RefCell;
 
-/// Enough to keep every worker busy, and little to lose when it is cancelled.
-const BATCH: usize = 32;
 /// A second batch keeps the workers busy while the first one's vectors are taken in.
 const BATCHES_IN_FLIGHT: usize = 2;
 /// The most work that a killed tab loses, and how often progress shows.
 const SAVE_MILLISECONDS: f64 = 1000.0;
-
-#[derive(Default)]
-struct Queue {
-    /// The segments, with their counts of deletions, that the queue was made for.
-    made_for: Vec<(BlobId, usize)>,
-    /// Documents with chunks to embed: the segment's number, and the chunks. Next at the end.
-    waiting: Vec<(usize, Range<u32>)>,
-    /// The keys of texts that have been sent off but not saved.
-    claimed: FxHashSet<u64>,
-}
-
-impl Queue {
-    async fn update(&mut self, snapshot: &Snapshot, model: &Model) -> Result<()> {
-        let layout: Vec<_> = snapshot
-            .segments
-            .iter()
-            .map(|segment| (segment.entry.header, segment.entry.deleted.len()))
-            .collect();
-        if layout == self.made_for {
-            return Ok(());
-        }
-        let mut waiting = Vec::new();
-        for (number, segment) in snapshot.segments.iter().enumerate() {
-            let pending = segment.pending(&model.id).await?;
-            let documents = if pending.count() > 0 { segment.documents() } else { 0 };
-            let chunks = (0..documents).map(|document| segment.chunks_of(document));
-            waiting.extend(
-                chunks.filter(|own| pending.count_in(own.clone()) > 0).map(|own| (number, own)),
-            );
-        }
-        // Small documents first: most of a library is then searchable soonest. Those of like size
-        // stay in order, since they share pages.
-        waiting.sort_by_key(|(_, chunks)| chunks.len().ilog2());
-        waiting.reverse();
-        (self.made_for, self.waiting) = (layout, waiting);
-        Ok(())
-    }
-
-    /// The keys and texts to embed next.
-    async fn take(
-        &mut self,
-        snapshot: &Snapshot,
-        model: &Model,
-    ) -> Result<(Vec<u64>, Vec<String>)> {
-        self.update(snapshot, model).await?;
-        let (mut keys, mut chunks, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
-        while keys.len() < BATCH
-            && let Some((number, rest)) = self.waiting.last_mut()
-        {
-            let segment = &snapshot.segments[*number];
-            let (pending, own) = (segment.pending(&model.id).await?, segment.text_keys().await?);
-            while keys.len() < BATCH
-                && let Some(chunk) = rest.next()
-            {
-                let key = own.keys[chunk as usize];
-                if pending.contains(chunk) && !self.claimed.contains(&key) && !keys.contains(&key) {
-                    keys.push(key);
-                    chunks.push((segment, chunk));
-                    pieces.push((&*snapshot.blobs, segment.page_of(chunk)?.1));
-                }
-            }
-            self.waiting.pop_if(|(_, rest)| Range::is_empty(rest));
-        }
-        let mut texts = Vec::new();
-        for ((segment, chunk), page) in chunks.into_iter().zip(cached_across(&pieces).await?) {
-            texts.push(segment.chunk_in(&page, chunk)?.text_to_embed());
-        }
-        self.claimed.extend(&keys);
-        Ok((keys, texts))
-    }
-}
 
 impl Library {
     /// Makes `model` the library's. If another has vectors, they serve until the new set is whole.
@@ -113,6 +39,21 @@ impl Library {
         transaction.commit().await
     }
 
+    /// Has these documents embedded next, as far as they wait for it.
+    pub(super) fn prefer<'a>(&self, documents: impl IntoIterator<Item = (&'a Segment, u32)>) {
+        let snapshot = self.snapshot();
+        let Some(model) = snapshot.manifest.target_model() else { return };
+        let waiting = documents.into_iter().filter(|(own, _)| !own.is_all_embedded(&model.id));
+        self.favourites.borrow_mut().prefer(waiting.map(|(own, number)| own.document(number).key));
+    }
+
+    /// The same for documents that are named, and may be gone.
+    pub(super) fn prefer_sources<'a>(&self, sources: impl IntoIterator<Item = &'a str>) {
+        let snapshot = self.snapshot();
+        let found = sources.into_iter().filter_map(|source| snapshot.find(source));
+        self.prefer(found.map(|(segment, number)| (&*snapshot.segments[segment], number)));
+    }
+
     /// Returns when nothing is pending, or soon after `should_stop` turns true.
     pub async fn embed_pending(
         &self,
@@ -127,6 +68,9 @@ impl Library {
             self.save_vectors(&model, &embedded).await?;
         }
         outcome?;
+        if !should_stop() {
+            self.favourites.borrow_mut().clear();
+        }
         self.promote(&model).await
     }
 
@@ -140,18 +84,20 @@ impl Library {
         let queue = RefCell::new(Queue::default());
         let take = async |snapshot: &Snapshot| {
             let mut own = queue.take();
-            let batch = own.take(snapshot, model).await;
-            // After a failure the queue has lost entries, and must be made again.
-            queue.replace(if batch.is_ok() {
-                own
-            } else {
-                Queue { claimed: own.claimed, ..Queue::default() }
-            });
+            let batch = async {
+                own.update(snapshot, model, &self.favourites).await?;
+                own.take(snapshot, model).await
+            };
+            let batch = batch.await.inspect_err(|_| own.reset());
+            queue.replace(own);
             batch
         };
         let mut running = FuturesUnordered::new();
         let mut last_save = self.clock.now();
         loop {
+            let early = self.early.take(model);
+            queue.borrow_mut().claimed.extend(early.iter().map(|(key, _)| key));
+            unsaved.extend(early);
             while running.len() < BATCHES_IN_FLIGHT
                 && !should_stop()
                 && self.snapshot().manifest.target_model() == Some(model)

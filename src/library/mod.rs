@@ -7,6 +7,7 @@ mod copy;
 mod counts;
 mod edit;
 mod embed;
+mod embed_queue;
 mod error;
 mod inspect;
 mod locate;
@@ -41,8 +42,10 @@ use crate::{
     Result,
     host::Clock,
     index::Snapshot,
+    retrieval::EarlyVectors,
     storage::{BlobSource, StorageError, Store, retry_on_missing_blob},
 };
+use embed_queue::Favourites;
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
@@ -78,6 +81,8 @@ pub struct Library {
     last_yield: Cell<f64>,
     /// Whether the store may hold blobs that the manifest does not name.
     needs_sweep: Cell<bool>,
+    early: EarlyVectors,
+    favourites: RefCell<Favourites>,
 }
 
 impl Library {
@@ -129,6 +134,8 @@ impl Library {
             on_commit: Box::new(|| ()),
             last_yield: Cell::new(0.0),
             needs_sweep: Cell::new(true),
+            early: EarlyVectors::default(),
+            favourites: RefCell::default(),
         }
     }
 

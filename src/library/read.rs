@@ -138,8 +138,9 @@ impl Library {
         .await
     }
 
-    /// The blocks that overlap a range of the document's text.
+    /// The blocks that overlap a range of the document's text. A document that is read is embedded next.
     pub async fn text(&self, source: &str, range: Range<u32>) -> Result<DocumentText> {
+        self.prefer_sources([source]);
         self.read(async |snapshot| {
             let Record { info, attachments, .. } = record(snapshot, source).await?;
             let mut text = DocumentText {

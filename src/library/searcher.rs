@@ -13,8 +13,8 @@ use crate::{
     join,
     llm::Client,
     retrieval::{
-        self, Corpus, DocumentInfo, Embedded, Filter, Hit, Models, Narrowed, OnHits, Retrieval,
-        Scope, SearchOptions,
+        self, Corpus, DocumentInfo, Early, Embedded, Filter, Hit, Models, Narrowed, OnHits, Part,
+        Retrieval, Scope, SearchOptions,
         operators::{self, Allowed},
     },
     storage::retry_on_missing_blob,
@@ -22,6 +22,9 @@ use crate::{
 };
 use async_trait::async_trait;
 use std::{collections::BTreeMap, ops::Range, rc::Rc};
+
+/// The documents of so many of a question's hits are embedded next.
+const PREFERRED_HITS: usize = 3;
 
 /// Runs queries, through [`Corpus`], on whatever the libraries hold at that moment.
 ///
@@ -70,6 +73,21 @@ impl Searcher {
         retry_on_missing_blob(snapshots, on_snapshots, reload).await
     }
 
+    /// Whoever narrows a search will ask more of those documents.
+    fn prefer_scope(&self, scope: &Scope) {
+        for library in &self.libraries {
+            let is_waiting = |part: &&Part| {
+                part.model.as_ref().is_some_and(|model| !part.segment.is_all_embedded(&model.id))
+            };
+            let parts = scope.parts.iter().filter(|part| part.library == library.name);
+            library.prefer(parts.filter(is_waiting).flat_map(|part| {
+                let segment = &*part.segment;
+                let is_admitted = move |&number: &u32| part.admits(segment.chunks_of(number).start);
+                (0..segment.documents()).filter(is_admitted).map(move |number| (segment, number))
+            }));
+        }
+    }
+
     fn library_of(&self, document: &DocumentInfo) -> Result<&Library> {
         let library = self.libraries.iter().find(|library| library.name == document.library);
         Ok(library.ok_or(DocumentError::LibraryNotSearched { name: &document.library })?)
@@ -87,20 +105,36 @@ impl Narrowable for Searcher {
     ) -> Result<Retrieval> {
         options.validate()?;
         let earlier_stages = trace.stages.len();
+        let early = Early {
+            libraries: self.libraries.iter().map(|one| (&*one.name, &one.early)).collect(),
+            clock: &*self.clock,
+            milliseconds_left: options.embed_budget.into(),
+        };
+        let is_question = options.embed_budget > 0.0 && !options.prefix;
         let models = Models {
+            early: is_question.then_some(&early),
             embedder: self.embedder.as_deref(),
             reranker: self.reranker.as_deref(),
             clock: &*self.clock,
             on_first_hits: self.on_first_hits.as_ref(),
         };
-        self.in_scope(async |mut scope| {
+        let search = async |mut scope: Scope| {
             trace.stages.truncate(earlier_stages);
             if let Some(allowed) = allowed {
                 allowed.narrow(&mut scope);
             }
+            if allowed.is_some() || options.filter != Filter::default() {
+                scope.apply(&options.filter).await?;
+                self.prefer_scope(&scope);
+            }
             retrieval::search(query, scope, options, models, trace).await
-        })
-        .await
+        };
+        let found = self.in_scope(search).await?;
+        for library in self.libraries.iter().filter(|_| is_question) {
+            let own = found.hits.iter().filter(|hit| hit.library == library.name);
+            library.prefer_sources(own.take(PREFERRED_HITS).map(|hit| &*hit.source));
+        }
+        Ok(found)
     }
 }
 

@@ -8,9 +8,11 @@ use super::{
     failure::Failure,
     frames::{Frame, Frames},
     reasoning::Splitter,
-    transport::within,
 };
-use crate::{Error, host::Clock};
+use crate::{
+    Error,
+    host::{Clock, within},
+};
 use futures::StreamExt;
 use serde_json::Value;
 

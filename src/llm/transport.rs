@@ -1,11 +1,6 @@
-use crate::host::Clock;
 use async_trait::async_trait;
-use futures::{
-    future::{Either, select},
-    stream::LocalBoxStream,
-};
+use futures::stream::LocalBoxStream;
 use serde::Deserialize;
-use std::pin::pin;
 
 /// Sends HTTP requests. Dropping a future or a body must abort its request.
 #[async_trait(?Send)]
@@ -59,16 +54,4 @@ pub enum Fault {
     Redirect,
     /// The connection was made and then lost.
     Dropped,
-}
-
-/// `None` if the time runs out first, which drops `work`.
-pub async fn within<T>(
-    clock: &dyn Clock,
-    milliseconds: f64,
-    work: impl Future<Output = T>,
-) -> Option<T> {
-    match select(pin!(work), pin!(async { clock.sleep(milliseconds).await })).await {
-        Either::Left((value, _)) => Some(value),
-        Either::Right(_) => None,
-    }
 }

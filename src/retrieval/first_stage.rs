@@ -16,6 +16,8 @@ const FEEDBACK_PASSAGES: usize = 3;
 /// The most weight of a search that does not read the language. An English model makes little of
 /// other languages; docs/retrieval.md has the figures on XQuAD.
 const FOREIGN_WEIGHT: f32 = 0.15;
+/// A judgement: among so many of the best keyword hits, the worst by meaning is of no use.
+const LEAST_SPREAD: usize = 16;
 
 /// What one retriever found.
 pub struct Found {
@@ -58,7 +60,10 @@ async fn fuse(
     log: &mut Recorder<'_>,
 ) -> Result<Vec<Scored>> {
     let Request { scope, options, depth, .. } = request;
-    let shares = |ranking: &[Scored]| options.fusion.shares(ranking, *depth, options.rrf_constant);
+    let shares = |ranking: &[Scored], search: &dyn Search| {
+        let depth = if search.is_partial() { LEAST_SPREAD } else { *depth };
+        options.fusion.shares(ranking, depth, options.rrf_constant)
+    };
     let total: f32 = found.iter().map(|one| one.search.weight(options)).sum();
     let mut inputs: Vec<Input> = Vec::new();
     let mut is_foreign = false;
@@ -77,7 +82,7 @@ async fn fuse(
                 unindexed.insert(other.at);
             }
         }
-        inputs.push(Input { weight, shares: shares(ranking), unindexed });
+        inputs.push(Input { weight, shares: shares(ranking, &**search), unindexed });
     }
     let fused = fusion::fuse(scope, &inputs);
     let unembedded: usize = inputs.iter().map(|input| input.unindexed.len()).sum();
@@ -99,7 +104,7 @@ async fn fuse(
     let best = &fused[..fused.len().min(FEEDBACK_PASSAGES)];
     for (one, input) in found.iter().zip(&mut inputs) {
         if let Some(ranking) = one.search.with_feedback(request, best).await? {
-            input.shares = shares(&ranking);
+            input.shares = shares(&ranking, &*one.search);
         }
     }
     let fused = fusion::fuse(scope, &inputs);

@@ -4,6 +4,7 @@ mod abbreviations;
 mod by_document;
 mod corpus;
 mod document;
+mod early;
 mod error;
 mod evidence;
 mod filter;
@@ -36,4 +37,9 @@ pub use results::{Correction, Evidence, Hit, Notice, Retrieval, SearchResult, Ve
 pub use scope::{Scope, Scored};
 
 pub use stage::OnHits;
-pub(crate) use {pipeline::search, stage::Models};
+pub(crate) use {
+    early::{Early, EarlyVectors},
+    pipeline::search,
+    scope::Part,
+    stage::Models,
+};

@@ -24,6 +24,9 @@ pub struct SearchOptions {
     pub typos: bool,
     /// Compare the query with every vector, even where there are codes or a graph.
     pub exact: bool,
+    /// While vectors are missing, the milliseconds for embedding the best keyword hits at once. 0
+    /// switches that off, as does `prefix`.
+    pub embed_budget: f64,
     pub fusion: Fusion,
     /// The keyword search's share in fusion, from 0 to 1.
     pub keyword_weight: f32,
@@ -62,6 +65,7 @@ impl Default for SearchOptions {
             prefix: false,
             typos: true,
             exact: false,
+            embed_budget: 2000.0,
             fusion: Fusion::Blend,
             keyword_weight: 0.4,
             rrf_constant: 60.0,
@@ -85,6 +89,7 @@ impl SearchOptions {
     pub fn validate(&self) -> Result<()> {
         let bounds = [
             ("limit", self.limit as f32, MAX_LIMIT as f32),
+            ("embedBudget", self.embed_budget as f32, 1e9),
             ("keywordWeight", self.keyword_weight, 1.0),
             ("rrfConstant", self.rrf_constant, 1e6),
             ("feedback", self.feedback, 10.0),

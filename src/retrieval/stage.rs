@@ -4,6 +4,7 @@
 use super::{
     Hit, Notice, Scope, Scored, SearchOptions,
     by_document::by_document,
+    early::Early,
     evidence::{Reranked, Signal},
     follow_up::Subject,
     keyword::{self, Matches},
@@ -22,6 +23,8 @@ pub type OnHits = Box<dyn Fn(&[Hit])>;
 #[derive(Clone, Copy)]
 pub struct Models<'a> {
     pub embedder: Option<&'a dyn Embedder>,
+    /// `None` if the query must not wait for passages to be embedded.
+    pub early: Option<&'a Early<'a>>,
     pub reranker: Option<&'a dyn Reranker>,
     pub clock: &'a dyn Clock,
     pub on_first_hits: Option<&'a OnHits>,
@@ -95,6 +98,11 @@ pub trait Search {
     /// False for a chunk that it could not have found, such as one with no vector yet.
     async fn has_indexed(&self, _scope: &Scope, _at: u32) -> Result<bool> {
         Ok(true)
+    }
+
+    /// Whether its ranking leaves chunks out, however short it is.
+    fn is_partial(&self) -> bool {
+        false
     }
 
     /// Its ranking once it takes `best` to be relevant, if it can learn from that.

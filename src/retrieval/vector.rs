@@ -12,7 +12,7 @@ use crate::{
         Batch,
         codes::{self, Target},
         graph,
-        vectors::{Vector, VectorError, quantize},
+        vectors::{Vector, quantize, quantized},
     },
 };
 
@@ -28,7 +28,11 @@ const BATCHES_AT_A_TIME: usize = 8;
 
 /// The query's vector under each model of the scope.
 #[derive(Clone, Default)]
-pub struct QueryVectors(Vec<(Model, Vec<u8>)>);
+pub struct QueryVectors {
+    pub by_model: Vec<(Model, Vec<u8>)>,
+    /// Chunks whose vectors are not in their libraries yet, with those.
+    pub early: Vec<(u32, Vec<u8>)>,
+}
 
 /// How many vectors were searched in each way.
 #[derive(Clone, Copy, Default)]
@@ -69,27 +73,19 @@ pub async fn embed(
     purpose: Purpose,
     texts: &[String],
 ) -> Result<Vec<Vec<u8>>> {
-    let vectors = embedder.embed(model, purpose, texts).await?;
-    if vectors.len() != texts.len() {
-        return Err(VectorError::Count { vectors: vectors.len(), texts: texts.len() }.into());
-    }
-    let vectors = vectors.iter().map(|values| quantize(values)).collect::<Result<Vec<_>>>()?;
-    for vector in &vectors {
-        Vector(vector).expect_dimensions(Vector(&vectors[0]).dimensions())?;
-    }
-    Ok(vectors)
+    quantized(&embedder.embed(model, purpose, texts).await?, texts.len())
 }
 
 impl QueryVectors {
     /// The weighted sum of the texts' vectors.
     pub async fn embed(
-        scope: &Scope,
+        models: &[&Model],
         embedder: &dyn Embedder,
         texts: &[(String, f32)],
     ) -> Result<Self> {
         let (texts, weights): (Vec<String>, Vec<f32>) = texts.iter().cloned().unzip();
         let mut found = Vec::new();
-        for model in models(scope) {
+        for &model in models {
             let mut sum = Vec::new();
             for (vector, &weight) in
                 embed(embedder, model, Purpose::Query, &texts).await?.iter().zip(&weights)
@@ -98,7 +94,7 @@ impl QueryVectors {
             }
             found.push((model.clone(), quantize(&sum)?));
         }
-        Ok(Self(found))
+        Ok(Self { by_model: found, early: Vec::new() })
     }
 
     pub async fn search(
@@ -108,7 +104,7 @@ impl QueryVectors {
         options: &SearchOptions,
     ) -> Result<(Vec<Scored>, Methods)> {
         let (mut best, mut methods) = (Best::new(scope, depth), Methods::default());
-        for (model, query) in &self.0 {
+        for (model, query) in &self.by_model {
             let parts = scope.parts.iter().filter(|part| part.model.as_ref() == Some(model));
             let mut jobs = Vec::new();
             for part in parts {
@@ -137,6 +133,10 @@ impl QueryVectors {
                 best.offer(Scored { at: firsts[found.target] + found.chunk, score: found.cosine });
             }
         }
+        let early = Vec::from_iter(self.early.iter().map(|&(at, _)| Scored { at, score: 0.0 }));
+        for (one, (_, score)) in early.iter().zip(self.cosines(scope, &early).await?) {
+            best.offer(Scored { score, ..*one });
+        }
         Ok((best.into_ranking(), methods))
     }
 
@@ -145,12 +145,15 @@ impl QueryVectors {
         let pair = async |scored: &Scored| {
             let (part, chunk) = scope.locate(scored.at);
             let Some((model, query)) =
-                self.0.iter().find(|own| Some(&own.0) == part.model.as_ref())
+                self.by_model.iter().find(|own| Some(&own.0) == part.model.as_ref())
             else {
                 return Ok(None);
             };
-            let stored = part.segment.vectors_of(&model.id, &[chunk]).await?.pop();
-            let Some((_, stored)) = stored else { return Ok(None) };
+            let stored = match self.early.iter().find(|(at, _)| *at == scored.at) {
+                Some((_, early)) => Some(early.clone()),
+                None => part.segment.vectors_of(&model.id, &[chunk]).await?.pop().map(|it| it.1),
+            };
+            let Some(stored) = stored else { return Ok(None) };
             Vector(query).expect_dimensions(Vector(&stored).dimensions())?;
             Ok(Some((model, Vector(query), stored)))
         };
@@ -166,7 +169,7 @@ impl QueryVectors {
     /// Pseudo-relevance feedback: pulls the query toward the mean of some chunks' vectors.
     pub async fn rocchio(&self, scope: &Scope, chunks: &[Scored], pull: f32) -> Result<Self> {
         let (pairs, mut moved) = (self.pairs(scope, chunks).await?, Vec::new());
-        for (model, query) in &self.0 {
+        for (model, query) in &self.by_model {
             let mut sum = Vec::new();
             Vector(query).add_to(&mut sum, 1.0);
             for (_, _, stored) in pairs.iter().filter(|pair| pair.0 == model) {
@@ -174,7 +177,7 @@ impl QueryVectors {
             }
             moved.push((model.clone(), quantize(&sum)?));
         }
-        Ok(Self(moved))
+        Ok(Self { by_model: moved, early: self.early.clone() })
     }
 }
 

@@ -4,6 +4,7 @@ mod asking;
 mod browsing;
 mod cache;
 mod earlier_analyser;
+mod early;
 mod edits;
 mod failing;
 mod faults;

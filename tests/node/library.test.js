@@ -145,6 +145,20 @@ test("embedding pauses, reports a failure, and resumes", async (t) => {
   );
 });
 
+test("while embedding is paused, a question embeds its hits only if told to", async (t) => {
+  const embedder = countingEmbedder();
+  const library = await open(t, await scratchFolder(t), { embedder });
+  library.pause();
+  await library.add(records("a", 40));
+  assert.equal((await library.search("word")).evidence.basis, "keywords");
+  assert.equal(embedder.passages.length, 0);
+  const { evidence } = await library.search("word", { embedBudget: 600_000 });
+  assert.deepEqual([evidence.basis, embedder.passages.length], ["similarity", 32]);
+  library.resume();
+  await library.idle();
+  assert.deepEqual([library.status.pending, embedder.passages.length], [0, 40]);
+});
+
 test("two writers lose none of each other's documents, and a query spans libraries", async (t) => {
   const root = await scratchFolder(t);
   const [one, other, apart] = await Promise.all(

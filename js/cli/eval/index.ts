@@ -18,6 +18,8 @@ import type { Question, Report, Verdicts } from "../../generated/core.ts";
 
 /** Tokens. A choice, not a measurement: the figures in docs/retrieval.md are for this size. */
 const DEFAULT_BUDGET = 2000;
+/** So that a figure does not depend on the machine's speed. */
+const AMPLE_MILLISECONDS = 600_000;
 
 const evalFlags = {
   ...tuningFlags,
@@ -27,6 +29,7 @@ const evalFlags = {
   budget: number,
   model: string,
   noHistory: boolean,
+  unembedded: boolean,
 };
 
 /** A corpus is kept as a library in the cache, so a later run embeds only what has changed. */
@@ -83,7 +86,7 @@ async function evaluate(library: Library, all: Question[], flags: Values<typeof 
   const { noHistory, rerank, run, budget = DEFAULT_BUDGET } = flags;
   if (all.length === 0) throw newError("invalid-dataset", "There are no questions to ask.");
   const questions = noHistory ? all.map((question) => ({ ...question, history: [] })) : all;
-  const options = { ...retrievalOptions(flags), rerank };
+  const options = { embedBudget: AMPLE_MILLISECONDS, ...retrievalOptions(flags), rerank };
   const result = await library.evaluate(questions, options, budget, (done) => {
     if (done % 50 === 0) report(`asked ${done} of ${questions.length}`);
   });
@@ -102,7 +105,7 @@ export const command = defineCommand({
   flags: evalFlags,
 
   async run([folder], flags) {
-    const { questions: file, model, mode } = flags;
+    const { questions: file, model, mode, unembedded } = flags;
     const runtime = runtimeOptions(flags);
     if (file !== undefined) {
       return withLibrary(folder!, { ...runtime, readOnly: true }, async (library) => {
@@ -111,14 +114,17 @@ export const command = defineCommand({
       });
     }
     const { records, questions } = await readBeir(folder!);
-    const cached = cachedLibrary(folder!, model);
+    const cached = cachedLibrary(folder!, model) + (unembedded ? "-unembedded" : "");
     const options = {
       ...runtime,
       model: model ?? DEFAULT_EMBEDDER,
       keywordOnly: mode === "keyword",
     };
     await withCachedLibrary(cached, () =>
-      withLibrary(cached, options, (library) => fill(library, records)),
+      withLibrary(cached, options, (library) => {
+        if (unembedded) library.pause();
+        return fill(library, records);
+      }),
     );
     return withLibrary(cached, { ...runtime, readOnly: true }, (library) =>
       evaluate(library, questions, flags),

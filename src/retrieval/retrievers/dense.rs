@@ -1,8 +1,8 @@
 use crate::{
     Result,
-    host::Thresholds,
+    host::{Model, Thresholds},
     retrieval::{
-        Mode, Notice, Scope, Scored, SearchOptions,
+        Mode, Notice, Part, Scope, Scored, SearchOptions,
         error::QueryError,
         evidence::Signal,
         stage::{Outcome, Request, Retriever, Search},
@@ -39,9 +39,6 @@ impl Retriever for Dense {
                 return Outcome::skipped("The query has no words.");
             }
             None => return lacking("No model is loaded"),
-            Some(_) if vector::models(scope).is_empty() => {
-                return lacking("Nothing is embedded yet");
-            }
             Some(embedder) => embedder,
         };
         let texts: Vec<(String, f32)> = once((text.to_string(), 1.0))
@@ -52,7 +49,8 @@ impl Retriever for Dense {
             .filter(|(_, weight)| *weight > 0.0)
             .collect();
         let started = models.clock.now();
-        let vectors = match QueryVectors::embed(scope, embedder, &texts).await {
+        let stored = vector::models(scope);
+        let mut vectors = match QueryVectors::embed(&stored, embedder, &texts).await {
             Ok(vectors) => vectors,
             Err(error) if options.mode == Some(Mode::Semantic) => return Err(error),
             Err(error) => {
@@ -60,11 +58,41 @@ impl Retriever for Dense {
                 return without_vectors(Notice::new(&error.code, message), true);
             }
         };
+        if let Some(early) = models.early {
+            let mut ready = Vec::new();
+            for model in pending_models(scope).await? {
+                // One with no vectors yet may still be on its way, which keywords do not wait for.
+                if !stored.contains(&model) {
+                    let own = early.in_time(QueryVectors::embed(&[model], embedder, &texts)).await;
+                    let Some(Ok(own)) = own else { continue };
+                    vectors.by_model.extend(own.by_model);
+                }
+                ready.push(model);
+            }
+            vectors.early = early.embed_hits(scope, &request.matches, &ready, embedder).await?;
+        }
+        if stored.is_empty() && vectors.early.is_empty() {
+            return lacking("Nothing is embedded yet");
+        }
         let embedding = models.clock.now() - started;
         let (ranking, methods) = vectors.search(scope, *depth, options).await?;
-        let detail = json!({ "method": methods.name(), "vectors": methods.vectors(), "embedMilliseconds": embedding });
+        let detail = json!({ "method": methods.name(), "vectors": methods.vectors(), "early": vectors.early.len(), "embedMilliseconds": embedding });
         Ok(Outcome::Ran { ranking, detail, state: Box::new(vectors) })
     }
+}
+
+/// Those for which some of the scope's chunks have no vector yet.
+async fn pending_models(scope: &Scope) -> Result<Vec<&Model>> {
+    let mut models = Vec::new();
+    for Part { model, segment, .. } in &scope.parts {
+        if let Some(model) = model.as_ref().filter(|own| !models.contains(own))
+            && !segment.is_all_embedded(&model.id)
+            && segment.pending(&model.id).await?.count() > 0
+        {
+            models.push(model);
+        }
+    }
+    Ok(models)
 }
 
 #[async_trait(?Send)]
@@ -81,10 +109,15 @@ impl Search for QueryVectors {
         scope.language_of(at).may_be_english() || !scope.has_english_only_model(at)
     }
 
+    fn is_partial(&self) -> bool {
+        !self.early.is_empty()
+    }
+
     async fn has_indexed(&self, scope: &Scope, at: u32) -> Result<bool> {
         let (part, chunk) = scope.locate(at);
         let model = part.model.as_ref().map_or("", |model| &model.id);
         Ok(part.segment.is_all_embedded(model)
+            || self.early.iter().any(|(own, _)| *own == at)
             || part.segment.vector_of(model, chunk).await?.is_some())
     }
 

@@ -109,6 +109,7 @@ export function SearchView({ session }: { session: Session }) {
           mode: by,
           typos,
           prefix: !/\s$/.test(text),
+          embedBudget: 0,
           filter,
           also,
           limit,

@@ -24,6 +24,8 @@ extern "C" {
         purpose: JsValue,
         texts: Array,
     ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = embedUrgently)]
+    fn call_embed_urgently(this: &Host, model: JsValue, texts: Array) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn rerank(this: &Host, query: &str, passages: Array) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = buildGraph)]
@@ -48,6 +50,12 @@ fn strings(texts: &[String]) -> Array {
     texts.iter().map(|text| JsValue::from_str(text)).collect()
 }
 
+/// They come end to end.
+async fn vectors(call: Result<Promise, JsValue>, count: usize) -> Result<Vec<Vec<f32>>> {
+    let values = Float32Array::from(settle(call, "model-failed").await?).to_vec();
+    Ok(values.chunks((values.len() / count.max(1)).max(1)).map(<[f32]>::to_vec).collect())
+}
+
 #[async_trait(?Send)]
 impl Embedder for Host {
     async fn embed(
@@ -58,11 +66,7 @@ impl Embedder for Host {
     ) -> Result<Vec<Vec<f32>>> {
         let (model, purpose) =
             (to_js(model).unwrap_or_default(), to_js(&purpose).unwrap_or_default());
-        let values = Float32Array::from(
-            settle(self.call_embed(model, purpose, strings(texts)), "model-failed").await?,
-        )
-        .to_vec();
-        Ok(values.chunks((values.len() / texts.len().max(1)).max(1)).map(<[f32]>::to_vec).collect())
+        vectors(self.call_embed(model, purpose, strings(texts)), texts.len()).await
     }
 }
 
@@ -75,6 +79,11 @@ pub struct QueryModels {
 impl Embedder for QueryModels {
     async fn embed(&self, model: &Model, to: Purpose, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         self.host.embed(model, to, texts).await
+    }
+
+    async fn embed_urgently(&self, model: &Model, texts: &[String]) -> Result<Vec<Vec<f32>>> {
+        let model = to_js(model).unwrap_or_default();
+        vectors(self.host.call_embed_urgently(model, strings(texts)), texts.len()).await
     }
 
     fn thresholds(&self, model: &Model) -> Thresholds {
