@@ -76,7 +76,7 @@ case $command in
   exec) setup_rust; setup_npm; exec "$@" ;;
   run)
     # The app needs none of these with the default models, and they take over half of the time.
-    is_built || DEFERRABLE="search stemmers tokenizer tract" build
+    is_built || DEFERRABLE="search meaning stemmers tokenizer tract" build
     [[ -n ${DEFERRED:-} ]] || exec node pkg/cli.js serve "$@"
     node pkg/cli.js serve "$@" &
     server=$!

@@ -1,3 +1,8 @@
+export {
+  browserModel,
+  browserModelState,
+  type BrowserModelState,
+} from "./library/browser-model.ts";
 export { tableToCsv } from "./library/csv.ts";
 export { listModels, testConnection } from "./library/probes.ts";
 export { providers } from "./library/providers.ts";

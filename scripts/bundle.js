@@ -2,6 +2,7 @@
 
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { isBuiltin } from "node:module";
+import { resolve } from "node:path";
 import { build, transform } from "esbuild";
 import { listShipped } from "./shipped.js";
 
@@ -20,6 +21,14 @@ const cssAsText = {
       const { code } = await transform(await readFile(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     }),
+};
+
+const withMeaning = {
+  name: "with-meaning",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /generated\/search\.js$/ }, () => ({
+      path: resolve("js/generated/meaning.js"),
+    })),
 };
 
 /** undici requires Node's own modules, and an ES module can only import them. */
@@ -43,6 +52,14 @@ await rm("pkg/node", { recursive: true, force: true });
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
 await build({ ...browser, entryPoints: ["js/widget/site.ts"], splitting: false, outdir: "pkg" });
+// The same, with the bindings of the search module that reads word vectors.
+await build({
+  ...browser,
+  entryPoints: [{ in: "js/widget/site.ts", out: "site-meaning" }],
+  splitting: false,
+  plugins: [withMeaning],
+  outdir: "pkg",
+});
 // Not minified, which would drop the comments that keep a user's bundler off its dynamic import.
 await build({ ...browser, entryPoints: ["js/widget/search.ts"], minify: false, outdir: "pkg" });
 await build({

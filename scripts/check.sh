@@ -12,7 +12,7 @@ lint_rust() {
     cargo clippy --quiet --locked --workspace --exclude citelet-bindgen --exclude citelet-typescript \
     --all-targets --target "$WASM_TARGET" -- -D warnings
   RUSTFLAGS=$SIMD in_target lint cargo clippy --quiet --locked --package citelet-kernels \
-    --features relaxed --all-targets --target "$WASM_TARGET" -- -D warnings
+    --package citelet-web-search --features relaxed,meaning --all-targets --target "$WASM_TARGET" -- -D warnings
 }
 
 lint_typescript() {

@@ -8,7 +8,7 @@ mkdir -p "$CACHE/locks"
 say() { echo "build: $*" >&2; }
 
 # In the order of a first start. A step that is already done prints nothing.
-STEPS=(rust npm bindgen neural neural-relaxed formats engine app search stemmers tokenizer tract types)
+STEPS=(rust npm bindgen neural neural-relaxed formats engine app search meaning stemmers tokenizer tract types)
 
 # step NAME MESSAGE
 step() {

@@ -4,7 +4,7 @@ import { readdir, stat } from "node:fs/promises";
 
 const FOLDERS = ["workers", "wasm", "pdfjs", "ocr"];
 /** The site search's modules, licences, and what only the app's page renderer uses. */
-const NOT_LOADED = /\/(\.|LICENSE|(search|stemmers)\.wasm$|.*_nowasm_fallback\.js$)/;
+const NOT_LOADED = /\/(\.|LICENSE|(search|meaning|stemmers)\.wasm$|.*_nowasm_fallback\.js$)/;
 /** Vite would turn a smaller file into a data: URL in the script. */
 const INLINED_BYTES = 4096;
 

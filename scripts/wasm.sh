@@ -69,7 +69,7 @@ placeholder() {
     export default async () => { throw { code: 'asset-missing', message: '$message' }; };" \
     >"js/generated/$1.js"
   rm -f "pkg/wasm/$1.wasm"
-  [[ $1 == search || $1 == stemmers ]] || printf '\0asm\1\0\0\0' >"pkg/wasm/$1.wasm"
+  [[ $1 =~ ^(search|meaning|stemmers)$ ]] || printf '\0asm\1\0\0\0' >"pkg/wasm/$1.wasm"
   DEFERRED=yes
 }
 
@@ -97,14 +97,15 @@ build_wasm() {
   MODULES=("$@")
   mkdir -p pkg/wasm js/generated "$CACHE/wasm"
   setup_bindgen
-  local neural=(release simd "$SIMD" crates/{neural,kernels,document/src/error.rs})
+  local neural=(whole simd "$SIMD" crates/{neural,kernels,document/src/error.rs})
   module neural neural "${neural[@]}"
   FEATURES=relaxed module neural-relaxed neural "${neural[@]}"
   module formats formats release simd "$SIMD" crates/formats crates/document
-  # An edit to the core rebuilds these two, and the search module's link uses only one core.
+  # An edit to the core rebuilds these three, and each uses only one core.
   module engine engine release simd "$SIMD" src crates/{document,wasm/host} &
   local engine=$!
   CITELET_SITE_MODULE=1 module search search small small "" src crates/{document,wasm/host}
+  CITELET_SITE_MODULE=1 FEATURES=meaning module meaning search small small "" src crates/{document,wasm/host}
   wait "$engine"
   module stemmers stemmers small small "" src/text/{stem,language}.rs
   module tokenizer tokenizer "${neural[@]}"

@@ -35,7 +35,14 @@ pub struct Model {
     pub english_only: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+impl Model {
+    /// Whether embedding a text sends it off the device.
+    pub(crate) fn is_remote(&self) -> bool {
+        self.id.starts_with("endpoint:")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
     Query,
@@ -62,15 +69,28 @@ impl Thresholds {
     }
 }
 
-/// What the presets say of their models' scores.
+/// The scales of a query's models. One that has none here is [measured](crate::retrieve::scale).
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Calibration {
     /// By the model's id.
     pub embedders: BTreeMap<String, Thresholds>,
-    pub reranker: Thresholds,
+    pub reranker: Option<Thresholds>,
     pub reranker_is_english_only: bool,
+    pub reranker_aligns_tokens: bool,
+}
+
+/// A term that a learned sparse model finds for a text, with its weight.
+pub type Impact = (String, f32);
+
+/// A token of the query, the passage's token that is most like it, and their cosine.
+pub type TokenMatch = (String, String, f32);
+
+citelet_document::errors! {
+    enum HostError {
+        NoSparseModel => "model-unsupported": "This embedder runs no sparse model.",
+    }
 }
 
 #[async_trait(?Send)]
@@ -91,6 +111,22 @@ pub trait Embedder {
     fn thresholds(&self, _model: &Model) -> Thresholds {
         Thresholds::COSINE
     }
+
+    /// For each text, the terms that the sparse model of this id gives it, the weightiest first.
+    async fn expand(
+        &self,
+        _model: &str,
+        _purpose: Purpose,
+        _texts: &[String],
+    ) -> Result<Vec<Vec<Impact>>> {
+        Err(HostError::NoSparseModel.into())
+    }
+
+    /// For a sparse model that reads only documents: the entries of its uncased WordPiece
+    /// tokenizer, each with its weight in a query. They are stored in the library.
+    async fn query_vocabulary(&self, _model: &str) -> Result<Option<Vec<Impact>>> {
+        Ok(None)
+    }
 }
 
 #[async_trait(?Send)]
@@ -105,6 +141,16 @@ pub trait Reranker {
     /// If so, it is left out for other languages.
     fn is_english_only(&self) -> bool {
         true
+    }
+
+    /// Whether it is a late-interaction model, whose scores are then taken from [`Self::align`].
+    fn aligns_tokens(&self) -> bool {
+        false
+    }
+
+    /// Each passage's score, with the matches that it is made of.
+    async fn align(&self, query: &str, passages: &[String]) -> Result<Vec<(f32, Vec<TokenMatch>)>> {
+        Ok(self.score(query, passages).await?.into_iter().map(|own| (own, Vec::new())).collect())
     }
 }
 

@@ -14,6 +14,7 @@ pub mod llm;
 mod question;
 mod retrieval;
 pub mod site_module;
+mod sort;
 pub mod storage;
 pub mod table;
 pub mod text;

@@ -6,7 +6,7 @@ import { saveFile } from "../stores/file-errors.ts";
 import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
 import { withLibrary } from "../publish/progress.ts";
 import { boolean, count, defineCommand, string, type Flag, type Values } from "./command.ts";
-import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
+import { retrievalOptions, searchFlags, searchingOptions } from "./options.ts";
 import { oneLine, printable, report } from "./terminal.ts";
 
 const endpointFlags = {
@@ -140,8 +140,7 @@ export const command = defineCommand({
       signal: interruption.signal,
     };
     const isLive = !wantsJson && process.stdout.isTTY;
-    const opening = { ...runtimeOptions(flags), readOnly: true };
-    const answer = await withLibrary(folder!, opening, async (library) => {
+    const answer = await withLibrary(folder!, searchingOptions(flags), async (library) => {
       process.once("SIGINT", () => interruption.abort());
       for await (const event of library.ask(question!, options)) {
         if (event.type === "done") return event.answer;

@@ -13,7 +13,13 @@ import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
 import type { AddOptions, AddProgress, DocumentInfo } from "../types/documents.ts";
 import type { FileInput, ReadOptions } from "../types/documents.ts";
 import { boolean, defineCommand, string } from "./command.ts";
-import { indexingFlags, readOptions, runtimeOptions } from "./options.ts";
+import {
+  indexingFlags,
+  libraryFlags,
+  libraryOptions,
+  readOptions,
+  runtimeOptions,
+} from "./options.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** A file that fails keeps what was indexed of it, unless it has been emptied. */
@@ -136,10 +142,13 @@ export const command = defineCommand({
   summary:
     "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.\n" +
     "    --reread reads what an older version read again, from the stored originals. It needs no PATH.\n" +
-    "    --compact erases the earlier versions of changed files now. It needs no PATH either.",
+    "    --compact erases the earlier versions of changed files now. It needs no PATH either.\n" +
+    "    --embed-endpoint URL --embed-model NAME sends all text to that server to be embedded.\n" +
+    "    Also: --dimensions, --sparse-model, --document-only, --chunking.",
   arity: [0, Infinity],
   flags: {
     ...indexingFlags,
+    ...libraryFlags,
     out: string,
     embedLargeTables: boolean,
     allowEmpty: boolean,
@@ -153,7 +162,10 @@ export const command = defineCommand({
   ) {
     if (paths.length === 0 && !reread && !compact)
       throw newError("usage", `An argument is missing.\nUsage: citelet index ${this.usage}`);
+    if (paths.length === 0 && flags.chunking)
+      throw newError("usage", "--chunking needs the PATH of the files to be cut again.");
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
+    const opening = { ...runtimeOptions(flags), ...libraryOptions(flags), keywordOnly, model };
     await namedRoots(paths, out);
     if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
     if (paths.length === 0 && !hasLibrary(out))
@@ -166,11 +178,15 @@ export const command = defineCommand({
       const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
       const repaired = await repair(out);
       const reading = readOptions(flags);
-      return withLibrary(out, { ...runtimeOptions(flags), keywordOnly, model }, async (library) => {
+      return withLibrary(out, opening, async (library) => {
         reportConversion(library);
         let changes = NO_CHANGES;
         if (paths.length > 0)
-          changes = await mirrorFiles(library, files.flat(), { ...reading, embedLargeTables });
+          changes = await mirrorFiles(library, files.flat(), {
+            ...reading,
+            embedLargeTables,
+            chunking: flags.chunking,
+          });
         if (reread) changes = await rereadRest(library, reading, changes);
         if (compact) await library.compact();
         return summarise(library, changes, repaired);

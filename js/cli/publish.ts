@@ -59,13 +59,15 @@ export const command = defineCommand({
     baseUrl: string,
     documents: boolean,
     dryRun: boolean,
+    noWordVectors: boolean,
   },
 
-  async run([folder], { out, ocrLanguage, ...flags }) {
+  async run([folder], { out, ocrLanguage, noWordVectors, ...flags }) {
     if (!out) throw newError("usage", "Say where the app goes, with --out APP_DIR.");
     const options: PublishAppOptions = {
       ...flags,
       out,
+      wordVectors: !noWordVectors,
       ocr: ocrLanguage ?? flags.ocr,
       onProgress: progressReporter(),
       onContents: (contents) => announce(contents, options),

@@ -1,7 +1,7 @@
 import type { Hit } from "../types/search.ts";
 import { withLibrary } from "../publish/progress.ts";
 import { boolean, defineCommand, number } from "./command.ts";
-import { retrievalOptions, runtimeOptions, searchFlags } from "./options.ts";
+import { retrievalOptions, searchFlags, searchingOptions } from "./options.ts";
 import { oneLine, report } from "./terminal.ts";
 
 /** Characters: three or four lines of a terminal. */
@@ -26,8 +26,13 @@ export const command = defineCommand({
   flags: { ...searchFlags, rerank: boolean, prefix: boolean, limit: number },
 
   run: ([folder, query], { rerank, prefix, limit, ...flags }) =>
-    withLibrary(folder!, { ...runtimeOptions(flags), readOnly: true }, async (library) => {
-      const options = { ...retrievalOptions(flags), rerank, prefix, limit };
+    withLibrary(folder!, searchingOptions(flags), async (library) => {
+      const options = {
+        ...retrievalOptions(flags),
+        rerank: rerank ?? Boolean(flags.reranker),
+        prefix,
+        limit,
+      };
       const result = await library.search(query!, options);
       for (const { message } of result.notices) report(message);
       for (const { typed, searched } of result.corrections)

@@ -5,20 +5,30 @@ import { boolean, defineCommand, string } from "./command.ts";
 import { runtimeFlags, runtimeOptions } from "./options.ts";
 import { reportFailure } from "./terminal.ts";
 
+const NO_WORD_VECTORS =
+  "Search by meaning will need the model's download: the site has over 65,536 chunks, or none in a language that the model reads.";
+
 export const command = defineCommand({
-  usage: "SITE_DIR [--embed] [--cache DIR] [--model NAME]",
+  usage: "SITE_DIR [--embed] [--cache DIR] [--model NAME] [--no-word-vectors]",
   summary: `Index a built static site into SITE_DIR/${INDEX_FOLDER}/, with the search widget.`,
   arity: [1, 1],
-  flags: { ...runtimeFlags, embed: boolean, cache: string, model: string },
+  flags: { ...runtimeFlags, embed: boolean, cache: string, model: string, noWordVectors: boolean },
 
   async run([folder], { embed, cache, model, ...flags }) {
     if (!embed && (cache || model)) throw newError("usage", "--cache and --model need --embed.");
-    const result = await buildSite(folder!, { ...runtimeOptions(flags), embed, cache, model });
+    const result = await buildSite(folder!, {
+      ...runtimeOptions(flags),
+      embed,
+      cache,
+      model,
+      wordVectors: !flags.noWordVectors,
+    });
     const { out, pages, chunks, embedded, skipped, failures } = result;
     failures.forEach(reportFailure);
     const lines = [
       `Indexed ${pages} pages (${chunks} chunks${embed ? `, ${embedded} newly embedded` : ""}) into ${out}`,
       ...(skipped.length > 0 ? [`Left out: ${countReasons(result)}. --json lists them.`] : []),
+      ...(embed && !flags.noWordVectors && !result.wordVectors ? [NO_WORD_VECTORS] : []),
       `Add this to your pages:\n\n  <script type="module" src="/${INDEX_FOLDER}/widget.js"></script>\n  <citelet-search></citelet-search>`,
     ];
     return {

@@ -44,7 +44,8 @@ export function progressReporter(): OnProgress {
     if (performance.now() - last < PROGRESS_MILLISECONDS) return;
     last = performance.now();
     const { step, done, total } = progress;
-    if (step === "embed") report(`embedding: ${done} of ${total} chunks`);
-    else report(`downloading ${progress.model}: ${megabytes(done)} of ${megabytes(total)}`);
+    if (step === "download")
+      report(`downloading ${progress.model}: ${megabytes(done)} of ${megabytes(total)}`);
+    else report(`embedding: ${done} of ${total} ${step === "words" ? "words" : "chunks"}`);
   };
 }

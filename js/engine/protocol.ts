@@ -59,7 +59,10 @@ export interface EngineHost extends JobHooks {
     texts: string[],
   ): Promise<Float32Array>;
   embedUrgently(model: Core.ModelIdentity, passages: string[]): Promise<Float32Array>;
+  expand(model: string, purpose: "query" | "passage", texts: string[]): Promise<unknown>;
+  queryVocabulary(model: string): Promise<unknown>;
   rerank(query: string, passages: string[]): Promise<Float32Array>;
+  align(query: string, passages: string[]): Promise<unknown>;
   buildGraph(values: Bytes): Promise<Bytes>;
   changed(): void;
   /** Passes an interim result to the caller that has this number, who may be slow to take it. */

@@ -38,6 +38,8 @@ const withoutLibrary = {
   buildGraph: (values: Bytes) => move(wasm.buildGraph(values) as Bytes),
   listModels: (endpoint: Endpoint) => wasm.listModels(endpoint, transport),
   testConnection: (endpoint: Endpoint) => wasm.testConnection(endpoint, transport),
+  embedAt: (endpoint: Endpoint, purpose: string, prefix: string | undefined, texts: string[]) =>
+    wasm.embedAt(endpoint, purpose, prefix, texts, transport),
   repair: async (address: Address, owner: string) =>
     (await placeOf(address, owner)).repair(address.name, host),
 
@@ -58,9 +60,15 @@ const engine = {
   ...withoutLibrary,
   async status() {
     const library = await own();
-    return { ...(await library.status()), ...library.backlog() };
+    const sparseModel = library.sparseModel();
+    return {
+      ...(await library.status()),
+      ...library.backlog(),
+      ...(sparseModel && { sparseModel }),
+    };
   },
   hashOf: async (source: string) => (await own()).hashOf(source),
+  chunkingOf: async (source: string) => (await own()).chunkingOf(source),
   isOutdated: async (source: string) => (await own()).isOutdated(source),
   add: async (additions: Addition[]) => (await own()).add(additions),
   remove: async (sources: string[]) => (await own()).remove(sources),
@@ -77,6 +85,7 @@ const engine = {
   locate: async (source: string, text: string, near: number) =>
     (await own()).locate(source, text, near),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
+  useSparseModel: async (id?: string) => (await own()).useSparseModel(id),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
   publish: async (folder: string, extras: Extras) =>
     (await own()).publish(storage.openFolder(folder, "publish"), extras),

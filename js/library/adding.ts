@@ -119,7 +119,12 @@ export class AddCall extends Call<AddOptions> {
 
   private saveChecked({ title, url, date, tags, metadata, ...addition }: Addition) {
     try {
-      return this.save({ ...addition, ...checkDetails({ title, url, date, tags, metadata }) });
+      const { chunking } = this.options;
+      return this.save({
+        ...addition,
+        chunking,
+        ...checkDetails({ title, url, date, tags, metadata }),
+      });
     } catch (error) {
       return this.fail(addition.source, error);
     }
@@ -134,7 +139,9 @@ export class AddCall extends Call<AddOptions> {
     if (force) return false;
     const engine = await this.queue.engine.remote();
     if ((await engine.hashOf(path)) !== hash) return false;
-    if (!this.options.reread || !(await engine.isOutdated(path))) return true;
+    const { chunking, reread } = this.options;
+    const isCutOtherwise = chunking && chunking !== (await engine.chunkingOf(path));
+    if (!isCutOtherwise && !(reread && (await engine.isOutdated(path)))) return true;
     this.outdated.add(path);
     return false;
   }

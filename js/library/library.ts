@@ -6,7 +6,6 @@ import type { Engine } from "../engine/worker.ts";
 import { createReader, type Reader } from "../formats/index.ts";
 import type * as Core from "../generated/core.ts";
 import { Models } from "../models/index.ts";
-import { calibration } from "../models/presets.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
@@ -29,6 +28,7 @@ import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types
 import type { Filter, SearchOptions } from "../types/search.ts";
 import { AddCall } from "./adding.ts";
 import { AddQueue } from "./call.ts";
+import { endpointEmbedder } from "./endpoint-embedder.ts";
 import { answerEvents } from "./events.ts";
 import { blobOf, streamOf } from "./exporting.ts";
 import { jobHooks, startJob } from "./jobs.ts";
@@ -67,6 +67,8 @@ export class Library {
     this.reader = createReader(assets);
     this.models = new Models({
       ...options,
+      endpointEmbedder:
+        options.embeddingEndpoint && endpointEmbedder(options.embeddingEndpoint, () => this.engine),
       assets,
       waitForDownloads: options.waitForModels ?? typeof location === "undefined",
       onDownload: (download) => {
@@ -82,6 +84,9 @@ export class Library {
         embed: (model, purpose, texts) => this.embed(model, purpose, texts),
         embedUrgently: (model, texts) => this.models.embed(model, "passage", texts, "urgent"),
         rerank: (query, passages) => this.models.rerank(query, passages),
+        align: (query, passages) => this.models.align(query, passages),
+        expand: (model, purpose, texts) => this.models.expand(model, purpose, texts),
+        queryVocabulary: (model) => this.models.queryVocabulary(model),
         changed: () => void this.monitor.refresh().catch(() => {}),
         interim: async (call, value) =>
           void (await this.interimListeners.get(call)?.(value as never)),
@@ -338,7 +343,7 @@ export class Library {
     return this.models.onDevice(this.status.model);
   }
 
-  /** The paths of the files that make up the library on a host, the manifest first. */
+  /** The paths of the files that make up the library on a host, the manifest first. Word vectors are left out. */
   async files(): Promise<string[]> {
     return (await this.engine.remote()).files();
   }
@@ -361,9 +366,7 @@ export class Library {
     try {
       if (zip) await this.engine.import(zip);
       const engine = await this.engine.remote();
-      if (!this.options.keywordOnly && !this.engine.address.readOnly) {
-        await engine.useModel(await this.models.choose((await engine.status()).targetModel));
-      }
+      if (!this.options.keywordOnly) await this.chooseModels(engine);
       this.monitor.doesUpkeep = !this.engine.address.readOnly;
       await this.monitor.refresh();
       return this;
@@ -371,6 +374,21 @@ export class Library {
       await this.close();
       throw toError(error);
     }
+  }
+
+  private async chooseModels(engine: Remote<Engine>): Promise<void> {
+    await this.models.chooseReranker();
+    if (this.engine.address.readOnly) {
+      // They are only looked for, in case the library needs them. A search says so if it does.
+      const { model, sparseModel } = this.options;
+      if (model) await this.models.choose(undefined).catch(() => {});
+      if (sparseModel) await this.models.chooseSparse(undefined).catch(() => {});
+      return;
+    }
+    const stored = await engine.status();
+    const model = await this.models.choose(stored.targetModel);
+    await engine.useSparseModel(await this.models.chooseSparse(stored.sparseModel));
+    await engine.useModel(model);
   }
 
   private async *answer(question: string, options: Promise<AskOptions<Library>>) {
@@ -411,7 +429,8 @@ export class Library {
 
   private reach(also: Library[] = []): Reach {
     const addresses = also.map(({ engine }) => engine.address);
-    return { also: addresses, calibration: this.options.keywordOnly ? undefined : calibration() };
+    if (this.options.keywordOnly) return { also: addresses };
+    return { also: addresses, calibration: this.models.calibration(this.status.model) };
   }
 
   private async embed(model: Core.ModelIdentity, purpose: "query" | "passage", texts: string[]) {

@@ -15,7 +15,7 @@ export class Monitor {
   doesUpkeep = false;
   isPaused = false;
   download?: Download;
-  private counts: EngineStatus & Backlog = {
+  private counts: EngineStatus & Backlog & Pick<Status, "sparseModel"> = {
     generation: 0,
     documents: 0,
     chunks: 0,

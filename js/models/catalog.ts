@@ -19,14 +19,14 @@ import {
   nameOf,
   parseManifest,
   parseObject,
-  ROLES,
   sizeOf,
+  type ByRole,
   type Manifest,
   type Part,
-  type Role,
   type Settings,
 } from "./manifest.ts";
 import { findPreset, PRESET_NAMES } from "./presets.ts";
+import type { Use } from "./settings.ts";
 import { findHosted, inspect, type Source } from "./source.ts";
 
 /** A model on this device: in the cache or, under Node, in a folder of its own. */
@@ -62,6 +62,9 @@ export const retryIfDamaged = <T>(attempt: () => Promise<T>) =>
     throw error;
   });
 
+const presetsFor = (use?: Use) =>
+  PRESET_NAMES.filter((name) => !use || findPreset(name)!.settings.kind === use);
+
 export class Catalog {
   private readonly sources = new Map<string, Source>();
   private readonly local = new Map<string, LocalModel>();
@@ -73,12 +76,12 @@ export class Catalog {
   constructor(private readonly options: CatalogOptions) {}
 
   /** What a preset's name, a folder or a URL stands for. */
-  async resolve(name: string): Promise<{ id: string; settings: Settings }> {
+  async resolve(name: string, use?: Use): Promise<{ id: string; settings: Settings }> {
     const preset = findPreset(name);
     if (preset) return preset;
-    const memo = `locations/${fingerprint(name)}.json`;
+    const memo = `locations/${fingerprint(use && use !== "embedder" ? [name, use] : name)}.json`;
     try {
-      const source = await inspect(name, PRESET_NAMES);
+      const source = await inspect(name, presetsFor(use), this.options.assets, use);
       this.sources.set(source.id, source);
       const isLocal =
         ("folder" in source ? source.folder : source.files.config.url).protocol === "file:";
@@ -157,14 +160,14 @@ export class Catalog {
     throw newError("model-damaged", `The stored copy of ${nameOf(id)} is damaged.`);
   }
 
-  async read(model: LocalModel): Promise<Record<Role, Bytes>> {
-    const files = {} as Record<Role, Bytes>;
-    for (const role of ROLES) {
-      const parts = model.manifest.files[role];
-      files[role] = new Uint8Array(sizeOf(parts));
+  async read(model: LocalModel, skipped?: "weights"): Promise<ByRole<Bytes>> {
+    const files = {} as ByRole<Bytes>;
+    for (const [role, listed] of Object.entries(model.manifest.files)) {
+      const parts = role === skipped ? [] : listed;
+      const file = (files[role] = new Uint8Array(sizeOf(parts)));
       await Promise.all(
         parts.map(async (part, index) =>
-          files[role].set(await this.readPart(model, part), sizeOf(parts.slice(0, index))),
+          file.set(await this.readPart(model, part), sizeOf(parts.slice(0, index))),
         ),
       );
     }
@@ -192,9 +195,12 @@ export class Catalog {
       const hosted = folder && (await findHosted(folder, signal));
       const source = hosted?.id === id ? hosted : (this.sources.get(id) ?? findPreset(id));
       if (!source) {
+        const [, remote] = /^endpoint:(.*)/s.exec(id) ?? [];
         throw newError(
           "model-not-found",
-          `The library was embedded with ${id}, which is not here. Open it with that model or embedder, or name another.`,
+          remote
+            ? `The library was embedded with ${nameOf(remote)} at an endpoint. Name that model and its endpoint, or index the library with another model.`
+            : `The library was embedded with ${id}, which is not here. Open it with that model or embedder, or name another.`,
         );
       }
       if (folder && !hosted && folder.protocol !== "file:") {

@@ -1,69 +1,113 @@
+// The models of one open library: which they are, and what each does with a text.
+
+import type { Calibration, ModelIdentity } from "../generated/core.ts";
 import { unlessAborted } from "../runtime/abort.ts";
-import { newError } from "../runtime/errors.ts";
-import { sharedPool, type Lease } from "../runtime/pool.ts";
-import { move, type Remote } from "../runtime/rpc.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
 import type { ModelOptions } from "../types/library.ts";
-import { Catalog, retryIfDamaged, type CatalogOptions, type LocalModel } from "./catalog.ts";
-import { customId, embedWith } from "./custom.ts";
-import { nameOf } from "./manifest.ts";
-import { DEFAULT_EMBEDDER, findPreset, RERANKER } from "./presets.ts";
-import type { ModelFiles, NeuralWorker } from "./protocol.ts";
-import { defaultWorkers, slices } from "./sizing.ts";
-import { createSpawner, type Spawned } from "./spawner.ts";
-import type { ModelIdentity } from "../generated/core.ts";
+import { embedWith, fromFunction, rerankWith, type OutsideEmbedder } from "./custom.ts";
+import { nameOf, QUERY_WEIGHTS, truncatedId, untruncated, type Settings } from "./manifest.ts";
+import { DEFAULT_EMBEDDER, findPreset, presetThresholds, RERANKER } from "./presets.ts";
+import type { Alignment, Impact } from "./protocol.ts";
+import { Runner, type Priority, type RunnerOptions } from "./runner.ts";
+import { entriesOf, queryVocabulary } from "./vocabulary.ts";
 
-type Options = ModelOptions & CatalogOptions & { waitForDownloads: boolean };
+type Options = ModelOptions & RunnerOptions & { endpointEmbedder?: OutsideEmbedder };
+type Purpose = "query" | "passage";
 
-type Call = (worker: Remote<NeuralWorker>, texts: string[]) => Promise<Float32Array>;
+const KINDS: Record<Settings["kind"], string> = {
+  embedder: "an embedding model",
+  reranker: "a reranker",
+  "late-interaction": "a reranker",
+  sparse: "a sparse model",
+};
 
-/** Most pressing first. A question waits for `urgent` passages, but only for so long. */
-const PRIORITIES = ["query", "rerank", "urgent", "passage"] as const;
-type Priority = (typeof PRIORITIES)[number];
-
-/** The last worker keeps its models this long. A judgement: the time until a next question. */
-const LINGER_MILLISECONDS = 120_000;
-/** A question that starts a download waits this long, so as to say why if it fails at once. */
-const FAILURE_MILLISECONDS = 100;
-
-const sleep = (milliseconds: number) =>
-  new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
-
-const leaseWorkers = sharedPool((assets) => ({
-  spawn: createSpawner(assets),
-  lingerMilliseconds: LINGER_MILLISECONDS,
-}));
-
-function join(arrays: Float32Array[]): Float32Array {
-  const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
-  arrays.reduce((offset, array) => (joined.set(array, offset), offset + array.length), 0);
-  return joined;
+function expectKind(
+  { id, settings }: { id: string; settings: Settings },
+  wanted: Settings["kind"],
+) {
+  if (KINDS[settings.kind] === KINDS[wanted]) return;
+  const message = `${nameOf(id)} is ${KINDS[settings.kind]}, not ${KINDS[wanted]}.`;
+  throw newError("model-unsupported", message);
 }
 
-/** Runs the models for one open library, in workers that it shares with the others. */
+const explainMissingSparse = (id: string) => (error: unknown) => {
+  if (toFailure(error).code !== "model-not-found") throw error;
+  const remedy =
+    "Give its folder or URL as the sparse model, or drop it with sparseModel: false or --sparse-model none.";
+  throw newError("model-not-found", `The library's sparse model, ${id}, is not here. ${remedy}`);
+};
+
+/** The first dimensions of each vector. The core scales them to unit length again. */
+function truncate(values: Float32Array, count: number, dimensions: number): Float32Array {
+  const [width, kept] = [values.length / count, new Float32Array(count * dimensions)];
+  if (width < dimensions)
+    throw newError(
+      "invalid-option",
+      `The library is set to keep ${dimensions} dimensions, but its model gives ${width}. Set dimensions to ${width} or fewer.`,
+    );
+  for (let row = 0; row < count; row++)
+    kept.set(values.subarray(row * width, row * width + dimensions), row * dimensions);
+  return kept;
+}
+
 export class Models {
-  private readonly catalog: Catalog;
-  private readonly lease: Lease<Spawned>;
-  /** The jobs that are waiting for a download. */
-  private readonly waiting = new Set<{ id: string; priority: Priority }>();
-  private readonly life = new AbortController();
+  private readonly runner: Runner;
+  private readonly outside?: OutsideEmbedder;
+  private reranker: { id: string; settings: Settings } = findPreset(RERANKER)!;
   private hasPrefetched = false;
-  private passages = new AbortController();
 
   constructor(private readonly options: Options) {
-    this.catalog = new Catalog(options);
-    this.lease = leaseWorkers(options.assets);
+    this.runner = new Runner(options);
+    this.outside = options.embedder ? fromFunction(options.embedder) : options.endpointEmbedder;
   }
 
   /** The model that the options ask for; with none asked for, `stored`, else the default. */
   async choose(stored: ModelIdentity | undefined): Promise<ModelIdentity> {
-    const { model, embedder } = this.options;
-    if (embedder) return { id: customId(embedder), englishOnly: false };
-    if (model === undefined && stored) return stored;
-    const { id, settings } = await this.catalog.resolve(model ?? DEFAULT_EMBEDDER);
-    if (settings.kind !== "embedder") {
-      throw newError("model-unsupported", `${nameOf(id)} is a reranker, not an embedding model.`);
-    }
-    return { id, englishOnly: settings.englishOnly };
+    const { model, dimensions } = this.options;
+    const before = stored && untruncated(stored.id);
+    const cut = (id: string) =>
+      truncatedId(id, dimensions ?? (id === before?.id ? before.dimensions : undefined));
+    if (this.outside) return { id: cut(this.outside.id), englishOnly: false };
+    if (model === undefined && stored) return { ...stored, id: cut(before!.id) };
+    const found = await this.runner.catalog.resolve(model ?? DEFAULT_EMBEDDER, "embedder");
+    expectKind(found, "embedder");
+    return { id: cut(found.id), englishOnly: found.settings.englishOnly };
+  }
+
+  /** The same for the sparse model, of which there is none by default. */
+  async chooseSparse(stored: string | undefined): Promise<string | undefined> {
+    const { sparseModel: wanted } = this.options;
+    if (!wanted) return wanted === false ? undefined : stored;
+    const { model, documentOnly } = typeof wanted === "string" ? { model: wanted } : wanted;
+    const found = await this.runner.catalog.resolve(
+      model,
+      documentOnly ? "document-only" : "sparse",
+    );
+    expectKind(found, "sparse");
+    return found.id;
+  }
+
+  async chooseReranker(): Promise<void> {
+    if (typeof this.options.reranker !== "string") return;
+    this.reranker = await this.runner.catalog.resolve(this.options.reranker, "reranker");
+    expectKind(this.reranker, "reranker");
+  }
+
+  /** `own` is the id of the library's embedder. */
+  calibration(own: string | undefined): Calibration {
+    const { thresholds = {}, embedder, reranker } = this.options;
+    const embedders = { ...presetThresholds() };
+    // The caller's function gets no texts of ours to be measured by: it never has.
+    const given = thresholds.embedder ?? (embedder && embedders[findPreset(DEFAULT_EMBEDDER)!.id]);
+    if (own && given) embedders[own] = given;
+    const custom = typeof reranker === "object" ? reranker : undefined;
+    const { id, settings } = this.reranker;
+    return {
+      embedders,
+      reranker: thresholds.reranker ?? (custom ? undefined : presetThresholds()[id]),
+      rerankerIsEnglishOnly: !custom && settings.englishOnly,
+      rerankerAlignsTokens: !custom && settings.kind === "late-interaction",
+    };
   }
 
   /**
@@ -72,119 +116,104 @@ export class Models {
    * (having started the download) rather than wait for one, unless `waitForDownloads` is set.
    */
   async embed(
-    { id }: ModelIdentity,
-    purpose: "query" | "passage",
+    model: ModelIdentity,
+    purpose: Purpose,
     texts: string[],
     priority: Priority = purpose,
   ) {
-    const { embedder, runtime = "auto" } = this.options;
-    if (embedder && id === customId(embedder) && texts.length > 0) {
-      return unlessAborted(this.signalFor(priority), embedWith(embedder, purpose, texts));
-    }
-    return this.run(id, priority, texts, (worker, slice) =>
-      worker.embed(id, runtime, purpose, slice),
-    );
+    const { outside } = this;
+    const { id, dimensions } = model.id === outside?.id ? { id: model.id } : untruncated(model.id);
+    if (texts.length === 0) return new Float32Array();
+    const values = await (id === outside?.id
+      ? unlessAborted(this.runner.signalFor(priority), embedWith(outside, purpose, texts))
+      : this.runner.compute({
+          id,
+          priority,
+          texts,
+          call: (worker, slice, runtime) => worker.embed(id, runtime, purpose, slice),
+        }));
+    return dimensions ? truncate(values, texts.length, dimensions) : values;
   }
 
-  /** The cross-encoder's logit for each passage. Queues and fails as a query does. */
-  rerank(query: string, passages: string[]): Promise<Float32Array> {
-    const { id } = findPreset(RERANKER)!;
-    return this.run(id, "rerank", passages, (worker, slice) => worker.rerank(id, query, slice));
+  /** The reranker's score for each passage. Queues and fails as a query does. */
+  async rerank(query: string, texts: string[]): Promise<Float32Array> {
+    const [{ reranker }, { id, settings }] = [this.options, this.reranker];
+    if (typeof reranker === "object")
+      return unlessAborted(this.runner.life.signal, rerankWith(reranker, query, texts));
+    if (settings.kind === "late-interaction")
+      return Float32Array.from(await this.align(query, texts), ([score]) => score);
+    return this.runner.compute({
+      id,
+      priority: "rerank",
+      texts,
+      call: (worker, slice, runtime) => worker.rerank(id, runtime, query, slice),
+    });
+  }
+
+  async align(query: string, texts: string[]): Promise<Alignment[]> {
+    const { id } = this.reranker;
+    const slices = await this.runner.run({
+      id,
+      priority: "rerank",
+      texts,
+      call: (worker, slice) => worker.align(id, query, slice),
+    });
+    return slices.flat();
+  }
+
+  async expand(id: string, priority: Purpose, texts: string[]): Promise<Impact[][]> {
+    const slices = await this.runner
+      .run({
+        id,
+        priority,
+        texts,
+        call: (worker, slice) => worker.expand(id, slice),
+      })
+      .catch(explainMissingSparse(id));
+    return slices.flat();
+  }
+
+  /** Nothing for a sparse model that reads queries itself. */
+  async queryVocabulary(id: string): Promise<Impact[] | undefined> {
+    const { settings, files } = await this.runner.describe(id).catch(explainMissingSparse(id));
+    if (!settings.documentOnly) return undefined;
+    return queryVocabulary(id, files.tokenizer, files[QUERY_WEIGHTS]);
+  }
+
+  /** The entries of an embedder's tokenizer. */
+  async vocabulary({ id }: ModelIdentity): Promise<string[]> {
+    return entriesOf((await this.runner.describe(untruncated(id).id)).files.tokenizer);
   }
 
   /** Which of the two can run with no download. */
   async onDevice(id: string | undefined): Promise<{ embedder: boolean; reranker: boolean }> {
-    const has = async (wanted: string) => (await this.catalog.find(wanted)) !== undefined;
-    const embedder = Boolean(this.options.embedder) || (id !== undefined && (await has(id)));
-    return { embedder, reranker: await has(findPreset(RERANKER)!.id) };
+    const has = async (wanted: string) => (await this.runner.catalog.find(wanted)) !== undefined;
+    const embedder = Boolean(this.outside) || (id !== undefined && (await has(untruncated(id).id)));
+    const isCustom = typeof this.options.reranker === "object";
+    return { embedder, reranker: isCustom || (await has(this.reranker.id)) };
   }
 
   /** Starts fetching the reranker, so that it is there for the first question. */
   prefetchReranker(): void {
     // Whoever brings their own embedder expects no download until they ask for reranking.
-    if (this.options.embedder || this.hasPrefetched) return;
+    if (this.outside || typeof this.options.reranker === "object" || this.hasPrefetched) return;
     this.hasPrefetched = true;
-    const { id } = findPreset(RERANKER)!;
+    const [{ id }, { catalog, life }] = [this.reranker, this.runner];
     const prefetch = async () => {
-      if (await this.catalog.find(id)) return;
+      if (await catalog.find(id)) return;
       // The embedder is needed first, and should have the line to itself.
-      await this.catalog.quiet();
-      if (!(await this.catalog.find(id)) && !this.life.signal.aborted) await this.catalog.fetch(id);
+      await catalog.quiet();
+      if (!(await catalog.find(id)) && !life.signal.aborted) await catalog.fetch(id);
     };
     // The first question that needs it reports a failure.
     prefetch().catch(() => {});
   }
 
-  /** Fails the passage jobs that have not finished with `cancelled`, and leaves their download. */
   cancelPassages(): void {
-    const waiting = [...this.waiting];
-    this.passages.abort(newError("cancelled", "Embedding was cancelled."));
-    this.passages = new AbortController();
-    for (const { id } of waiting) {
-      if (waiting.every((job) => job.id !== id || job.priority === "passage"))
-        this.catalog.stop(id);
-    }
+    this.runner.cancelPassages();
   }
 
   close(): void {
-    const reason = newError("closed", "The library was closed.");
-    this.life.abort(reason);
-    this.passages.abort(reason);
-    this.lease.close(reason);
-    this.catalog.close();
-  }
-
-  private signalFor(priority: Priority): AbortSignal {
-    return (priority === "passage" ? this.passages : this.life).signal;
-  }
-
-  private async run(id: string, priority: Priority, texts: string[], call: Call) {
-    if (texts.length === 0) return new Float32Array();
-    const signal = this.signalFor(priority);
-    return retryIfDamaged(async () => {
-      const { manifest } = await this.obtain(id, priority, signal);
-      const runtime = (priority !== "rerank" && this.options.runtime) || "auto";
-      const results = await this.lease.run({
-        slices: slices(texts).map((slice) => ({ parent, remote }) => {
-          parent.files = (model) => this.files(model);
-          return call(remote, slice);
-        }),
-        priority: PRIORITIES.indexOf(priority),
-        needs: `${id} ${runtime}`,
-        workers: this.options.workers ?? defaultWorkers(manifest, runtime),
-        signal,
-      });
-      return join(results);
-    });
-  }
-
-  private async obtain(id: string, priority: Priority, signal: AbortSignal): Promise<LocalModel> {
-    const found = await this.catalog.find(id);
-    signal.throwIfAborted();
-    this.life.signal.throwIfAborted();
-    if (found) return found;
-    const isNew = !this.catalog.isFetching(id);
-    const earlier = this.catalog.failures.get(id);
-    const download = this.catalog.fetch(id);
-    if (priority !== "passage" && !this.options.waitForDownloads) {
-      const ended = download.catch(() => undefined);
-      const model = isNew && (await Promise.race([ended, sleep(FAILURE_MILLISECONDS)]));
-      if (model) return model;
-      const failure = this.catalog.failures.get(id) ?? earlier;
-      const state = failure
-        ? `is not on this device. ${failure.message}`
-        : "is still being downloaded.";
-      throw newError("model-not-ready", `The model ${nameOf(id)} ${state}`);
-    }
-    const job = { id, priority };
-    this.waiting.add(job);
-    return unlessAborted(signal, download).finally(() => this.waiting.delete(job));
-  }
-
-  private async files(id: string): Promise<ModelFiles> {
-    const model = await this.catalog.find(id);
-    if (!model) throw newError("model-damaged", `${nameOf(id)} is no longer stored.`);
-    const { weights, ...others } = await this.catalog.read(model);
-    return { ...others, weights: move(weights), settings: model.manifest };
+    this.runner.close();
   }
 }

@@ -3,24 +3,24 @@
 
 import { host } from "#model-host";
 import type { Assets } from "../runtime/platform/locate.ts";
-import { FileDownload, type Transfer } from "./download.ts";
-import type { Bytes } from "../runtime/rpc.ts";
+import { FileDownload, type RemoteFile, type Transfer } from "./download.ts";
+import { move, type Bytes } from "../runtime/rpc.ts";
 import {
   encodeObject,
   fileOf,
   folderOf,
   isIntact,
+  laterSettings,
   MANIFEST,
   PART_SIZE,
   partsOf,
-  ROLES,
   sha256,
   sizeOf,
   type Manifest,
   type Part,
 } from "./manifest.ts";
-import type { Checkpoint, Hosted, Source } from "./source.ts";
-import { quantize } from "./spawner.ts";
+import { externalUrl, type Checkpoint, type Hosted, type Source } from "./source.ts";
+import { inOwnWorker } from "./spawner.ts";
 
 interface Installation extends Transfer {
   assets: Assets;
@@ -52,35 +52,68 @@ async function saveParts(id: string, file: Bytes): Promise<Part[]> {
   return parts;
 }
 
-async function prepare({ id, settings, files }: Checkpoint, job: Installation): Promise<Manifest> {
-  const manifest: Manifest = {
-    version: 1,
-    id,
-    ...settings,
-    files: { config: [], tokenizer: [], weights: [] },
-  };
-  const knownSize = sizeOf(ROLES.map((role) => ({ size: files[role].size ?? 0 })));
-  const downloads = [];
-  let done = 0;
-  for (const role of ROLES) {
-    const download = new FileDownload(files[role], folderOf(id));
-    downloads.push(download);
-    let bytes = await download.run({
-      signal: job.signal,
-      onProgress: (loaded, total = loaded) =>
-        job.onProgress(done + loaded, knownSize + (files[role].size ? 0 : Math.max(loaded, total))),
-    });
-    done += bytes.length;
-    if (role === "weights" && settings.format === "safetensors") {
-      bytes = await quantize(job.assets, bytes).catch(async (error: { code?: string }) => {
-        if (error.code === "model-invalid") await download.forget();
-        throw error;
-      });
-    }
-    manifest.files[role] = await saveParts(id, bytes);
+/** Downloads a checkpoint's files one after another, as one progress. */
+class Downloads {
+  private readonly started: FileDownload[] = [];
+  private done = 0;
+  private total: number;
+
+  constructor(
+    private readonly checkpoint: Checkpoint,
+    private readonly transfer: Transfer,
+  ) {
+    this.total = sizeOf(Object.values(checkpoint.files).map(({ size = 0 }) => ({ size })));
   }
-  for (const download of downloads) await download.forget();
-  return manifest;
+
+  async fetch(file: RemoteFile): Promise<Bytes> {
+    const download = new FileDownload(file, folderOf(this.checkpoint.id));
+    this.started.push(download);
+    const unlisted = (bytes: number) => (file.size ? 0 : bytes);
+    const bytes = await download.run({
+      signal: this.transfer.signal,
+      onProgress: (loaded, total = loaded) =>
+        this.transfer.onProgress(
+          this.done + loaded,
+          this.total + unlisted(Math.max(loaded, total)),
+        ),
+    });
+    this.done += bytes.length;
+    this.total += unlisted(bytes.length);
+    return bytes;
+  }
+
+  async forget(): Promise<void> {
+    for (const download of this.started) await download.forget();
+  }
+}
+
+/** As one file: int8 if it is safetensors, and with any external data if it is ONNX. */
+async function fetchWeights(checkpoint: Checkpoint, downloads: Downloads, assets: Assets) {
+  const { settings, files, mayHaveExternalData } = checkpoint;
+  const bytes = await downloads.fetch(files.weights);
+  if (settings.format === "onnx" && !mayHaveExternalData) return bytes;
+  return inOwnWorker(assets, async (worker) => {
+    if (settings.format === "safetensors") return worker.quantize(move(bytes));
+    const data = [];
+    for (const name of await worker.externalFiles(bytes))
+      data.push(move(await downloads.fetch({ url: externalUrl(name, files.weights.url) })));
+    return data.length > 0 ? worker.withExternalData(bytes, ...data) : bytes;
+  }).catch(async (error: { code?: string }) => {
+    if (error.code === "model-invalid") await downloads.forget();
+    throw error;
+  });
+}
+
+async function prepare(checkpoint: Checkpoint, job: Installation): Promise<Manifest> {
+  const { id, settings } = checkpoint;
+  const [downloads, files] = [new Downloads(checkpoint, job), {} as Manifest["files"]];
+  for (const [role, file] of Object.entries(checkpoint.files)) {
+    const bytes =
+      role === "weights" ? fetchWeights(checkpoint, downloads, job.assets) : downloads.fetch(file);
+    files[role] = await saveParts(id, await bytes);
+  }
+  await downloads.forget();
+  return { version: laterSettings(settings).length > 0 ? 2 : 1, id, ...settings, files };
 }
 
 export async function install(source: Source, job: Installation): Promise<Manifest> {

@@ -15,6 +15,7 @@ import {
   type Manifest,
 } from "./manifest.ts";
 import { DEFAULT_EMBEDDER, RERANKER } from "./presets.ts";
+import type { Use } from "./settings.ts";
 
 async function copy(catalog: Catalog, id: string, out: string): Promise<Manifest> {
   const model = (await catalog.find(id)) ?? (await catalog.fetch(id));
@@ -35,10 +36,11 @@ export async function prepareModels(
   names: string[] = [DEFAULT_EMBEDDER, RERANKER],
   out: string = cacheFolder(),
   onDownload: CatalogOptions["onDownload"] = () => {},
+  use?: Use,
 ): Promise<{ out: string; manifests: Manifest[] }> {
   const catalog = new Catalog({ assets: platform.resolveAssets(), onDownload });
   const models = await Promise.all(
-    names.map(async (name) => (isModelId(name) ? { id: name } : catalog.resolve(name))),
+    names.map(async (name) => (isModelId(name) ? { id: name } : catalog.resolve(name, use))),
   );
   const manifests = [];
   for (const { id } of models) manifests.push(await retryIfDamaged(() => copy(catalog, id, out)));

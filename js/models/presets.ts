@@ -1,5 +1,5 @@
 import { host } from "#model-host";
-import type { Calibration, Thresholds } from "../generated/core.ts";
+import type { Thresholds } from "../generated/core.ts";
 import { modelId, ROLES, type Role, type Settings } from "./manifest.ts";
 import type { Checkpoint } from "./source.ts";
 
@@ -147,14 +147,11 @@ export function findPreset(wanted: string): Checkpoint | undefined {
   return undefined;
 }
 
-let calibrated: Calibration | undefined;
+let known: Record<string, Thresholds> | undefined;
 
-export function calibration(): Calibration {
-  return (calibrated ??= {
-    embedders: Object.fromEntries(
-      PRESET_NAMES.map((name) => [findPreset(name)!.id, PRESETS[name]!.thresholds]),
-    ),
-    reranker: PRESETS[RERANKER]!.thresholds,
-    rerankerIsEnglishOnly: findPreset(RERANKER)!.settings.englishOnly,
-  });
+/** By the models' ids. */
+export function presetThresholds(): Record<string, Thresholds> {
+  return (known ??= Object.fromEntries(
+    PRESET_NAMES.map((name) => [findPreset(name)!.id, PRESETS[name]!.thresholds]),
+  ));
 }

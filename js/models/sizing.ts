@@ -6,6 +6,8 @@ import type { Runtime } from "./protocol.ts";
 
 /** About two passages: the longest that a question waits for a busy worker. */
 const SLICE_CHARACTERS = 2000;
+/** A GPU is fast only on many at once. This is about two submissions. */
+const GPU_SLICE_CHARACTERS = 32_000;
 /** A text's special tokens and its call cost about as much as this many characters. */
 const TEXT_OVERHEAD = 40;
 /** A judgement: each worker holds a copy of the model. */
@@ -15,14 +17,14 @@ const ASSUMED_GIGABYTES = 4;
 /** A judgement: the page, the engine and other programs need the rest. */
 const MEMORY_SHARE = 1 / 8;
 
-export function slices(texts: string[]): string[][] {
+export function slices(texts: string[], runtime?: Runtime): string[][] {
   const all: string[][] = [];
   let room = 0;
   for (const text of texts) {
     const cost = text.length + TEXT_OVERHEAD;
     if (cost > room) {
       all.push([]);
-      room = SLICE_CHARACTERS;
+      room = runtime === "webgpu" ? GPU_SLICE_CHARACTERS : SLICE_CHARACTERS;
     }
     all.at(-1)!.push(text);
     room -= cost;

@@ -4,23 +4,27 @@ import { platform } from "#platform";
 import { newError } from "../runtime/errors.ts";
 import { fetchIfPresent, probe, shown, type RemoteFile } from "./download.ts";
 import { HUB } from "./host/types.ts";
-import type { Bytes } from "../runtime/rpc.ts";
+import type { Assets } from "../runtime/platform/locate.ts";
+import { move } from "../runtime/rpc.ts";
 import {
   MANIFEST,
   modelId,
   parseManifest,
   parseObject,
   sha256,
+  type ByRole,
   type Manifest,
-  type Role,
   type Settings,
 } from "./manifest.ts";
+import { readSettings, type Use } from "./settings.ts";
+import { inOwnWorker } from "./spawner.ts";
 
 /** A model's files as its authors publish them. */
 export interface Checkpoint {
   id: string;
   settings: Settings;
-  files: Record<Role, RemoteFile>;
+  files: ByRole<RemoteFile>;
+  mayHaveExternalData?: boolean;
 }
 
 /** A folder that `citelet models` wrote. */
@@ -40,8 +44,10 @@ const WEIGHTS = [
   "model.onnx",
   "model.safetensors",
 ];
-/** BERT's own window. Attention's cost grows with its square. */
-const MAX_WINDOW = 512;
+
+/** An ONNX file names its external data by a path, of which no character is a URL's syntax. */
+export const externalUrl = (path: string, onnx: URL) =>
+  new URL(`./${path.split("/").map(encodeURIComponent).join("/")}`, onnx);
 
 export async function findHosted(folder: URL, signal?: AbortSignal): Promise<Hosted | undefined> {
   const url = new URL(MANIFEST, folder);
@@ -53,63 +59,30 @@ export async function findHosted(folder: URL, signal?: AbortSignal): Promise<Hos
   throw newError("model-invalid", `${shown(url)} is not a manifest that this version reads.`);
 }
 
-async function findWeights(folder: URL): Promise<RemoteFile | undefined> {
-  for (const url of WEIGHTS.map((path) => new URL(path, folder))) {
+/** With what stands for them in the model's id. */
+async function findWeights(folder: URL, paths: string[], assets: Assets) {
+  for (const url of paths.map((path) => new URL(path, folder))) {
     const response = await probe(url);
     if (!response) continue;
-    if (url.protocol === "file:") {
-      const bytes = new Uint8Array(await response.arrayBuffer());
-      return { url, size: bytes.length, sha256: await sha256(bytes) };
+    // Remote weights are known by their URL, so that opening a library does not wait for them.
+    if (url.protocol !== "file:") {
+      await response.body?.cancel();
+      return { file: { url }, marks: [url.href] };
     }
-    await response.body?.cancel();
-    return { url };
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const file = { url, size: bytes.length, sha256: await sha256(bytes) };
+    const marks = [file.sha256];
+    // What is wrong with the file is said when it is installed.
+    const names = url.pathname.endsWith(".onnx")
+      ? await inOwnWorker(assets, (worker) => worker.externalFiles(move(bytes))).catch(() => [])
+      : [];
+    for (const name of names) {
+      const data = await fetchIfPresent(externalUrl(name, url));
+      if (data) marks.push(await sha256(data));
+    }
+    return { file, marks };
   }
   return undefined;
-}
-
-/** Reads what sentence-transformers saves beside a model. Without it: mean pooling, no prefixes. */
-async function readSettings(folder: URL, config: Bytes, weights: URL): Promise<Settings> {
-  const paths = [
-    "1_Pooling/config.json",
-    "sentence_bert_config.json",
-    "config_sentence_transformers.json",
-    "modules.json",
-    "tokenizer_config.json",
-  ];
-  const [pooling = {}, reading = {}, usage = {}, modules = {}, tokenizer = {}] = await Promise.all(
-    paths.map(async (path) => parseObject(await fetchIfPresent(new URL(path, folder)))),
-  );
-  const modes = Object.keys(pooling).filter(
-    (key) => key.startsWith("pooling_mode_") && pooling[key],
-  );
-  const mode = String(pooling.pooling_mode ?? (modes.join() || "mean"));
-  const steps = Object.values(modules).map((step) =>
-    String((step as { type?: string } | null)?.type),
-  );
-  const extra = steps.find((step) => !/(Transformer|Pooling|Normalize)$/.test(step));
-  const known = /^(?:pooling_mode_)?(mean|cls)(?:_tokens?)?$/.exec(mode)?.[1];
-  if (extra || !known) {
-    throw newError(
-      "model-unsupported",
-      `The model in ${shown(folder)} needs ${extra ?? mode}; only mean and CLS pooling are supported.`,
-    );
-  }
-  const prompts = Object(usage.prompts) as Record<string, unknown>;
-  const { max_position_embeddings: positions, architectures } = parseObject(config) ?? {};
-  const limits = [reading.max_seq_length, tokenizer.model_max_length, positions, MAX_WINDOW].filter(
-    Number.isInteger,
-  ) as number[];
-  return {
-    kind: String(architectures).includes("SequenceClassification") ? "reranker" : "embedder",
-    format: weights.pathname.endsWith(".onnx") ? "onnx" : "safetensors",
-    pooling: known as Settings["pooling"],
-    window: Math.min(...limits),
-    prefixes: {
-      query: String(prompts.query ?? ""),
-      passage: String(prompts.passage || prompts.document || ""),
-    },
-    englishOnly: false,
-  };
 }
 
 /** A hub's URL ends in `<name>/resolve/<revision>/`. */
@@ -124,7 +97,12 @@ function nameFrom(folder: URL): string {
 }
 
 /** The model in a folder or at a URL: a prepared one, or one laid out as on the Hugging Face hub. */
-export async function inspect(location: string, presetNames: string[]): Promise<Source> {
+export async function inspect(
+  location: string,
+  presetNames: string[],
+  assets: Assets,
+  use?: Use,
+): Promise<Source> {
   const isWeb = /^https?:\/\//i.test(location) && URL.canParse(location);
   const folder = new URL(isWeb ? location.replace(/\/?$/, "/") : platform.resolveAssets(location));
   const hosted = await findHosted(folder);
@@ -134,7 +112,7 @@ export async function inspect(location: string, presetNames: string[]): Promise<
     newError(
       "model-not-found",
       `There is no model at ${shown(folder)}: ${file} is missing. ` +
-        `Give one of ${presetNames.join(", ")}, a folder, or a URL such as ${HUB}OWNER/NAME/resolve/REVISION/.`,
+        `Give ${presetNames.map((name) => `${name}, `).join("")}a folder, or a URL such as ${HUB}OWNER/NAME/resolve/REVISION/.`,
     );
   const pin = async (path: string) => {
     const url = new URL(path, folder);
@@ -144,14 +122,20 @@ export async function inspect(location: string, presetNames: string[]): Promise<
   };
   const [config, configBytes] = await pin("config.json");
   const [tokenizer] = await pin("tokenizer.json");
-  const weights = await findWeights(folder);
+  const { settings, extras } = await readSettings(folder, parseObject(configBytes) ?? {}, use);
+  // Exports to ONNX often lack a head, or lose the names of its weights.
+  const hasOwnHead = settings.kind === "sparse" || settings.kind === "late-interaction";
+  const weights = await findWeights(folder, hasOwnHead ? WEIGHTS.toReversed() : WEIGHTS, assets);
   if (!weights) throw missing("model.safetensors or onnx/model.onnx");
-  const settings = await readSettings(folder, configBytes, weights.url);
-  // Remote weights are known by their URL, so that opening a library does not wait for them.
-  const checkpoint = [config.sha256, tokenizer.sha256, weights.sha256 ?? weights.url.href];
-  return {
-    id: modelId(nameFrom(folder), checkpoint, settings),
-    settings,
-    files: { config, tokenizer, weights },
-  };
+  const files: Checkpoint["files"] = { config, tokenizer, weights: weights.file };
+  const marks = [config.sha256, tokenizer.sha256, ...weights.marks];
+  for (const [role, path] of Object.entries(extras)) {
+    const [file] = await pin(path);
+    files[role] = file;
+    marks.push(file.sha256);
+  }
+  const format = weights.file.url.pathname.endsWith(".onnx") ? "onnx" : "safetensors";
+  const whole: Settings = { ...settings, format };
+  const id = modelId(nameFrom(folder), marks, whole);
+  return { id, settings: whole, files, mayHaveExternalData: true };
 }

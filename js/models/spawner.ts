@@ -4,7 +4,7 @@ import { host } from "#model-host";
 import { platform } from "#platform";
 import { memoize } from "../runtime/memoize.ts";
 import type { Assets } from "../runtime/platform/locate.ts";
-import { connect, move, type Bytes, type Connection } from "../runtime/rpc.ts";
+import { connect, type Connection, type Remote } from "../runtime/rpc.ts";
 import type { NeuralParent, NeuralWorker } from "./protocol.ts";
 
 /** Whoever gives the worker a job sets `parent.files`, since each library finds its own models. */
@@ -36,9 +36,11 @@ export function createSpawner(assets: Assets): () => Spawned {
   };
 }
 
-/** Turns a safetensors checkpoint into int8, in a worker that takes its memory with it when it ends. */
-export async function quantize(assets: Assets, checkpoint: Bytes): Promise<Bytes> {
-  const spawn = createSpawner(assets);
-  const worker = spawn();
-  return worker.remote.quantize(move(checkpoint)).finally(() => void worker.close());
+/** Prepares a model's files in a worker that takes its memory with it when it ends. */
+export async function inOwnWorker<T>(
+  assets: Assets,
+  work: (worker: Remote<NeuralWorker>) => Promise<T>,
+): Promise<T> {
+  const worker = createSpawner(assets)();
+  return work(worker.remote).finally(() => void worker.close());
 }

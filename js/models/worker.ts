@@ -1,92 +1,54 @@
-// Embeds and reranks. It asks whoever started it for code and models, as it first needs them.
+// Runs the models. It asks whoever started it for code and files, as it first needs them.
 
 import { platform } from "#platform";
+import type { Batch } from "../generated/neural.js";
 import { newError, toFailure } from "../runtime/errors.ts";
 import { memoize } from "../runtime/memoize.ts";
-import * as relaxedGlue from "../generated/neural-relaxed.js";
-import * as simdGlue from "../generated/neural.js";
-import { nameOf } from "./manifest.ts";
-import type { ModelFiles, NeuralParent, NeuralWorker, Runtime } from "./protocol.ts";
 import { connect, move, type Bytes } from "../runtime/rpc.ts";
+import { Loader } from "./load.ts";
+import { nameOf } from "./manifest.ts";
+import type { CpuRuntime, NeuralParent, NeuralWorker } from "./protocol.ts";
+import { GpuEncoder } from "./webgpu/encoder.ts";
 
-const text = (bytes: Bytes) => new TextDecoder().decode(bytes);
+const load = new Loader((name) => parent.compile(name));
 
-const neural = memoize(async () => {
-  const { module, relaxed } = await parent.compile("neural");
-  // The two builds differ in their kernels alone.
-  const glue = relaxed ? (relaxedGlue as unknown as typeof simdGlue) : simdGlue;
-  await glue.default({ module_or_path: module });
-  return glue;
+const embedders = memoize(async (id: string, runtime: CpuRuntime) => {
+  const [, files] = await Promise.all([load.neural(), parent.files(id)]);
+  return { embedder: await load.embedder(files, runtime), prefixes: files.settings.prefixes };
+});
+const rerankers = memoize(async (id: string) => load.reranker(await parent.files(id)));
+const sparseEncoders = memoize(async (id: string) => load.sparseEncoder(await parent.files(id)));
+const aligners = memoize(async (id: string) => load.lateInteraction(await parent.files(id)));
+
+const gpuEncoders = memoize(async (id: string) => {
+  const files = await parent.files(id);
+  const { kind, pooling } = files.settings;
+  return GpuEncoder.create(await load.forGpu(files), kind === "reranker" ? "cls" : pooling);
 });
 
-async function tokenizer(files: ModelFiles) {
-  const { Tokenizer } = await neural();
-  const json = text(files.tokenizer);
-  const bert = Tokenizer.bert(json);
-  if (bert) return bert;
-  const library = await import("../generated/tokenizer.js");
-  await library.default({ module_or_path: (await parent.compile("tokenizer")).module });
+/** Nothing if the device fails, which leaves the work to the processor. */
+async function onGpu(id: string, batch: Batch, finish: (rows: Float32Array) => Float32Array) {
+  let encoder;
   try {
-    return Tokenizer.foreign(new library.AnyTokenizer(json));
+    encoder = await gpuEncoders(id);
+    return finish(await encoder.run(batch));
   } catch (error) {
-    throw newError("model-invalid", toFailure(error).message);
+    const { code, message } = toFailure(error);
+    const isOurs = !encoder && code !== "internal";
+    if (isOurs || error instanceof WebAssembly.RuntimeError) throw error;
+    console.warn(`Citelet: the GPU failed, so the processor takes over. ${message}`);
+    encoder?.close();
+    return undefined;
+  } finally {
+    batch.free();
   }
 }
-
-async function backbone({ settings, config, weights }: ModelFiles, runtime: Runtime) {
-  const { Backbone } = await neural();
-  if (runtime !== "tract") {
-    try {
-      return Backbone.fused(text(config), settings.format, weights);
-    } catch (error) {
-      const { code, message } = toFailure(error);
-      if (code !== "model-unsupported") throw error;
-      if (runtime === "fused" || settings.format !== "onnx") {
-        throw newError(code, `${message}. tract may run it, from an ONNX file`);
-      }
-    }
-  }
-  if (settings.format !== "onnx") {
-    throw newError("model-unsupported", "tract reads ONNX files only, and it is safetensors");
-  }
-  const tract = await import("../generated/tract.js");
-  await tract.default({ module_or_path: (await parent.compile("tract")).module });
-  try {
-    return Backbone.foreign(new tract.TractEncoder(weights));
-  } catch (error) {
-    throw newError("model-unsupported", toFailure(error).message);
-  }
-}
-
-const embedders = memoize(async (id: string, runtime: Runtime) => {
-  const [{ Embedder }, files] = await Promise.all([neural(), parent.files(id)]);
-  const { pooling, window, prefixes } = files.settings;
-  const embedder = new Embedder(
-    await backbone(files, runtime),
-    await tokenizer(files),
-    pooling,
-    window,
-  );
-  return { embedder, prefixes };
-});
-
-const rerankers = memoize(async (id: string) => {
-  const [{ Reranker }, files] = await Promise.all([neural(), parent.files(id)]);
-  return new Reranker(
-    text(files.config),
-    files.settings.format,
-    files.weights,
-    await tokenizer(files),
-  );
-});
 
 /** The wasm module says what is wrong with a model, but does not know its name. */
-async function naming<T extends ArrayBufferView>(
-  model: string,
-  work: () => Promise<T>,
-): Promise<T> {
+async function naming<T>(model: string, work: () => Promise<T>): Promise<T> {
   try {
-    return move(await work());
+    const result = await work();
+    return ArrayBuffer.isView(result) ? move(result) : result;
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code !== "model-invalid" && code !== "model-unsupported") throw error;
@@ -97,13 +59,31 @@ async function naming<T extends ArrayBufferView>(
 const worker: NeuralWorker = {
   embed: (id, runtime, purpose, texts) =>
     naming(nameOf(id), async () => {
-      const { embedder, prefixes } = await embedders(id, runtime);
-      return embedder.embed(prefixes[purpose], texts);
+      const { embedder, prefixes } = await embedders(id, runtime === "webgpu" ? "auto" : runtime);
+      if (runtime !== "webgpu") return embedder.embed(prefixes[purpose], texts);
+      const batch = embedder.batch(prefixes[purpose], texts);
+      return onGpu(id, batch, (rows) => embedder.finish(batch, rows));
     }),
-  rerank: (id, query, passages) =>
-    naming(nameOf(id), async () => (await rerankers(id)).score(query, passages)),
+  rerank: (id, runtime, query, passages) =>
+    naming(nameOf(id), async () => {
+      const reranker = await rerankers(id);
+      if (runtime !== "webgpu") return reranker.score(query, passages);
+      const batch = reranker.batch(query, passages);
+      return onGpu(id, batch, (rows) => reranker.finish(batch, rows));
+    }),
+  expand: (id, texts) =>
+    naming(nameOf(id), async () => {
+      const encoder = await sparseEncoders(id);
+      return texts.map((text) => encoder.encode(text));
+    }),
+  align: (id, query, passages) =>
+    naming(nameOf(id), async () => (await aligners(id)).align(query, passages)),
   quantize: (checkpoint) =>
-    naming("the model", async () => (await neural()).quantize(checkpoint) as Bytes),
+    naming("the model", async () => (await load.neural()).quantize(checkpoint) as Bytes),
+  externalFiles: (onnx) =>
+    naming("the model", async () => (await load.neural()).externalFiles(onnx)),
+  withExternalData: (onnx, ...files) =>
+    naming("the model", async () => (await load.neural()).withExternalData(onnx, files) as Bytes),
 };
 
 const parent = connect<NeuralParent>(platform.parent(), worker).remote;

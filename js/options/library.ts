@@ -4,7 +4,7 @@ import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
 import type { PageOptions, SavedPassage, TagChange } from "../types/documents.ts";
-import type { ExportOptions, OpenOptions } from "../types/library.ts";
+import type { EmbeddingEndpoint, ExportOptions, OpenOptions } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
 import type { Rule, Rules } from "./check.ts";
 import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
@@ -97,8 +97,10 @@ const SEARCH: Rules<SearchOptions & { also: never }> = {
   typos: boolean,
   exact: boolean,
   embedBudget: number,
+  wordVectors: boolean,
   fusion: oneOf("blend", "rrf"),
   keywordWeight: number,
+  impactWeight: number,
   rrfConstant: number,
   feedback: number,
   documentWeight: number,
@@ -141,7 +143,7 @@ const ASK: Rules<Answers.AskOptions> = {
 
 export const MODEL = {
   model: rule("a name, a folder or a URL", (value) => typeof value === "string" && value !== ""),
-  runtime: oneOf("auto", "fused", "tract"),
+  runtime: oneOf("auto", "fused", "tract", "webgpu"),
   workers: whole(1, 64),
 };
 
@@ -152,12 +154,52 @@ export const READ = {
   ),
 };
 
+const embeddingServer = object({
+  provider: string,
+  url: string,
+  model: string,
+  apiKey: string,
+  timeout: number,
+  retries: count,
+  prefixes: object({ query: string, passage: string }, "data"),
+} satisfies Rules<EmbeddingEndpoint>);
+
+const embeddingEndpoint: Rule = (value, { name }) => {
+  const at = { name, code: "invalid-endpoint" } as const;
+  const checked = embeddingServer(value, at) as EmbeddingEndpoint;
+  MODEL.model(checked.model, { ...at, name: `${name}.model` });
+  return checked;
+};
+
+const scale = rule(
+  "an object with the numbers weak and strong, the first below the second",
+  (it) => {
+    const { weak, strong } = Object(it);
+    return Number.isFinite(weak) && Number.isFinite(strong) && weak < strong;
+  },
+);
+
+const sparse = object({ model: MODEL.model, documentOnly: boolean });
+const sparseModel: Rule = (value, at) => {
+  if (value === false) return value;
+  MODEL.model(typeof value === "object" ? Object(value).model : value, at);
+  return typeof value === "object" ? sparse(value, at) : value;
+};
+
 const open = object({
   ...MODEL,
   embedder: rule(
     "an object with an id and an embed function",
     (it) => Object(it).id && has(it, "embed"),
   ),
+  embeddingEndpoint,
+  dimensions: whole(1, 8192),
+  reranker: rule(
+    "a name, a folder, a URL, or an object with a score function",
+    (it) => (typeof it === "string" && it !== "") || has(it, "score"),
+  ),
+  thresholds: object({ embedder: scale, reranker: scale }),
+  sparseModel,
   modelFolder: address,
   assets: address,
   keywordOnly: flag,
@@ -170,6 +212,11 @@ export function checkOpen(given: OpenOptions | undefined): OpenOptions {
   const options = checker<OpenOptions>(open)(given);
   if (options.model && options.embedder)
     throw newError("invalid-option", "Give either a model or an embedder, not both.");
+  if (options.embeddingEndpoint && (options.model || options.embedder))
+    throw newError(
+      "invalid-option",
+      "An endpoint that embeds has a model of its own, so give no other model or embedder.",
+    );
   return options;
 }
 
@@ -178,6 +225,7 @@ export const checkAdd = optionsOf<AddOptions>({
   signal,
   onProgress: lenient(callback),
   embedLargeTables: flag,
+  chunking: oneOf("paragraphs", "topics"),
   reread: boolean,
   force: flag,
   addedBy: string,

@@ -4,7 +4,7 @@ import type { BuildSiteOptions, PublishAppOptions } from "../types/publish.ts";
 import { boolean, callback, optionsOf, string } from "./check.ts";
 import { MODEL, READ } from "./library.ts";
 
-const BUILD = { ...MODEL, onProgress: callback };
+const BUILD = { ...MODEL, wordVectors: boolean, onProgress: callback };
 
 export const checkSite = optionsOf<BuildSiteOptions>({ ...BUILD, embed: boolean, cache: string });
 

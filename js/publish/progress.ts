@@ -22,7 +22,7 @@ export async function withLibrary<T>(
   library.subscribe(({ download, embedding, chunks, pending }) => {
     if (download) forDownloads(onProgress)(download);
     else if (embedding === "running")
-      onProgress?.({ step: "embed", done: chunks - pending, total: chunks });
+      onProgress?.({ step: "embed", done: Math.max(0, chunks - pending), total: chunks });
   });
   return work(library).finally(() => library.close());
 }

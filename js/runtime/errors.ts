@@ -19,7 +19,8 @@ export class CiteletError extends Error {
 export type ErrorCode =
   | "asset-invalid" | "asset-missing" | "cancelled" | "closed" | "damaged-file"
   | "duplicate-source" | "embedder-failed" | "empty-file" | "empty-source" | "encrypted-file"
-  | "exported-library" | "generator-failed"
+  | "exported-library" | "generator-failed" | "gpu-unavailable" | "context-overflow"
+  | "length-limit" | "no-browser-model" | "reranker-failed"
   | "insecure-context" | "internal" | "invalid-dataset" | "invalid-endpoint" | "invalid-filter"
   | "invalid-input" | "invalid-option" | "library-exists" | "library-not-found"
   | "library-unreachable" | "model-corrupt" | "model-damaged" | "model-download-failed"

@@ -8,5 +8,6 @@ export interface Descriptor {
   /** How to narrow a search to each language. Empty if there is only one. */
   languages: Record<string, { language?: string; tag?: string }>;
   hasMeta: boolean;
+  hasWordVectors?: boolean;
   modelBytes?: number;
 }

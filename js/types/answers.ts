@@ -22,6 +22,12 @@ export interface CustomGenerator {
   maxAnswerTokens?: number;
 }
 
+export interface BrowserModelOptions {
+  /** While the browser downloads its model: the share that has arrived, from 0 to 1. */
+  onProgress?(share: number): void;
+  signal?: AbortSignal;
+}
+
 /** Who writes, and who may stop it. */
 export interface GenerationOptions {
   endpoint?: Core.Endpoint | CustomGenerator;

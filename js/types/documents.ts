@@ -1,4 +1,4 @@
-import type { CorePageRequest, Failure, Markup } from "../generated/core.ts";
+import type { Chunking, CorePageRequest, Failure, Markup } from "../generated/core.ts";
 import type { Filter } from "./search.ts";
 
 // prettier-ignore
@@ -49,6 +49,8 @@ export interface AddOptions extends ReadOptions {
   onProgress?(progress: AddProgress): void;
   /** Embed huge tables too, which are otherwise searched by keyword only. */
   embedLargeTables?: boolean;
+  /** Where long runs of paragraphs are cut. A stored document that was cut otherwise is cut again. */
+  chunking?: Chunking;
   /** Read an unchanged file again if it is `outdated`. It keeps its details, as with `reread`. */
   reread?: boolean;
   /** @internal Read even the files that the library has already. */

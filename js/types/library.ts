@@ -1,6 +1,6 @@
-import type { Failure } from "../generated/core.ts";
+import type { Endpoint, Failure, Thresholds } from "../generated/core.ts";
 
-export type { RepairResult } from "../generated/core.ts";
+export type { RepairResult, Thresholds } from "../generated/core.ts";
 
 /** The caller's own embedding model. */
 export interface CustomEmbedder {
@@ -9,13 +9,38 @@ export interface CustomEmbedder {
   embed(texts: string[], purpose: "query" | "passage"): Promise<ArrayLike<number>[]>;
 }
 
+/** The caller's own reranker. */
+export interface CustomReranker {
+  /** One score for each passage. Higher means that it answers the query better. */
+  score(query: string, passages: string[]): Promise<ArrayLike<number>> | ArrayLike<number>;
+}
+
+/** A server that embeds. It is sent every passage of the library, and every query. */
+export interface EmbeddingEndpoint extends Pick<
+  Endpoint,
+  "provider" | "url" | "apiKey" | "timeout" | "retries"
+> {
+  model: string;
+  /** What the model was trained to find before each kind of text. By default, what its name suggests. */
+  prefixes?: { query: string; passage: string };
+}
+
 export interface ModelOptions {
   /** A preset's name, or a model's folder or URL. By default the library's own model, else MiniLM. */
   model?: string;
   /** Where the site hosts what `citelet models` wrote. By default, `models/` in `assets`. */
   modelFolder?: string | URL;
   embedder?: CustomEmbedder;
-  runtime?: "auto" | "fused" | "tract";
+  embeddingEndpoint?: EmbeddingEndpoint;
+  /** Keep only so many of each vector's first dimensions, for a model that was trained for that. */
+  dimensions?: number;
+  /** A cross-encoder or a ColBERT model, given as `model` is, or a function. By default MiniLM's. */
+  reranker?: string | CustomReranker;
+  /** The scales of the models' scores. By default a preset's own, else measured on a few texts. */
+  thresholds?: { embedder?: Thresholds; reranker?: Thresholds };
+  /** The folder or URL of a SPLADE model to search with too. By default the library's own, if any. */
+  sparseModel?: string | { model: string; documentOnly?: boolean } | false;
+  runtime?: "auto" | "fused" | "tract" | "webgpu";
   /** How many workers embed at once. By default, as many as cores and memory allow. */
   workers?: number;
 }
@@ -56,7 +81,7 @@ export interface Status {
   readOnly: boolean;
   documents: number;
   chunks: number;
-  /** Chunks that still wait for a vector. */
+  /** Chunks that still wait for a vector, and those that wait for a sparse model. */
   pending: number;
   /** Chunks that are still in an earlier version's format. A writer converts them in the background. */
   unconverted: number;
@@ -65,6 +90,8 @@ export interface Status {
   embedding: "idle" | "running" | "paused" | "failed";
   /** The id of the model whose vectors are searched. */
   model?: string;
+  /** The id of its sparse model, if it has one. */
+  sparseModel?: string;
   /** Bytes of the model that is being downloaded, if any. */
   download?: Download;
   /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */

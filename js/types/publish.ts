@@ -1,12 +1,15 @@
 import type { AddResult, ReadOptions, Warning } from "./documents.ts";
 import type { ModelOptions } from "./library.ts";
 
-/** A model's download in bytes, or embedding in chunks. */
+/** A model's download in bytes, embedding in chunks, or the making of word vectors in words. */
 export type BuildProgress =
   | { step: "download"; model: string; done: number; total: number }
-  | { step: "embed"; done: number; total: number };
+  | { step: "embed"; done: number; total: number }
+  | { step: "words"; done: number; total: number };
 
 export interface BuildOptions extends Pick<ModelOptions, "model" | "runtime" | "workers"> {
+  /** With vectors, add what lets visitors search by meaning before they have the model. On by default. */
+  wordVectors?: boolean;
   onProgress?(progress: BuildProgress): void;
 }
 
@@ -31,6 +34,8 @@ export interface BuildSiteResult extends BuildResult {
   chunks: number;
   /** How many texts were embedded, since the cache had no vector for them. */
   embedded: number;
+  /** Whether the site has word vectors. */
+  wordVectors: boolean;
 }
 
 export interface PublishAppOptions extends BuildOptions, ReadOptions {

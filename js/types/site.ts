@@ -19,7 +19,7 @@ export interface SiteSearchOptions {
   filters?: SiteFilters;
   /** Let the last word match as a prefix. On by default. */
   prefix?: boolean;
-  /** Go by keywords even after `loadModel`. */
+  /** Go by keywords alone, even with word vectors or after `loadModel`. */
   keywordOnly?: boolean;
   /** Fill in `meta`, which costs a download of every page's details. */
   meta?: boolean;
@@ -63,6 +63,8 @@ export interface SiteSearch {
   readonly filters: Record<string, string[]>;
   /** The size of the model's download, on a site that was built with `--embed`. */
   readonly modelBytes?: number;
+  /** Whether searches go by meaning too with no model, as on a site that was built with `--embed`. */
+  readonly hasWordVectors: boolean;
   search(query: string, options?: SiteSearchOptions): Promise<SiteResults>;
   /** Downloads the model, unless the browser has it. From then on, searches are hybrid. */
   loadModel(onProgress?: (loaded: number, total: number) => void): Promise<void>;

@@ -1,13 +1,13 @@
 // The search module, with the stemmers that it borrows when a site or a query is not English.
 
-import { platform } from "#platform";
+import { compile } from "../runtime/platform/browser-assets.ts";
 import { memoize } from "../runtime/memoize.ts";
 import initSearch, { Index } from "../generated/search.js";
 import initStemmers, { stem } from "../generated/stemmers.js";
 
 const load = memoize(async (assets: string, name: "search" | "stemmers") => {
   const init = name === "search" ? initSearch : initStemmers;
-  await init({ module_or_path: await platform.compile(assets, name) });
+  await init({ module_or_path: await compile(assets, name) });
 });
 
 let stemmers: "unneeded" | "needed" | "ready" = "unneeded";

@@ -10,7 +10,7 @@ const LABELS = {
   more: "More results",
   any: "{filter}: all",
   failed: "Search is not available. {cause}",
-  semantic: "Search by meaning too ({size} MB download)",
+  semantic: "Improve search by meaning ({size} MB download)",
   downloading: "Downloading the model: {percent}%",
   ask: "Ask",
   answer: "Answer",

@@ -206,7 +206,7 @@ export class Panel {
     return Object.fromEntries(menus.map(({ name, value }) => [name, value]));
   }
 
-  /** Each pass shows more than the last: keywords, then the model and the pages' details. */
+  /** Each pass shows more than the last: keywords, then meaning and the pages' details. */
   private async search(keepPlace: boolean): Promise<void> {
     clearTimeout(this.timer);
     const turn = ++this.turn;
@@ -215,7 +215,9 @@ export class Panel {
     if (this.list.element.hidden) this.status.textContent = this.owner.say("loading");
     try {
       const site = await this.open();
-      const passes = [...(keepPlace ? [] : [{ keywordOnly: true }]), { meta: true }];
+      const byMeaning = this.hasModel || (site.hasWordVectors && this.owner.semantic() !== "off");
+      const last = { meta: true, keywordOnly: !byMeaning };
+      const passes = keepPlace ? [last] : [{ keywordOnly: true }, last];
       for (const [at, pass] of passes.entries()) {
         const found = await site.search(query, {
           ...pass,
@@ -224,7 +226,9 @@ export class Panel {
         });
         if (turn !== this.turn) return;
         const hasDetails = found.pages.some(({ meta = {} }) => Object.keys(meta).length > 0);
-        if (at === 0 || this.hasModel || hasDetails)
+        // "Nothing was found" would be taken back a moment later.
+        if (byMeaning && pass !== last && found.pages.length === 0) continue;
+        if (at === 0 || byMeaning || hasDetails)
           this.show(query.trim(), found, keepPlace || at > 0);
       }
     } catch (error) {

@@ -40,6 +40,7 @@ function rethrow(error: unknown): never {
 class Site implements SiteSearch {
   readonly filters: Record<string, string[]>;
   readonly modelBytes?: number;
+  readonly hasWordVectors: boolean;
   /** By whether they use the model. */
   private readonly libraries = new Map<boolean, Promise<Library>>();
   private hasModel = false;
@@ -51,6 +52,7 @@ class Site implements SiteSearch {
   ) {
     this.filters = setting.descriptor.filters;
     this.modelBytes = setting.descriptor.modelBytes;
+    this.hasWordVectors = !!setting.descriptor.hasWordVectors;
   }
 
   async search(query: string, options?: SiteSearchOptions): Promise<SiteResults> {
@@ -65,7 +67,13 @@ class Site implements SiteSearch {
     const { hits, corrections } =
       hybrid && hybrid.evidence.verdict !== "none"
         ? hybrid
-        : await this.byKeyword(query, limit, prefix, filter);
+        : await this.withoutModel(
+            query,
+            limit,
+            prefix,
+            filter,
+            this.hasWordVectors && !keywordOnly,
+          );
     const pages = toPages(hits, this.setting.root);
     for (const page of meta ? pages : []) {
       const pairs =
@@ -115,15 +123,19 @@ class Site implements SiteSearch {
     await Promise.allSettled(open.map(async (library) => (await library).close()));
   }
 
-  private byKeyword(
+  private withoutModel(
     query: string,
     limit: number,
     prefix: boolean,
     { languages, tagGroups = [] }: Filter,
+    byMeaning: boolean,
   ) {
     const groups = tagGroups.map((group) => group.join("\n"));
     const search = (): Promise<Pick<SearchResult, "hits" | "corrections">> =>
-      this.index.search(query, limit, RANKING, prefix, languages?.[0], groups);
+      this.index
+        .search(query, limit, { ...RANKING, byMeaning }, prefix, languages?.[0], groups)
+        // If word vectors fail to load, keywords still answer.
+        .catch((error) => (byMeaning ? ((byMeaning = false), search()) : rethrow(error)));
     return withStemmers(this.assets, search).catch(rethrow);
   }
 

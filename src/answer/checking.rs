@@ -7,6 +7,7 @@ use crate::{
     context::Source,
     host::Thresholds,
     retrieval::{Embedded, vector::cosine},
+    sort::Order,
     trace::Stage,
 };
 use futures::{
@@ -55,7 +56,7 @@ impl Run<'_> {
     async fn consult(&self, claims: &mut [Reworded]) -> bool {
         let mut claims: Vec<_> = claims.iter_mut().filter(|one| one.is_english).collect();
         // The closest calls first.
-        claims.sort_by(|a, b| a.signals.doubt().abs().total_cmp(&b.signals.doubt().abs()));
+        claims.order_by(|a, b| a.signals.doubt().abs().total_cmp(&b.signals.doubt().abs()));
         claims.truncate(MOST_CLAIMS);
         let work = pin!(self.caller.unless_stopped(async {
             self.add_cosines(&mut claims).await;

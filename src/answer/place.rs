@@ -8,6 +8,7 @@ use crate::{
         DocumentInfo, Hit, Notice, Role, Verdict,
         place::{Findings, fit},
     },
+    sort::Order,
     trace::Stage,
 };
 
@@ -103,7 +104,7 @@ impl Run<'_> {
         let is_found = retrieval.evidence.verdict != Verdict::None || self.options.force;
         let mut hits = if is_found { retrieval.hits } else { Vec::new() };
         hits.truncate(TOPIC_PASSAGES);
-        hits.sort_by(|a, b| {
+        hits.order_by(|a, b| {
             (&a.library, &a.source, a.position).cmp(&(&b.library, &b.source, b.position))
         });
         self.answer.borrow_mut().evidence = Some(retrieval.evidence);

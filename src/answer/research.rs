@@ -13,6 +13,7 @@ use crate::{
     context::{Source, inert},
     llm::{Limits, Purpose},
     retrieval::{DocumentInfo, Hit, Notice, Retrieval, SearchOptions, Verdict},
+    sort::Order,
 };
 
 const MAX_STEPS: usize = 20;
@@ -165,7 +166,7 @@ impl Run<'_> {
         let centre =
             passages.iter().find(|hit| hit.id == source.chunks[0]).map_or(0, |hit| hit.position);
         passages.retain(|hit| hit.position.abs_diff(centre) <= NEIGHBOURS);
-        passages.sort_by_key(|hit| hit.position.abs_diff(centre));
+        passages.order_by_key(|hit| hit.position.abs_diff(centre));
         Ok(passages)
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     context::{Source, pack},
     llm::{Limits, Purpose},
     retrieval::Hit,
+    sort::Order,
     trace::Dropped,
 };
 
@@ -143,7 +144,7 @@ fn sort_for_reading(sources: &mut [Source]) {
     let rank = |own: &Source| {
         ranked.iter().position(|one| (&one.library, &one.source) == (&own.library, &own.source))
     };
-    sources.sort_by_cached_key(|source| (rank(source), source.start));
+    sources.order_by_key(|source| (rank(source), source.start));
 }
 
 /// Whether the room holds fewer than two of the hits, though there are more to show.

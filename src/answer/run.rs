@@ -12,6 +12,7 @@ use crate::{
     context::{Seams, Source},
     llm::{Limits, Message, Piece, Purpose},
     retrieval::{DocumentInfo, Hit, Notice},
+    sort::Order,
     trace::Stage,
 };
 use serde_json::{Value, json};
@@ -81,7 +82,7 @@ impl Run<'_> {
     }
 
     pub fn show_sources(&self, mut sources: Vec<Source>) {
-        sources.sort_by_key(|source| source.id);
+        sources.order_by_key(|source| source.id);
         self.answer.borrow_mut().sources = sources.clone();
         self.caller.emit(Event::Sources { sources });
     }

@@ -12,6 +12,7 @@ use crate::{
         cuts::{first_line, is_row, last_line},
     },
     retrieval::{Hit, Notice},
+    sort::Order,
 };
 use rustc_hash::FxHashSet;
 
@@ -60,7 +61,7 @@ impl Run<'_> {
             return String::new();
         }
         let mut files: Vec<&str> = partial.iter().map(|source| &*source.source).collect();
-        files.sort_unstable();
+        files.order();
         files.dedup();
         self.notice(Notice::of(AnswerError::PartialTable { files: &files.join(", ") }));
         prompts::partial_tables(&Vec::from_iter(partial.iter().map(|source| source.id)))

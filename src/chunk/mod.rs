@@ -9,12 +9,17 @@ mod split;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod topics;
 
 pub use layout::separator;
 
-use crate::{Block, BlockKind, Place, text};
+use crate::{
+    Block, BlockKind, Place,
+    text::{self, Language},
+};
 use layout::Layout;
 use outline::Outline;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use tables::Table;
 
@@ -37,17 +42,54 @@ pub struct Chunk {
     pub end: u32,
 }
 
+/// Where a long run of paragraphs is cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Chunking {
+    /// At paragraphs, by their sizes. An edit then changes only the chunks around it.
+    #[default]
+    Paragraphs,
+    /// At paragraphs or sentences, where the words change.
+    Topics,
+}
+
 /// Every block's text ends up in a chunk's text or in its headings.
 pub fn chunk(blocks: &[Block]) -> Vec<Chunk> {
+    chunk_by(blocks, Chunking::default(), Language::UNKNOWN)
+}
+
+pub fn chunk_by(blocks: &[Block], chunking: Chunking, language: Language) -> Vec<Chunk> {
     let mut chunker = Chunker { layout: Layout::new(blocks), ..Chunker::default() };
     let tables = tables::tables(blocks);
-    let mut tables = tables.iter().peekable();
-    for index in 0..blocks.len() {
+    let (mut tables, mut index) = (tables.iter().peekable(), 0);
+    while index < blocks.len() {
         tables.next_if(|table| table.blocks.end.max(table.together.end) <= index);
-        chunker.take(blocks, index, tables.peek().copied());
+        let table = tables.peek().copied();
+        let end = table.map_or(blocks.len(), |next| next.blocks.start.min(next.together.start));
+        let run = match chunking {
+            Chunking::Topics => long_run(blocks.get(index..end).unwrap_or_default()),
+            Chunking::Paragraphs => 0,
+        };
+        match run {
+            0 => chunker.take(blocks, index, table),
+            _ => chunker.take_by_topic(blocks, index..index + run, language),
+        }
+        index += run.max(1);
     }
     chunker.close();
     chunker.chunks
+}
+
+/// How many of the first blocks are paragraphs of one page, if those need more than one chunk.
+fn long_run(blocks: &[Block]) -> usize {
+    let is_prose = |block: &&Block| {
+        let is_text = block.kind == BlockKind::Paragraph && !block.text.trim().is_empty();
+        is_text && same_page(&block.place, &blocks[0].place)
+    };
+    let run = blocks.iter().take_while(is_prose);
+    if run.clone().map(|block| size(&block.text)).sum::<usize>() > LIMIT { run.count() } else { 0 }
 }
 
 /// The chunk being filled. Its range is in bytes of the document's text.
@@ -96,6 +138,23 @@ impl Chunker {
             together.contains(&index) && index + 1 < together.end
         });
         self.take_body(block, self.layout.range(index), &lead, is_tied);
+    }
+
+    fn take_by_topic(&mut self, blocks: &[Block], run: Range<usize>, language: Language) {
+        self.close();
+        if run.start > 0 && !same_part(&blocks[run.start - 1].place, &blocks[run.start].place) {
+            self.outline.clear();
+        }
+        let paragraphs = Vec::from_iter(blocks[run.clone()].iter().map(|block| &*block.text));
+        for units in topics::chunks(&paragraphs, language) {
+            for unit in units {
+                let index = run.start + unit.paragraph;
+                let start = self.layout.range(index).start;
+                let range = start + unit.range.start..start + unit.range.end;
+                self.extend(range, 0, "", &blocks[index].place);
+            }
+            self.close();
+        }
     }
 
     /// Makes room for what belongs together. Returns what a chunk repeats that starts at `index`.

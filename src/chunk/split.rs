@@ -7,13 +7,15 @@ use std::ops::Range;
 /// A sentence up to this size is repeated at the start of the next piece, for its context.
 const MAX_OVERLAP: usize = 40;
 
+/// The sentences and their sizes. One that exceeds `budget` comes in parts.
+pub fn units(text: &str, budget: usize) -> Vec<(Range<usize>, usize)> {
+    let all = sentences(text).into_iter().flat_map(|sentence| fragments(text, sentence, budget));
+    all.map(|range| (range.clone(), size(&text[range]))).collect()
+}
+
 /// Pieces of about equal size, none much above `budget`, that cover all but white space.
 pub fn split(text: &str, budget: usize) -> Vec<Range<usize>> {
-    let units: Vec<(Range<usize>, usize)> = sentences(text)
-        .into_iter()
-        .flat_map(|sentence| fragments(text, sentence, budget))
-        .map(|range| (range.clone(), size(&text[range])))
-        .collect();
+    let units = units(text, budget);
     let mut remaining: usize = units.iter().map(|(_, size)| size).sum();
     let mut pieces = Vec::new();
     let mut next = 0;

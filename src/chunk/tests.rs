@@ -280,3 +280,52 @@ fn chunking_loses_no_text_and_keeps_its_bounds() {
         }
     }
 }
+
+/// Turns of a talk that moves through three subjects, with no mark between them.
+fn talk() -> Vec<String> {
+    let subjects = [
+        ["budget", "invoice", "supplier", "payment", "audit"],
+        ["garden", "tomato", "compost", "seedling", "greenhouse"],
+        ["server", "backup", "outage", "firewall", "database"],
+    ];
+    let turn = |words: &[&str; 5], at: usize| {
+        let [a, b, c] = [0, 1, 3].map(|step| words[(at + step) % 5]);
+        format!("Speaker {}: The {a} and the {b} depend on that {c}, I would say.", at % 2)
+    };
+    let turns = subjects.iter().zip([7, 16, 8]);
+    turns.flat_map(|(words, count)| (0..count).map(move |at| turn(words, at))).collect()
+}
+
+#[test]
+fn topics_cut_where_the_subject_changes_within_a_paragraph_or_between() {
+    let mixes = |chunk: &Chunk| {
+        ["budget", "garden", "server"].iter().filter(|word| chunk.text.contains(**word)).count() > 1
+    };
+    let by_turn = Vec::from_iter(talk().iter().map(|turn| paragraph(turn)));
+    for blocks in [by_turn, vec![paragraph(&talk().join(" "))]] {
+        assert!(chunk(&blocks).iter().any(mixes));
+        let chunks = chunk_by(&blocks, Chunking::Topics, Language::ENGLISH);
+        assert!(!chunks.iter().any(mixes), "{chunks:#?}");
+        let whole = Layout::new(&blocks).text;
+        let mut covered = 0;
+        for Chunk { text, start, end, .. } in &chunks {
+            assert_eq!(*text, whole[*start as usize..*end as usize]);
+            assert!(whole[covered..*start as usize].trim().is_empty() && size(text) <= LIMIT);
+            covered = *end as usize;
+        }
+        assert_eq!(covered, whole.len());
+    }
+}
+
+#[test]
+fn topics_leave_short_sections_and_tables_as_they_are() {
+    let blocks = [
+        Block::heading(1, "Prices"),
+        paragraph("They hold for a year."),
+        Block::new(TableHeader, "Item | Price"),
+        Block::new(TableRow, "Tea | 3"),
+        Block::heading(1, "Notice"),
+        paragraph("Sixty days."),
+    ];
+    assert_eq!(chunk_by(&blocks, Chunking::Topics, Language::ENGLISH), chunk(&blocks));
+}

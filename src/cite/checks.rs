@@ -10,12 +10,10 @@ use super::{
     support::Signals,
     swaps::{swapped_name, swapped_numbers},
 };
-use crate::{context::Source, text::Language};
+use crate::{context::Source, sort::Order, text::Language};
 use futures::FutureExt;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use rustc_hash::FxHashSet;
+use std::{collections::BTreeMap, ops::Range};
 
 /// A claim of which the cited passages have a smaller share of the terms is weighed as reworded.
 const IN_THEIR_WORDS: f32 = 0.75;
@@ -49,7 +47,7 @@ pub async fn review(answer: &str, sources: &[Source], goes_on: impl AsyncFn() ->
     let scan = scan(answer, sources);
     let prose = Prose::new(answer, &scan);
     let language = Language::guess(&prose.text);
-    let ids: BTreeSet<_> = scan.groups.iter().flat_map(|group| &group.ids).collect();
+    let ids: FxHashSet<_> = scan.groups.iter().flat_map(|group| &group.ids).collect();
     let is_cited = |source: &&Source| ids.contains(&source.id);
     let passages =
         sources.iter().filter(is_cited).map(|source| (source.id, Passage::new(source, language)));
@@ -148,7 +146,9 @@ impl<'a> Checker<'a> {
     }
 
     fn cited_by(&self, claim: &Claim) -> Vec<&'a Passage<'a>> {
-        let ids: BTreeSet<_> = claim.groups.iter().flat_map(|group| &group.ids).collect();
+        let mut ids = Vec::from_iter(claim.groups.iter().flat_map(|group| &group.ids));
+        ids.order();
+        ids.dedup();
         ids.into_iter().filter_map(|id| self.passages.get(id)).collect()
     }
 

@@ -4,7 +4,10 @@ use super::{
     passage::{Passage, Terms, term_set},
     support::Overlap,
 };
-use crate::text::{Language, is_stop_word, stem, terms, tokenize};
+use crate::{
+    sort::Order,
+    text::{Language, is_stop_word, stem, terms, tokenize},
+};
 use std::{collections::HashSet, ops::Range};
 
 /// With its claim, about 150 tokens, which a model reads in about 50 ms.
@@ -109,7 +112,7 @@ pub fn excerpt(wanted: &Terms, cited: &[&Passage], language: Language) -> Excerp
         }
     }
     let label = chosen.first().map_or("", |&best| start_of(&sentences[best].0.label, LABEL_BYTES));
-    chosen.sort_unstable();
+    chosen.order();
     let part = |index: usize| nearest_part(sentences[index].1, wanted, language).into();
     Excerpt { label: label.into(), sentences: chosen.into_iter().map(part).collect() }
 }

@@ -2,6 +2,7 @@
 //! say before it is settled.
 
 use super::{Check, CitedText, overlap::Excerpt, support::Signals};
+use crate::sort::Order;
 
 pub struct Review {
     pub(super) cited: CitedText,
@@ -28,7 +29,7 @@ impl Review {
     pub fn settle(self) -> CitedText {
         let Self { mut cited, reworded } = self;
         cited.checks.extend(reworded.into_iter().filter(Reworded::is_flagged).map(|one| one.check));
-        cited.checks.sort_by_key(|check| check.start);
+        cited.checks.order_by_key(|check| check.start);
         cited
     }
 }

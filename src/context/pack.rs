@@ -4,6 +4,7 @@ use crate::{
         Hit,
         repeats::{NEAR_REPEAT, Wording},
     },
+    sort::Order,
     text::sentences,
     trace::{Dropped, Ranked, Stage},
 };
@@ -109,7 +110,7 @@ impl Packed {
             source = source.join(&self.sources[after]);
         }
         let mut joined: Vec<usize> = before.into_iter().chain(after).collect();
-        joined.sort_unstable();
+        joined.order();
         let others =
             self.tokens - joined.iter().map(|&at| self.sources[at].tokens()).sum::<usize>();
 

@@ -1,5 +1,6 @@
 //! Measures of a ranking of documents, as `trec_eval` defines them, with linear gains.
 
+use crate::sort::Order;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -28,7 +29,7 @@ impl Metrics {
         let gains: Vec<u32> =
             ranking.iter().map(|source| grades.get(*source).copied().unwrap_or(0)).collect();
         let mut ideal: Vec<u32> = grades.values().copied().collect();
-        ideal.sort_unstable_by(|a, b| b.cmp(a));
+        ideal.order_by(|a, b| b.cmp(a));
         let found = |depth| gains.iter().take(depth).filter(|&&gain| gain > 0).count() as f64;
         let first_found = gains.iter().take(CUTOFF).position(|&gain| gain > 0);
         Self {

@@ -9,6 +9,7 @@ use crate::{
     Result,
     context::{hits_wanted, pack},
     retrieval::{Corpus, Hit, SearchOptions, Turn, Verdict},
+    sort::Order,
     trace::{Ranked, Stage, Trace},
 };
 use serde::{Deserialize, Serialize};
@@ -188,7 +189,7 @@ impl Evaluation {
 
     pub fn finish(self) -> Report {
         let summarise = |mut tally: Tally| {
-            tally.milliseconds.sort_unstable_by(f64::total_cmp);
+            tally.milliseconds.order_by(f64::total_cmp);
             let answered = tally.answered.iter().filter(|&&answered| answered).count();
             Some(StageReport {
                 milliseconds: *tally.milliseconds.get(tally.milliseconds.len() / 2)?,

@@ -3,6 +3,7 @@
 use crate::{
     Block, Result,
     chunk::separator,
+    sort::Order,
     storage::{BlobId, Blobs, Layout, NewBlobs, PackWriter, Piece, decode, encode},
     text::utf16_len,
 };
@@ -202,7 +203,7 @@ impl AttachmentWriter {
     ) -> (Vec<Attachments>, Vec<BlobId>) {
         let [originals, sections] = [self.originals, self.sections].map(|own| own.finish(out));
         let mut ids = Vec::from_iter(originals.iter().chain(&sections).map(|piece| piece.blob));
-        ids.sort_unstable();
+        ids.order();
         ids.dedup();
         let original = |slice: &Slice<u32>| originals[slice.piece as usize];
         let section = |slice: &Slice<u32>| sections[slice.piece as usize];

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Result,
+    sort::Order,
     storage::{BatchEntry, Layout, Output, encode},
 };
 
@@ -26,7 +27,7 @@ pub async fn write(
     layout: Layout,
     out: &mut dyn Output,
 ) -> Result<Vec<BatchEntry>> {
-    rows.sort_unstable_by_key(|(chunk, _)| *chunk);
+    rows.order_by_key(|(chunk, _)| *chunk);
     rows.dedup_by_key(|(chunk, _)| *chunk);
     let most = if layout == Layout::Hosted { MAX_HOSTED_ROWS } else { codes::MAX_ROWS };
     let even = rows.len().div_ceil(rows.len().div_ceil(most).max(1)).max(1);

@@ -1,6 +1,6 @@
 //! A document's details, as they are stored.
 
-use crate::{PageRun, Warning};
+use crate::{PageRun, Warning, chunk::Chunking};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
 
@@ -53,6 +53,8 @@ pub struct MoreDetails {
     /// Whether the title is the caller's, and not the reader's.
     #[serde(skip_serializing_if = "Not::not")]
     pub has_given_title: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunking: Option<Chunking>,
 }
 
 /// What the text of a record is written in.

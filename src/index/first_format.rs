@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Result,
+    sort::Order,
     storage::{BlobId, Layout, Piece, Weighed, decode},
 };
 use serde::Deserialize;
@@ -32,7 +33,7 @@ pub fn header(id: BlobId, bytes: &[u8]) -> Result<Header> {
     }
     let mut first: FirstHeader = decode(id, bytes)?;
     let [postings, positions, all] = first.dictionaries.map(|shards| Dictionary(pieces(shards)));
-    first.attachments.sort_unstable();
+    first.attachments.order();
     Ok(Header {
         analyser: 1,
         layout: Layout::Packed,
@@ -88,7 +89,7 @@ impl Names {
         for (source, number) in self.sources.iter().zip(0..) {
             pairs.extend(path_keys(source).iter().map(|key| (document_key(key), number)));
         }
-        pairs.sort_unstable();
+        pairs.order();
         pairs.dedup();
         pairs
     }

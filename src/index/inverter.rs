@@ -2,9 +2,10 @@
 //! by term at the end, which takes far less memory than a growing list for each term.
 
 use super::{
+    impacts,
     numbers::push_number,
     postings::Posting,
-    terms::{SPELLING_MARK, TermWriter, name_term, title_term},
+    terms::{IMPACT_MARK, SPELLING_MARK, TermWriter, name_term, title_term},
     words::{Words, WordsWriter, tails},
 };
 use crate::{
@@ -89,6 +90,15 @@ impl Inverter {
         keys.iter().for_each(|key| self.add_unplaced(&name_term(key)));
     }
 
+    /// Files the [`impacts`] of the chunk added next. Each has its count in its position's place.
+    pub fn add_impacts(&mut self, stored: &[u8]) {
+        for (key, count) in impacts::postings(stored) {
+            self.add_unplaced(&key);
+            self.positions.pop();
+            self.positions.push(count);
+        }
+    }
+
     /// How often the word stood in the chunks.
     pub fn count_of(&self, word: &str) -> u32 {
         self.spellings.get(word).map_or(0, |symbol| self.words[symbol.to_usize()].count)
@@ -135,7 +145,10 @@ impl Inverter {
             let occurrences = &by_term[starts[number]..starts[number + 1]];
             let runs = occurrences.chunk_by(|a, b| a.0 == b.0);
             postings.clear();
-            postings.extend(runs.map(|run| Posting { chunk: run[0].0, count: run.len() as u32 }));
+            let is_impact = term.starts_with(IMPACT_MARK);
+            let count =
+                |run: &[(u32, u16)]| if is_impact { run[0].1.into() } else { run.len() as u32 };
+            postings.extend(runs.map(|run| Posting { chunk: run[0].0, count: count(run) }));
             positions.clear();
             occurrences.iter().for_each(|&(_, at)| push_number(&mut positions, at.into()));
             writer.push(term, &postings, &positions, out);

@@ -3,12 +3,13 @@
 use super::{
     Batch, Mask, Segment, document_key,
     first_format::Names,
+    impacts,
     names::{self, CHUNKS_A_PAGE, TextKeys},
     terms::name_term,
 };
 use crate::{
     Result,
-    storage::{Piece, decode},
+    storage::{BlobId, Piece, decode, encode},
 };
 use std::{ops::Range, rc::Rc};
 
@@ -141,6 +142,27 @@ impl Segment {
         Ok(embedded)
     }
 
+    /// The chunks that models are to read.
+    fn for_models(&self) -> Mask {
+        let mut chunks = Mask::empty(self.chunks());
+        for number in self.live_documents().filter(|&it| !self.document(it).keyword_only) {
+            chunks.insert(self.chunks_of(number));
+        }
+        chunks
+    }
+
+    /// The chunks that wait for the [`impacts`] of a sparse model.
+    pub async fn unexpanded(&self, model: &str) -> Result<Rc<Mask>> {
+        let load = async {
+            let mut waiting = self.for_models();
+            let read = self.postings(&impacts::prefix(model)).await?;
+            read.iter().for_each(|posting| waiting.remove(posting.chunk));
+            Ok(waiting)
+        };
+        let key = BlobId::of(&encode(&(self.entry.header, &self.entry.deleted, model)));
+        self.blobs.kept(key, load).await
+    }
+
     /// The chunks that wait for a vector.
     pub async fn pending(&self, model: &str) -> Result<Rc<Mask>> {
         if let Some((_, known)) = self.pending.borrow().as_ref().filter(|known| known.0 == model) {
@@ -148,9 +170,7 @@ impl Segment {
         }
         let mut pending = Mask::empty(self.chunks());
         if !self.is_all_embedded(model) {
-            for number in self.live_documents().filter(|&it| !self.document(it).keyword_only) {
-                pending.insert(self.chunks_of(number));
-            }
+            pending = self.for_models();
             for batch in self.batches(model) {
                 batch.chunks().await?.iter().for_each(|&chunk| pending.remove(chunk));
             }

@@ -11,6 +11,7 @@ mod dictionary;
 mod first_format;
 pub mod graph;
 mod header;
+pub mod impacts;
 mod inverter;
 pub mod links;
 mod live;
@@ -26,6 +27,7 @@ mod snapshot;
 mod stored;
 mod terms;
 pub mod vectors;
+pub mod word_vectors;
 pub mod words;
 mod writer;
 

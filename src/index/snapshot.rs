@@ -75,7 +75,9 @@ impl Snapshot {
         self.segments.iter().map(|segment| segment.live.chunks).sum()
     }
 
+    /// Without those of [word vectors](super::word_vectors).
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
-        self.segments.iter().flat_map(|segment| segment.blob_ids())
+        let of_segments = self.segments.iter().flat_map(|segment| segment.blob_ids());
+        of_segments.chain(self.manifest.vocabulary())
     }
 }

@@ -1,15 +1,16 @@
 //! Chunks as they are stored, in small pages. Each is complete, so a hit costs one read.
 
 use super::{
-    StoredDocument,
+    MoreDetails, StoredDocument,
     header::hash,
     numbers::{push_bytes, take_bytes},
 };
 use crate::{
-    Place, Result,
-    chunk::Chunk,
-    storage::{BlobId, Layout, NewBlobs, PackWriter, Piece, decode, encode},
-    text::links::without_addresses,
+    Block, Place, Result,
+    chunk::{Chunk, chunk_by},
+    site_module::IS_SITE_MODULE,
+    storage::{BlobId, Layout, NewBlobs, PackWriter, Piece, encode},
+    text::{Language, links::without_addresses},
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -33,10 +34,16 @@ pub struct StoredChunk {
     pub end: u32,
     pub note: Option<String>,
     pub text: String,
+    /// See [`impacts`](super::impacts). They follow the other fields, and are mostly none.
+    #[serde(skip)]
+    pub impacts: Vec<u8>,
 }
 
 impl StoredChunk {
-    pub fn from_chunks(info: &StoredDocument, chunks: Vec<Chunk>) -> Vec<Self> {
+    /// The document's chunks, cut in the way that its details name.
+    pub fn all_of(info: &StoredDocument, blocks: &[Block]) -> Vec<Self> {
+        let chunking = MoreDetails::of(info).chunking.unwrap_or_default();
+        let chunks = chunk_by(blocks, chunking, Language::from_tag(&info.language));
         let mut seen = FxHashMap::<u64, u32>::default();
         let store = |chunk: Chunk| {
             let content = hash(&[
@@ -58,6 +65,7 @@ impl StoredChunk {
                 end: chunk.end,
                 note: None,
                 text: chunk.text,
+                impacts: Vec::new(),
             }
         };
         chunks.into_iter().map(store).collect()
@@ -104,7 +112,13 @@ pub fn entries(mut page: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The `index`th chunk of a page.
 pub fn read(id: BlobId, page: &[u8], index: u32) -> Result<StoredChunk> {
-    decode(id, entries(page).nth(index as usize).ok_or_else(|| id.damaged())?)
+    let entry = entries(page).nth(index as usize).ok_or_else(|| id.damaged())?;
+    let (mut chunk, rest): (StoredChunk, _) =
+        postcard::take_from_bytes(entry).map_err(|_| id.damaged())?;
+    if !IS_SITE_MODULE {
+        chunk.impacts = rest.to_vec();
+    }
+    Ok(chunk)
 }
 
 pub struct PageWriter {
@@ -120,7 +134,9 @@ impl PageWriter {
     }
 
     pub fn push(&mut self, chunk: &StoredChunk, out: &mut NewBlobs) {
-        self.push_encoded(&encode(chunk), out);
+        let mut bytes = encode(chunk);
+        bytes.extend(&chunk.impacts);
+        self.push_encoded(&bytes, out);
     }
 
     pub fn push_encoded(&mut self, chunk: &[u8], out: &mut NewBlobs) {

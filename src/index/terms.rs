@@ -7,9 +7,10 @@ use super::{
 };
 use crate::storage::{Layout, NewBlobs};
 
-/// These two sort first, so titles and paths fill a few shards of their own.
+/// These three sort first, so titles, paths and impacts fill a few shards of their own.
 const TITLE_MARK: &str = "\u{2}";
 const NAME_MARK: &str = "\u{4}";
+pub const IMPACT_MARK: &str = "\u{5}";
 /// A term, this mark and a [spelling](crate::text::spelling) are the key of the postings that are
 /// spelt so. The mark sorts before any letter, so they follow the term's own, mostly in one shard.
 pub const SPELLING_MARK: &str = "\u{3}";
@@ -25,7 +26,8 @@ pub fn name_term(key: &str) -> String {
 }
 
 pub fn has_positions(term: &str) -> bool {
-    !(term.starts_with(TITLE_MARK) || term.starts_with(NAME_MARK) || term.contains(SPELLING_MARK))
+    let is_marked = [TITLE_MARK, NAME_MARK, IMPACT_MARK].iter().any(|mark| term.starts_with(mark));
+    !is_marked && !term.contains(SPELLING_MARK)
 }
 
 pub struct TermWriter<'a> {

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     Result,
+    sort::Order,
     storage::{Blobs, Layout, NewBlobs, Piece},
 };
 use serde::{Deserialize, Serialize};
@@ -117,7 +118,7 @@ pub fn tails<'a>(compounds: impl Iterator<Item = &'a str>) -> Vec<String> {
             );
         }
     }
-    tails.sort_unstable();
+    tails.order();
     tails
 }
 
@@ -152,9 +153,9 @@ impl WordsWriter {
     pub fn finish(mut self, out: &mut NewBlobs) -> Words {
         let mut common = DictionaryWriter::new(self.layout);
         if self.count > 4 * COMMON_WORDS {
-            self.repeated.sort_unstable();
+            self.repeated.order();
             self.repeated.truncate(COMMON_WORDS);
-            self.repeated.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+            self.repeated.order_by(|a, b| a.1.cmp(&b.1));
             for (Reverse(count), word) in &self.repeated {
                 push_word(&mut common, word, *count, out);
             }

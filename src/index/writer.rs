@@ -95,6 +95,7 @@ pub(super) fn invert(
         inverter.add_title(&chunk.title, language);
         inverter.add_path(path_keys(&info.source));
     }
+    inverter.add_impacts(&chunk.impacts);
     // People search for a file by its name, which then should lead to its beginning.
     let name =
         file_stem(&info.source, &info.format).filter(|&name| is_first && name != chunk.title);

@@ -6,7 +6,6 @@ use super::{
 };
 use crate::{
     Error, Result,
-    chunk::chunk,
     index::{MoreDetails, SegmentWriter, StoredChunk},
     storage::Output,
 };
@@ -51,11 +50,17 @@ impl Library {
     }
 }
 
-/// A note stays with its chunk for as long as that is unchanged.
+/// A note stays with its chunk for as long as that is unchanged, and so do impacts.
 pub(super) fn keep_notes(old: Vec<StoredChunk>, new: &mut [StoredChunk]) {
-    let mut notes: FxHashMap<u64, String> =
-        old.into_iter().filter_map(|old| Some((old.id, old.note?))).collect();
-    new.iter_mut().for_each(|chunk| chunk.note = notes.remove(&chunk.id));
+    let annotated = old.into_iter().filter(|old| old.note.is_some() || !old.impacts.is_empty());
+    let mut by_id = FxHashMap::from_iter(annotated.map(|old| (old.id, old)));
+    for chunk in new {
+        let Some(old) = by_id.remove(&chunk.id) else { continue };
+        chunk.note = old.note;
+        if chunk.title == old.title {
+            chunk.impacts = old.impacts;
+        }
+    }
 }
 
 impl Transaction<'_> {
@@ -75,6 +80,12 @@ impl Transaction<'_> {
             None => None,
         };
         let earlier = earlier.as_ref();
+        let was_cut = earlier.and_then(|record| MoreDetails::of(&record.info).chunking);
+        new.chunking = new.chunking.or(was_cut);
+        if new.chunking.unwrap_or_default() != was_cut.unwrap_or_default() {
+            // As a new reading, so that the same bytes keep their details and what OCR found.
+            (new.force, new.reread) = (true, true);
+        }
         match earlier {
             Some(record) if new.rereads(&record.info) => {
                 if !new.force && !MoreDetails::of(&record.info).is_outdated(&record.info.format) {
@@ -93,7 +104,7 @@ impl Transaction<'_> {
             _ => new.note_adder(),
         }
         let mut info = new.describe(earlier.map_or(&[], |record| &record.info.tags));
-        let mut chunks = StoredChunk::from_chunks(&info, chunk(&new.document.blocks));
+        let mut chunks = StoredChunk::all_of(&info, &new.document.blocks);
         if chunks.is_empty() {
             return Ok(AddOutcome::Failed { error: DocumentError::NoText.into() });
         }

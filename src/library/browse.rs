@@ -5,6 +5,7 @@ use crate::{
     Result,
     index::{Mask, Record, Segment, Snapshot, StoredDocument},
     retrieval::{DocumentInfo, Filter},
+    sort::Order,
     storage::{BlobId, encode},
     text::fold,
 };
@@ -50,7 +51,7 @@ impl Library {
                 documents.extend(own.map(|document| (number, document)));
             }
             let mut documents = self.describe(snapshot, &documents).await?;
-            documents.sort_unstable_by(|a, b| a.source.cmp(&b.source));
+            documents.order_by(|a, b| a.source.cmp(&b.source));
             Ok(documents)
         })
         .await

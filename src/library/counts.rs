@@ -5,6 +5,7 @@ use crate::{
     Result,
     index::{MoreDetails, Record, StoredDocument},
     retrieval::Filter,
+    sort::Order,
     storage::{BlobId, Weighed, encode},
 };
 use serde::Serialize;
@@ -82,7 +83,7 @@ impl ByValue {
     fn into_facets(self) -> Vec<Facet> {
         let facets = self.0.into_iter().map(|(value, documents)| Facet { value, documents });
         let mut facets = Vec::from_iter(facets);
-        facets.sort_by_cached_key(|facet| natural_key(&facet.value));
+        facets.order_by_key(|facet| natural_key(&facet.value));
         facets
     }
 }
@@ -132,7 +133,7 @@ impl Tally {
     }
 
     fn into_counts(mut self) -> Counts {
-        self.needs_ocr.sort_by_cached_key(|path| natural_key(path));
+        self.needs_ocr.order_by_key(|path| natural_key(path));
         Counts {
             documents: self.documents,
             tags: self.tags.into_facets(),

@@ -4,6 +4,7 @@ use super::{Library, error::DocumentError, transaction::Transaction};
 use crate::{
     Result,
     index::{Catalog, StoredChunk, StoredDocument, document_key},
+    sort::Order,
     storage::Output,
 };
 use std::collections::BTreeMap;
@@ -61,24 +62,37 @@ impl Library {
     /// Indexes the document again, with a note for each chunk id in `notes`.
     pub async fn annotate(&self, source: &str, notes: &BTreeMap<String, String>) -> Result<()> {
         let mut transaction = self.begin().await?;
-        let (number, document) =
-            transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
-        let segment = transaction.before.segments[number].clone();
-        let mut chunks = segment.read_chunks(segment.chunks_of(document)).await?;
-        for chunk in &mut chunks {
-            chunk.note = notes.get(&StoredChunk::id_text(chunk.id)).cloned().or(chunk.note.take());
-        }
-        let mut writer = transaction.segment_writer();
-        let record = segment.record(document).await?;
-        writer.begin_moved(record, &segment.blobs, &mut transaction.blobs).await?;
-        transaction.write_chunks(chunks, &mut writer).await?;
-        transaction.delete(number, document);
-        transaction.push_segment(writer).await?;
+        transaction.before.find(source).ok_or(DocumentError::NotFound { source })?;
+        let annotate = |chunk: &mut StoredChunk| {
+            if let Some(note) = notes.get(&StoredChunk::id_text(chunk.id)) {
+                (chunk.note, chunk.impacts) = (Some(note.clone()), Vec::new());
+            }
+        };
+        transaction.change_chunks(&[source], &annotate).await?;
         transaction.commit().await
     }
 }
 
 impl Transaction<'_> {
+    /// Indexes those of the documents again that are there, with each chunk changed.
+    pub(super) async fn change_chunks(
+        &mut self,
+        sources: &[&str],
+        change: &dyn Fn(&mut StoredChunk),
+    ) -> Result<()> {
+        let (before, mut writer) = (self.before.clone(), self.segment_writer());
+        for (number, document) in sources.iter().filter_map(|source| before.find(source)) {
+            let segment = &before.segments[number];
+            let mut chunks = segment.read_chunks(segment.chunks_of(document)).await?;
+            chunks.iter_mut().for_each(change);
+            let record = segment.record(document).await?;
+            writer.begin_moved(record, &segment.blobs, &mut self.blobs).await?;
+            self.write_chunks(chunks, &mut writer).await?;
+            self.delete(number, document);
+        }
+        self.push_segment(writer).await
+    }
+
     /// Rewrites the catalog's pages that have these documents, each given with its segment.
     async fn change_details(
         &mut self,
@@ -89,7 +103,7 @@ impl Transaction<'_> {
         let page_of = |&(number, document): &(usize, u32)| {
             (number, before.segments[number].catalog_page_of(document))
         };
-        documents.sort_unstable();
+        documents.order();
         // From the last, since a page that grows may become two.
         for on_page in documents.chunk_by(|a, b| page_of(a) == page_of(b)).rev() {
             let (number, page) = page_of(&on_page[0]);

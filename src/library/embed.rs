@@ -50,6 +50,11 @@ impl Library {
     /// The same for documents that are named, and may be gone.
     pub(super) fn prefer_sources<'a>(&self, sources: impl IntoIterator<Item = &'a str>) {
         let snapshot = self.snapshot();
+        let Some(model) = snapshot.manifest.target_model() else { return };
+        // The first look-up by name sorts every document's key.
+        if snapshot.segments.iter().all(|segment| segment.is_all_embedded(&model.id)) {
+            return;
+        }
         let found = sources.into_iter().filter_map(|source| snapshot.find(source));
         self.prefer(found.map(|(segment, number)| (&*snapshot.segments[segment], number)));
     }

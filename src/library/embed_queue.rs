@@ -5,6 +5,7 @@ use crate::{
     Result,
     host::Model,
     index::{Segment, Snapshot},
+    sort::Order,
     storage::{BlobId, cached_across},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -84,7 +85,7 @@ impl Queue {
         // Small documents first: most of a library is then searchable soonest. Those of like size
         // stay in order, since they share pages.
         waiting
-            .sort_by_key(|(turn, it)| (Reverse(*turn), it.takes_numbers, it.chunks.len().ilog2()));
+            .order_by_key(|(turn, it)| (Reverse(*turn), it.takes_numbers, it.chunks.len().ilog2()));
         self.waiting = waiting.into_iter().rev().map(|(_, task)| task).collect();
         self.made_for = state;
         Ok(())

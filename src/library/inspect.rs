@@ -3,12 +3,10 @@
 use crate::{
     Error, Result,
     index::{Batch, Mask, Segment, Snapshot},
+    sort::Order,
     storage::{BLOB_DAMAGED, BLOB_MISSING, BatchEntry, BlobId, Blobs},
 };
-use std::{
-    cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::{cell::RefCell, collections::BTreeMap};
 
 /// Enough reads side by side to hide a store's latency, and few enough to bound memory.
 pub const BLOBS_AT_A_TIME: usize = 16;
@@ -41,10 +39,17 @@ impl Damage {
     async fn are_whole(&self, blobs: &Blobs, ids: impl Iterator<Item = BlobId>) -> Result<bool> {
         let read = async |&id: &BlobId| self.tolerate(blobs.read(id).await.map(drop));
         let mut are_whole = true;
-        for ids in Vec::from_iter(BTreeSet::from_iter(ids)).chunks(BLOBS_AT_A_TIME) {
+        let mut ids = Vec::from_iter(ids);
+        ids.order();
+        ids.dedup();
+        for ids in ids.chunks(BLOBS_AT_A_TIME) {
             are_whole &= crate::join::all(ids.iter().map(read)).await?.iter().all(Option::is_some);
         }
         Ok(are_whole)
+    }
+
+    pub async fn has_whole_vocabulary(&self, snapshot: &Snapshot) -> Result<bool> {
+        self.are_whole(&snapshot.blobs, snapshot.manifest.vocabulary().into_iter()).await
     }
 
     /// Whether all of the segment but its vectors can be read.
@@ -111,6 +116,7 @@ async fn decode_text(segment: &Segment) -> Result<()> {
 /// Fails with the first damage found.
 pub async fn expect_whole(snapshot: &Snapshot) -> Result<()> {
     let damage = Damage::default();
+    damage.has_whole_vocabulary(snapshot).await?;
     for segment in &snapshot.segments {
         damage.has_whole_text(segment).await?;
         damage.whole_batches(&segment.entry.vectors, &segment.blobs, segment.chunks()).await?;

@@ -9,6 +9,7 @@ mod edit;
 mod embed;
 mod embed_queue;
 mod error;
+mod expand;
 mod inspect;
 mod locate;
 mod merge;
@@ -26,6 +27,7 @@ pub mod transfer;
 mod upkeep;
 mod vectors;
 mod warm;
+mod word_vectors;
 
 pub use crate::index::Markup;
 pub use add::AddOutcome;
@@ -37,6 +39,7 @@ pub use new_document::NewDocument;
 pub use read::{DocumentText, PlacedBlock, Status};
 pub use searcher::Searcher;
 pub use upkeep::Upkeep;
+pub use word_vectors::{WordVectorFiles, general_words};
 
 use crate::{
     Result,

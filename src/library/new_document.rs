@@ -3,6 +3,7 @@
 use super::error::DocumentError;
 use crate::{
     Block, BlockKind, Document, Result, Warning,
+    chunk::Chunking,
     index::{Markup, MoreDetails, RECORD_FORMAT, StoredDocument, links},
     retrieval::is_date,
     storage::{BlobId, encode},
@@ -32,6 +33,8 @@ pub struct NewDocument {
     pub tags: Option<Vec<String>>,
     pub metadata: BTreeMap<String, String>,
     pub embed_large_tables: bool,
+    /// `None` keeps the way of the document that this one replaces.
+    pub chunking: Option<Chunking>,
     /// A BCP 47 tag that is believed, where the analyser knows it, whatever the text looks like.
     pub language: Option<String>,
     /// For a file, by default `api`.
@@ -128,6 +131,7 @@ impl NewDocument {
         let more_details = MoreDetails {
             reader: (!is_plain_record).then_some(MoreDetails::READER_VERSION),
             ocr: self.ocr,
+            chunking: self.chunking,
             markup: self.markup,
             has_given_title: self.title.is_some(),
             added_by: self.added_by.take(),

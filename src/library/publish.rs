@@ -6,6 +6,7 @@ use crate::{
     Result,
     host::Model,
     index::{Segment, SegmentWriter, Snapshot, batching, vectors::Vector},
+    sort::Order,
     storage::{Layout, Manifest, Output, SegmentEntry, StorageError, Store},
 };
 use serde::Deserialize;
@@ -46,14 +47,14 @@ fn split<'a, 'b>(members: &'b [Member<'a>], bits: u32) -> Vec<&'b [Member<'a>]> 
 
 async fn write_segment(
     members: &[Member<'_>],
-    originals: bool,
+    extras: Extras,
     model: Option<&Model>,
     out: &mut dyn Output,
 ) -> Result<SegmentEntry> {
     let (mut writer, mut vectors) = (SegmentWriter::new(Layout::Hosted, 0), Vec::new());
     for &Member { segment, number, .. } in members {
         let mut record = segment.record(number).await?;
-        if !originals {
+        if !extras.originals {
             record.attachments.original.clear();
         }
         writer.begin_moved(record, &segment.blobs, out.blobs()).await?;
@@ -62,7 +63,10 @@ async fn write_segment(
                 segment.vectors_of(&model.id, &Vec::from_iter(segment.chunks_of(number))).await?;
             vectors.extend(own.into_iter().map(|(at, bytes)| (writer.chunks() + at as u32, bytes)));
         }
-        for chunk in segment.read_chunks(segment.chunks_of(number)).await? {
+        for mut chunk in segment.read_chunks(segment.chunks_of(number)).await? {
+            if !extras.vectors {
+                chunk.impacts.clear();
+            }
             writer.add_chunk(&chunk, out.blobs());
             out.pause().await?;
         }
@@ -89,15 +93,17 @@ impl Library {
             let member = |number| Member { key: segment.document(number).key, segment, number };
             members.extend(segment.live_documents().map(member));
         }
-        members.sort_unstable_by_key(|member| member.key);
+        members.order_by_key(|member| member.key);
         let model = from.manifest.model.as_ref().filter(|_| extras.vectors);
         let mut manifest = Manifest { generation: 1, ..Manifest::default() };
         let mut out = Copying::new(&from.blobs, &*to);
         for group in split(&members, 0) {
-            manifest.segments.push(write_segment(group, extras.originals, model, &mut out).await?);
+            manifest.segments.push(write_segment(group, extras, model, &mut out).await?);
         }
         let has_vectors = manifest.segments.iter().any(|entry| !entry.vectors.is_empty());
         manifest.model = model.filter(|_| has_vectors).cloned();
+        manifest.sparse_model = from.manifest.sparse_model.clone().filter(|_| extras.vectors);
+        out.blobs().reused.extend(manifest.vocabulary());
         out.finish(None, &manifest).await
     }
 }

@@ -1,8 +1,9 @@
 //! Reads what a library holds, apart from searching it.
 
-use super::{Library, error::DocumentError};
+use super::{Library, error::DocumentError, expand::unexpanded};
 use crate::{
     Block, BlockKind, Place, Result, TextBox,
+    chunk::Chunking,
     host::Model,
     index::{MoreDetails, Record, Snapshot},
     retrieval::Hit,
@@ -18,7 +19,7 @@ pub struct Status {
     pub generation: u64,
     pub documents: u32,
     pub chunks: u32,
-    /// Chunks that wait for a vector of `target_model`.
+    /// Chunks that wait for a vector of `target_model`, and those that wait for a sparse model.
     pub pending: u32,
     pub model: Option<Model>,
     pub target_model: Option<Model>,
@@ -82,7 +83,7 @@ impl Library {
                 generation: snapshot.manifest.generation,
                 documents: snapshot.segments.iter().map(|segment| segment.live.documents).sum(),
                 chunks: snapshot.chunks(),
-                pending: pending(snapshot).await?,
+                pending: pending(snapshot).await? + unexpanded(snapshot).await?,
                 model: snapshot.manifest.model.clone(),
                 target_model: snapshot.manifest.target_model().cloned(),
             })
@@ -109,6 +110,12 @@ impl Library {
             Ok(MoreDetails::of(&info).is_outdated(&info.format))
         })
         .await
+    }
+
+    /// How the document at `source` was cut.
+    pub async fn chunking_of(&self, source: &str) -> Result<Chunking> {
+        let read = self.read(async |snapshot| record(snapshot, source).await).await?;
+        Ok(MoreDetails::of(&read.info).chunking.unwrap_or_default())
     }
 
     pub async fn passages(&self, source: &str) -> Result<Vec<Hit>> {

@@ -4,6 +4,7 @@ use super::{NewDocument, error::DocumentError};
 use crate::{
     Block, Error, Result, Warning,
     index::{MoreDetails, Record, StoredDocument},
+    sort::Order,
     storage::Blobs,
 };
 use rustc_hash::FxHashMap;
@@ -109,7 +110,7 @@ impl Parts {
         self.0.retain(|place, bytes| *place != (None, None) && bytes.after < bytes.before);
         let is_any_halved = self.0.values().any(|bytes| bytes.after * 2 < bytes.before);
         let mut pages: Vec<u32> = self.0.keys().filter_map(|(_, page)| *page).collect();
-        pages.sort_unstable();
+        pages.order();
         warnings.iter().copied().find(|warning| match (&*warning.code, warning.page) {
             // Garbage takes as much room as the text that it hides.
             ("unreadable-text", _) if !ocr => true,

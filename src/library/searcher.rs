@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Block, Result,
     answer::{Observer, Services},
-    host::{Clock, Embedder, Purpose, Reranker},
+    host::{Clock, Embedder, Model, Purpose, Reranker},
     index::Snapshot,
     join,
     llm::Client,
@@ -59,13 +59,17 @@ impl Searcher {
     }
 
     /// Runs `work` on all that the libraries hold, and again if a writer changes that under it.
-    async fn in_scope<T>(&self, mut work: impl AsyncFnMut(Scope) -> Result<T>) -> Result<T> {
+    async fn in_scope<T>(
+        &self,
+        mut work: impl AsyncFnMut(Scope, &[(&str, &Snapshot)]) -> Result<T>,
+    ) -> Result<T> {
         let on_snapshots = async |snapshots: &Vec<Rc<Snapshot>>| {
-            let mut scope = Scope::default();
+            let (mut scope, mut named) = (Scope::default(), Vec::new());
             for (library, snapshot) in self.libraries.iter().zip(snapshots) {
                 scope.add(&library.name, snapshot);
+                named.push((&*library.name, &**snapshot));
             }
-            work(scope).await
+            work(scope, &named).await
         };
         let snapshots = self.libraries.iter().map(|library| library.snapshot()).collect();
         let reload =
@@ -105,29 +109,35 @@ impl Narrowable for Searcher {
     ) -> Result<Retrieval> {
         options.validate()?;
         let earlier_stages = trace.stages.len();
+        // An endpoint was chosen for the first library alone, whatever the others' models are called.
+        let may_be_embedded = |&(at, one): &(usize, &Rc<Library>)| {
+            at == 0 || !one.snapshot().manifest.model.as_ref().is_some_and(Model::is_remote)
+        };
+        let embedded = self.libraries.iter().enumerate().filter(may_be_embedded);
         let early = Early {
-            libraries: self.libraries.iter().map(|one| (&*one.name, &one.early)).collect(),
+            libraries: embedded.map(|(_, one)| (&*one.name, &one.early)).collect(),
             clock: &*self.clock,
             milliseconds_left: options.embed_budget.into(),
         };
         let is_question = options.embed_budget > 0.0 && !options.prefix;
         let models = Models {
+            libraries: &[],
             early: is_question.then_some(&early),
             embedder: self.embedder.as_deref(),
             reranker: self.reranker.as_deref(),
             clock: &*self.clock,
             on_first_hits: self.on_first_hits.as_ref(),
         };
-        let search = async |mut scope: Scope| {
+        let search = async |mut scope: Scope, libraries: &[(&str, &Snapshot)]| {
             trace.stages.truncate(earlier_stages);
             if let Some(allowed) = allowed {
                 allowed.narrow(&mut scope);
             }
+            scope.apply(&options.filter).await?;
             if allowed.is_some() || options.filter != Filter::default() {
-                scope.apply(&options.filter).await?;
                 self.prefer_scope(&scope);
             }
-            retrieval::search(query, scope, options, models, trace).await
+            retrieval::search(query, scope, options, Models { libraries, ..models }, trace).await
         };
         let found = self.in_scope(search).await?;
         for library in self.libraries.iter().filter(|_| is_question) {
@@ -153,7 +163,7 @@ impl Corpus for Searcher {
         if !operators::may_be_in(question) {
             return Ok(None);
         }
-        let read = self.in_scope(async |scope| Allowed::by(question, scope).await).await?;
+        let read = self.in_scope(async |scope, _| Allowed::by(question, scope).await).await?;
         Ok(read.map(|(question, allowed)| Narrowed {
             question,
             corpus: Box::new(Within { whole: self, allowed }),
@@ -186,6 +196,10 @@ impl Corpus for Searcher {
 
     async fn embed(&self, texts: &[String]) -> Option<Embedded> {
         let model = self.libraries.iter().find_map(|one| one.snapshot().manifest.model.clone())?;
+        // An endpoint was chosen for the first library alone, and these texts may be of any.
+        if model.is_remote() && self.libraries.len() > 1 {
+            return None;
+        }
         // As queries, which neither wait for a download nor queue behind indexing.
         let vectors = self.embedder.as_ref()?.embed(&model, Purpose::Query, texts).await.ok()?;
         (vectors.len() == texts.len()).then_some(Embedded { model, vectors })

@@ -110,7 +110,8 @@ impl<'a> Transaction<'a> {
     }
 
     async fn sweep(&self) -> Result<()> {
-        if !self.may_sweep {
+        // Only their own blobs name those of word vectors. The first commit drops them.
+        if !self.may_sweep || self.before.manifest.word_vectors.is_some() {
             return Ok(());
         }
         let garbage = without(self.store.list_blobs().await?, self.before.blob_ids());
@@ -123,6 +124,7 @@ impl<'a> Transaction<'a> {
             earlier.next().is_none_or(|segment| entry.deleted.len() < segment.documents() as usize)
         });
         (self.manifest.generation, self.manifest.analyser) = (self.generation(), ANALYSER_VERSION);
+        self.needs_sweep |= self.manifest.word_vectors.take().is_some();
         let stored = self.manifest.to_bytes();
         self.write_blobs().await?;
         // Opened first, so that the manifest never names what cannot be read back.
@@ -192,5 +194,6 @@ fn garbage(before: &Snapshot, after: &Snapshot) -> Vec<BlobId> {
             |segment: &&Rc<Segment>| !other.segments.iter().any(|same| Rc::ptr_eq(same, segment));
         one.segments.iter().filter(is_changed).flat_map(|segment| segment.blob_ids())
     }
-    without(changed(before, after), changed(after, before).chain(after.blob_ids()))
+    let dropped = changed(before, after).chain(before.manifest.vocabulary());
+    without(dropped, changed(after, before).chain(after.blob_ids()))
 }

@@ -21,7 +21,9 @@ impl Library {
         let _transaction = self.begin().await;
         let snapshot = self.refresh().await?;
         let mut out = Copying::new(&snapshot.blobs, to);
-        let mut manifest = Manifest { segments: Vec::new(), ..snapshot.manifest.clone() };
+        let mut manifest =
+            Manifest { segments: Vec::new(), word_vectors: None, ..snapshot.manifest.clone() };
+        out.blobs().reused.extend(manifest.vocabulary());
         for segment in &snapshot.segments {
             if segment.entry.deleted.is_empty() {
                 out.blobs().reused.extend(segment.blob_ids());
@@ -57,7 +59,8 @@ pub async fn import(from: Rc<dyn BlobSource>, to: &dyn Store) -> Result<()> {
     to.delete_blobs(&blobs).await?;
     let mut out = Copying::new(&snapshot.blobs, to);
     out.blobs().reused.extend(snapshot.blob_ids());
-    let outcome = out.finish(Some(VACANT), &snapshot.manifest).await;
+    let manifest = Manifest { word_vectors: None, ..snapshot.manifest.clone() };
+    let outcome = out.finish(Some(VACANT), &manifest).await;
     if outcome.is_err() && to.read_manifest().await == Ok(Some(VACANT.to_vec())) {
         let _ = async { to.delete_blobs(&to.list_blobs().await?).await }.await;
     }

@@ -68,7 +68,8 @@ impl Upkeep {
         }
     }
 
-    /// Holds back embedding and graphs, but not purges. A failure pauses too.
+    /// Holds back embedding and graphs, but not purges. A failure pauses too. A search still
+    /// embeds its best hits, unless its `embed_budget` is 0.
     pub fn set_paused(&self, is_paused: bool) {
         self.is_paused.set(is_paused);
     }
@@ -89,11 +90,13 @@ impl Upkeep {
             return Ok(());
         };
         let is_changing_model = self.library.snapshot().manifest.next_model.is_some();
-        if !is_changing_model && self.library.read(pending).await? == 0 {
+        let has_sparse_model = self.library.sparse_model().is_some();
+        if !is_changing_model && !has_sparse_model && self.library.read(pending).await? == 0 {
             return Ok(());
         }
         let _claim = self.library.writable()?.claim("embed").await?;
-        self.library.embed_pending(&**embedder, &|| self.is_paused.get()).await
+        self.library.embed_pending(&**embedder, &|| self.is_paused.get()).await?;
+        self.library.expand_pending(&**embedder, &|| self.is_paused.get()).await
     }
 
     /// Last of all, since a merge would throw a graph away.

@@ -11,6 +11,7 @@ use crate::{
         graph,
         vectors::Vector,
     },
+    sort::Order,
     storage::{BatchEntry, Layout},
 };
 
@@ -30,7 +31,7 @@ async fn to_compact<'a>(segment: &'a Segment, model: &'a Model) -> Result<Vec<Ba
         return Ok(small);
     }
     let tier = |batch: &Batch| batch.entry.count.max(1).ilog(FAN_IN as u32);
-    small.sort_by_key(tier);
+    small.order_by_key(tier);
     let mut tiers = small.chunk_by(|a, b| tier(a) == tier(b));
     // Larger ones would only be cut up again.
     let is_due = |own: &&[Batch]| own.len() >= FAN_IN && tier(&own[0]) < 3;

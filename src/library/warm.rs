@@ -2,7 +2,7 @@
 //! search itself.
 
 use super::Library;
-use crate::{Result, storage::Piece};
+use crate::{Result, sort::Order, storage::Piece};
 use std::cmp::Reverse;
 
 /// Few enough that a query's own reads do not wait long behind them.
@@ -33,7 +33,7 @@ impl Library {
             }
         }
         // The longer a word's list, the more often it is asked for.
-        postings.sort_by_key(|piece| Reverse(piece.length.max(SHORT_BYTES).ilog2()));
+        postings.order_by_key(|piece| Reverse(piece.length.max(SHORT_BYTES).ilog2()));
         let (mut some, mut bytes) = (Vec::new(), 0);
         for piece in [refinements, names, postings, vectors].concat() {
             some.push(piece);

@@ -14,10 +14,6 @@ use crate::{Error, Result, host::Clock};
 use futures::{StreamExt, stream::LocalBoxStream};
 use std::cell::{Cell, RefCell};
 
-const DEFAULT_RETRIES: u32 = 3;
-const MAX_RETRIES: u32 = 10;
-/// A server that asks for a longer wait gets no retry: the user should know at once.
-const MAX_WAIT: f64 = 60_000.0;
 /// A cap that nearly every model accepts.
 const DEFAULT_ANSWER_TOKENS: usize = 4096;
 /// Thought counts towards the cap, and is often far longer than the answer.
@@ -224,11 +220,9 @@ impl<'a> Client<'a> {
                 continue;
             }
             let Http { target, clock, .. } = remote.http();
-            let allowed = target.settings.retries.unwrap_or(DEFAULT_RETRIES).min(MAX_RETRIES);
-            let wait = failure.wait.unwrap_or_else(|| backoff(retries, clock.now()));
-            if retries >= allowed.min(failure.retries) || wait > MAX_WAIT {
+            let Some(wait) = failure.wait_before_retry(&target, retries, clock.now()) else {
                 return Err(failure.error);
-            }
+            };
             retries += 1;
             listener(Piece::Retry { error: failure.error, wait });
             clock.sleep(wait).await;
@@ -282,10 +276,4 @@ fn usable(mut reply: Reply) -> Result<Reply> {
         reply.cut_short = Some(error);
     }
     Ok(reply)
-}
-
-/// From 0.5 s to 8 s. The clock's fraction takes up to a quarter off, to spread parallel retries.
-fn backoff(retries: u32, now: f64) -> f64 {
-    let full = (500.0 * f64::from(1 << retries)).min(8000.0);
-    (full * (1.0 - (now * 0.618).fract() / 4.0)).round()
 }

@@ -64,6 +64,9 @@ citelet_document::errors! {
         OnlyResponses { name: &'a str, http: &'a str } => "endpoint-model":
             "{name} serves this model only through its Responses API{http}, which Citelet does not \
              speak. Choose a model that supports Chat Completions.",
+        NoEmbeddings { name: &'a str, http: &'a str } => "endpoint-model":
+            "{name} makes no embeddings with this model{http}. Choose an embedding model, and start \
+             llama.cpp with --embeddings.",
         NoApi { name: &'a str, http: &'a str } => "endpoint-not-found":
             "{name} has no such API at this address{http}. Check the provider and the base URL, \
              which for most servers ends in /v1.",

@@ -17,7 +17,11 @@ const OVERFLOW_WORDINGS: &[&str] = &[
     "reduce the length",
     "maximum model length",
     "request too large",
+    "too large to process",
+    "maximum input length",
+    "tokens per request",
 ];
+const NO_EMBEDDINGS_WORDINGS: &[&str] = &["not support embeddings", "pooling type"];
 const QUOTA_WORDINGS: &[&str] = &[
     "insufficient_quota",
     "enforced_spend_limit_reached",
@@ -27,6 +31,10 @@ const QUOTA_WORDINGS: &[&str] = &[
 const MISSING_WORDINGS: &[&str] =
     &["not found", "not_found", "notfound", "not exist", "invalid model", "not a valid"];
 const RESPONSES_WORDINGS: &[&str] = &["v1/responses", "responses api", "responses endpoint"];
+const DEFAULT_RETRIES: u32 = 3;
+const MAX_RETRIES: u32 = 10;
+/// A server that asks for a longer wait gets no retry: the user should know at once.
+const MAX_WAIT: f64 = 60_000.0;
 const MAX_DETAIL_CHARACTERS: usize = 300;
 
 #[derive(Debug)]
@@ -49,6 +57,13 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
+    /// In milliseconds. `None` if the request, which has had so many retries, is to get no more.
+    pub fn wait_before_retry(&self, target: &Target, retries: u32, now: f64) -> Option<f64> {
+        let allowed = target.settings.retries.unwrap_or(DEFAULT_RETRIES).min(MAX_RETRIES);
+        let wait = self.wait.unwrap_or_else(|| backoff(retries, now));
+        (retries < allowed.min(self.retries) && wait <= MAX_WAIT).then_some(wait)
+    }
+
     pub fn of_fault(target: &Target, fault: Fault, origin: Option<&str>) -> Self {
         let retries = match fault {
             Fault::Dropped => u32::MAX,
@@ -97,6 +112,7 @@ impl Failure {
             401 => bad_key,
             _ if status == 402 || says(QUOTA_WORDINGS) => LlmError::Quota { name, http },
             _ if status == 413 || says(OVERFLOW_WORDINGS) => LlmError::Overflow { name, http },
+            _ if says(NO_EMBEDDINGS_WORDINGS) => LlmError::NoEmbeddings { name, http },
             400 if says(&["api key", "api_key"]) => bad_key,
             400 | 404 if says(RESPONSES_WORDINGS) => LlmError::OnlyResponses { name, http },
             403 => advice::for_forbidden(target, name, http, origin),
@@ -154,4 +170,10 @@ fn wait_in(wording: &str) -> Option<f64> {
             rest = &after[unit.len()..];
         }
     })
+}
+
+/// From 0.5 s to 8 s. The clock's fraction takes up to a quarter off, to spread parallel retries.
+fn backoff(retries: u32, now: f64) -> f64 {
+    let full = (500.0 * f64::from(1 << retries)).min(8000.0);
+    (full * (1.0 - (now * 0.618).fract() / 4.0)).round()
 }

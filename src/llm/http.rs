@@ -22,7 +22,7 @@ const IDLE_TIMEOUT: f64 = 120_000.0;
 /// Once the answer is finished, only the token counts are still to come.
 const TRAILER_TIMEOUT: f64 = 2_000.0;
 const LOOKUP_TIMEOUT: f64 = 15_000.0;
-const MAX_LISTING_BYTES: usize = 16 << 20;
+const MAX_JSON_BYTES: usize = 16 << 20;
 const MAX_ERROR_BYTES: usize = 64 << 10;
 /// Beyond any model's limit: it ends a server that never stops.
 const MAX_REPLY_BYTES: usize = 2 << 20;
@@ -37,13 +37,23 @@ pub struct Http<'a> {
 impl Http<'_> {
     /// A short request for facts about the server.
     pub async fn json(&self, url: String, body: Option<&Value>) -> Result<Value, Failure> {
-        let request = self.target.request(url, body);
+        let limit = self.target.settings.timeout.unwrap_or(LOOKUP_TIMEOUT).min(LOOKUP_TIMEOUT);
+        self.exchange(self.target.request(url, body), limit).await
+    }
+
+    /// A request for a model's work, whose reply comes whole.
+    pub async fn post(&self, url: String, body: &Value) -> Result<Value, Failure> {
+        let limit = self.target.settings.timeout.unwrap_or(FIRST_BYTE_TIMEOUT);
+        self.exchange(self.target.request(url, Some(body)), limit).await
+    }
+
+    async fn exchange(&self, request: Request, limit: f64) -> Result<Value, Failure> {
         let exchange = async {
             let mut response = self.open(&request).await?;
-            let bytes = read_body(&mut response, MAX_LISTING_BYTES).await;
-            serde_json::from_slice(&bytes).map_err(|_| self.not_the_protocol())
+            let (bytes, fault) = read_body(&mut response, MAX_JSON_BYTES).await;
+            let failure = || fault.map_or_else(|| self.not_the_protocol(), |own| self.fault(own));
+            serde_json::from_slice(&bytes).map_err(|_| failure())
         };
-        let limit = self.target.settings.timeout.unwrap_or(LOOKUP_TIMEOUT).min(LOOKUP_TIMEOUT);
         within(self.clock, limit, exchange).await.ok_or_else(|| self.timed_out(limit))?
     }
 
@@ -130,7 +140,7 @@ impl Http<'_> {
         if (200..300).contains(&response.status) {
             return Ok(response);
         }
-        let body = read_body(&mut response, MAX_ERROR_BYTES).await;
+        let (body, _) = read_body(&mut response, MAX_ERROR_BYTES).await;
         let (body, origin) = (String::from_utf8_lossy(&body), self.transport.origin());
         let failure = Failure::of_reply(&self.target, response.status, &body, origin.as_deref());
         Err(Failure {
@@ -191,14 +201,18 @@ fn cut_short(reason: &str) -> Option<Error> {
     Some(if is_recitation { LlmError::Recitation } else { cause }.into())
 }
 
-async fn read_body(response: &mut Response, limit: usize) -> Vec<u8> {
+/// Also gives the fault that cut it short.
+async fn read_body(response: &mut Response, limit: usize) -> (Vec<u8>, Option<Fault>) {
     let mut body = Vec::new();
     while body.len() < limit
-        && let Some(Ok(bytes)) = response.body.next().await
+        && let Some(next) = response.body.next().await
     {
-        body.extend(bytes);
+        match next {
+            Ok(bytes) => body.extend(bytes),
+            Err(fault) => return (body, Some(fault)),
+        }
     }
-    body
+    (body, None)
 }
 
 fn requested_wait(response: &Response, now: f64) -> Option<f64> {

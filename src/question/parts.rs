@@ -1,6 +1,7 @@
 //! Splits a comparison into its sides, and a question in several parts into those.
 
 use super::words::{AUXILIARIES, QUESTION_WORDS, Word, has_phrase, sentences, spaced, words};
+use crate::sort::Order;
 use std::ops::Range;
 
 /// With more, each would get too little of the prompt.
@@ -104,7 +105,7 @@ fn sides(question: &str) -> Vec<Part> {
     let mut joints: Vec<(u8, usize)> =
         (1..words.len()).filter_map(|at| Some((joins(at)?, at))).collect();
     // Of two like joints the later parts the sides: "terms and conditions of A and B".
-    joints.sort_by_key(|&(rank, at)| (rank, usize::MAX - at));
+    joints.order_by_key(|&(rank, at)| (rank, usize::MAX - at));
     for (_, joint) in joints {
         let Some(mut sides) = around(question, &words, joint) else { continue };
         // "Ann's and Bo's home address": the names are the sides, and the rest is shared.

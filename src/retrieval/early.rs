@@ -109,6 +109,9 @@ impl Early<'_> {
                 missing.push(one);
             }
         }
+        if self.milliseconds_left.get() <= 0.0 {
+            missing.clear();
+        }
         let mut texts = Vec::new();
         let chunks = Vec::from_iter(missing.iter().map(|one| Scored { at: one.at, score: 0.0 }));
         for (Scored { at, .. }, page) in chunks.iter().zip(scope.pages(&chunks).await?) {

@@ -2,6 +2,7 @@ use super::{DocumentInfo, error::QueryError};
 use crate::{
     Result,
     index::{Mask, Segment, StoredDocument, document_key},
+    sort::Order,
     storage::{BlobId, encode},
     text::Language,
 };
@@ -56,7 +57,7 @@ impl Filter {
                 let Some(keys) = &*keys else { return segment.chunks_where(&*passes).await };
                 // In order, so that each page of the catalog is read once.
                 let mut named = Vec::from_iter(keys.iter().filter_map(|&key| segment.find(key)));
-                named.sort_unstable();
+                named.order();
                 let mut chunks = Mask::empty(segment.chunks());
                 for number in named {
                     if passes(&segment.record(number).await?.info) {

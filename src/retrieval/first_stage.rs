@@ -32,7 +32,7 @@ pub async fn run(
     log: &mut Recorder<'_>,
 ) -> Result<(Vec<Scored>, Vec<Found>)> {
     let mut found = Vec::new();
-    for retriever in retrievers {
+    for retriever in retrievers.iter().filter(|one| one.applies(request)) {
         let (name, outcome) = (retriever.name(), retriever.retrieve(request).await?);
         let ran = log.outcome(name, outcome).await?;
         found.extend(ran.map(|(ranking, search)| Found { name, ranking, search }));

@@ -12,6 +12,7 @@ mod first_stage;
 mod follow_up;
 mod fusion;
 pub mod keyword;
+pub mod meaning;
 pub(crate) mod operators;
 mod pass;
 mod pipeline;
@@ -24,8 +25,10 @@ mod rerankers;
 mod results;
 mod retrievers;
 mod route;
+pub mod scale;
 mod scope;
 mod stage;
+mod stand_in;
 pub(crate) mod vector;
 mod verdict;
 

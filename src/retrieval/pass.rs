@@ -11,6 +11,7 @@ use super::{
     request::DEPTH,
     retrievers::RETRIEVERS,
     stage::{Models, Request},
+    stand_in,
 };
 use crate::{Result, text::Language};
 
@@ -54,8 +55,13 @@ impl<'a> Setting<'a> {
         matches.boost_titles(scope, options.title_weight).await?;
         let wanted = options.limit * options.per_document.map_or(1, |_| PASSAGES_A_DOCUMENT);
         let (text, depth) = (wording.text.clone(), DEPTH.max(wanted).max(options.rerank_depth));
-        let request = Request { text, language, subject, matches, scope, options, models, depth };
-        let (ranking, found) = first_stage::run(RETRIEVERS, &request, log).await?;
+        let mut request =
+            Request { text, language, subject, matches, scope, options, models, depth };
+        let (mut ranking, found) = first_stage::run(RETRIEVERS, &request, log).await?;
+        if let Some(library) = stand_in::library(&request).filter(|_| found.len() == 1) {
+            let outcome = stand_in::run(library, &mut request).await?;
+            ranking = log.outcome("word-vectors", outcome).await?.map_or(ranking, |(own, ())| own);
+        }
         Ok(Pass { wording, request, ranking, found })
     }
 

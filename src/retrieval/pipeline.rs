@@ -37,6 +37,7 @@ const MAX_QUERY_BYTES: usize = 4000;
 /// The keyword weight of what an instruction says besides how to answer.
 const INSTRUCTION_WEIGHT: f32 = 0.5;
 
+/// `scope` has been narrowed by the options' filter.
 pub async fn search(
     question: &str,
     mut scope: Scope,
@@ -46,7 +47,6 @@ pub async fn search(
 ) -> Result<Retrieval> {
     let (clock, stage_start) = (models.clock, models.clock.now());
     let question = question[..question.floor_char_boundary(MAX_QUERY_BYTES)].trim_start();
-    scope.apply(&options.filter).await?;
     let mut syntax = Syntax::read(question);
     conditions::apply(&mut scope, &mut syntax, options.per_document.is_some(), options.prefix)
         .await?;
@@ -96,7 +96,7 @@ pub async fn search(
     let outside =
         places.as_ref().map_or(Vec::new(), |places| places.split_off_others(&mut ranking));
     let mut signal = None;
-    for reranker in RERANKERS {
+    for reranker in RERANKERS.iter().filter(|one| one.applies(&request)) {
         let outcome = reranker.rescore(&request, &ranking).await?;
         if let Some((reranked, own)) = log.outcome(reranker.name(), outcome).await? {
             (ranking, signal) = (reranked, own.or(signal));

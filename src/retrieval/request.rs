@@ -27,9 +27,13 @@ pub struct SearchOptions {
     /// While vectors are missing, the milliseconds for embedding the best keyword hits at once. 0
     /// switches that off, as does `prefix`.
     pub embed_budget: f64,
+    /// Whether a published library's word vectors stand in for its model. Unset: until that is loaded.
+    pub word_vectors: Option<bool>,
     pub fusion: Fusion,
     /// The keyword search's share in fusion, from 0 to 1.
     pub keyword_weight: f32,
+    /// A sparse model's weight in fusion, where keywords and vectors have 1 together.
+    pub impact_weight: f32,
     pub rrf_constant: f32,
     /// How far the best passages pull the query's vector; 0 switches feedback off.
     pub feedback: f32,
@@ -66,8 +70,10 @@ impl Default for SearchOptions {
             typos: true,
             exact: false,
             embed_budget: 2000.0,
+            word_vectors: None,
             fusion: Fusion::Blend,
             keyword_weight: 0.4,
+            impact_weight: 0.5,
             rrf_constant: 60.0,
             feedback: 0.6,
             document_weight: DOCUMENT_WEIGHT,
@@ -91,6 +97,7 @@ impl SearchOptions {
             ("limit", self.limit as f32, MAX_LIMIT as f32),
             ("embedBudget", self.embed_budget as f32, 1e9),
             ("keywordWeight", self.keyword_weight, 1.0),
+            ("impactWeight", self.impact_weight, 100.0),
             ("rrfConstant", self.rrf_constant, 1e6),
             ("feedback", self.feedback, 10.0),
             ("documentWeight", self.document_weight, 1.0),

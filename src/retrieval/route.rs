@@ -8,6 +8,7 @@ use crate::{
     Result,
     index::{PostingList, StoredDocument, name_term, postings::Posting},
     question::documents::{extensions_of_kind, is_kind_of_document},
+    sort::Order,
     text::{NameKey, fold, name_keys},
 };
 use rustc_hash::FxHashMap;
@@ -96,7 +97,7 @@ pub async fn find(question: &str, scope: &Scope, matches: &Matches) -> Result<Op
     let keys = name_keys(question);
     let terms = Vec::from_iter(keys.iter().map(|key| name_term(&key.text)));
     scope
-        .prefetch(&|segment| terms.iter().flat_map(|term| segment.shards_of(term)).collect())
+        .prefetch(&|part| terms.iter().flat_map(|term| part.segment.shards_of(term)).collect())
         .await?;
     let latest = keys.iter().filter_map(NameKey::year).max();
     let has_capitals = question.chars().skip(1).any(char::is_uppercase);
@@ -203,7 +204,7 @@ impl Route {
         let spans = own().map(|one| &one.span).chain(years.map(|key| &key.range));
         let mut labels: Vec<String> =
             spans.map(|span| whole_words(question, span).into()).collect();
-        labels.sort();
+        labels.order();
         labels.dedup();
         let scope =
             scope.narrowed_to(&Vec::from_iter(documents.iter().map(|one| one.chunks.clone())));
@@ -251,7 +252,7 @@ fn whole_words<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
 
 /// Each part of the question counts once, where it fits best, and only one year does.
 fn disjoint(mut matches: Vec<Match>) -> Vec<Match> {
-    matches.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.span.len().cmp(&a.span.len())));
+    matches.order_by(|a, b| b.score.total_cmp(&a.score).then(b.span.len().cmp(&a.span.len())));
     let mut kept: Vec<Match> = Vec::new();
     for next in matches {
         let is_apart =

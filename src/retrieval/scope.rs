@@ -161,10 +161,10 @@ impl Scope {
     }
 
     /// Reads the pieces of all segments in one round trip.
-    pub async fn prefetch(&self, pieces_of: &dyn Fn(&Segment) -> Vec<Piece>) -> Result<()> {
+    pub async fn prefetch(&self, pieces_of: &dyn Fn(&Part) -> Vec<Piece>) -> Result<()> {
         let mut pieces = Vec::new();
-        for Part { segment, .. } in &self.parts {
-            pieces.extend(pieces_of(segment).into_iter().map(|piece| (&*segment.blobs, piece)));
+        for part in &self.parts {
+            pieces.extend(pieces_of(part).into_iter().map(|piece| (&*part.segment.blobs, piece)));
         }
         cached_across(&pieces).await.map(drop)
     }

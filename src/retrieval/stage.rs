@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Result,
     host::{Clock, Embedder, Reranker},
+    index::Snapshot,
     text::Language,
 };
 use async_trait::async_trait;
@@ -22,6 +23,8 @@ pub type OnHits = Box<dyn Fn(&[Hit])>;
 /// What the host lends to a query.
 #[derive(Clone, Copy)]
 pub struct Models<'a> {
+    /// Those of the scope, by name. Some have tables that serve in a model's place.
+    pub libraries: &'a [(&'a str, &'a Snapshot)],
     pub embedder: Option<&'a dyn Embedder>,
     /// `None` if the query must not wait for passages to be embedded.
     pub early: Option<&'a Early<'a>>,
@@ -76,6 +79,12 @@ impl<T> Outcome<T> {
 pub trait Retriever {
     /// Of its stage in the trace.
     fn name(&self) -> &'static str;
+
+    /// If not, it is not even in the trace.
+    fn applies(&self, _request: &Request) -> bool {
+        true
+    }
+
     async fn retrieve(&self, request: &Request) -> Result<Outcome<Box<dyn Search>>>;
 }
 
@@ -125,6 +134,12 @@ pub trait Search {
 pub trait Rescorer {
     /// Of its stage in the trace.
     fn name(&self) -> &'static str;
+
+    /// If not, it is not even in the trace.
+    fn applies(&self, _request: &Request) -> bool {
+        true
+    }
+
     async fn rescore(
         &self,
         request: &Request,

@@ -25,6 +25,28 @@ pub struct Manifest<Segment = SegmentEntry> {
     /// The model that takes over once every chunk has its vector.
     pub next_model: Option<Model>,
     pub segments: Vec<Segment>,
+    /// These two are stored after the rest, if there is either.
+    #[serde(skip)]
+    pub word_vectors: Option<BlobId>,
+    #[serde(skip)]
+    pub sparse_model: Option<SparseModel>,
+}
+
+/// A learned sparse model, whose impacts are searched beside keywords and vectors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SparseModel {
+    pub id: String,
+    pub query_side: QuerySide,
+}
+
+/// What gives a query its terms.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum QuerySide {
+    /// The model has not been loaded yet.
+    Unknown,
+    Model,
+    /// The model reads only documents. This blob has each token's weight.
+    Vocabulary(BlobId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,9 +105,9 @@ impl From<Manifest<FirstSegment>> for Manifest {
             deleted,
             vectors: batches.into_iter().map(batch).collect(),
         };
-        let Manifest { analyser, generation, model, next_model, segments } = first;
+        let Manifest { analyser, generation, model, next_model, segments, .. } = first;
         let segments = segments.into_iter().map(segment).collect();
-        Self { analyser, generation, model, next_model, segments }
+        Self { analyser, generation, model, next_model, segments, ..Self::default() }
     }
 }
 
@@ -107,6 +129,8 @@ impl Default for Manifest {
             model: None,
             next_model: None,
             segments: Vec::new(),
+            word_vectors: None,
+            sparse_model: None,
         }
     }
 }
@@ -117,9 +141,20 @@ impl Manifest {
         self.next_model.as_ref().or(self.model.as_ref())
     }
 
+    /// The one blob that it names outside its segments and its word vectors.
+    pub fn vocabulary(&self) -> Option<BlobId> {
+        match self.sparse_model.as_ref()?.query_side {
+            QuerySide::Vocabulary(id) => Some(id),
+            _ => None,
+        }
+    }
+
     /// The magic word, the format's version, a checksum and the content.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let content = encode(self);
+        let mut content = encode(self);
+        if self.word_vectors.is_some() || self.sparse_model.is_some() {
+            content.extend(encode(&(self.word_vectors, &self.sparse_model)));
+        }
         [MAGIC, &[FORMAT_VERSION], &BlobId::of(&content).0, &content].concat()
     }
 
@@ -137,7 +172,7 @@ impl Manifest {
         let (checksum, content) = rest.split_first_chunk().ok_or_else(damaged)?;
         let manifest = match *version {
             _ if BlobId(*checksum).verify(content).is_err() => return Err(damaged()),
-            FORMAT_VERSION => postcard::from_bytes(content),
+            FORMAT_VERSION => Self::from_content(content),
             1 if !IS_SITE_MODULE => {
                 postcard::from_bytes::<Manifest<FirstSegment>>(content).map(Self::from)
             }
@@ -148,6 +183,17 @@ impl Manifest {
             return Err(too_new());
         }
         if manifest.is_sound() { Ok(manifest) } else { Err(damaged()) }
+    }
+
+    fn from_content(content: &[u8]) -> postcard::Result<Self> {
+        let (mut manifest, rest) = postcard::take_from_bytes::<Self>(content)?;
+        if IS_SITE_MODULE {
+            manifest.word_vectors =
+                rest.strip_prefix(&[1]).and_then(<[u8]>::first_chunk).copied().map(BlobId);
+        } else if !rest.is_empty() {
+            (manifest.word_vectors, manifest.sparse_model) = postcard::from_bytes(rest)?;
+        }
+        Ok(manifest)
     }
 
     /// Anyone can compute a checksum. A segment named many times would be loaded as often.

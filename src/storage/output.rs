@@ -1,7 +1,7 @@
 //! Where new blobs go.
 
 use super::BlobId;
-use crate::Result;
+use crate::{Result, sort::Order};
 use async_trait::async_trait;
 
 /// Blobs that are still to be written.
@@ -28,7 +28,7 @@ impl NewBlobs {
 
     /// Each blob once.
     pub fn into_vec(mut self) -> Vec<(BlobId, Vec<u8>)> {
-        self.blobs.sort_unstable_by_key(|(id, _)| *id);
+        self.blobs.order_by_key(|(id, _)| *id);
         self.blobs.dedup_by_key(|(id, _)| *id);
         self.blobs
     }

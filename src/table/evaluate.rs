@@ -11,7 +11,7 @@ use super::{
     query::{Interval, Operation, Order, Query},
     words::{is_blank, key},
 };
-use crate::text::fold;
+use crate::{sort::Order as _, text::fold};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most groups or rows that a result shows.
@@ -193,7 +193,7 @@ impl Evaluation<'_> {
         if units.is_some() {
             self.notes.push("The values are in different units, which are kept apart.".into());
         }
-        groups.sort_by_key(|group| when(group.rows[0]).map_or(u32::MAX, |when| when.first));
+        groups.order_by_key(|group| when(group.rows[0]).map_or(u32::MAX, |when| when.first));
         let is_count = matches!(query.operation, Operation::Count | Operation::Distinct);
         if groups.is_empty() && by.is_none() && is_count {
             groups.push(Group {
@@ -225,7 +225,7 @@ impl Evaluation<'_> {
             Operation::Mean => figure(Some(values().sum())).divided_by(cells().count()),
             Operation::Median => {
                 let mut sorted: Vec<i128> = values().collect();
-                sorted.sort_unstable();
+                sorted.order();
                 figure(Some((sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2))
             }
             Operation::Least => figure(values().min()),
@@ -245,7 +245,7 @@ impl Evaluation<'_> {
         };
         if let Some(order) = order {
             let sign = if order == Order::Highest { -1 } else { 1 };
-            groups.sort_by_key(|group| sign * group.figure.value);
+            groups.order_by_key(|group| sign * group.figure.value);
         }
         if let Some(limit) = limit.filter(|&limit| limit < groups.len()) {
             let last = groups[limit - 1].figure.value;

@@ -1,22 +1,27 @@
 // What `citelet publish` writes, on a plain static host under a sub-path: online, offline, updated.
 
 import assert from "node:assert/strict";
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Library } from "../../pkg/node/index.js";
 import { officeFiles, useApp } from "../support/app.js";
 import { citelet, scratchFolder } from "../support/cli.js";
 import { hostFolder } from "../support/static-host.js";
 import { until } from "../support/until.js";
 
 const suite = useApp();
+const blobsAmong = (paths) =>
+  [...new Set(paths.flatMap((path) => /blobs\/(.*)/.exec(path)?.[1] ?? []))].sort();
 
 test("a published knowledge base works offline, and an update fetches only what changed", async (t) => {
   const [docs, out] = [await scratchFolder(t, await officeFiles()), await scratchFolder(t)];
   async function publish() {
     const { status, stderr } = await citelet(["publish", docs, "--out", out, "--name", "Office"]);
     assert.equal(status, 0, stderr);
-    return (await readdir(join(out, "library/blobs"))).sort();
+    // These leave out the word vectors, for which a saved copy has the model.
+    const library = await Library.open(join(out, "library"), { readOnly: true, keywordOnly: true });
+    return blobsAmong(await library.files().finally(() => library.close()));
   }
   const first = await publish();
   const host = await hostFolder(t, out);
@@ -28,8 +33,6 @@ test("a published knowledge base works offline, and an update fetches only what 
   const app = await suite.open(t, { url: host.url, prepare });
   const { page } = app;
 
-  const blobsAmong = (paths) =>
-    [...new Set(paths.flatMap((path) => /blobs\/(.*)/.exec(path)?.[1] ?? []))].sort();
   const savedBlobs = async () =>
     blobsAmong(
       await page.evaluate(async () => {

@@ -151,7 +151,7 @@ test("the model loads only on consent, and Ask cites sections", async (t) => {
   const endpoint = await startEndpoint();
   t.after(endpoint.close);
   const markup = `${MODULE}<citelet-search inline endpoint="${endpoint.url}" model="scripted"></citelet-search>`;
-  const flags = ["--embed", "--cache", await scratchFolder(t)];
+  const flags = ["--embed", "--no-word-vectors", "--cache", await scratchFolder(t)];
   const { page, host, results, search, requests, loaded } = await visit(t, markup, { flags });
   assert.deepEqual(await search("freezing temperatures"), []);
 
@@ -163,7 +163,7 @@ test("the model loads only on consent, and Ask cites sections", async (t) => {
   assert.deepEqual(loaded(/models|neural/), []);
 
   await search("freezing temperatures");
-  await page.getByRole("button", { name: /Search by meaning too \(24 MB/ }).click();
+  await page.getByRole("button", { name: /Improve search by meaning \(24 MB/ }).click();
   await results.first().getByText("Frost").waitFor({ timeout: 90_000 });
   const unrelated = await page.evaluate(async () => {
     const site = await (await import("./citelet/search.js")).openSite();
@@ -175,6 +175,19 @@ test("the model loads only on consent, and Ask cites sections", async (t) => {
     requests.filter((url) => !url.startsWith(host.url) && !url.startsWith(endpoint.origin)),
     [],
   );
+});
+
+test("word vectors find a page by its meaning, with no model and no engine", async (t) => {
+  const markup = (more) => `${MODULE}<citelet-search inline ${more}></citelet-search>`;
+  const { page, results, search, loaded } = await visit(t, markup(""), { flags: ["--embed"] });
+  await search("freezing temperatures");
+  await results.first().getByText("Frost").waitFor();
+  assert.deepEqual(await search("quarterly tax invoices"), []);
+  assert.deepEqual(loaded(/models|neural|engine/), []);
+  await page.getByRole("button", { name: /Improve search by meaning/ }).waitFor();
+
+  const off = await visit(t, markup('semantic="off"'), { flags: ["--embed"] });
+  assert.deepEqual(await off.search("freezing temperatures"), []);
 });
 
 test("a policy without wasm-unsafe-eval, and a missing index, are named", async (t) => {

@@ -18,7 +18,7 @@ const CORE_FLOORS = [
   ["retrieval"],
   ["question"],
   ["index", "table"],
-  ["chunk", "storage", "text", "trace", "host", "join", "site_module"],
+  ["chunk", "storage", "text", "trace", "host", "join", "sort", "site_module"],
 ];
 
 const crates = readdirSync(join(ROOT, "crates"), { recursive: true })

@@ -82,3 +82,23 @@ test("the small BERT tokenizer gives the whole library's tokens, in any script",
   }
   for (const text of texts) assert.deepEqual(small.tokens(text), whole.tokens(text));
 });
+
+test("a GPU wins its race only if it is faster and agrees", async () => {
+  const { gpuWins } = await importInternal("js/models/webgpu/race.ts");
+  let clock = 0;
+  const taking =
+    (milliseconds, ...values) =>
+    async () => {
+      clock += milliseconds;
+      return values.length > 0 ? Float32Array.from(values) : undefined;
+    };
+  const race = (gpu) => gpuWins(taking(5, 1, 0, 0, 1), gpu, ["a", "b"], () => clock);
+  assert.equal(await race(taking(4, 1, 0.1, 0, 1)), true);
+  for (const loser of [
+    taking(6, 1, 0, 0, 1),
+    taking(1, 1, 0, 0.2, 1),
+    taking(1, NaN, 0, 0, 1),
+    taking(1),
+  ])
+    assert.equal(await race(loser), false);
+});

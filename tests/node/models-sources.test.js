@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { citelet, scratchFolder } from "../support/cli.js";
 import {
+  ASSETS,
   cosine,
   defaultModels,
   hubFile,
@@ -294,7 +295,7 @@ test("a model's window is no longer than its tokenizer allows", async (t) => {
   const { inspect } = await importInternal("js/models/source.ts");
   const windowOf = async (limit) => {
     const files = { ...tinyBert(), "tokenizer_config.json": `{"model_max_length":${limit}}` };
-    return (await inspect(await scratchFolder(t, files), [])).settings.window;
+    return (await inspect(await scratchFolder(t, files), [], ASSETS)).settings.window;
   };
   assert.equal(await windowOf(8), 8);
   assert.ok((await windowOf("1e30")) <= 512);

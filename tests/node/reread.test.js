@@ -210,3 +210,16 @@ test("a saved hit is located in the document's new text", async (t) => {
   for (const bad of [undefined, { source: "prices" }, { ...hit, start: -1 }])
     await assert.rejects(library.locate(bad), { code: "invalid-input" });
 });
+
+test("another chunking cuts a file again, once, and keeps its details", async (t) => {
+  const library = await Library.open(await scratchFolder(t), { keywordOnly: true });
+  t.after(() => library.close());
+  const file = { path: "talk.txt", data: new TextEncoder().encode("We spoke of dogs.") };
+  await library.add([{ ...file, metadata: { room: "north" } }]);
+  const states = [];
+  const onProgress = ({ state }) => states.push(state);
+  assert.equal((await library.add([file], { chunking: "topics" })).updated.length, 1);
+  assert.deepEqual((await library.list())[0].metadata, { room: "north" });
+  await library.add([file], { chunking: "topics", onProgress });
+  assert.deepEqual([states.at(-1), states.includes("indexing")], ["unchanged", false]);
+});

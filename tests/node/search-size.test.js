@@ -5,16 +5,19 @@ import { gzipSync } from "node:zlib";
 
 /** What a site's visitor loads for a first search in English, apart from the search box and the index. */
 const FILES = ["search.js", "site.js", "wasm/search.wasm"];
-/** The limit that docs/architecture.md states. */
-const MAX_BYTES = 130_000;
+const WITH_WORD_VECTORS = ["search.js", "site-meaning.js", "wasm/meaning.wasm"];
 
-test("the search module stays small", async (t) => {
+// The limits are those that docs/architecture.md states.
+test("the search module stays small", (t) => weigh(t, FILES, 130_000));
+test("so does the one with word vectors", (t) => weigh(t, WITH_WORD_VECTORS, 140_000));
+
+async function weigh(t, files, limit) {
   let total = 0;
-  for (const file of FILES) {
+  for (const file of files) {
     const bytes = await readFile(new URL(`../../pkg/${file}`, import.meta.url));
     const size = gzipSync(bytes, { level: 9 }).length;
     t.diagnostic(`${file}: ${size} bytes, gzipped`);
     total += size;
   }
-  assert.ok(total <= MAX_BYTES, `${total} bytes, gzipped, are over the limit of ${MAX_BYTES}`);
-});
+  assert.ok(total <= limit, `${total} bytes, gzipped, are over the limit of ${limit}`);
+}

@@ -106,9 +106,10 @@ test("a large site's vectors are searched through a graph, unless a filter is na
   await library.rebuild(records.map(({ id, text }) => ({ source: id, text })));
   await library.upkeep(host, true).run();
   const calibration = {
-    embedders: {},
+    embedders: { [embedder.id]: { weak: 0.25, strong: 0.5 } },
     reranker: { weak: 0, strong: 1 },
     rerankerIsEnglishOnly: true,
+    rerankerAlignsTokens: false,
   };
   const searcher = new engine.Searcher(host, calibration);
   searcher.include(library);

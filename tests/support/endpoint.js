@@ -79,6 +79,17 @@ async function play(script, protocol, response) {
   else if (end !== "hang") response.end(raw ? "" : frames.end(end === "length"));
 }
 
+/** A vector of word counts, in which "vacation" is "leave". */
+function embedWords(text) {
+  const vector = Array.from({ length: 64 }, () => 0);
+  for (const word of text
+    .toLowerCase()
+    .replaceAll("vacation", "leave")
+    .match(/\w{4,}/g) ?? [])
+    vector[[...word].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 64, 0)]++;
+  return vector;
+}
+
 function describeModels(path, models, contextLength) {
   if (path === "/api/tags") return { models: models.map((name) => ({ name })) };
   if (path === "/api/ps") return { models: [] };
@@ -91,6 +102,7 @@ function describeModels(path, models, contextLength) {
  * Starts the server on a free port of 127.0.0.1. `url` is the base for OpenAI's and Anthropic's
  * protocols, and `origin` that for Ollama's. `requests` records everything but preflights, and
  * `chats` the chat requests, each `{ path, headers, body, protocol, prompt, sources, closed }`.
+ * `embedded` has the texts that were sent to be embedded.
  *
  * `reply`, which can also be set later, is a script or a function from a chat request to one:
  *
@@ -107,7 +119,7 @@ export async function startEndpoint({
   cors = true,
   apiKey,
 } = {}) {
-  const endpoint = { reply, model: models[0], requests: [], chats: [] };
+  const endpoint = { reply, model: models[0], requests: [], chats: [], embedded: [] };
 
   async function serve(request, response) {
     const { method, headers } = request;
@@ -128,6 +140,14 @@ export async function startEndpoint({
     }
     const listing = describeModels(path, models, contextLength);
     if (listing) return sendJson(response, 200, listing);
+    if (path.endsWith("/embeddings")) {
+      endpoint.embedded.push(...record.body.input);
+      const vectors = record.body.input.map((one, index) => ({
+        index,
+        embedding: embedWords(one),
+      }));
+      return sendJson(response, 200, { data: vectors });
+    }
     const protocol = Object.entries(PROTOCOLS).find(([ending]) => path.endsWith(ending))?.[1];
     if (!protocol || method !== "POST") return sendJson(response, 404, { error: "Not found" });
 

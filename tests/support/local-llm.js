@@ -1,11 +1,16 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { until } from "./until.js";
 
 const SCRIPT = fileURLToPath(new URL("local-llm.sh", import.meta.url));
+const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
+/** The model, once `llama` is installed. */
+export const GGUF = join(CACHE, "local-llm/smollm2-135M/model-q8.gguf");
 const READY = { ollama: "/api/version", llama: "/health" };
 /** The status with which the script says that the server is not installed and cannot be fetched. */
 const UNAVAILABLE = 69;
@@ -19,18 +24,24 @@ export async function freePort() {
 }
 
 /**
- * Starts a real server, `ollama` or `llama`, for the length of the test `t`, and returns its
- * origin. If it is not installed and cannot be fetched, skips the test and returns nothing. Any
- * other failure fails the test.
+ * Whether a server, `ollama` or `llama`, and its model are there now. If they cannot be fetched, the
+ * test `t` is skipped. Any other failure fails it.
  */
-export async function startLocalLlm(t, kind, settings = {}) {
-  const env = { ...process.env, ...settings };
+export async function installLocalLlm(t, kind, env = process.env) {
   try {
     await promisify(execFile)("bash", [SCRIPT, "install", kind], { env, timeout: 900_000 });
+    return true;
   } catch (error) {
     if (error.code !== UNAVAILABLE) throw error;
-    return void t.skip(`${kind} is not installed: ${error.stderr.trim().split("\n").at(-1)}`);
+    t.skip(`${kind} is not installed: ${error.stderr.trim().split("\n").at(-1)}`);
+    return false;
   }
+}
+
+/** Starts a real server for the length of the test `t`, and returns its origin, if it is installed. */
+export async function startLocalLlm(t, kind, settings = {}) {
+  const env = { ...process.env, ...settings };
+  if (!(await installLocalLlm(t, kind, env))) return undefined;
   const port = await freePort();
   const server = spawn("bash", [SCRIPT, port, kind], { env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");

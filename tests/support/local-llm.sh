@@ -22,6 +22,7 @@
 #   LLM_SIZE        135M (default) or 360M: which SmolLM2-Instruct to serve
 #   LLM_CTX         context window in tokens (default 2048, at most 8192)
 #   LLM_THREADS     CPU threads (default 1)
+#   LLM_EMBEDDINGS  if set, llama.cpp serves /v1/embeddings
 #   OLLAMA_ORIGINS  extra browser origins that Ollama should accept
 #
 # The first run installs the servers from conda-forge, downloads the weights
@@ -163,4 +164,4 @@ fi
 export OMP_NUM_THREADS=$threads MKL_NUM_THREADS=$threads
 exec "$cache/llama.cpp/bin/llama-server" --host 127.0.0.1 --port "$port" \
   --model "$gguf_q8" --alias "$name" --override-kv tokenizer.ggml.pre=str:smollm \
-  --ctx-size "$ctx" --threads "$threads" --parallel 1 --cache-ram 0 --offline --no-ui
+  --ctx-size "$ctx" --threads "$threads" --parallel 1 --cache-ram 0 --offline --no-ui ${LLM_EMBEDDINGS:+--embeddings --pooling mean}

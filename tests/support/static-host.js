@@ -6,6 +6,7 @@ const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
   ".css": "text/css",
+  ".wasm": "application/wasm",
   ".svg": "image/svg+xml",
 };
 

@@ -29,10 +29,19 @@ class Graph {
   nodes = [];
   initializers = [];
   count = 0;
+  /** With a name for their file, the floats go there. */
+  external = { name: undefined, bytes: Buffer.alloc(0) };
 
   constant(values, dims, name = `onnx::${this.count++}`) {
     const type = values instanceof Float32Array ? FLOAT : INT64;
-    this.initializers.push(message({ 1: dims, 2: type, 8: name, 9: Buffer.from(values.buffer) }));
+    let data = { 9: Buffer.from(values.buffer) };
+    if (this.external.name && type === FLOAT) {
+      const { name: location, bytes } = this.external;
+      const place = Object.entries({ location, offset: bytes.length, length: data[9].length });
+      this.external.bytes = Buffer.concat([bytes, data[9]]);
+      data = { 13: place.map(([key, value]) => message({ 1: key, 2: String(value) })), 14: 1 };
+    }
+    this.initializers.push(message({ 1: dims, 2: type, 8: name, ...data }));
     return name;
   }
 
@@ -112,8 +121,35 @@ class Graph {
   }
 }
 
-function onnx() {
-  const graph = new Graph();
+/** Each adds to the graph, and names its output. */
+const HEADS_BY_NAME = {
+  none: (graph, states) => graph.op("Identity", [states], {}, "last_hidden_state"),
+  classifier(graph, states) {
+    const gemm = (x, name, outputs, output) => {
+      const weights = graph.weights([outputs, WIDTH], `${name}.weight`);
+      const inputs = [x, weights, graph.weights([outputs], `${name}.bias`)];
+      return graph.op("Gemm", inputs, { transB: 1 }, output);
+    };
+    const first = graph.op("Gather", [states, graph.constant(BigInt64Array.of(0n), [])], {
+      axis: 1,
+    });
+    return gemm(
+      graph.op("Tanh", [gemm(first, "bert.pooler.dense", WIDTH)]),
+      "classifier",
+      1,
+      "logits",
+    );
+  },
+  /** Only its weights, for the fused encoder. */
+  words(graph, states) {
+    const name = "cls.predictions";
+    graph.normalize(graph.linear(states, `${name}.transform.dense`), states, `${name}.transform`);
+    graph.weights([TINY_WORDS.length], `${name}.bias`, -2);
+    return HEADS_BY_NAME.none(graph, states);
+  },
+};
+
+function onnx(graph, head) {
   const tables = [
     ["word", TINY_WORDS.length, "input_ids"],
     ["token_type", 2, "token_type_ids"],
@@ -128,22 +164,25 @@ function onnx() {
   let states = graph.normalize(graph.op("Add", [words, types]), positions, "embeddings");
   for (let layer = 0; layer < LAYERS; layer++)
     states = graph.layer(states, `encoder.layer.${layer}`);
-  graph.op("Identity", [states], {}, "last_hidden_state");
+  const output = HEADS_BY_NAME[head](graph, states);
   const value = (name, type) => message({ 1: name, 2: message({ 1: message({ 1: type }) }) });
   const inputs = tables.map(([, , input]) => value(input, INT64));
   const body = message({
     1: graph.nodes,
     5: graph.initializers,
     11: inputs,
-    12: value("last_hidden_state", FLOAT),
+    12: value(output, FLOAT),
   });
   return message({ 1: 7, 7: body, 8: message({ 2: 13 }) });
 }
 
 /** The files of the model's folder. */
-export function tinyBert(config = {}) {
+export function tinyBert(config = {}, { head = "none", externalData } = {}) {
+  const graph = new Graph();
+  graph.external.name = externalData;
   return {
-    "onnx/model.onnx": onnx(),
+    "onnx/model.onnx": onnx(graph, head),
+    ...(externalData && { [`onnx/${externalData}`]: graph.external.bytes }),
     "config.json": JSON.stringify({
       model_type: "bert",
       hidden_size: WIDTH,

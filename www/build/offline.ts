@@ -15,7 +15,7 @@ function partOf(path: string): Part {
   if (path.startsWith("citelet/ocr/")) return "ocr";
   if (path === "citelet/wasm/tract.wasm") return "tract";
   // One serves a few unusual models, and the others the site widget.
-  return /^citelet\/wasm\/(tokenizer|search|stemmers)\.wasm$/.test(path) ? "rare" : "app";
+  return /^citelet\/wasm\/(tokenizer|search|meaning|stemmers)\.wasm$/.test(path) ? "rare" : "app";
 }
 
 async function describe(folder: string, prefix: string): Promise<OfflineFile[]> {

@@ -17,6 +17,8 @@ const LABELS: Record<string, string> = {
   hypothetical: "Imagined answer",
   keyword: "BM25",
   vector: "Vectors",
+  impact: "Learned terms",
+  "word-vectors": "Word vectors",
   fusion: "Fusion",
   feedback: "Feedback",
   document: "Document",

@@ -3,12 +3,19 @@ use citelet_document::Result;
 use citelet_kernels::{HEAD_STEP, Heads, WIDTH_STEP};
 use serde::Deserialize;
 
-/// The shapes that a BERT model's `config.json` gives.
+const DISTILBERT: &str = "distilbert";
+
+/// The shapes that a BERT model's `config.json` gives. DistilBERT's has other names for them.
 #[derive(Deserialize)]
 pub struct Config {
+    model_type: Option<String>,
+    #[serde(alias = "dim")]
     pub hidden_size: usize,
+    #[serde(alias = "hidden_dim")]
     pub intermediate_size: usize,
+    #[serde(alias = "n_layers")]
     pub num_hidden_layers: usize,
+    #[serde(alias = "n_heads")]
     num_attention_heads: usize,
     pub layer_norm_eps: Option<f32>,
 }
@@ -18,6 +25,7 @@ pub struct Config {
 struct Architecture {
     model_type: Option<String>,
     hidden_act: Option<String>,
+    activation: Option<String>,
     position_embedding_type: Option<String>,
 }
 
@@ -26,7 +34,8 @@ impl Config {
         let unreadable = |cause| ModelError::NotBert { cause };
         let found: Architecture = serde_json::from_str(json).map_err(unreadable)?;
         for (key, value, wanted) in [
-            ("model_type", found.model_type, "bert"),
+            ("model_type", found.model_type.filter(|own| own != DISTILBERT), "bert"),
+            ("activation", found.activation, "gelu"),
             ("hidden_act", found.hidden_act, "gelu"),
             ("position_embedding_type", found.position_embedding_type, "absolute"),
         ] {
@@ -40,6 +49,10 @@ impl Config {
             && divides(WIDTH_STEP, config.intermediate_size)
             && divides(config.num_attention_heads.saturating_mul(HEAD_STEP), config.hidden_size);
         if fits { Ok(config) } else { Err(ModelError::Widths.into()) }
+    }
+
+    pub fn has_token_types(&self) -> bool {
+        self.model_type.as_deref() != Some(DISTILBERT)
     }
 
     pub fn heads(&self) -> Heads {

@@ -1,17 +1,11 @@
 use crate::{
+    Dense, Runtime,
+    dense::to_unit_length,
     errors::ModelError,
     tokenizer::{Input, Template, Tokenizer, windows},
 };
 use citelet_document::Result;
 use serde::Deserialize;
-
-/// Runs an encoder over one window of tokens.
-pub trait Runtime {
-    fn max_tokens(&self) -> usize;
-    /// The last layer's states, a row for each token, and their width. With `first_only`, rows after
-    /// the first may be left out; a model that pools by itself returns one row.
-    fn run(&mut self, input: &Input, first_only: bool) -> Result<(&[f32], usize)>;
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,6 +20,8 @@ pub struct Embedder {
     runtime: Box<dyn Runtime>,
     pooling: Pooling,
     window: usize,
+    /// Applied in turn to each window's pooled states.
+    pub dense: Vec<Dense>,
 }
 
 impl Embedder {
@@ -37,37 +33,49 @@ impl Embedder {
         window: usize,
     ) -> Result<Self> {
         let window = window.min(runtime.max_tokens());
-        Ok(Self { template: tokenizer.template(false)?, tokenizer, runtime, pooling, window })
+        let template = tokenizer.template(false)?;
+        Ok(Self { template, tokenizer, runtime, pooling, window, dense: Vec::new() })
     }
 
-    /// A unit vector. A long text is read in several windows, each after `prefix`, which count in
-    /// proportion to their tokens.
-    pub fn embed(&mut self, prefix: &str, text: &str) -> Result<Vec<f32>> {
+    /// A long text is read in several, each after `prefix`.
+    pub fn windows(&self, prefix: &str, text: &str) -> Result<Vec<Input>> {
         let prefix = self.tokenizer.tokens(prefix.trim_end())?;
         let capacity = self.window.saturating_sub(self.template.special_tokens() + prefix.len());
         if capacity == 0 {
-            return Err(ModelError::EmbedderWindow { tokens: self.window }.into());
+            return Err(ModelError::Window { tokens: self.window }.into());
         }
-        let first_only = self.pooling == Pooling::Cls;
+        let fill = |window: &[u32]| match self.template.fill(&[&[&prefix, window].concat()]) {
+            input if input.ids.is_empty() => Input { ids: vec![0], types: vec![0], unattended: 0 },
+            input => input,
+        };
+        Ok(windows(&self.tokenizer.tokens(text)?, capacity).map(fill).collect())
+    }
+
+    /// A text's unit vector, from the pooled states of its windows, which count in proportion to
+    /// their tokens.
+    pub fn finish(&self, windows: &[Input], pooled: &[f32]) -> Result<Vec<f32>> {
+        let dense = if self.runtime.pools() { &[] } else { &self.dense[..] };
         let mut vector = Vec::new();
-        for window in windows(&self.tokenizer.tokens(text)?, capacity) {
-            let mut input = self.template.fill(&[&[&prefix, window].concat()]);
-            if input.ids.is_empty() {
-                input = Input { ids: vec![0], types: vec![0] };
-            }
-            let (states, width) = self.runtime.run(&input, first_only)?;
+        for (input, row) in windows.iter().zip(pooled.chunks(pooled.len() / windows.len())) {
+            let row = dense.iter().try_fold(row.to_vec(), |row, layer| layer.apply(&row))?;
+            vector.resize(row.len(), 0.0);
+            vector.iter_mut().zip(row).for_each(|(sum, x)| *sum += input.ids.len() as f32 * x);
+        }
+        to_unit_length(vector)
+    }
+
+    pub fn embed(&mut self, prefix: &str, text: &str) -> Result<Vec<f32>> {
+        let (windows, first_only) = (self.windows(prefix, text)?, self.pooling == Pooling::Cls);
+        let mut pooled = Vec::new();
+        for input in &windows {
+            let (states, width) = self.runtime.run(input, first_only)?;
             let rows = if first_only { 1 } else { states.len() / width };
-            let weight = input.ids.len() as f32 / rows as f32;
-            vector.resize(width, 0.0);
+            let mut sum = vec![0.0; width];
             for row in states.chunks_exact(width).take(rows) {
-                vector.iter_mut().zip(row).for_each(|(sum, x)| *sum += weight * x);
+                sum.iter_mut().zip(row).for_each(|(sum, x)| *sum += x);
             }
+            pooled.extend(sum.iter().map(|sum| sum / rows as f32));
         }
-        let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt();
-        if !length.is_normal() {
-            return Err(ModelError::DegenerateVector.into());
-        }
-        vector.iter_mut().for_each(|x| *x /= length);
-        Ok(vector)
+        self.finish(&windows, &pooled)
     }
 }

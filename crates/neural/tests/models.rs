@@ -90,7 +90,7 @@ fn encoder(config: &Value, file: Vec<u8>) -> Result<Encoder> {
 }
 
 fn states(file: Vec<u8>, first_only: bool) -> Vec<f32> {
-    let input = Input { ids: vec![1, 3, 6, 7, 2], types: vec![0, 0, 0, 1, 1] };
+    let input = Input { ids: vec![1, 3, 6, 7, 2], types: vec![0, 0, 0, 1, 1], unattended: 0 };
     encoder(&config(), file).unwrap().run(&input, first_only).unwrap().0.to_vec()
 }
 
@@ -188,7 +188,7 @@ fn every_encoding_of_a_checkpoint_gives_the_same_states() {
 #[test]
 fn a_long_passage_scores_as_its_best_window() {
     let weights = Weights::parse(Format::Safetensors, checkpoint(Dtype::F32)).unwrap();
-    let mut reranker = Reranker::new(tokenizer(), &config().to_string(), &weights).unwrap();
+    let mut reranker = Reranker::new(tokenizer(), &config().to_string(), &weights, 512).unwrap();
     let halves = ["a ".repeat(20), "b ".repeat(20)];
     let [first, second] = halves.each_ref().map(|half| reranker.score("c", half).unwrap());
     assert_ne!(first, second);
@@ -216,6 +216,21 @@ fn other_architectures_are_told_apart_from_damage() {
         assert_eq!(code(&config(), cut.clone()), "model-invalid");
         assert_eq!(Weights::parse(Format::Onnx, cut).err().unwrap().code, "model-invalid");
     }
-    let unknown = Input { ids: vec![99], types: vec![0] };
+    let unknown = Input { ids: vec![99], types: vec![0], unattended: 0 };
     assert!(encoder(&config(), checkpoint(Dtype::F32)).unwrap().run(&unknown, false).is_err());
+}
+
+#[test]
+fn unattended_tokens_change_no_other_state_however_many_they_are() {
+    let mut encoder = encoder(&config(), checkpoint(Dtype::F32)).unwrap();
+    let mut run = |masks: &[u32], unattended| {
+        let ids = [&[1, 3, 2], masks].concat();
+        let input = Input { types: vec![0; ids.len()], ids, unattended };
+        encoder.run(&input, false).unwrap().0.to_vec()
+    };
+    let (alone, padded) = (run(&[], 0), run(&[4; 8], 8));
+    assert_eq!(padded[..alone.len()], alone);
+    assert_ne!(run(&[4; 8], 0)[..alone.len()], alone);
+    let others = run(&[5, 5, 5, 5, 5, 5, 5, 4], 8);
+    assert_eq!(others[10 * WIDTH..], padded[10 * WIDTH..]);
 }

@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { newError, toError } from "../../runtime/errors.ts";
 import type { Library } from "../../library/library.ts";
@@ -7,11 +9,13 @@ import { cacheFolder } from "../../models/host/node.ts";
 import { DEFAULT_EMBEDDER } from "../../models/presets.ts";
 import { mirror } from "../../publish/mirror.ts";
 import { withLibrary } from "../../publish/progress.ts";
+import { addWordVectors } from "../../publish/word-vectors.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
 import { saveFile } from "../../stores/file-errors.ts";
-import type { RecordInput } from "../../types/documents.ts";
+import type { AddOptions, RecordInput } from "../../types/documents.ts";
 import { boolean, defineCommand, number, string, type Values } from "../command.ts";
-import { retrievalOptions, runtimeOptions, tuningFlags } from "../options.ts";
+import { libraryFlags, libraryOptions, retrievalOptions, runtimeOptions } from "../options.ts";
+import { searchingOptions, tuningFlags } from "../options.ts";
 import { report } from "../terminal.ts";
 import { readBeir, readQuestions } from "./datasets.ts";
 import type { Question, Report, Verdicts } from "../../generated/core.ts";
@@ -23,6 +27,7 @@ const AMPLE_MILLISECONDS = 600_000;
 
 const evalFlags = {
   ...tuningFlags,
+  ...libraryFlags,
   questions: string,
   rerank: boolean,
   run: string,
@@ -33,15 +38,18 @@ const evalFlags = {
 };
 
 /** A corpus is kept as a library in the cache, so a later run embeds only what has changed. */
-function cachedLibrary(folder: string, model: string | undefined): string {
+function cachedLibrary(folder: string, flags: Values<typeof evalFlags>): string {
   const real = realpathSync(folder);
-  const hash = createHash("sha256").update(real + (model ?? ""));
+  const { model, embedModel, dimensions, sparseModel, documentOnly, chunking } = flags;
+  const settings = [model, embedModel, dimensions, sparseModel, documentOnly, chunking];
+  settings.push(flags.embedEndpoint, flags.embedProvider);
+  const hash = createHash("sha256").update(real + settings.join(""));
   const name = `${basename(real)}-${hash.digest("hex").slice(0, 12)}`;
   return join(dirname(cacheFolder()), "eval", name);
 }
 
-async function fill(library: Library, records: RecordInput[]): Promise<void> {
-  const { failed } = await mirror(library, records);
+async function fill(library: Library, records: RecordInput[], options: AddOptions): Promise<void> {
+  const { failed } = await mirror(library, records, options);
   const fault = failed.find(({ error }) => error.code !== "no-text");
   if (fault) throw toError(fault.error);
   if (failed.length > 0) report(`${failed.length} documents have no text, and cannot be found.`);
@@ -83,7 +91,7 @@ function trecRun({ run }: Report): string {
 }
 
 async function evaluate(library: Library, all: Question[], flags: Values<typeof evalFlags>) {
-  const { noHistory, rerank, run, budget = DEFAULT_BUDGET } = flags;
+  const { noHistory, rerank = Boolean(flags.reranker), run, budget = DEFAULT_BUDGET } = flags;
   if (all.length === 0) throw newError("invalid-dataset", "There are no questions to ask.");
   const questions = noHistory ? all.map((question) => ({ ...question, history: [] })) : all;
   const options = { embedBudget: AMPLE_MILLISECONDS, ...retrievalOptions(flags), rerank };
@@ -97,6 +105,27 @@ async function evaluate(library: Library, all: Question[], flags: Values<typeof 
   return { json: { ...scores, stages, answerable, unanswerable }, text: table(result) };
 }
 
+/** Word vectors are only in a published copy, so with `--word-vectors` one is made. */
+async function withSearched<T>(
+  folder: string,
+  flags: Values<typeof evalFlags>,
+  work: (library: Library) => Promise<T>,
+): Promise<T> {
+  const options = searchingOptions(flags);
+  if (!flags.wordVectors) return withLibrary(folder, options, work);
+  const copy = await mkdtemp(join(tmpdir(), "citelet-eval-"));
+  try {
+    await withLibrary(folder, options, (own) =>
+      own.publish(copy, { originals: false, vectors: true }),
+    );
+    if (!(await addWordVectors(copy, runtimeOptions(flags))))
+      throw newError("no-vectors", "This library can have no word vectors.");
+    return await withLibrary(copy, options, work);
+  } finally {
+    await rm(copy, { recursive: true, force: true });
+  }
+}
+
 export const command = defineCommand({
   usage: "BEIR_DIR | DIR --questions FILE  [--mode M] [--rerank] [--run FILE] [--budget TOKENS]",
   summary:
@@ -106,28 +135,33 @@ export const command = defineCommand({
 
   async run([folder], flags) {
     const { questions: file, model, mode, unembedded } = flags;
-    const runtime = runtimeOptions(flags);
     if (file !== undefined) {
-      return withLibrary(folder!, { ...runtime, readOnly: true }, async (library) => {
+      if (unembedded || flags.chunking || flags.dimensions || flags.sparseModel) {
+        const names = "--unembedded, --chunking, --dimensions and --sparse-model";
+        throw newError(
+          "usage",
+          `${names} are for a BEIR folder. --questions takes a library as it is.`,
+        );
+      }
+      return withSearched(folder!, flags, async (library) => {
         const known = new Set((await library.list()).map(({ source }) => source));
         return evaluate(library, await readQuestions(file, known), flags);
       });
     }
     const { records, questions } = await readBeir(folder!);
-    const cached = cachedLibrary(folder!, model) + (unembedded ? "-unembedded" : "");
+    const cached = cachedLibrary(folder!, flags) + (unembedded ? "-unembedded" : "");
     const options = {
-      ...runtime,
-      model: model ?? DEFAULT_EMBEDDER,
+      ...runtimeOptions(flags),
+      ...libraryOptions(flags),
+      model: flags.embedModel ? model : (model ?? DEFAULT_EMBEDDER),
       keywordOnly: mode === "keyword",
     };
     await withCachedLibrary(cached, () =>
       withLibrary(cached, options, (library) => {
         if (unembedded) library.pause();
-        return fill(library, records);
+        return fill(library, records, { chunking: flags.chunking });
       }),
     );
-    return withLibrary(cached, { ...runtime, readOnly: true }, (library) =>
-      evaluate(library, questions, flags),
-    );
+    return withSearched(cached, flags, (library) => evaluate(library, questions, flags));
   },
 });

@@ -9,18 +9,24 @@ import { warningsOf } from "../mirror.ts";
 import { writeOutput } from "../output.ts";
 import { expectFolder, pathWithin } from "../paths.ts";
 import type { AppContents, PublishAppOptions, PublishAppResult } from "../../types/publish.ts";
-import { appFiles } from "./contents.ts";
+import { addWordVectors } from "../word-vectors.ts";
+import { appFiles, modelFiles } from "./contents.ts";
 import { withSource } from "./source.ts";
 
 async function write(library: Library, copy: string, name: string, options: PublishAppOptions) {
-  const { out, originals = false, keywordOnly } = options;
+  const { out, originals = false, keywordOnly, wordVectors = true } = options;
   await library.idle();
   await library.publish(copy, { originals, vectors: !keywordOnly });
   const published = await Library.open(copy, { readOnly: true });
-  const { model, pending } = published.status;
+  const { model, sparseModel, pending } = published.status;
   await published.close();
   return withStorageErrors(out, async () => {
-    const files = await appFiles({ folder: copy, modelId: model, defaultName: name }, options);
+    const hosted = model === undefined ? [] : await modelFiles(model, sparseModel, options);
+    if (model !== undefined && wordVectors) await addWordVectors(copy, options);
+    const files = [
+      ...hosted,
+      ...appFiles({ folder: copy, modelId: model, defaultName: name }, options),
+    ];
     return { ...writeOutput(out, files), model, pending };
   });
 }

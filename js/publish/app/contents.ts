@@ -1,7 +1,7 @@
 // The files of a published app.
 
 import { join } from "node:path";
-import { isModelId, parseObject } from "../../models/manifest.ts";
+import { isModelId, parseObject, untruncated } from "../../models/manifest.ts";
 import { RERANKER } from "../../models/presets.ts";
 import { newError, toError } from "../../runtime/errors.ts";
 import { copies, hostedModels, PACKAGE, visiblePaths } from "../hosting.ts";
@@ -20,15 +20,22 @@ const json = (path: string, value: object): OutputFile => ({
   overridesEdits: true,
 });
 
-/** The embedder with this id, and the reranker. `model` says where one is that is not a preset. */
-async function modelFiles(id: string, { model, onProgress }: PublishAppOptions) {
+/** The library's models and the reranker. `model` says where an embedder is that is not a preset. */
+export async function modelFiles(
+  embedder: string,
+  sparse: string | undefined,
+  { model, onProgress }: PublishAppOptions,
+) {
+  const { id } = untruncated(embedder);
   const notHere = newError(
     "model-not-found",
-    `The library was embedded with ${id}. Give that model's folder or URL as the model, or publish it keyword-only.`,
+    id.startsWith("endpoint:")
+      ? "The library was embedded at an endpoint, which visitors lack. Index it with a model that runs on the device, or publish it keyword-only."
+      : `The library was embedded with ${id}. Give that model's folder or URL as the model, or publish it keyword-only.`,
   );
   if (!isModelId(id)) throw notHere;
   const { manifests, files } = await hostedModels(
-    [model ?? id, RERANKER],
+    [model ?? id, RERANKER, ...(sparse ? [sparse] : [])],
     ASSETS,
     onProgress,
   ).catch((error: unknown) => {
@@ -42,10 +49,10 @@ async function modelFiles(id: string, { model, onProgress }: PublishAppOptions) 
  * The app, with the library in `folder`, whose vectors are of `modelId`. The files that name others
  * come last. What was added to the two JSON files in `out` is kept.
  */
-export async function appFiles(
+export function appFiles(
   library: { folder: string; modelId?: string; defaultName: string },
   options: PublishAppOptions,
-): Promise<OutputFile[]> {
+): OutputFile[] {
   const { folder, modelId, defaultName } = library;
   const { out, originals = false } = options;
   const app = join(PACKAGE, "app");
@@ -56,7 +63,6 @@ export async function appFiles(
   const others = visiblePaths(app).filter((path) => !last.includes(path));
   const stored = copies(folder, visiblePaths(folder), LIBRARY);
   return [
-    ...(modelId ? await modelFiles(modelId, options) : []),
     ...stored.map((file) => ({ ...file, overridesEdits: true })),
     ...copies(PACKAGE, [...assets, "THIRD-PARTY-LICENSES.txt"], `${ASSETS}/`),
     ...copies(app, others),

@@ -19,29 +19,34 @@ import { INDEX_FOLDER, readSite } from "./pages.ts";
 
 /** Pages name these, so they have fixed names. They only load the rest. */
 const ENTRIES = ["widget.js", "search.js"];
+const SEARCH_CODE = ["site.js", "wasm/search.wasm"];
 /** What an earlier build may have left: code, blobs, and a file that it was killed in writing. */
 const OWN_NAMES = /^(assets-[0-9a-f]{16}\/|blobs\/[0-9a-f]{32}\.citelet$)|\.citelet-.{36}\.part$/;
 
 function embeddingOf(site: string, options: BuildSiteOptions): Embedding {
-  const { model = DEFAULT_EMBEDDER, runtime, workers, onProgress } = options;
+  const { model = DEFAULT_EMBEDDER, runtime, workers, wordVectors, onProgress } = options;
   const own = createHash("sha256").update(site).digest("hex").slice(0, 12);
   const cache = resolve(options.cache ?? join(dirname(cacheFolder()), "sites", own));
   if (pathWithin(site, cache) !== undefined)
     throw newError("usage", "The cache must be outside the site, or it would be published.");
-  return { cache, model, runtime, workers, onProgress };
+  const isPortable = options.cache !== undefined;
+  return { cache, isPortable, model, runtime, workers, wordVectors, onProgress };
 }
 
 /** The code that a visitor may come to need. Its folder's name is its hash, so no cache mixes two. */
-function assetsFor(model: string | undefined) {
-  const modules = ["search", "stemmers", "engine"];
+function assetsFor(model: string | undefined, hasWordVectors: boolean) {
+  const modules = ["stemmers", "engine"];
   if (model) modules.push("neural", "neural-relaxed", "tokenizer");
   if (model && !findPreset(model)) modules.push("tract");
   const wasm = modules.map((name) => `wasm/${name}.wasm`);
-  const paths = ["site.js", "index.js", ...visiblePaths(PACKAGE, "workers/"), ...wasm];
-  const hash = createHash("sha256");
-  for (const file of copies(PACKAGE, paths)) hash.update(file.read());
+  const paths = ["index.js", ...visiblePaths(PACKAGE, "workers/"), ...wasm];
+  // Only a site that has word vectors pays for the code that reads them.
+  const search = hasWordVectors ? ["site-meaning.js", "wasm/meaning.wasm"] : SEARCH_CODE;
+  const renamed = copies(PACKAGE, search).map((file, at) => ({ ...file, path: SEARCH_CODE[at]! }));
+  const [files, hash] = [[...renamed, ...copies(PACKAGE, paths)], createHash("sha256")];
+  for (const file of files) hash.update(file.read());
   const folder = `assets-${hash.digest("hex").slice(0, 16)}`;
-  return { folder, files: copies(PACKAGE, paths, `${folder}/`) };
+  return { folder, files: files.map((file) => ({ ...file, path: `${folder}/${file.path}` })) };
 }
 
 async function build(folder: string, given: BuildSiteOptions): Promise<BuildSiteResult> {
@@ -58,8 +63,8 @@ async function build(folder: string, given: BuildSiteOptions): Promise<BuildSite
 
   const { pages, skipped, failed: unread } = await readSite(site);
   const languages = tagLanguages(pages);
-  const assets = assetsFor(embedding?.model);
-  const { documents, embedded, failed, files } = await indexPages(pages, embedding);
+  const { documents, embedded, wordVectors, failed, files } = await indexPages(pages, embedding);
+  const assets = assetsFor(embedding?.model, wordVectors);
   const models =
     embedding && (await hostedModels([embedding.model], assets.folder, options.onProgress));
   const descriptor: Descriptor = {
@@ -67,6 +72,7 @@ async function build(folder: string, given: BuildSiteOptions): Promise<BuildSite
     filters: filtersOf(documents),
     languages: languageFilters(languages, documents),
     hasMeta: documents.some(({ metadata }) => Object.keys(metadata).length > 0),
+    hasWordVectors: wordVectors || undefined,
     modelBytes: models && sizeOf(models.manifests.flatMap(partsOf)),
   };
   // The descriptor switches visitors to the new build, so it comes last.
@@ -79,7 +85,7 @@ async function build(folder: string, given: BuildSiteOptions): Promise<BuildSite
   }
   const chunks = documents.reduce((sum, document) => sum + document.chunks, 0);
   const failures = [...unread, ...failed];
-  return { out, pages: documents.length, chunks, embedded, skipped, failures };
+  return { out, pages: documents.length, chunks, embedded, wordVectors, skipped, failures };
 }
 
 /**

@@ -7,7 +7,7 @@ import { platform } from "#platform";
 import { compiled } from "../../engine/client.ts";
 import type { Addition, EngineHost } from "../../engine/protocol.ts";
 import init, { buildGraph, Library, Place } from "../../generated/engine.js";
-import { Models } from "../../models/index.ts";
+import type { Models } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
@@ -16,10 +16,9 @@ import { blobPath, MANIFEST } from "../../stores/layout.ts";
 import { noStore } from "../../stores/none.ts";
 import type { Store } from "../../stores/types.ts";
 import type { OutputFile } from "../output.ts";
-import { forDownloads } from "../progress.ts";
-import type { BuildOptions } from "../../types/publish.ts";
+import { withModels, wordVectorFiles, type WordOptions } from "../word-vectors.ts";
 
-export interface Embedding extends BuildOptions {
+export interface Embedding extends WordOptions {
   model: string;
   /** Keeps the last build's vectors, in a library for each model. */
   cache: string;
@@ -51,13 +50,8 @@ async function contentsOf(library: Library) {
   return { files, documents: await library.list({}) };
 }
 
-async function indexWithVectors(pages: Addition[], { cache, onProgress, ...options }: Embedding) {
-  const models = new Models({
-    ...options,
-    assets: platform.resolveAssets(),
-    waitForDownloads: true,
-    onDownload: forDownloads(onProgress),
-  });
+async function indexWithVectors(pages: Addition[], models: Models, options: Embedding) {
+  const { cache, onProgress, wordVectors = true } = options;
   let [embedded, total] = [0, 0];
   const host: Host = {
     async embed(model, purpose, texts) {
@@ -68,29 +62,30 @@ async function indexWithVectors(pages: Addition[], { cache, onProgress, ...optio
     },
     buildGraph: async (values) => buildGraph(values) as Bytes,
   };
-  try {
-    const model = await models.choose(undefined);
-    const folder = join(cache, folderOf(model.id));
-    return await withCachedLibrary(folder, () =>
-      withLibrary(Place.custom(folderStore(folder, randomUUID()), true), async (library) => {
-        await library.useModel(model);
-        const failed = await rebuild(library, pages);
-        total = (await library.status()).pending;
-        const upkeep = library.upkeep(host, true);
-        await upkeep.run().finally(() => upkeep.free());
-        return { ...(await contentsOf(library)), failed, embedded };
-      }),
-    );
-  } finally {
-    models.close();
-  }
+  const model = await models.choose(undefined);
+  const folder = join(cache, folderOf(model.id));
+  return withCachedLibrary(folder, () =>
+    withLibrary(Place.custom(folderStore(folder, randomUUID()), true), async (library) => {
+      await library.useModel(model);
+      const failed = await rebuild(library, pages);
+      total = (await library.status()).pending;
+      const upkeep = library.upkeep(host, true);
+      await upkeep.run().finally(() => upkeep.free());
+      const { files, documents } = await contentsOf(library);
+      const added = wordVectors ? await wordVectorFiles(library, models, model, options) : [];
+      // They bring their own manifest.
+      if (added.length > 0) files.splice(-1, 1, ...added);
+      return { files, documents, failed, embedded, wordVectors: added.length > 0 };
+    }),
+  );
 }
 
 export async function indexPages(pages: Addition[], embedding?: Embedding) {
+  if (embedding)
+    return withModels(embedding, (models) => indexWithVectors(pages, models, embedding));
   await init({ module_or_path: await compiled(platform.resolveAssets()) });
-  if (embedding) return indexWithVectors(pages, embedding);
   return withLibrary(Place.memory(), async (library) => {
     const failed = await rebuild(library, pages);
-    return { ...(await contentsOf(library)), failed, embedded: 0 };
+    return { ...(await contentsOf(library)), failed, embedded: 0, wordVectors: false };
   });
 }

@@ -1,4 +1,4 @@
-import { newError, toFailure } from "../errors.ts";
+import { compile, download } from "./browser-assets.ts";
 import { locate } from "./locate.ts";
 import { shipped } from "./shipped.ts";
 import type { Platform, Port } from "./types.ts";
@@ -14,14 +14,6 @@ function portOf(target: Worker, close: () => void, ifNotLoaded = ""): Port {
     keepAlive() {},
     close,
   };
-}
-
-async function download(url: URL): Promise<Response> {
-  const response = await fetch(url).catch(() => undefined);
-  if (response?.ok) return response;
-  const silence = url.origin === location.origin ? "no connection" : "no connection, or no CORS";
-  const cause = response ? `status ${response.status}` : silence;
-  throw newError("asset-missing", `Could not load ${url.href} (${cause}).`);
 }
 
 export const platform: Platform = {
@@ -55,24 +47,7 @@ export const platform: Platform = {
   fetch: (url, init) => fetch(url, init),
   read: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
 
-  async compile(assets, name) {
-    const url = locate(assets, `wasm/${name}.wasm`);
-    const response = await download(url);
-    try {
-      return response.headers.get("content-type") === "application/wasm"
-        ? await WebAssembly.compileStreaming(response)
-        : await WebAssembly.compile(await response.arrayBuffer());
-    } catch (error) {
-      const { message } = toFailure(error);
-      if (/content.security|CSP|unsafe-eval/i.test(message)) {
-        throw newError(
-          "wasm-blocked",
-          "The page's content security policy blocks WebAssembly. Add 'wasm-unsafe-eval' to script-src.",
-        );
-      }
-      throw newError("asset-invalid", `${url.href} is not usable WebAssembly: ${message}`);
-    }
-  },
+  compile,
 
   cores: () => navigator.hardwareConcurrency || 2,
   gigabytes: () => (navigator as { deviceMemory?: number }).deviceMemory,

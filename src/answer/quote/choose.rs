@@ -2,8 +2,9 @@
 
 use super::{units::Unit, wanted::Wanted};
 use crate::{
-    host::Reranker,
+    host::{Reranker, Thresholds},
     retrieval::{Corpus, Hit, vector::cosine},
+    sort::Order,
     text::{Language, terms},
 };
 use std::collections::{HashMap, HashSet};
@@ -45,7 +46,8 @@ impl Judge<'_> {
             Self::Reranker(reranker) => {
                 let logits =
                     reranker.score(question, &Vec::from_iter(units.map(in_context))).await.ok()?;
-                Some(logits.into_iter().map(|logit| logit / LOGITS_PER_MATCH).collect())
+                let usual = |own| reranker.thresholds().rescale(own, Thresholds::LOGIT);
+                Some(logits.into_iter().map(|own| usual(own) / LOGITS_PER_MATCH).collect())
             }
             Self::Embedder(corpus) => {
                 let texts: Vec<String> =
@@ -90,7 +92,7 @@ fn analysed(
 }
 
 fn best_first(candidates: &mut [Candidate]) {
-    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    candidates.order_by(|a, b| b.score.total_cmp(&a.score));
 }
 
 /// By the share of the question's words that a unit has, rare ones first, by its passage's weight,

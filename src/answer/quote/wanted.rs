@@ -3,6 +3,7 @@
 use crate::{
     cite::{names, numbers},
     question::expected::{Expected, expected},
+    sort::Order,
     table::{When, is_struck},
     text::{Language, is_stop_word, stem, terms, tokenize},
 };
@@ -22,7 +23,7 @@ impl Wanted {
     /// `subject` is the earlier question that this one leans on, or empty.
     pub fn new(question: &str, subject: &str, corrected: &[&str], language: Language) -> Self {
         let sorted = |mut terms: Vec<String>| {
-            terms.sort();
+            terms.order();
             terms.dedup();
             terms
         };

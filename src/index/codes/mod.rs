@@ -18,5 +18,6 @@ mod tests;
 mod write;
 
 pub use nearest::{Neighbour, Target, nearest};
+pub(super) use rotation::Rotation;
 pub use stored::{Codes, MAX_ROWS};
 pub use write::write;

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Result,
     index::{Mask, vectors::Vector},
+    sort::Order,
     storage::{Blobs, cached_across},
 };
 use std::rc::Rc;
@@ -78,15 +79,16 @@ pub async fn nearest(
     let shortlist = (depth * SHORTLIST_A_RESULT).max(admitted.isqrt()) as f32 * coarseness;
     let mut candidates = scan(targets, vector, &query, admitted, shortlist as usize);
 
-    candidates.sort_unstable_by_key(|one| (one.target, one.slot));
+    let as_stored = |one: &Candidate| (one.target, one.slot);
+    candidates.sort_unstable_by_key(as_stored);
     for some in candidates.chunks_mut(CANDIDATES_AT_A_TIME) {
         refine(targets, &query, some).await?;
     }
     keep_best(&mut candidates, depth);
-    candidates.sort_unstable_by(|a, b| b.cosine.total_cmp(&a.cosine));
+    candidates.order_by(|a, b| b.cosine.total_cmp(&a.cosine));
     let rescored = ((rescored as f32 * coarseness.sqrt()) as usize).min(candidates.len());
     for some in candidates[..rescored].chunks_mut(CANDIDATES_AT_A_TIME) {
-        some.sort_unstable_by_key(|one| (one.target, one.slot));
+        some.sort_unstable_by_key(as_stored);
         rescore(targets, vector, some).await?;
     }
     let neighbour = |&Candidate { cosine, target, slot, .. }: &Candidate| Neighbour {

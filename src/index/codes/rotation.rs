@@ -34,12 +34,17 @@ impl Rotation {
         let mut values = Vec::with_capacity(self.dimensions);
         vector.add_to(&mut values, 1.0);
         values.resize(self.dimensions, 0.0);
+        self.turn(&mut values);
+        values
+    }
+
+    /// `values` are [`padded`].
+    pub fn turn(&self, values: &mut [f32]) {
         for (turn, signs) in self.signs.chunks(self.width).enumerate() {
             let part = &mut values[turn % 2 * (self.dimensions - self.width)..][..self.width];
             part.iter_mut().zip(signs).for_each(|(value, sign)| *value *= sign);
             hadamard(part);
         }
-        values
     }
 }
 

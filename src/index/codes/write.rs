@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Result,
     index::vectors::{Vector, Vectors},
+    sort::Order,
     storage::{BlobId, Layout, Output, PackWriter, encode},
 };
 
@@ -16,7 +17,7 @@ pub async fn write(vectors: &[Vector<'_>], out: &mut dyn Output) -> Result<(Blob
     let (centroids, list_of) = cluster(vectors, out).await?;
     let centroids = Vec::from_iter(centroids.iter().map(|centroid| Vector(centroid)));
     let mut rows = Vec::from_iter(0..vectors.len());
-    rows.sort_by_key(|&row| list_of[row]);
+    rows.order_by_key(|&row| list_of[row]);
 
     let rotation = Rotation::new(vectors[0].dimensions());
     let rotated = Vec::from_iter(centroids.iter().map(|&centroid| rotation.apply(centroid)));

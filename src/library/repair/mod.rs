@@ -9,7 +9,7 @@ use crate::{
     Error, Result,
     host::{Clock, Parser},
     index::{Segment, SegmentWriter, Snapshot},
-    storage::{Blobs, Layout, Manifest, SegmentEntry, StorageError, Store, too_new},
+    storage::{Blobs, Layout, Manifest, QuerySide, SegmentEntry, StorageError, Store, too_new},
 };
 use lender::Lender;
 use salvage::{Remains, Salvage};
@@ -87,6 +87,9 @@ type Broken = (SegmentEntry, Option<Rc<Segment>>);
 /// snapshot if it can lend its vectors to the segment that replaces it.
 async fn survey(mut snapshot: Snapshot, damage: &Damage) -> Result<(Rc<Snapshot>, Vec<Broken>)> {
     let blobs = snapshot.blobs.clone();
+    if !damage.has_whole_vocabulary(&snapshot).await? {
+        snapshot.manifest.sparse_model.iter_mut().for_each(|it| it.query_side = QuerySide::Unknown);
+    }
     let mut broken = Vec::new();
     for entry in mem::take(&mut snapshot.manifest.segments) {
         let Some(found) =

@@ -4,6 +4,7 @@ use crate::{
     Result,
     index::{Catalog, Segment, document_key},
     library::inspect::Damage,
+    sort::Order,
     storage::{BlobId, Blobs, CatalogPage, Manifest, SegmentEntry, Store},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,7 +38,7 @@ pub async fn manifest(store: &dyn Store, blobs: &Rc<Blobs>) -> Result<Option<Man
 
     // A document that is there twice was replaced. The first format has no generations, but there
     // the small segments are the later ones.
-    segments.sort_by_key(|(header, pages)| {
+    segments.order_by_key(|(header, pages)| {
         let documents: usize = pages.iter().map(|page| page.keys.len()).sum();
         let is_first_format = pages[0].generation == 0;
         (Reverse(pages[0].generation), is_first_format.then_some(documents), *header == UNKNOWN)

@@ -3,7 +3,6 @@
 
 use crate::{
     Block, BlockKind, Result, Warning,
-    chunk::chunk,
     host::Parser,
     index::{
         Catalog, RECORD_FORMAT, Record, Segment, Snapshot, StoredChunk, StoredDocument,
@@ -148,7 +147,7 @@ impl<'a> Remains<'a> {
             // A document needs some text, and this one's file can be read again with a password.
             blocks.push(Block::new(BlockKind::Paragraph, &info.source));
         }
-        let mut chunks = StoredChunk::from_chunks(&info, chunk(&blocks));
+        let mut chunks = StoredChunk::all_of(&info, &blocks);
         keep_notes(old_chunks.found, &mut chunks);
         (info.chunks, info.text_bytes) = (chunks.len() as u32, text_bytes(&blocks));
         if !is_whole {

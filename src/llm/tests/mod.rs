@@ -1,5 +1,6 @@
 //! A transport that plays scripted replies, and a clock on which no time is spent.
 
+mod embeddings;
 mod recovery;
 mod requests;
 mod streams;
@@ -68,7 +69,10 @@ struct Server {
 }
 
 fn is_chat(request: &Request) -> bool {
-    request.body.as_ref().is_some_and(|body| body.contains("\"messages\""))
+    request
+        .body
+        .as_ref()
+        .is_some_and(|body| body.contains("\"messages\"") || body.contains("\"input\""))
 }
 
 #[async_trait(?Send)]

@@ -5,7 +5,10 @@ use super::{
     cues::may_ask_for_figures,
     reader::Reader,
 };
-use crate::table::{Condition, Kind, Quantity, Test, When, key};
+use crate::{
+    sort::Order,
+    table::{Condition, Kind, Quantity, Test, When, key},
+};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -243,7 +246,7 @@ fn texts(reader: &mut Reader, found: &mut Vec<Condition>) -> Option<()> {
         let cell = own.iter().find(|(other, _)| *other == column)?.1;
         named.push((words.start, condition(reader, words, column, Test::Is, vec![cell.into()])));
     }
-    named.sort_by_key(|(start, _)| *start);
+    named.order_by_key(|(start, _)| *start);
     named.into_iter().for_each(|(_, one)| add(found, one));
     Some(())
 }

@@ -75,7 +75,14 @@ fn three_retrievers_are_fused_by_their_weights() {
         matches: Default::default(),
         scope,
         options: &SearchOptions { document_weight: 0.0, ..Default::default() },
-        models: Models { embedder: None, early: None, reranker: None, clock, on_first_hits: None },
+        models: Models {
+            libraries: &[],
+            embedder: None,
+            early: None,
+            reranker: None,
+            clock,
+            on_first_hits: None,
+        },
         depth: 10,
     };
     let mut log =

@@ -29,7 +29,7 @@ impl Statistics {
         Self::of(scope, |part| part.segment.live.chunks)
     }
 
-    fn idf(&self, frequency: usize) -> f32 {
+    pub fn idf(&self, frequency: usize) -> f32 {
         let frequency = (frequency as f32).min(self.count);
         (1.0 + (self.count - frequency + 0.5) / (frequency + 0.5)).ln()
     }

@@ -164,6 +164,6 @@ impl Filed {
 /// Fetches all shards side by side, so that a query costs one round trip however long it is.
 pub async fn prefetch(scope: &Scope, terms: &[Term]) -> Result<()> {
     scope
-        .prefetch(&|segment| terms.iter().flat_map(|it| segment.shards_of(&it.text)).collect())
+        .prefetch(&|part| terms.iter().flat_map(|it| part.segment.shards_of(&it.text)).collect())
         .await
 }

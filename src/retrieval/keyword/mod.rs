@@ -14,6 +14,7 @@ mod spelling;
 mod stop_words;
 pub(super) mod syntax;
 mod titles;
+mod whole_words;
 
 pub use matching::Matches;
 pub use query::Query;
@@ -55,6 +56,22 @@ pub async fn search_with(
     snapshot: &Snapshot,
     request: &Request<'_>,
 ) -> Result<KeywordResult> {
+    search_ranked(stemmers, snapshot, request, async |_: &Scope, _: &mut Matches, _| None).await
+}
+
+/// By the chunks' words and by their documents'.
+pub(super) fn ranking(scope: &Scope, matches: &Matches, depth: usize) -> Vec<Scored> {
+    let ranking = relative_to_best(&matches.ranking(scope, depth));
+    matches.mix_in_documents(scope, &ranking, request::DOCUMENT_WEIGHT)
+}
+
+/// `rank` may give a ranking of its own, to a depth.
+pub(super) async fn search_ranked(
+    stemmers: Stemmers,
+    snapshot: &Snapshot,
+    request: &Request<'_>,
+    rank: impl AsyncFnOnce(&Scope, &mut Matches, usize) -> Option<Result<Vec<Scored>>>,
+) -> Result<KeywordResult> {
     let mut scope = Scope { stemmers, ..Scope::default() };
     scope.add("", snapshot);
     scope.keep_languages(request.languages);
@@ -72,9 +89,9 @@ pub async fn search_with(
     let ranking = if syntax.only_selects() {
         conditions::openings(&scope, depth)
     } else {
-        relative_to_best(&matches.ranking(&scope, depth))
+        let own = rank(&scope, &mut matches, depth).await;
+        own.unwrap_or_else(|| Ok(ranking(&scope, &matches, depth)))?
     };
-    let ranking = matches.mix_in_documents(&scope, &ranking, request::DOCUMENT_WEIGHT);
     let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {
         hits: highlighted_hits(&scope, &ranking, &matches).await?,

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     Result,
-    index::{Mask, PostingList, Segment, postings::Posting},
-    retrieval::Scope,
+    index::{Mask, PostingList, postings::Posting},
+    retrieval::{Part, Scope},
     site_module::IS_SITE_MODULE,
     storage::Piece,
     text::Languages,
@@ -36,14 +36,13 @@ pub(super) fn in_all(lists: &[PostingList]) -> Vec<Posting> {
 }
 
 /// What is read of a segment to find the phrase among these chunks.
-fn shards(scope: &Scope, segment: &Segment, phrase: &Phrase, among: &PostingList) -> Vec<Piece> {
-    let part = scope.parts.iter().find(|part| std::ptr::eq(&*part.segment, segment));
+fn shards(scope: &Scope, part: &Part, phrase: &Phrase, among: &PostingList) -> Vec<Piece> {
     // The site's module has no room for reading ahead.
-    if IS_SITE_MODULE || part.is_none_or(|part| among.touching(&part.chunks()).1.is_empty()) {
+    if IS_SITE_MODULE || among.touching(&part.chunks()).1.is_empty() {
         return Vec::new();
     }
     let terms = phrase.iter().flat_map(|(word, _)| terms_of(scope, word));
-    terms.flat_map(|term| segment.shards_of_positions(&term.text)).collect()
+    terms.flat_map(|term| part.segment.shards_of_positions(&term.text)).collect()
 }
 
 /// The live chunks that have the phrase, and how often.
@@ -59,7 +58,7 @@ pub(super) async fn find(scope: &Scope, phrase: &Phrase) -> Result<PostingList> 
     }
     // Positions are far larger than postings, so they are read only where a chunk has every word.
     let (candidates, mut found) = (PostingList::from(in_all(&lists)), Vec::new());
-    scope.prefetch(&|segment| shards(scope, segment, phrase, &candidates)).await?;
+    scope.prefetch(&|part| shards(scope, part, phrase, &candidates)).await?;
     for part in &scope.parts {
         let (segment, first) = (&part.segment, part.first_chunk);
         let (own, mut wanted) =

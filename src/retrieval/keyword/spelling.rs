@@ -2,10 +2,7 @@
 
 use crate::{
     Result,
-    index::{
-        Segment,
-        words::{self, Scan},
-    },
+    index::words::{self, Scan},
     retrieval::{Scope, scope::Part},
     text::is_stop_word,
 };
@@ -25,7 +22,7 @@ const CORRECTION_SHARDS: usize = 8;
 
 async fn prefetch(scope: &Scope, scans: &[Scan<'_>]) -> Result<()> {
     scope
-        .prefetch(&|segment| scans.iter().flat_map(|it| segment.words().shards(it)).collect())
+        .prefetch(&|part| scans.iter().flat_map(|it| part.segment.words().shards(it)).collect())
         .await
 }
 
@@ -88,7 +85,7 @@ pub async fn completions(scope: &Scope, prefix: &str) -> Result<Vec<String>> {
 pub async fn beginnings(scope: &Scope, word: &str, least: usize) -> Result<Vec<usize>> {
     let ends = word.char_indices().skip(least).map(|(end, _)| end);
     let ranges = Vec::from_iter(ends.map(|end| (&word[..end], [&word[..end], "\0"].concat())));
-    let shards = |segment: &Segment| {
+    let shards = |Part { segment, .. }: &Part| {
         ranges.iter().flat_map(|(start, end)| segment.words().all.shards(start, end)).collect()
     };
     scope.prefetch(&shards).await?;

@@ -12,6 +12,7 @@ use crate::{
         place::{self, Mention, Target},
     },
     retrieval::{DocumentInfo, Notice, Scope, Scored, pass::Pass, scope::relative_to_best},
+    sort::Order,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -132,7 +133,7 @@ impl Places {
         let score = |one: &Scored| one.score + scores.get(&one.at).unwrap_or(&0.0);
         let mut all = Vec::new();
         for mut chunks in self.by_mention.clone() {
-            chunks.sort_by(|a, b| score(b).total_cmp(&score(a)));
+            chunks.order_by(|a, b| score(b).total_cmp(&score(a)));
             all.extend(chunks.into_iter().take(depth).enumerate().map(
                 |(rank, Scored { at, .. })| Scored {
                     at,
@@ -146,7 +147,7 @@ impl Places {
                 .iter()
                 .map(|other| Scored { score: share * other.score, ..*other }),
         );
-        all.sort_by(|a, b| b.score.total_cmp(&a.score));
+        all.order_by(|a, b| b.score.total_cmp(&a.score));
         let mut seen = FxHashSet::default();
         all.retain(|scored| seen.insert(scored.at));
         all

@@ -6,6 +6,7 @@ use crate::{
         error::QueryError,
         evidence::Signal,
         stage::{Outcome, Request, Retriever, Search},
+        stand_in,
         vector::{self, QueryVectors},
     },
 };
@@ -34,6 +35,9 @@ impl Retriever for Dense {
         let embedder = match models.embedder {
             _ if options.mode == Some(Mode::Keyword) => {
                 return Outcome::skipped("The mode is keyword.");
+            }
+            _ if options.word_vectors == Some(true) && stand_in::library(request).is_some() => {
+                return Outcome::skipped("Word vectors stand in for the model.");
             }
             _ if !text.contains(char::is_alphanumeric) => {
                 return Outcome::skipped("The query has no words.");

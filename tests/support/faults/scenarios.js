@@ -10,6 +10,8 @@ import { inputsOf, results } from "./library.js";
 
 /** With this set, every fault is tried, and the slowest tests run. Without it, a few seeded faults are. */
 export const IS_FULL_RUN = Boolean(process.env.CITELET_ALL_FAULTS);
+/** The options of a test that only such a run has. */
+export const SLOW = { skip: !IS_FULL_RUN && "slow; set CITELET_ALL_FAULTS=1" };
 
 /** Enough for packs, and for several records of one in IndexedDB. */
 const LONG = Array.from({ length: 3500 }, (_, at) =>

@@ -5,7 +5,8 @@ import { useState } from "preact/hooks";
 import { openCitation } from "../chat/cited-text.tsx";
 import { byName, describePassage, stageLabel } from "../stages.ts";
 
-const RANKING_STAGES = "keyword vector fusion feedback document route place rerank".split(" ");
+const RANKING_STAGES =
+  "keyword vector impact fusion feedback document word-vectors route place rerank".split(" ");
 /** The passages followed: the best of the last stage, and the leaders of the others. */
 const [FINAL_TOP, OTHER_TOP] = [8, 2];
 const DEPTH = 10;

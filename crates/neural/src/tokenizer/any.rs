@@ -25,4 +25,12 @@ impl Tokenizer for AnyTokenizer {
     fn template(&self, pair: bool) -> Result<Template> {
         Template::of(self.0.get_post_processor(), pair)
     }
+
+    fn token(&self, id: u32) -> Option<String> {
+        self.0.id_to_token(id)
+    }
+
+    fn id(&self, token: &str) -> Option<u32> {
+        self.0.token_to_id(token)
+    }
 }

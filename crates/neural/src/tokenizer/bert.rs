@@ -58,4 +58,12 @@ impl Tokenizer for BertTokenizer {
     fn template(&self, pair: bool) -> Result<Template> {
         Template::of(self.post_processor.as_ref(), pair)
     }
+
+    fn token(&self, id: u32) -> Option<String> {
+        self.model.id_to_token(id)
+    }
+
+    fn id(&self, token: &str) -> Option<u32> {
+        self.model.token_to_id(token)
+    }
 }

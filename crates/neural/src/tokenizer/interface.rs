@@ -7,4 +7,6 @@ pub trait Tokenizer {
     fn tokens(&self, text: &str) -> Result<Vec<u32>>;
     /// For one text, or for a pair.
     fn template(&self, pair: bool) -> Result<Template>;
+    fn token(&self, id: u32) -> Option<String>;
+    fn id(&self, token: &str) -> Option<u32>;
 }

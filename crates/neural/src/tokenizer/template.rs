@@ -7,6 +7,8 @@ use tokenizers::{Encoding, PostProcessor, PostProcessorWrapper, Token};
 pub struct Input {
     pub ids: Vec<u32>,
     pub types: Vec<u32>,
+    /// No token attends to so many of the last. Only the fused encoder heeds this.
+    pub unattended: usize,
 }
 
 /// These ids stand for the first text and the second.

@@ -1,9 +1,11 @@
 //! A model file's tensors, by their names in a BERT checkpoint, whatever the file's format.
 
+mod external;
 mod onnx;
 mod safetensors;
 mod tensor;
 
+pub use external::{external_files, with_external_data};
 pub use safetensors::quantize;
 
 use crate::errors::ModelError;
@@ -12,6 +14,9 @@ use citelet_kernels::Matrix;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use tensor::Tensor;
+
+/// Exporters' names for the last layer's states.
+pub const HIDDEN_STATES: &[&str] = &["last_hidden_state", "token_embeddings", "output_0"];
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,18 +28,38 @@ pub enum Format {
 pub struct Weights {
     tensors: BTreeMap<String, Tensor>,
     pub(crate) file_size: usize,
+    /// The name of an ONNX graph's first output.
+    output: Option<String>,
 }
 
 impl Weights {
     /// The tensors share `file`'s memory, which is freed with them.
     pub fn parse(format: Format, file: Vec<u8>) -> Result<Self> {
         let file_size = file.len();
-        let tensors = match format {
-            Format::Onnx => onnx::read(file.into())?,
-            Format::Safetensors => safetensors::read(file.into())?,
+        let (tensors, output) = match format {
+            Format::Onnx => onnx::read(file.into()).map(|(all, output)| (all, Some(output)))?,
+            Format::Safetensors => (safetensors::read(file.into())?, None),
         };
         let tensors = tensors.into_iter().map(|(name, tensor)| (canonical(&name), tensor));
-        Ok(Self { tensors: tensors.collect(), file_size })
+        Ok(Self { tensors: tensors.collect(), file_size, output })
+    }
+
+    /// A graph that ends otherwise does more than its weights tell, and needs a runtime that reads it.
+    pub fn expect_output(&self, names: &[&str]) -> Result<()> {
+        match self.output.as_deref().filter(|own| !names.contains(own)) {
+            Some(name) => Err(ModelError::GraphOutput { name }.into()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tensors.contains_key(name)
+    }
+
+    /// Rows and columns.
+    pub(crate) fn shape(&self, name: &str) -> Result<(usize, usize)> {
+        let tensor = self.tensors.get(name).ok_or(ModelError::MissingTensor { name })?;
+        Ok((tensor.rows, tensor.columns))
     }
 
     /// A tensor with `columns` columns and, if given, `rows` rows.
@@ -73,9 +98,28 @@ impl Weights {
     }
 }
 
-/// Drops the prefix that a wrapping model adds, and renames the first checkpoints' gamma and beta.
+/// The first checkpoints' names, and DistilBERT's, each with BERT's.
+const RENAMED: [(&str, &str); 14] = [
+    ("Norm.gamma", "Norm.weight"),
+    ("Norm.beta", "Norm.bias"),
+    ("transformer.layer.", "encoder.layer."),
+    ("q_lin", "self.query"),
+    ("k_lin", "self.key"),
+    ("v_lin", "self.value"),
+    ("out_lin", "output.dense"),
+    ("sa_layer_norm", "attention.output.LayerNorm"),
+    ("ffn.lin1", "intermediate.dense"),
+    ("ffn.lin2", "output.dense"),
+    ("output_layer_norm", "output.LayerNorm"),
+    ("vocab_transform", "cls.predictions.transform.dense"),
+    ("vocab_layer_norm", "cls.predictions.transform.LayerNorm"),
+    ("vocab_projector", "cls.predictions.decoder"),
+];
+
+/// BERT's name for the tensor, without the prefix that a wrapping model adds.
 fn canonical(name: &str) -> String {
+    let name = RENAMED.iter().fold(name.to_owned(), |name, (own, usual)| name.replace(own, usual));
     let roots = ["embeddings.", "encoder.layer.", "pooler."];
     let start = roots.iter().filter_map(|root| name.find(root)).min().unwrap_or(0);
-    name[start..].replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+    name[start..].to_owned()
 }

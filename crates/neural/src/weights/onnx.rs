@@ -61,9 +61,6 @@ struct Initializer {
     data_location: i32,
 }
 
-/// Exporters' names for the last layer's states. A graph that ends otherwise does more than BERT.
-const HIDDEN_STATES: [&str; 3] = ["last_hidden_state", "token_embeddings", "output_0"];
-
 impl Initializer {
     fn to_tensor(&self) -> Result<Option<Tensor>> {
         if self.data_location != 0 {
@@ -115,14 +112,10 @@ impl Index<'_> {
     }
 }
 
-pub fn read(file: Bytes) -> Result<BTreeMap<String, Tensor>> {
+/// Also gives the name of the graph's first output.
+pub fn read(file: Bytes) -> Result<(BTreeMap<String, Tensor>, String)> {
     let graph =
         Model::decode(file).ok().and_then(|model| model.graph).ok_or(ModelError::NotOnnx)?;
-    let output = graph.outputs.first().map_or("", |output| &output.name);
-    if !HIDDEN_STATES.contains(&output) {
-        return Err(ModelError::GraphOutput { name: output }.into());
-    }
-
     let mut index = Index { stored: BTreeMap::new(), producers: BTreeMap::new() };
     for initializer in &graph.initializers {
         index.stored.extend(initializer.to_tensor()?.map(|tensor| (&*initializer.name, tensor)));
@@ -141,5 +134,5 @@ pub fn read(file: Bytes) -> Result<BTreeMap<String, Tensor>> {
         let matrix = || node.inputs.iter().find_map(|input| index.matrix_behind(input));
         tensors.extend(layer.and_then(|layer| Some((format!("{layer}.weight"), matrix()?))));
     }
-    Ok(tensors)
+    Ok((tensors, graph.outputs.first().map_or(String::new(), |output| output.name.clone())))
 }

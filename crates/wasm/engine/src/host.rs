@@ -3,12 +3,11 @@
 use async_trait::async_trait;
 use citelet::{
     Document, Result,
-    host::{
-        Calibration, Clock, Embedder, GraphBuilder, Model, Parser, Purpose, Reranker, Thresholds,
-    },
+    host::{Clock, Embedder, GraphBuilder, Impact, Model, Parser, Purpose, Reranker, TokenMatch},
 };
-use citelet_web_host::{bytes_of, settle, to_js};
+use citelet_web_host::{bytes_of, from_js, settle, to_js};
 use js_sys::{Array, Float32Array, Function, Promise};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -26,8 +25,19 @@ extern "C" {
     ) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = embedUrgently)]
     fn call_embed_urgently(this: &Host, model: JsValue, texts: Array) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = expand)]
+    fn call_expand(
+        this: &Host,
+        model: &str,
+        purpose: JsValue,
+        texts: Array,
+    ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = queryVocabulary)]
+    fn call_query_vocabulary(this: &Host, model: &str) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn rerank(this: &Host, query: &str, passages: Array) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = align)]
+    fn call_align(this: &Host, query: &str, passages: Array) -> Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = buildGraph)]
     fn build_graph(this: &Host, values: Vec<u8>) -> Result<Promise, JsValue>;
 
@@ -50,6 +60,10 @@ fn strings(texts: &[String]) -> Array {
     texts.iter().map(|text| JsValue::from_str(text)).collect()
 }
 
+async fn reply<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> Result<T> {
+    from_js(settle(call, "model-failed").await?, "model-failed")
+}
+
 /// They come end to end.
 async fn vectors(call: Result<Promise, JsValue>, count: usize) -> Result<Vec<Vec<f32>>> {
     let values = Float32Array::from(settle(call, "model-failed").await?).to_vec();
@@ -68,42 +82,30 @@ impl Embedder for Host {
             (to_js(model).unwrap_or_default(), to_js(&purpose).unwrap_or_default());
         vectors(self.call_embed(model, purpose, strings(texts)), texts.len()).await
     }
-}
-
-pub struct QueryModels {
-    pub host: Host,
-    pub calibration: Calibration,
-}
-
-#[async_trait(?Send)]
-impl Embedder for QueryModels {
-    async fn embed(&self, model: &Model, to: Purpose, texts: &[String]) -> Result<Vec<Vec<f32>>> {
-        self.host.embed(model, to, texts).await
-    }
 
     async fn embed_urgently(&self, model: &Model, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         let model = to_js(model).unwrap_or_default();
-        vectors(self.host.call_embed_urgently(model, strings(texts)), texts.len()).await
+        vectors(self.call_embed_urgently(model, strings(texts)), texts.len()).await
     }
 
-    fn thresholds(&self, model: &Model) -> Thresholds {
-        self.calibration.embedders.get(&model.id).copied().unwrap_or(Thresholds::COSINE)
+    async fn expand(&self, model: &str, to: Purpose, texts: &[String]) -> Result<Vec<Vec<Impact>>> {
+        reply(self.call_expand(model, to_js(&to).unwrap_or_default(), strings(texts))).await
+    }
+
+    async fn query_vocabulary(&self, model: &str) -> Result<Option<Vec<Impact>>> {
+        reply(self.call_query_vocabulary(model)).await
     }
 }
 
 #[async_trait(?Send)]
-impl Reranker for QueryModels {
+impl Reranker for Host {
     async fn score(&self, query: &str, passages: &[String]) -> Result<Vec<f32>> {
-        let logits = settle(self.host.rerank(query, strings(passages)), "model-failed").await?;
+        let logits = settle(self.rerank(query, strings(passages)), "model-failed").await?;
         Ok(Float32Array::from(logits).to_vec())
     }
 
-    fn thresholds(&self) -> Thresholds {
-        self.calibration.reranker
-    }
-
-    fn is_english_only(&self) -> bool {
-        self.calibration.reranker_is_english_only
+    async fn align(&self, query: &str, passages: &[String]) -> Result<Vec<(f32, Vec<TokenMatch>)>> {
+        reply(self.call_align(query, strings(passages))).await
     }
 }
 

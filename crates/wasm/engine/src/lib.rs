@@ -6,6 +6,7 @@ mod indexed_db;
 mod js_store;
 mod library;
 mod place;
+mod query_models;
 mod searcher;
 mod web_lock;
 
@@ -19,6 +20,11 @@ const TYPES: &str = r#"import type * as T from "./core.ts";"#;
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen(js_name = generalWords)]
+pub fn general_words(vocabulary: Vec<String>) -> Vec<String> {
+    citelet::library::general_words(&vocabulary)
 }
 
 #[wasm_bindgen(js_name = buildGraph)]

@@ -94,6 +94,11 @@ impl Library {
         Ok(self.0.is_outdated(&source).await?)
     }
 
+    #[wasm_bindgen(js_name = chunkingOf, unchecked_return_type = "T.Chunking")]
+    pub async fn chunking_of(&self, source: String) -> Reply {
+        to_js(&self.0.chunking_of(&source).await?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "string[]")]
     pub async fn remove(&self, sources: JsValue) -> Reply {
         to_js(&self.0.remove(&from_js::<Vec<String>>(sources, "invalid-input")?).await?)
@@ -155,6 +160,30 @@ impl Library {
         Ok(self.0.use_model(from_js(model, "invalid-option")?).await?)
     }
 
+    #[wasm_bindgen(js_name = useSparseModel)]
+    pub async fn use_sparse_model(&self, id: Option<String>) -> Result<(), Failure> {
+        Ok(self.0.use_sparse_model(id.as_deref()).await?)
+    }
+
+    #[wasm_bindgen(js_name = sparseModel)]
+    pub fn sparse_model(&self) -> Option<String> {
+        self.0.sparse_model()
+    }
+
+    #[wasm_bindgen(
+        js_name = wordVectors,
+        unchecked_return_type = "[manifest: Uint8Array, blobs: [id: string, bytes: Uint8Array][]] | undefined"
+    )]
+    pub async fn word_vectors(&self, general: Vec<String>, host: Host) -> Reply {
+        let Some(files) = self.0.word_vectors(&general, &host).await? else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        let blobs = files.blobs.iter();
+        let blobs = blobs
+            .map(|(id, bytes)| Array::of2(&id.to_string().into(), &Uint8Array::from(&bytes[..])));
+        Ok(Array::of2(&Uint8Array::from(&files.manifest[..]), &blobs.collect::<Array>()).into())
+    }
+
     pub fn upkeep(&self, host: Host, embeds: bool) -> Upkeep {
         let embedder = embeds.then(|| Rc::new(host.clone()) as Rc<dyn Embedder>);
         Upkeep(library::Upkeep::new(self.0.clone(), embedder, Rc::new(host)))
@@ -170,7 +199,8 @@ impl Library {
 
     #[wasm_bindgen(js_name = blobIds)]
     pub fn blob_ids(&self) -> Vec<String> {
-        let ids: BTreeSet<_> = self.0.snapshot().blob_ids().collect();
+        let mut ids = BTreeSet::new();
+        ids.extend(self.0.snapshot().blob_ids());
         ids.iter().map(ToString::to_string).collect()
     }
 

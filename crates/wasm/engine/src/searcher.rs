@@ -1,8 +1,9 @@
 //! The libraries and models of one query.
 
 use crate::{
-    host::{Host, JsClock, QueryModels},
+    host::{Host, JsClock},
     library::Library,
+    query_models::QueryModels,
 };
 use citelet::{
     eval::{Evaluation, Question},

@@ -20,6 +20,10 @@ extern "C" {
     fn split(this: &ForeignTokenizer, text: &str) -> Result<Vec<u32>, js_sys::Error>;
     #[wasm_bindgen(method, catch, js_name = template)]
     fn layout(this: &ForeignTokenizer, pair: bool) -> Result<Vec<u32>, js_sys::Error>;
+    #[wasm_bindgen(method, js_name = token)]
+    fn token_of(this: &ForeignTokenizer, id: u32) -> Option<String>;
+    #[wasm_bindgen(method, js_name = id)]
+    fn id_of(this: &ForeignTokenizer, token: &str) -> Option<u32>;
 }
 
 fn caught(error: js_sys::Error) -> Error {
@@ -27,8 +31,15 @@ fn caught(error: js_sys::Error) -> Error {
 }
 
 pub struct ForeignRuntime {
-    pub encoder: ForeignEncoder,
-    pub states: Vec<f32>,
+    encoder: ForeignEncoder,
+    states: Vec<f32>,
+    pools: bool,
+}
+
+impl ForeignRuntime {
+    pub fn boxed(encoder: ForeignEncoder) -> Box<dyn Runtime> {
+        Box::new(Self { encoder, states: Vec::new(), pools: false })
+    }
 }
 
 impl Runtime for ForeignRuntime {
@@ -38,7 +49,13 @@ impl Runtime for ForeignRuntime {
 
     fn run(&mut self, input: &Input, _first_only: bool) -> Result<(&[f32], usize)> {
         self.states = self.encoder.run(&input.ids, &input.types).map_err(caught)?;
-        Ok((&self.states, self.encoder.width()))
+        let width = self.encoder.width();
+        self.pools |= self.states.len() < width * input.ids.len();
+        Ok((&self.states, width))
+    }
+
+    fn pools(&self) -> bool {
+        self.pools
     }
 }
 
@@ -49,5 +66,13 @@ impl Tokenizer for ForeignTokenizer {
 
     fn template(&self, pair: bool) -> Result<Template> {
         Ok(Template(self.layout(pair).map_err(caught)?.as_chunks().0.to_vec()))
+    }
+
+    fn token(&self, id: u32) -> Option<String> {
+        self.token_of(id)
+    }
+
+    fn id(&self, token: &str) -> Option<u32> {
+        self.id_of(token)
     }
 }

@@ -1,10 +1,10 @@
-//! Keyword search of a published library, with no model, no writer and no worker.
+//! Searches a published library, with no model, no writer and no worker.
 
 mod site;
 
 use citelet::{
     index::{Record, Snapshot},
-    retrieve::keyword::{self, Request},
+    retrieve::{self, keyword::Request},
     storage::retry_on_missing_blob,
     text,
 };
@@ -31,6 +31,9 @@ extern "C" {
     fn per_document(this: &Ranking) -> usize;
     #[wasm_bindgen(method, getter, js_name = titleWeight)]
     fn title_weight(this: &Ranking) -> f32;
+    #[cfg(feature = "meaning")]
+    #[wasm_bindgen(method, getter, js_name = byMeaning)]
+    fn by_meaning(this: &Ranking) -> bool;
 }
 
 #[wasm_bindgen]
@@ -85,7 +88,12 @@ impl Index {
             tag_groups: &tag_groups,
         };
         let search = async |snapshot: &Rc<Snapshot>| {
-            keyword::search_with(self.stemmers.clone(), snapshot, &request).await
+            let stemmers = self.stemmers.clone();
+            #[cfg(feature = "meaning")]
+            return retrieve::meaning::search(stemmers, snapshot, &request, ranking.by_meaning())
+                .await;
+            #[cfg(not(feature = "meaning"))]
+            retrieve::keyword::search_with(stemmers, snapshot, &request).await
         };
         // The site may have been published again since the page was loaded.
         let reload = async || {

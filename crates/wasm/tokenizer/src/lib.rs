@@ -20,6 +20,14 @@ impl AnyTokenizer {
         self.0.tokens(text).map_err(|error| JsError::new(&error.message))
     }
 
+    pub fn token(&self, id: u32) -> Option<String> {
+        self.0.token(id)
+    }
+
+    pub fn id(&self, token: &str) -> Option<u32> {
+        self.0.id(token)
+    }
+
     /// Ids and their token types, alternating.
     pub fn template(&self, pair: bool) -> Result<Vec<u32>, JsError> {
         let template = self.0.template(pair).map_err(|error| JsError::new(&error.message))?;

@@ -11,6 +11,7 @@ use citelet::{
 use citelet_web_host::{Reply, from_js, to_js};
 use fetch::Fetch;
 use job::{Job, endpoint_from};
+use js_sys::{Array, Float32Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -55,4 +56,18 @@ pub async fn list_models(endpoint: JsValue, transport: Fetch) -> Reply {
 #[wasm_bindgen(js_name = testConnection, unchecked_return_type = "T.ConnectionReport")]
 pub async fn test_connection(endpoint: JsValue, transport: Fetch) -> Reply {
     to_js(&llm::test_connection(&endpoint_from(endpoint)?, &transport, &JsClock).await)
+}
+
+#[wasm_bindgen(js_name = embedAt, unchecked_return_type = "Float32Array[]")]
+pub async fn embed_at(
+    endpoint: JsValue,
+    purpose: JsValue,
+    prefix: Option<String>,
+    texts: Vec<String>,
+    transport: Fetch,
+) -> Reply {
+    let (endpoint, purpose) = (endpoint_from(endpoint)?, from_js(purpose, "internal")?);
+    let vectors = llm::embed(&endpoint, purpose, prefix.as_deref(), &texts, &transport, &JsClock);
+    let rows = vectors.await?.into_iter().map(|vector| Float32Array::from(&vector[..]));
+    Ok(rows.collect::<Array>().into())
 }
