@@ -7,7 +7,7 @@ import { chatId, saveExchange, showExchange } from "../state/chats.ts";
 import { newId, type AnswerSettings, type Exchange } from "../state/database.ts";
 import { openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
-import { endpoint, MAX_AUTO_TOKENS, settings, WAIT_MILLISECONDS } from "../state/settings.ts";
+import { MAX_AUTO_TOKENS, reachWriter, settings, writer } from "../state/settings.ts";
 import { beginWork } from "../state/tabs.ts";
 import { announce, report, toast } from "../ui/toasts.tsx";
 import { conversationBefore, type Conversation } from "./conversation.ts";
@@ -104,11 +104,11 @@ async function stream(
       maxAutoTokens: MAX_AUTO_TOKENS,
       ...exchange.settings,
       // Every way of answering but quotation needs a model.
-      strategy: endpoint.value && exchange.settings.strategy,
+      strategy: writer.value && exchange.settings.strategy,
       filter,
       ...conversation,
       also: await openAll(exchange.also),
-      endpoint: endpoint.value && { timeout: WAIT_MILLISECONDS, ...endpoint.value },
+      endpoint: await reachWriter(controller.signal),
       approve: settings.value.previewPrompts ? promptApprover() : undefined,
       resume: rows && { question, rows },
       signal: controller.signal,
@@ -150,7 +150,7 @@ async function run(session: Session, asked: Exchange, isNew: boolean): Promise<v
   isAsking.value = true;
   controller = new AbortController();
   const conversation = conversationBefore(asked);
-  const exchange: Exchange = { ...asked, model: endpoint.value?.model };
+  const exchange: Exchange = { ...asked, model: writer.value?.name };
   showExchange(exchange);
   const answering = session.hold(() => stream(session, exchange, conversation));
   const endWork = await beginWork(exchange.id);

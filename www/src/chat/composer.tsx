@@ -14,10 +14,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { number } from "../format.ts";
 import { editAnswerSettings, STRATEGIES } from "../settings/answer-settings.tsx";
 import { connectModel } from "../settings/connect.tsx";
+import { embeddingUrl } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import {
   changeSettings,
   endpoint,
+  writer,
   isLoopback,
   MAX_AUTO_TOKENS,
   settings,
@@ -61,27 +63,34 @@ const SENT: Record<string, string> = {
 
 /** Says where a question will go, before it is asked. */
 function Destination() {
-  const url = endpoint.value && new URL(endpoint.value.url);
+  const { name, url } = writer.value ?? {};
+  const embedder = embeddingUrl.value;
   const { strategy = "auto", maxAutoTokens = MAX_AUTO_TOKENS } = settings.value.answers;
   const sent = SENT[strategy] ?? "the passages found";
   const { provider, apiKey } = endpoint.value ?? {};
   const lacksKey = !apiKey && providers.some(({ id, needsKey }) => id === provider && needsKey);
-  const Icon = !url ? Lock : isLoopback(url) ? Laptop : Cloud;
+  const reached = [url, embedder].filter((one) => one !== undefined);
+  const Icon = reached.length === 0 ? Lock : reached.every(isLoopback) ? Laptop : Cloud;
   return (
     <p class="destination">
       <Icon />{" "}
       {url ? (
         <>
-          Your question and {sent} go to {endpoint.value?.model} at <b>{url.host}</b>
+          Your question and {sent} go to {name} at <b>{url.host}</b>
           {isLoopback(url) && ", on this device"}.
           {strategy === "auto" &&
             ` For a summary, whole documents go; above ${number(maxAutoTokens)} tokens you are asked first.`}
         </>
       ) : (
-        "Nothing leaves this device: answers are quotations."
+        `${embedder ? "Answers" : "Nothing leaves this device: answers"} are ${name ? `written by ${name}` : "quotations"}.`
       )}{" "}
+      {embedder && (
+        <>
+          To search, your question goes to <b>{embedder.host}</b>.{" "}
+        </>
+      )}
       <button type="button" class="link" onClick={connectModel}>
-        {lacksKey ? "Enter the API key" : url ? "Change" : "Connect a model"}
+        {lacksKey ? "Enter the API key" : writer.value ? "Change" : "Connect a model"}
       </button>
     </p>
   );
@@ -129,9 +138,9 @@ export function Composer({ session }: { session: Session }) {
         />
         <div class="row">
           <ScopeButton session={session} />
-          {endpoint.value && <StrategyMenu />}
+          {writer.value && <StrategyMenu />}
           <div class="row end grow actions">
-            {endpoint.value && (
+            {writer.value && (
               <IconButton
                 icon={Eye}
                 label="Preview prompts before sending"

@@ -6,7 +6,7 @@ import { RepairOffer } from "../documents/repair.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
 import type { Session } from "../state/session.ts";
-import { endpoint } from "../state/settings.ts";
+import { writer } from "../state/settings.ts";
 import { isGoingOn, whenWorkEnds } from "../state/tabs.ts";
 import { openPanel } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
@@ -141,10 +141,10 @@ function AnswerView({
       <div class="row wrap offers">
         {!found && !isForced && evidence?.verdict === "none" && (
           <Button small onClick={() => regenerate(session, exchange, { force: true })}>
-            {endpoint.value ? "Ask the model anyway" : "Quote the closest passages"}
+            {writer.value ? "Ask the model anyway" : "Quote the closest passages"}
           </Button>
         )}
-        {endpoint.value &&
+        {writer.value &&
           answer.offers.map((offer) => (
             <button
               key={offer.strategy}

@@ -18,7 +18,14 @@ export function PromptText({ prompt }: { prompt: Prompt }) {
   return (
     <div class="prompt">
       <p class="hint">
-        About {number(prompt.tokens)} tokens, for {prompt.model} at <code>{prompt.url}</code>
+        About {number(prompt.tokens)} tokens, for{" "}
+        {prompt.url ? (
+          <>
+            {prompt.model} at <code>{prompt.url}</code>
+          </>
+        ) : (
+          "this browser's model"
+        )}
       </p>
       {prompt.messages.map(({ role, content }, index) => (
         <div key={index}>

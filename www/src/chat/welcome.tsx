@@ -6,9 +6,9 @@ import { count } from "../format.ts";
 import { canBeSaved } from "../offline/published.ts";
 import { connectModel } from "../settings/connect.tsx";
 import { showSettings } from "../settings/settings-dialog.tsx";
-import { currentLibrary } from "../state/libraries.ts";
+import { embeddingUrl, currentLibrary } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
-import { endpoint } from "../state/settings.ts";
+import { writer } from "../state/settings.ts";
 import { drawerOpen, isNarrow } from "../state/view.ts";
 import { Button, Spinner } from "../ui/controls.tsx";
 import { askQuestion } from "./asking.ts";
@@ -22,6 +22,7 @@ const SAMPLE_QUESTIONS = [
 
 export function Welcome({ session }: { session: Session }) {
   const failures = session.intake.jobs.value.length;
+  const sentTo = embeddingUrl.value?.host;
   return (
     <div class="column welcome">
       <h2>
@@ -30,7 +31,9 @@ export function Welcome({ session }: { session: Session }) {
         See <mark>where it says so</mark>.
       </h2>
       <p class="lede">
-        Nothing to install, and nothing uploaded: your files are read in this browser.
+        {sentTo
+          ? `Your files are read in this browser, and their text goes to ${sentTo} to be embedded.`
+          : "Nothing to install, and nothing uploaded: your files are read in this browser."}
       </p>
       <div class="drop-card">
         <Upload />
@@ -60,7 +63,9 @@ export function Welcome({ session }: { session: Session }) {
         <li>
           <Lock />
           <strong>Private</strong>
-          Files are indexed and kept on this device, and work offline.
+          {sentTo
+            ? `Files are kept on this device. Only ${sentTo} sees their text.`
+            : "Files are indexed and kept on this device, and work offline."}
         </li>
         <li>
           <Highlighter />
@@ -73,7 +78,7 @@ export function Welcome({ session }: { session: Session }) {
           <span>
             You get quotations without one.{" "}
             <button type="button" class="link" onClick={connectModel}>
-              {endpoint.value ? "Change yours" : "Connect one"}
+              {writer.value ? "Change yours" : "Connect one"}
             </button>{" "}
             for written answers.
           </span>

@@ -1,6 +1,6 @@
 import { Upload } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { currentLibrary } from "../state/libraries.ts";
+import { currentLibrary, embeddingUrl } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { addFiles } from "./adding.tsx";
 import { fromDrop } from "./gather.ts";
@@ -41,7 +41,11 @@ export function DropZone({ session }: { session: Session | undefined }) {
     <div class="drop-zone" aria-hidden="true">
       <Upload />
       <strong>Drop to add to {currentLibrary.value?.name}</strong>
-      <span>Files stay on this device.</span>
+      <span>
+        {embeddingUrl.value
+          ? `Their text goes to ${embeddingUrl.value.host}.`
+          : "Files stay on this device."}
+      </span>
     </div>
   );
 }

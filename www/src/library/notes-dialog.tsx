@@ -1,6 +1,6 @@
-// Contextual notes: the one feature that sends whole documents out, so it shows its cost first.
+// Contextual notes: they send whole documents out, so their cost is shown first.
 
-import type { Endpoint, NotesResult } from "citelet";
+import type { NotesResult } from "citelet";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { promptApprover } from "../chat/prompt-preview.tsx";
 import { describeScope } from "../chat/scope.tsx";
@@ -8,19 +8,20 @@ import { Work } from "../documents/work-progress.tsx";
 import { count, failureOf, number } from "../format.ts";
 import { connectModel } from "../settings/connect.tsx";
 import type { Session } from "../state/session.ts";
-import { endpoint, settings } from "../state/settings.ts";
+import { reachWriter, settings, writer } from "../state/settings.ts";
 import { Button, Note } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { useAsync } from "../ui/use-async.ts";
 
-function Writer({ session, chosen }: { session: Session; chosen: Endpoint & { url: string } }) {
+function Writer({ session }: { session: Session }) {
   const filter = session.scope.value;
   const [progress, setProgress] = useState<{ done: number; total: number }>();
   const [result, setResult] = useState<Partial<NotesResult>>();
   const writing = useRef(new AbortController());
   useEffect(() => () => writing.current.abort(), []);
   const { value: estimate, error } = useAsync(
-    (signal) => session.library.estimateNotes({ endpoint: chosen, filter, signal }),
+    async (signal) =>
+      session.library.estimateNotes({ endpoint: (await reachWriter(signal))!, filter, signal }),
     [result],
   );
 
@@ -28,8 +29,10 @@ function Writer({ session, chosen }: { session: Session; chosen: Endpoint & { ur
     const { signal } = (writing.current = new AbortController());
     const approve = settings.value.previewPrompts ? promptApprover() : undefined;
     setProgress({ done: 0, total: estimate?.chunks ?? 0 });
-    const options = { endpoint: chosen, filter, signal, approve, onProgress: setProgress };
-    const outcome = session.hold(() => session.library.writeNotes(options));
+    const options = { filter, signal, approve, onProgress: setProgress };
+    const outcome = session.hold(async () =>
+      session.library.writeNotes({ ...options, endpoint: (await reachWriter(signal))! }),
+    );
     setResult(await outcome.catch((thrown) => ({ error: failureOf(thrown) })));
     setProgress(undefined);
   }
@@ -57,8 +60,9 @@ function Writer({ session, chosen }: { session: Session; chosen: Endpoint & { ur
         <Note tone="warning">
           <p>
             This sends the whole text of {count(estimate.documents, "document")} to{" "}
-            <b>{new URL(chosen.url).host}</b>: {count(estimate.requests, "request")}, with up to{" "}
-            {number(estimate.promptTokens)} tokens in and {number(estimate.answerTokens)} out.
+            <b>{writer.value?.url?.host ?? writer.value?.name}</b>:{" "}
+            {count(estimate.requests, "request")}, with up to {number(estimate.promptTokens)} tokens
+            in and {number(estimate.answerTokens)} out.
           </p>
           <Button small onClick={write}>
             Send and write {count(estimate.chunks, "note")}
@@ -77,8 +81,8 @@ function NotesDialog({ session }: { session: Session }) {
         searched with the passage. Notes are saved as they come, so you can stop and go on later.
       </p>
       <p class="muted">Scope: {describeScope(session.scope.value, []) || "all documents"}.</p>
-      {endpoint.value ? (
-        <Writer session={session} chosen={endpoint.value} />
+      {writer.value ? (
+        <Writer session={session} />
       ) : (
         <Button onClick={connectModel}>Connect a model first</Button>
       )}

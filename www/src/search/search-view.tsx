@@ -8,7 +8,7 @@ import { FileIcon } from "../documents/file-icon.tsx";
 import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
 import { RepairOffer } from "../documents/repair.tsx";
 import { useDocuments } from "../documents/use-documents.ts";
-import { openAll } from "../state/libraries.ts";
+import { embeddingUrl, openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import { isOpenedBy, openSource, showView } from "../state/view.ts";
@@ -180,7 +180,12 @@ export function SearchView({ session }: { session: Session }) {
         ))}
         {!text.trim() && (
           <Empty icon={Search}>
-            <p>Results appear as you type. Searching never leaves this device.</p>
+            <p>
+              Results appear as you type.{" "}
+              {embeddingUrl.value
+                ? `What you type goes to ${embeddingUrl.value.host}.`
+                : "Searching never leaves this device."}
+            </p>
           </Empty>
         )}
         {result?.hits.length === 0 && !loading && (

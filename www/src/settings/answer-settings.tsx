@@ -1,7 +1,7 @@
 import type { Strategy } from "citelet";
 import { useState } from "preact/hooks";
 import type { AnswerSettings } from "../state/database.ts";
-import { changeSettings, endpoint, settings } from "../state/settings.ts";
+import { changeSettings, writer, settings } from "../state/settings.ts";
 import { Button, Check, SelectField, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 
@@ -81,7 +81,7 @@ export function AnswerSettingsDialog({ title, action, initial, run }: Props) {
             ["semantic", "Meaning only"],
           ]}
         />
-        {endpoint.value && (
+        {writer.value && (
           <SelectField
             label="Way to answer"
             value={chosen.strategy ?? "auto"}
@@ -97,7 +97,7 @@ export function AnswerSettingsDialog({ title, action, initial, run }: Props) {
       />
       <Check label="Forgive typos" {...toggle("typos", true)} />
       <Check label="Answer even when there is no evidence" {...toggle("force", false)} />
-      {endpoint.value && (
+      {writer.value && (
         <>
           <TextField
             label="Instructions for the model"

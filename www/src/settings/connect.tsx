@@ -10,9 +10,11 @@ import {
   setEndpoint,
   settings,
   WAIT_MILLISECONDS,
+  writer,
 } from "../state/settings.ts";
 import { Button, Check, Field, Note, Spinner, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { BrowserModelOffer } from "./browser-model.tsx";
 import { LocalGuide } from "./local-guide.tsx";
 
 const LIMITS = [
@@ -163,7 +165,7 @@ function ConnectDialog({ close }: { close(): void }) {
           <Button onClick={() => probe(test)} disabled={!form.model}>
             Test
           </Button>
-          {endpoint.value && (
+          {writer.value && (
             <Button kind="quiet" onClick={disconnect}>
               Disconnect
             </Button>
@@ -175,6 +177,7 @@ function ConnectDialog({ close }: { close(): void }) {
         A model writes answers from the passages that Citelet finds. It is sent the passages that it
         has to read, their file names and the conversation.
       </p>
+      <BrowserModelOffer onChosen={close} />
       <ProviderField
         value={form.provider}
         onChange={(id) => {

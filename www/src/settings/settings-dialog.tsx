@@ -1,5 +1,5 @@
 import { Availability } from "../offline/availability.tsx";
-import { changeSettings, endpoint, settings } from "../state/settings.ts";
+import { changeSettings, settings, writer } from "../state/settings.ts";
 import { askToKeep, checkKept, isKept } from "../state/storage.ts";
 import { size } from "../format.ts";
 import { useState } from "preact/hooks";
@@ -50,7 +50,7 @@ function StorageUse() {
 
 function SettingsDialog() {
   const { theme } = settings.value;
-  const chosen = endpoint.value;
+  const chosen = writer.value;
   return (
     <Dialog title="Settings">
       <Setting name="Theme">
@@ -69,7 +69,9 @@ function SettingsDialog() {
         name="Model for answers"
         hint={
           chosen
-            ? `${chosen.model} at ${new URL(chosen.url).host}`
+            ? chosen.url
+              ? `${chosen.name} at ${chosen.url.host}`
+              : "This browser's own."
             : "None: answers are quotations."
         }
       >

@@ -3,6 +3,7 @@
 import type {
   Answer,
   AskOptions,
+  EmbeddingEndpoint,
   Endpoint,
   Failure,
   Filter,
@@ -22,6 +23,8 @@ export interface Settings {
   theme: "system" | "light" | "dark";
   /** Holds its key only if the user asked to remember it. */
   endpoint: (Endpoint & { url: string }) | undefined;
+  /** The browser's own model writes, in place of an endpoint. */
+  usesBrowserModel?: boolean;
   previewPrompts: boolean;
   answers: AnswerSettings;
   ocrLanguage: string;
@@ -39,7 +42,10 @@ export interface LibraryRecord {
   importing?: boolean;
   /** How many documents were outdated when the offer to read them again was last answered. */
   putOff?: number;
-  options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly">;
+  /** An endpoint holds its key only if the user asked to remember it. */
+  options: Pick<OpenOptions, "model" | "runtime" | "workers" | "keywordOnly"> & {
+    embeddingEndpoint?: EmbeddingEndpoint & { url: string };
+  };
 }
 
 export interface LinkedFolder {

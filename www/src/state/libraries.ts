@@ -25,6 +25,12 @@ export const openError = signal<Failure | undefined>(undefined);
 export const currentLibrary = computed(() => libraries.value.find((l) => l.id === currentId.value));
 export const session = computed(() => sessions.value.find((s) => s.id === currentId.value));
 
+/** Where the current library's text is sent to be embedded, if anywhere. */
+export const embeddingUrl = computed(() => {
+  const { embeddingEndpoint, keywordOnly } = currentLibrary.value?.options ?? {};
+  return embeddingEndpoint && !keywordOnly ? new URL(embeddingEndpoint.url) : undefined;
+});
+
 const opening = new Map<string, Promise<Session>>();
 /** The library that config.json names. It belongs to this copy of the app, so it is not stored. */
 let published: LibraryRecord | undefined;
@@ -109,6 +115,12 @@ async function settle(wanted = currentId.peek()): Promise<void> {
   for (const { also } of sessions.peek())
     if (also.peek().some((id) => !ids.includes(id)))
       also.value = also.peek().filter((id) => ids.includes(id));
+  // Consent that was withdrawn in another tab holds in this one too.
+  for (const open of sessions.peek()) {
+    const record = libraries.peek().find(({ id }) => id === open.id);
+    const [was, is] = [open.options.embeddingEndpoint, record?.options.embeddingEndpoint];
+    if (record && JSON.stringify(was) !== JSON.stringify(is)) await open.reopen(record);
+  }
   const next = wanted && ids.includes(wanted) ? wanted : ids[0];
   if (next && next !== session.peek()?.id) await selectLibrary(next);
 }

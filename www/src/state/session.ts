@@ -8,8 +8,21 @@ import { Rereading } from "./rereading.ts";
 import { assets } from "./settings.ts";
 import { recall, remember } from "./tabs.ts";
 
-const openLibrary = ({ id, published, options }: LibraryRecord) =>
-  Library.open(published ? new URL(id) : id, { assets, ...options });
+/** The keys of embedding endpoints that are not remembered, by the one URL that each may go to. */
+export const passingKeys = new Map<string, string>();
+
+function openLibrary({ id, published, options }: LibraryRecord) {
+  const saved = options.embeddingEndpoint;
+  const embeddingEndpoint = saved && { apiKey: passingKeys.get(saved.url), ...saved };
+  // The app has no way to name the sparse model of an imported library, whose embedding would wait for it.
+  const sparseModel = published ? undefined : false;
+  return Library.open(published ? new URL(id) : id, {
+    assets,
+    ...options,
+    embeddingEndpoint,
+    sparseModel,
+  });
+}
 
 const scopeKey = (id: string) => `scope ${id}`;
 export const forgetScope = (id: string) => remember(scopeKey(id), undefined);
@@ -61,6 +74,8 @@ export class Session {
   private constructor(
     readonly id: string,
     public library: Library,
+    /** Those that it was opened with. */
+    public options: LibraryRecord["options"],
   ) {
     this.status = signal(library.status);
     this.intake = new Intake(
@@ -78,7 +93,7 @@ export class Session {
   }
 
   static async open(record: LibraryRecord): Promise<Session> {
-    const session = new Session(record.id, await openLibrary(record));
+    const session = new Session(record.id, await openLibrary(record), record.options);
     try {
       await session.refresh();
       await session.intake.restore();
@@ -157,7 +172,9 @@ export class Session {
 
   /** For new model options. If they are refused, the library stays open as it was. */
   async reopen(record: LibraryRecord): Promise<void> {
-    await this.#use(await openLibrary(record));
+    const opened = await openLibrary(record);
+    this.options = record.options;
+    await this.#use(opened);
   }
 
   /** For a published library. False if its host still has the version that is open. */

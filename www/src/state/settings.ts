@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { browserModel } from "citelet";
 import { database, onChangeElsewhere, tellOtherTabs, type Settings } from "./database.ts";
 
 const DEFAULTS: Settings = {
@@ -25,6 +26,18 @@ export const endpoint = computed(() => {
   return saved && saved.url === passingKey.value?.url ? { ...passingKey.value, ...saved } : saved;
 });
 
+/** Who writes the answers, if anyone does. The browser's own model has no address. */
+export const writer = computed((): { name?: string; url?: URL } | undefined => {
+  if (settings.value.usesBrowserModel) return { name: "this browser's model" };
+  return endpoint.value && { name: endpoint.value.model, url: new URL(endpoint.value.url) };
+});
+
+/** The same, as the library takes it. */
+export const reachWriter = async (signal: AbortSignal) =>
+  settings.value.usesBrowserModel
+    ? browserModel({ signal })
+    : endpoint.value && { timeout: WAIT_MILLISECONDS, ...endpoint.value };
+
 async function readSettings(): Promise<void> {
   settings.value = { ...DEFAULTS, ...(await (await database()).get("settings", "settings")) };
 }
@@ -47,7 +60,7 @@ export function setEndpoint(chosen: Settings["endpoint"], rememberKey = false): 
   passingKey.value = chosen && { url: chosen.url, apiKey: chosen.apiKey };
   const saved = chosen && { ...chosen };
   if (!rememberKey) delete saved?.apiKey;
-  return changeSettings({ endpoint: saved });
+  return changeSettings({ endpoint: saved, usesBrowserModel: undefined });
 }
 
 export const isLoopback = (url: URL) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
