@@ -7,6 +7,8 @@ import { after, before, test } from "node:test";
 import { PATIENCE } from "../support/app.js";
 import { launchChromium } from "../support/browser.js";
 import { citelet, scratchFolder } from "../support/cli.js";
+import { IS_FULL_RUN } from "../support/faults/scenarios.js";
+import { GGUF, installLocalLlm } from "../support/local-llm.js";
 import { defaultModels } from "../support/models.js";
 import { ROOT, run } from "../support/package.js";
 import { hostFolder } from "../support/static-host.js";
@@ -68,6 +70,19 @@ example("widget-on-a-static-site.html", "leads to the right section", async (t, 
   const page = await visit(t, site);
   await (await searchSite(page, "secateurs")).filter({ hasText: "secateurs" }).first().click();
   await page.waitForURL(/#pruning$/);
+});
+
+example("model-in-the-page.html", "has SmolLM2 write an answer", async (t, path) => {
+  if (!IS_FULL_RUN) return t.skip("slow; set CITELET_ALL_FAULTS=1");
+  if (!(await installLocalLlm(t, "llama"))) return;
+  const page = await visit(t, ROOT, path);
+  await page.getByLabel("Model").setInputFiles(GGUF);
+  await page.getByRole("button", { name: "Ask" }).click();
+  await page.getByText(/^The answer is/).waitFor({ timeout: 4 * PATIENCE });
+  const answer = await page.locator("output").innerText();
+  t.diagnostic(answer);
+  // Neither word is in the question.
+  assert.match(answer, /sixty|lease/i);
 });
 
 example("node-script.js", "quotes the answer, and reads no file twice", async (t, path) => {
