@@ -4,13 +4,10 @@ import * as ort from "onnxruntime-web/wasm";
 import * as relaxed from "../../js/generated/neural-relaxed.js";
 import * as simd from "../../js/generated/neural.js";
 import * as tract from "../../js/generated/tract.js";
+import { bytes, cosine, cutToWindow, meanPooled, text, WINDOW } from "../support/encoding.js";
 
-const WINDOW = 256;
 /** tract is slow and has no target, so it takes one passage in so many. */
 const TRACT_STEP = 5;
-const bytes = async (path) =>
-  new Uint8Array(await (await fetch(`/hub/minilm/${path}`)).arrayBuffer());
-const text = async (path) => new TextDecoder().decode(await bytes(path));
 
 async function citelet(name, file = "onnx/model_quantized.onnx") {
   const glue = name === "simd" ? simd : relaxed;
@@ -32,31 +29,12 @@ async function citelet(name, file = "onnx/model_quantized.onnx") {
   return (passage) => embedder.embed("", [passage.text]);
 }
 
-/** It is handed tokens, so unlike Citelet it is not timed for making them. */
 async function onnxruntime(file) {
   Object.assign(ort.env.wasm, { numThreads: 1, wasmPaths: "/ort/" });
   const session = await ort.InferenceSession.create(await bytes(file), {
     graphOptimizationLevel: "all",
   });
-  return async ({ ids }) => {
-    const tensor = (value) =>
-      new ort.Tensor("int64", BigInt64Array.from(ids, value), [1, ids.length]);
-    const feeds = {
-      input_ids: tensor((id) => BigInt(id)),
-      attention_mask: tensor(() => 1n),
-      token_type_ids: tensor(() => 0n),
-    };
-    const { data, dims } = (await session.run(feeds)).last_hidden_state;
-    const pooled = new Float32Array(dims[2]);
-    for (let start = 0; start < data.length; start += pooled.length) {
-      for (let i = 0; i < pooled.length; i++) pooled[i] += data[start + i];
-    }
-    return pooled;
-  };
-}
-
-function cosine(a, b) {
-  return a.reduce((sum, x, i) => sum + x * b[i], 0) / Math.hypot(...a) / Math.hypot(...b);
+  return async (passage) => (await meanPooled(ort, session, [passage]))[0];
 }
 
 /** For each runtime, each passage's time and its cosine to fp32. Runtimes take turns, passage by passage. */
@@ -70,11 +48,7 @@ export async function race(texts) {
     tract: await citelet("tract"),
   };
   const tokenizer = simd.Tokenizer.bert(await text("tokenizer.json"));
-  const passages = texts.map((whole) => {
-    const words = whole.split(" ").slice(0, WINDOW);
-    while (tokenizer.tokens(words.join(" ")).length > WINDOW - 2) words.pop();
-    return { text: words.join(" "), ids: [101, ...tokenizer.tokens(words.join(" ")), 102] };
-  });
+  const passages = texts.map((whole) => cutToWindow(tokenizer, whole));
   const results = {};
   for (const [name, embed] of Object.entries(runtimes)) {
     for (const passage of passages.slice(0, 4)) await embed(passage);

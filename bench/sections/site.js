@@ -110,17 +110,34 @@ async function visit(browser, site, tool, work) {
   }
 }
 
-/** A new visitor's download, up to the first list of results. Pagefind packs its index itself. */
-function kilobytes(browser, site, tool, query) {
+/** A new visitor's download so far, after each query's results. Pagefind packs its index itself. */
+function kilobytes(browser, site, tool, queries) {
   return visit(browser, site, tool, async (page, host) => {
-    await page.locator("input").first().fill(query);
-    await page.locator(tool.result).first().waitFor();
-    await host.quiet();
-    const bodies = [...host.served].filter(([path]) => path !== "/bench").map(([, body]) => body);
-    return (
-      sum(bodies.map((body) => Math.min(body.length, gzipSync(body, { level: 9 }).length))) / 1000
-    );
+    const totals = [];
+    for (const query of queries) {
+      await page.locator("input").first().fill(query);
+      await page.locator(tool.result).first().waitFor();
+      await host.quiet();
+      const bodies = [...host.served].filter(([path]) => path !== "/bench").map(([, body]) => body);
+      const sizes = bodies.map((body) =>
+        Math.min(body.length, gzipSync(body, { level: 9 }).length),
+      );
+      totals.push(sum(sizes) / 1000);
+    }
+    return totals;
   });
+}
+
+/** The mean download for a visitor's first search, and for their second. */
+async function firstAndNext(browser, site, entries) {
+  const [firsts, nexts] = [[], []];
+  for (let at = 0; at + 1 < entries.length; at += 5) {
+    const queries = [entries[at].query, entries[at + 1].query];
+    const [first, both] = await kilobytes(browser, site, TOOLS.citelet, queries);
+    firsts.push(first);
+    nexts.push(both - first);
+  }
+  return [mean(firsts), mean(nexts)];
 }
 
 async function share(browser, site, tool, entries, log, withModel) {
@@ -155,7 +172,7 @@ export async function run({ options, log }) {
       const sizes = { citelet: [], pagefind: [] };
       for (const { query } of queries.keywords.filter((_, at) => at % 5 === 0)) {
         for (const tool of Object.keys(TOOLS))
-          sizes[tool].push(await kilobytes(browser, site, TOOLS[tool], query));
+          sizes[tool].push(...(await kilobytes(browser, site, TOOLS[tool], [query])));
       }
       weights[name] = mean(sizes.citelet);
       rows.push(
@@ -177,9 +194,16 @@ export async function run({ options, log }) {
       met: growth < 2,
     });
 
+    const peers = {};
     const quality = async (work, kind, least, withModel) => {
       const ours = await share(browser, sites.book, TOOLS.citelet, queries[kind], log, withModel);
-      const peer = await share(browser, sites.book, TOOLS.pagefind, queries[kind], log);
+      const peer = (peers[kind] ??= await share(
+        browser,
+        sites.book,
+        TOOLS.pagefind,
+        queries[kind],
+        log,
+      ));
       rows.push({
         work,
         ours,
@@ -191,12 +215,22 @@ export async function run({ options, log }) {
     };
     for (const [kind, least] of Object.entries(TARGETS))
       await quality(`Top five, ${kind}`, kind, least);
+    const mixed = [...queries.keywords, ...queries.questions];
+    const plain = await firstAndNext(browser, sites.book, mixed);
     await TOOLS.citelet.build(
       sites.book,
       "--embed",
       "--cache",
       join(tmpdir(), "citelet-bench-vectors"),
     );
+    const withWords = await firstAndNext(browser, sites.book, mixed);
+    for (const [at, [which, most]] of Object.entries({ first: 120, next: 40 }).entries()) {
+      const ours = withWords[at] - plain[at];
+      const work = `KB more with word vectors, ${which} search`;
+      rows.push({ work, ours, target: `at most ${most}`, met: ours <= most });
+    }
+    for (const [kind, least] of Object.entries(TARGETS))
+      await quality(`Top five, ${kind}, with word vectors`, kind, least);
     await quality("Top five, questions, with the model", "questions", 0.9, true);
     return rows;
   } finally {

@@ -7,6 +7,8 @@ import { chromium } from "playwright-core";
 import { chromiumOptions } from "../../tests/support/browser.js";
 import { sum } from "./report.js";
 
+const WITH_GPU = ["--enable-gpu", "--enable-unsafe-webgpu", "--enable-features=Vulkan"];
+
 const busySeconds = () =>
   sum(cpus().map(({ times }) => times.user + times.nice + times.sys)) / 1000;
 
@@ -72,12 +74,14 @@ export class Browsers {
    * Runs `work` in a new browser process. Storage is on disk, as a user's is, and is kept between
    * the sessions that name the same `profile`.
    */
-  async with({ script, isolated = false, profile = Symbol() }, work) {
+  async with({ script, isolated = false, gpu = false, profile = Symbol() }, work) {
     if (!this.profiles.has(profile))
       this.profiles.set(profile, await mkdtemp(join(tmpdir(), "citelet-bench-")));
     const context = await chromium.launchPersistentContext(
       this.profiles.get(profile),
-      chromiumOptions(this.args),
+      gpu
+        ? { ...chromiumOptions(), args: [...this.args, ...WITH_GPU] }
+        : chromiumOptions(this.args),
     );
     try {
       const [page] = context.pages();

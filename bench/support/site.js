@@ -30,7 +30,10 @@ async function bundlePages() {
     minify: true,
     format: "esm",
     external: ["/pkg/*", "/cache/*"],
-    alias: { "onnxruntime-web/webgpu": "onnxruntime-web/wasm" },
+    alias: {
+      "onnxruntime-web/webgpu": "onnxruntime-web/wasm",
+      "onnxruntime-with-webgpu": here("node_modules/onnxruntime-web/dist/ort.webgpu.min.mjs"),
+    },
     conditions: ["onnxruntime-web-use-extern-wasm"],
     logLevel: "error",
   });
