@@ -6,13 +6,14 @@ import { test } from "node:test";
 import { launch } from "puppeteer-core";
 import { dropInPage, isIdleInPage, officeFiles, PATIENCE, serveApp } from "../support/app.js";
 import { startEndpoint } from "../support/endpoint.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 function firefoxPath() {
   const find = "command -v firefox-esr || command -v firefox";
   return process.env.FIREFOX ?? execFileSync("sh", ["-c", find]).toString().trim();
 }
 
-test("drop, ask, cite and reload in Firefox", async (t) => {
+test("drop, ask, cite and reload in Firefox", SLOW, async (t) => {
   const server = await serveApp();
   t.after(server.close);
   const endpoint = await startEndpoint({

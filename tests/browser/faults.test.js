@@ -120,7 +120,7 @@ test("a library in IndexedDB under faults", { timeout }, async (t) => {
       `with the ${victim} killed, what was reported is there and work resumes`,
       async (t) => {
         const random = seeded(victim.length);
-        const wanted = IS_FULL_RUN ? 100 : 4;
+        const wanted = IS_FULL_RUN ? 100 : 2;
         let kills = 0;
         // A run may group its files into fewer commits than the first did, and never reach the point.
         for (const point of draw(points, 2 * wanted, random)) {
@@ -149,7 +149,7 @@ test("a library in IndexedDB under faults", { timeout }, async (t) => {
     "whichever write fails, the message is plain and the earlier state intact",
     async (t) => {
       const writes = points.filter(({ kind }) => kind !== "complete");
-      const chosen = IS_FULL_RUN ? writes : draw(writes, 8, seeded(2));
+      const chosen = IS_FULL_RUN ? writes : draw(writes, 4, seeded(2));
       let failures = 0;
       for (const [turn, point] of chosen.entries()) {
         const isFull = turn % 3 !== 0 && point.kind !== "delete";

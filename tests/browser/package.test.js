@@ -12,6 +12,7 @@ import * as vite from "vite";
 import webpack from "webpack";
 import { PATIENCE } from "../support/app.js";
 import { launchChromium } from "../support/browser.js";
+import { SLOW } from "../support/faults/scenarios.js";
 import { defaultModels, hubFile } from "../support/models.js";
 import { installInto, repositoryIn, ROOT, run, snippets, writeFiles } from "../support/package.js";
 import { pdf, text } from "../support/pdf.js";
@@ -129,8 +130,9 @@ test("the README's commands run through npx, as do site and serve", async (t) =>
   const server = spawn("npx", args, {
     cwd: project,
     detached: true,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  server.stderr.pipe(process.stderr);
   t.after(() => process.kill(-server.pid));
   const [url] = /http\S+/.exec(await once(server.stdout, "data"));
   assert.equal((await (await fetch(`${url}config.json`)).json()).library, "library/");
@@ -259,30 +261,40 @@ test("importing it on a server does nothing, whichever build is picked", async (
   }
 });
 
-test("an install from git builds the same files, with the licences of what they bundle", async () => {
-  const fromGit = join(scratch, "from-git");
-  await installInto(fromGit, await repositoryIn(join(scratch, "repository")));
-  const filesIn = async (folder) =>
-    (await readdir(join(folder, "node_modules/citelet"), { recursive: true })).sort();
-  assert.deepEqual(await filesIn(fromGit), await filesIn(project));
-  assert.deepEqual(
-    (await readdir(join(fromGit, "node_modules"))).filter((name) => name[0] !== "."),
-    ["citelet"],
-  );
+test(
+  "an install from git builds the same files, with the licences of what they bundle",
+  SLOW,
+  async () => {
+    const fromGit = join(scratch, "from-git");
+    await installInto(fromGit, await repositoryIn(join(scratch, "repository")));
+    const filesIn = async (folder) =>
+      (await readdir(join(folder, "node_modules/citelet"), { recursive: true })).sort();
+    assert.deepEqual(await filesIn(fromGit), await filesIn(project));
+    assert.deepEqual(
+      (await readdir(join(fromGit, "node_modules"))).filter((name) => name[0] !== "."),
+      ["citelet"],
+    );
 
-  await writeFiles(fromGit, { "docs/pets.txt": "Dogs are welcome.\n" });
-  await run(fromGit, "npx", ["citelet", "index", "docs", "--out", "library", "--keyword-only"]);
-  assert.match(
-    await run(fromGit, "npx", ["citelet", "ask", "library", "Are dogs welcome?", "--no-rerank"]),
-    /pets\.txt/,
-  );
+    await writeFiles(fromGit, { "docs/pets.txt": "Dogs are welcome.\n" });
+    await run(fromGit, "npx", ["citelet", "index", "docs", "--out", "library", "--keyword-only"]);
+    assert.match(
+      await run(fromGit, "npx", ["citelet", "ask", "library", "Are dogs welcome?", "--no-rerank"]),
+      /pets\.txt/,
+    );
 
-  const licences = await readFile(
-    join(fromGit, "node_modules/citelet/pkg/THIRD-PARTY-LICENSES.txt"),
-    "utf8",
-  );
-  for (const name of ["tract-onnx", "html5ever", "pdfjs-dist", "@preact/signals-core", "fflate"]) {
-    assert.match(licences, new RegExp(`^${name} \\d`, "m"));
-  }
-  assert.match(licences, /SIL Open Font License/i);
-});
+    const licences = await readFile(
+      join(fromGit, "node_modules/citelet/pkg/THIRD-PARTY-LICENSES.txt"),
+      "utf8",
+    );
+    for (const name of [
+      "tract-onnx",
+      "html5ever",
+      "pdfjs-dist",
+      "@preact/signals-core",
+      "fflate",
+    ]) {
+      assert.match(licences, new RegExp(`^${name} \\d`, "m"));
+    }
+    assert.match(licences, /SIL Open Font License/i);
+  },
+);

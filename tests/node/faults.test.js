@@ -80,7 +80,7 @@ test("index under faults", async (t) => {
     "killed at any point, it keeps what it reported, and the next run finishes",
     async (t) => {
       const random = seeded(1);
-      const wanted = IS_FULL_RUN ? 100 : 8;
+      const wanted = IS_FULL_RUN ? 100 : 4;
       let kills = 0;
       // A run may group its files into fewer commits than the first did, and never reach the point.
       for (const point of draw(points, 2 * wanted, random)) {
@@ -113,7 +113,7 @@ test("index under faults", async (t) => {
   await t.test(
     "whichever write fails, it says so plainly and the earlier state is intact",
     async (t) => {
-      const chosen = IS_FULL_RUN ? points : draw(points, 8, seeded(2));
+      const chosen = IS_FULL_RUN ? points : draw(points, 4, seeded(2));
       let failures = 0;
       for (const [turn, point] of chosen.entries()) {
         const { scenario, kind, count } = point;
