@@ -84,6 +84,8 @@ const engine = {
   text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
   locate: async (source: string, text: string, near: number) =>
     (await own()).locate(source, text, near),
+  outline: async (source: string) => (await own()).outline(source),
+  find: async (source: string, text: string) => (await own()).find(source, text),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
   useSparseModel: async (id?: string) => (await own()).useSparseModel(id),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],

@@ -232,6 +232,17 @@ export class Library {
     return (await this.engine.remote()).locate(source, text.slice(lead), start);
   }
 
+  /** A document's headings, and where each of its pages starts. */
+  async outline(source: string): Promise<Core.Outline> {
+    return (await this.engine.remote()).outline(checkString(source, "source"));
+  }
+
+  /** Where a document has `text`, whatever its case, accents, quotation marks and line breaks. */
+  async find(source: string, text: string): Promise<Core.Occurrences> {
+    const engine = await this.engine.remote();
+    return engine.find(checkString(source, "source"), checkString(text, "text"));
+  }
+
   /** The file as it was added; `undefined` for a record of plain text. */
   async original(source: string): Promise<Blob | undefined> {
     return (await this.engine.remote()).original(checkString(source, "source"));

@@ -3,7 +3,8 @@ import type { Filter } from "./search.ts";
 
 // prettier-ignore
 export type {
-  Block, BlockKind, Counts, DocumentInfo, DocumentPage, DocumentText, Facet, Location, Markup, Place,
+  Block, BlockKind, Counts, DocumentInfo, DocumentPage, DocumentText, Facet, Heading, Location, Markup,
+  Occurrences, Outline, PageStart, Place,
   TextBox, Warning,
 } from "../generated/core.ts";
 

@@ -15,7 +15,10 @@ interface Props {
 /** What opens beside the conversation. */
 export function Panel({ label, title, subtitle, actions, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => heading.current?.focus(), []);
+  useEffect(() => {
+    const hasFocus = heading.current?.closest(".panel")?.contains(document.activeElement);
+    if (!hasFocus) heading.current?.focus();
+  }, []);
   return (
     <aside class="panel" aria-label={label}>
       <div class="bar">

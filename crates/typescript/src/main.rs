@@ -29,7 +29,8 @@ fn main() {
     declare!(all: citelet::Place, host::Calibration, eval::Question, eval::Report,
         library::NewDocument, library::AddOutcome, library::Status, library::DocumentText,
         library::Backlog, library::PageRequest, library::DocumentPage, library::Counts,
-        library::Location, library::publish::Extras, library::repair::Repair,
+        library::Location, library::Outline, library::Occurrences,
+        library::publish::Extras, library::repair::Repair,
         retrieve::SearchOptions, retrieve::SearchResult, retrieve::DocumentInfo,
         answer::AskOptions, answer::Event, answer::TokenBudget, answer::Answer, answer::NotesEstimate, answer::NotesResult,
         citelet::cite::CitedText, llm::Endpoint, llm::Preset, llm::Prompt, llm::ConnectionReport, llm::Fault);

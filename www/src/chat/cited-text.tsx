@@ -4,21 +4,23 @@ import type { CitedText, Marker, Source, Support } from "citelet";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { joined, placeLabel } from "../format.ts";
-import { isOpenedBy, openSource } from "../state/view.ts";
+import { isOpenedBy, openSource, type SourceTarget } from "../state/view.ts";
 import { withFootnotes, withStrikes } from "../ui/marked-text.tsx";
 import { drawMarkdown, type DrawText } from "./markdown.tsx";
 
-export function openCitation(source: Source, support: Support | undefined, opener: string): void {
+function targetOf(source: Source, support: Support | undefined, opener: string): SourceTarget {
   const { library, title } = source;
   const { start, end } = support ?? source;
-  openSource({
-    library,
-    title,
-    source: source.source,
-    passage: source,
-    marks: [[start, end]],
-    opener,
-  });
+  return { library, title, source: source.source, passage: source, marks: [[start, end]], opener };
+}
+
+export function openCitation(
+  source: Source,
+  support: Support | undefined,
+  opener: string,
+  series?: SourceTarget[],
+): void {
+  openSource({ ...targetOf(source, support, opener), series });
 }
 
 interface CiteProps {
@@ -28,9 +30,10 @@ interface CiteProps {
   /** What the checks found about the claim. */
   doubts?: string[];
   opener: string;
+  series?: SourceTarget[];
 }
 
-function Cite({ id, source, support, doubts = [], opener }: CiteProps) {
+function Cite({ id, source, support, doubts = [], opener, series }: CiteProps) {
   if (!source) {
     return (
       <span class="cite unknown" title="The model cited a source that it was not given.">
@@ -47,7 +50,7 @@ function Cite({ id, source, support, doubts = [], opener }: CiteProps) {
       aria-label={`Source ${id}: ${place}${doubts.length > 0 ? " (worth checking)" : ""}`}
       aria-current={isOpenedBy(opener)}
       title={[place, support && `“${support.text}”`, ...doubts].filter(Boolean).join("\n\n")}
-      onClick={() => openCitation(source, support, opener)}
+      onClick={() => openCitation(source, support, opener, series)}
     >
       {id}
     </button>
@@ -103,6 +106,10 @@ export function CitedMarkdown(props: { cited: CitedText; name: string; quotation
   const { cited, name, quotations } = props;
   const content = useMemo(() => {
     const allDoubts = doubtsByMarker(cited);
+    const series = cited.markers.flatMap(({ id, support }, index) => {
+      const source = cited.citations.find((citation) => citation.id === id);
+      return source ? [targetOf(source, support, `${name} ${index}`)] : [];
+    });
     const drawMarkers: DrawText = (text, isCode) =>
       text.split(STAND_IN).map((part, at) => {
         const index = at % 2 === 1 ? Number(part.trim().slice(1, -1)) : -1;
@@ -112,7 +119,14 @@ export function CitedMarkdown(props: { cited: CitedText; name: string; quotation
         const source = cited.citations.find(({ id }) => id === marker.id);
         const doubts = allDoubts.get(marker);
         return (
-          <Cite key={at} {...marker} source={source} doubts={doubts} opener={`${name} ${index}`} />
+          <Cite
+            key={at}
+            {...marker}
+            source={source}
+            doubts={doubts}
+            series={series}
+            opener={`${name} ${index}`}
+          />
         );
       });
     const draw: DrawText = (text, isCode) =>

@@ -24,6 +24,7 @@ import {
   MAX_AUTO_TOKENS,
   settings,
 } from "../state/settings.ts";
+import { showView } from "../state/view.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { askQuestion, isAsking, stopAsking } from "./asking.ts";
@@ -31,6 +32,13 @@ import { ScopeButton } from "./scope.tsx";
 
 /** Outside the component, so that a half-typed question survives a look at the search view. */
 const typed = signal("");
+
+/** Starts a question for the user to finish, after whatever they have typed. */
+export function draftQuestion(start: string): void {
+  typed.value = [typed.value.trim(), start].filter(Boolean).join("\n\n");
+  showView("chat");
+  requestAnimationFrame(() => setTimeout(() => document.getElementById("question")?.focus()));
+}
 
 function StrategyMenu() {
   const { answers } = settings.value;

@@ -26,6 +26,12 @@ const PATIENCE = 250;
 const query = signal("");
 const mode = signal<"best" | "keyword" | "semantic">("best");
 
+/** Passages like `text`. The space says that its last word is whole. */
+export function searchFor(text: string): void {
+  [query.value, mode.value] = [`${text} `, "best"];
+  showView("search");
+}
+
 /** The stretch of a hit with the most matches. */
 function excerpt({ text, highlights }: Hit): { text: string; ranges: Range[] } {
   const within = (from: number) =>

@@ -1,14 +1,15 @@
 import type { Block } from "citelet";
-import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Session } from "../state/session.ts";
 import { assets } from "../state/settings.ts";
-import { Button, Empty, IconButton, Note, Spinner, TextField } from "../ui/controls.tsx";
+import { Button, Empty, Note, Spinner, TextField } from "../ui/controls.tsx";
 import type { Range } from "../ui/marked-text.tsx";
 import { useAsync } from "../ui/use-async.ts";
-import type { Pdf } from "./pdf.ts";
+import type { Bookmark, Pdf } from "./pdf.ts";
+import type { Bookkeeper } from "./positions.ts";
 import { rectangles } from "./ranges.ts";
 import { centre, type Highlight } from "./reader.tsx";
+import { ZoomButtons } from "./zoom-buttons.tsx";
 
 const GAP = 12;
 const ZOOMS = [1, 1.5, 2, 3];
@@ -20,13 +21,22 @@ const loadRenderer = () =>
   });
 const percent = (fraction: number) => `${fraction * 100}%`;
 
-interface Marked {
-  /** The blocks of the highlighted passage. */
+/** What is to be shown. Each new one moves the view. */
+export interface Spot {
+  /** Those around the highlight. */
   blocks: Block[];
   highlight?: Highlight;
+  page?: number;
 }
 
-function Page(props: Marked & { pdf: Pdf; number: number; width: number; height: number }) {
+/** The page that a spot is on, if it is anywhere. */
+function pageOf({ blocks, highlight, page }: Spot): number | undefined {
+  if (!highlight) return page;
+  const [focus] = (!highlight.isMatch && highlight.marks[0]) || highlight.passage;
+  return (blocks.findLast((block) => block.start <= focus) ?? blocks[0])?.page;
+}
+
+function Page(props: Spot & { pdf: Pdf; number: number; width: number; height: number }) {
   const { pdf, number, highlight } = props;
   const layers = useRef<HTMLDivElement>(null);
   const { value: shape = props.height / props.width } = useAsync(
@@ -70,25 +80,23 @@ function Page(props: Marked & { pdf: Pdf; number: number; width: number; height:
       }}
     >
       <div ref={layers} />
-      {highlight && boxes([highlight.passage], "pdf-passage")}
+      {highlight && boxes([highlight.passage], highlight.isMatch ? "pdf-current" : "pdf-passage")}
       {highlight && boxes(highlight.marks, "pdf-mark")}
       {error && <Note tone="error">This page could not be drawn. {error.message}</Note>}
     </div>
   );
 }
 
-function Pages({
-  pdf,
-  shape,
-  first,
-  ...marked
-}: Marked & { pdf: Pdf; shape: number; first: number }) {
+function Pages(props: { pdf: Pdf; shape: number; spot: Spot; kept: Bookkeeper }) {
+  const { pdf, shape, spot, kept } = props;
+  const topOf = (page?: number) =>
+    Math.min(pdf.numPages - 1, page ? page - 1 : (kept.left.pages ?? 0));
   const scroller = useRef<HTMLDivElement>(null);
   const [box, setBox] = useState({ width: 0, height: 0 });
   const [zoom, setZoom] = useState(0);
   /** The top of the view, in pages, which stays put when their size changes. */
-  const [position, setPosition] = useState(first - 1);
-  const isPlaced = useRef(false);
+  const [position, setPosition] = useState(topOf(pageOf(spot)));
+  const placed = useRef<Spot | undefined>(undefined);
   const width = Math.max(0, box.width - 2 * GAP) * (ZOOMS[zoom] ?? 1);
   const pitch = width * shape + GAP;
 
@@ -98,18 +106,37 @@ function Pages({
     return () => observer.disconnect();
   }, []);
 
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element || width === 0) return;
-    element.scrollTop = position * pitch;
-    const mark = element.querySelector(".pdf-mark") ?? element.querySelector(".pdf-passage");
-    if (!isPlaced.current) centre(element, mark);
-    isPlaced.current = true;
+  function showMark(element: HTMLElement, isNew: boolean) {
+    const kinds = [".pdf-current", ".pdf-mark", ".pdf-passage"];
+    const mark = kinds.map((kind) => element.querySelector(kind)).find(Boolean);
+    if (isNew) centre(element, mark);
     if (mark && zoom > 0) {
       element.scrollLeft +=
         mark.getBoundingClientRect().left - element.getBoundingClientRect().left - 48;
     }
+  }
+
+  useLayoutEffect(() => {
+    if (!scroller.current || width === 0) return;
+    scroller.current.scrollTop = position * pitch;
+    showMark(scroller.current, false);
   }, [width]);
+
+  // A page is drawn only near the view, so its mark can be found only once the view is there.
+  useLayoutEffect(() => {
+    const [element, page] = [scroller.current, pageOf(spot)];
+    if (!element || width === 0 || !page || placed.current === spot) return;
+    if (position !== topOf(page)) return setPosition(topOf(page));
+    placed.current = spot;
+    element.scrollTop = position * pitch;
+    showMark(element, true);
+    setPosition(element.scrollTop / pitch);
+  });
+
+  function onScroll({ currentTarget }: { currentTarget: HTMLElement }) {
+    setPosition(currentTarget.scrollTop / pitch);
+    kept.save({ pages: currentTarget.scrollTop / pitch });
+  }
 
   const from = Math.max(1, Math.floor(position));
   const to = Math.min(pdf.numPages, Math.ceil(position + box.height / pitch) + 1);
@@ -125,42 +152,31 @@ function Pages({
         tabIndex={0}
         role="region"
         aria-label="Document pages"
-        onScroll={(event) => setPosition(event.currentTarget.scrollTop / pitch)}
+        onScroll={onScroll}
       >
         <div
           class="pdf-pages"
           style={{ height: `${pdf.numPages * pitch + GAP}px`, width: `${width + 2 * GAP}px` }}
         >
           {numbers.map((n) => (
-            <Page key={n} pdf={pdf} number={n} width={width} height={width * shape} {...marked} />
+            <Page key={n} pdf={pdf} number={n} width={width} height={width * shape} {...spot} />
           ))}
         </div>
       </div>
-      <div class="pdf-bar">
+      <div class="reader-bar">
         <label class="row">
           Page
           <input
             type="number"
             min={1}
             max={pdf.numPages}
-            value={width > 0 ? current : first}
+            value={width > 0 ? current : Math.floor(position) + 1}
             onChange={(event) => goTo(event.currentTarget.valueAsNumber || 1)}
           />
           of {pdf.numPages}
         </label>
         <span class="grow" />
-        <IconButton
-          icon={ZoomOut}
-          label="Zoom out"
-          disabled={zoom === 0}
-          onClick={() => setZoom(zoom - 1)}
-        />
-        <IconButton
-          icon={ZoomIn}
-          label="Zoom in"
-          disabled={zoom === ZOOMS.length - 1}
-          onClick={() => setZoom(zoom + 1)}
-        />
+        <ZoomButtons step={zoom} steps={ZOOMS.length} onChange={setZoom} />
       </div>
     </>
   );
@@ -189,20 +205,28 @@ function Unlock({ isWrong, onUnlock }: { isWrong: boolean; onUnlock(password: st
   );
 }
 
-export function PdfView(props: Marked & { session: Session; source: string; file: Blob }) {
-  const { session, source, file, blocks, highlight } = props;
+interface Props {
+  session: Session;
+  source: string;
+  file: Blob;
+  spot: Spot;
+  position: Bookkeeper;
+  onBookmarks(bookmarks: Bookmark[]): void;
+}
+
+export function PdfView({ session, source, file, spot, position, onBookmarks }: Props) {
   const { passwords } = session.intake;
   const [password, setPassword] = useState(passwords.get(source));
-  const focus = highlight?.marks[0]?.[0] ?? highlight?.passage[0] ?? 0;
-  const first = (blocks.findLast((block) => block.start <= focus) ?? blocks[0])?.page ?? 1;
 
   const { value, error } = useAsync(
     async (signal) => {
-      const { openPdf, shapeOf } = await loadRenderer();
+      const { bookmarksOf, openPdf, shapeOf } = await loadRenderer();
       try {
         const pdf = await openPdf(file, { assets, password, signal });
         if (password) passwords.set(source, password);
-        return { pdf, shape: shapeOf(await pdf.getPage(first)) };
+        // Without them, the outline has the headings.
+        bookmarksOf(pdf).then(onBookmarks, () => {});
+        return { pdf, shape: shapeOf(await pdf.getPage(pageOf(spot) ?? 1)) };
       } catch (thrown) {
         if ((thrown as Error).name === "PasswordException") return "locked";
         throw thrown;
@@ -212,7 +236,7 @@ export function PdfView(props: Marked & { session: Session; source: string; file
   );
 
   if (value === "locked") return <Unlock isWrong={!!password} onUnlock={setPassword} />;
-  if (value) return <Pages {...value} first={first} blocks={blocks} highlight={highlight} />;
+  if (value) return <Pages {...value} spot={spot} kept={position} />;
   if (!error) return <Empty icon={Spinner}>Opening…</Empty>;
   return (
     <div class="padded">

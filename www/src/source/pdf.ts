@@ -71,3 +71,25 @@ export async function drawPage(page: PDFPageProxy, width: number, signal: AbortS
   page.cleanup();
   return [canvas, container];
 }
+
+export interface Bookmark {
+  text: string;
+  depth: number;
+  page: number;
+}
+
+type Outline = Awaited<ReturnType<Pdf["getOutline"]>>;
+
+/** Those that lead to a page of the file. */
+export async function bookmarksOf(pdf: Pdf, items?: Outline, depth = 0): Promise<Bookmark[]> {
+  const pageOf = async (dest: Outline[number]["dest"]) => {
+    const [target] = (typeof dest === "string" ? await pdf.getDestination(dest) : dest) ?? [];
+    return 1 + (Number.isInteger(target) ? target : await pdf.getPageIndex(target));
+  };
+  const nested = (items ?? (await pdf.getOutline()) ?? []).map(async (item) => {
+    const page = await pageOf(item.dest).catch(() => undefined);
+    const own = page ? [{ text: item.title, depth, page }] : [];
+    return [...own, ...(await bookmarksOf(pdf, item.items, depth + 1))];
+  });
+  return (await Promise.all(nested)).flat();
+}

@@ -9,10 +9,11 @@ import { IconButton, Note, Segments } from "../ui/controls.tsx";
 import { MarkedText } from "../ui/marked-text.tsx";
 import { Panel } from "../panel.tsx";
 import { useAsync } from "../ui/use-async.ts";
+import { CitationSteps } from "./citation-steps.tsx";
+import { DocumentView } from "./document-view.tsx";
 import { findPassage } from "./finding.ts";
-import { PdfView } from "./pdf-view.tsx";
+import { positionOf } from "./positions.ts";
 import { relativeTo } from "./ranges.ts";
-import { Reader } from "./reader.tsx";
 
 async function load({ library, source, passage, marks = [] }: SourceTarget) {
   const id = sessions.value.find((open) => open.library.name === library)?.id ?? library;
@@ -23,7 +24,8 @@ async function load({ library, source, passage, marks = [] }: SourceTarget) {
   const finding = passage && (await findPassage(session.library, source, passage, marks));
   if (passage && !finding) return "changed";
   const file = info.format === "pdf" ? await session.library.original(source) : undefined;
-  return { session, info, file, blocks: [], ...finding };
+  const position = await positionOf(id, source);
+  return { session, info, file, position, blocks: [], ...finding };
 }
 
 /** Only a web address: a library may come from anyone. */
@@ -41,7 +43,6 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
   const found = typeof value === "object" ? value : undefined;
   const place = found?.place ?? passage;
   const link = webLink(found?.info.url, place?.anchor);
-  const highlight = found?.highlight;
   const asCited = passage && (
     <blockquote class="saved-passage" dir="auto">
       <MarkedText text={passage.text} ranges={relativeTo(passage.start - passage.lead, marks)} />
@@ -91,16 +92,15 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
       subtitle={joined(place && placeLabel(place), source)}
       actions={actions}
     >
+      <CitationSteps target={target} />
       {found?.isReworded && (
         <details class="aside reworded">
           <summary>This passage has changed. Show it as it was cited</summary>
           {asCited}
         </details>
       )}
-      {found?.file && mode === "pages" ? (
-        <PdfView {...found} file={found.file} source={source} highlight={highlight} />
-      ) : found ? (
-        <Reader library={found.session.library} source={source} highlight={highlight} />
+      {found ? (
+        <DocumentView {...found} source={source} pdf={mode === "pages" ? found.file : undefined} />
       ) : (
         (value || error) && (
           <div class="panel-scroll padded stack">

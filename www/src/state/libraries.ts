@@ -12,7 +12,7 @@ import {
   tellOtherTabs,
   type LibraryRecord,
 } from "./database.ts";
-import { forgetScope, Session } from "./session.ts";
+import { forgetLibrary, Session } from "./session.ts";
 import { assets } from "./settings.ts";
 import { recall, recallOwn, remember } from "./tabs.ts";
 import { panel } from "./view.ts";
@@ -111,7 +111,7 @@ async function settle(wanted = currentId.peek()): Promise<void> {
     announce("The library was deleted.");
   }
   await Promise.all(gone.map(closeSession));
-  gone.forEach(forgetScope);
+  gone.forEach(forgetLibrary);
   for (const { also } of sessions.peek())
     if (also.peek().some((id) => !ids.includes(id)))
       also.value = also.peek().filter((id) => ids.includes(id));
@@ -200,7 +200,7 @@ export async function deleteLibrary(id: string, alsoChats: string[]): Promise<vo
     for (const key of await db.getAllKeysFromIndex("folders", "library", id)) {
       await db.delete("folders", key);
     }
-    forgetScope(id);
+    forgetLibrary(id);
     await db.delete("problems", id);
     await db.delete("libraries", id);
     tellOtherTabs("libraries");

@@ -25,7 +25,12 @@ function openLibrary({ id, published, options }: LibraryRecord) {
 }
 
 const scopeKey = (id: string) => `scope ${id}`;
-export const forgetScope = (id: string) => remember(scopeKey(id), undefined);
+export const positionsKey = (id: string) => `positions ${id}`;
+
+/** Its scope, and where its documents were left. */
+export function forgetLibrary(id: string): void {
+  for (const key of [scopeKey(id), positionsKey(id)]) remember(key, undefined);
+}
 
 const NOTHING: Counts = {
   documents: 0,

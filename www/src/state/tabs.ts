@@ -35,3 +35,8 @@ export function remember(name: string, value: string | undefined): void {
     else storage.setItem(keyOf(name), value);
   }
 }
+
+/** For what all tabs keep together. */
+export const recallShared = (name: string) => localStorage.getItem(keyOf(name)) ?? undefined;
+export const rememberShared = (name: string, value: string) =>
+  localStorage.setItem(keyOf(name), value);

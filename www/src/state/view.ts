@@ -8,12 +8,14 @@ export interface SourceTarget {
   library: string;
   source: string;
   title: string;
-  /** Absent when the document is opened from its start. */
+  /** Absent when the document is opened where it was left. */
   passage?: Passage;
   /** What to highlight within the passage, as ranges of the document's text. */
   marks?: Range[];
   /** Identifies the control that opened it, so that it can show as the current one. */
   opener?: string;
+  /** All the citations of its answer, itself among them. */
+  series?: SourceTarget[];
 }
 
 export type Panel = { kind: "source"; target: SourceTarget } | { kind: "trace"; exchange: string };

@@ -24,8 +24,13 @@ export function withStrikes(
 }
 
 /** `text`, with the given ranges in `<mark>`. They are in order, and may reach outside it. */
-export function MarkedText(props: { text: string; ranges: readonly Range[]; isCode?: boolean }) {
-  const { text, ranges, isCode } = props;
+export function MarkedText(props: {
+  text: string;
+  ranges: readonly Range[];
+  isCode?: boolean;
+  current?: Range;
+}) {
+  const { text, ranges, isCode, current } = props;
   const withMarks = (part: string, offset: number) => {
     const draw = (from: number, to?: number) =>
       isCode ? part.slice(from, to) : withFootnotes(part.slice(from, to));
@@ -35,7 +40,10 @@ export function MarkedText(props: { text: string; ranges: readonly Range[]; isCo
       const start = Math.max(at, range[0] - offset);
       const end = Math.min(part.length, range[1] - offset);
       if (end <= start) continue;
-      pieces.push(draw(at, start), <mark>{draw(start, end)}</mark>);
+      pieces.push(
+        draw(at, start),
+        <mark class={range[0] === current?.[0] ? "current" : undefined}>{draw(start, end)}</mark>,
+      );
       at = end;
     }
     return [...pieces, draw(at)];

@@ -147,6 +147,16 @@ impl Library {
         to_js(&self.0.locate(&source, &text, near).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.Outline")]
+    pub async fn outline(&self, source: String) -> Reply {
+        to_js(&self.0.outline(&source).await?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Occurrences")]
+    pub async fn find(&self, source: String, text: String) -> Reply {
+        to_js(&self.0.find(&source, &text).await?)
+    }
+
     pub async fn original(&self, source: String) -> Result<Array, Failure> {
         Ok(self.0.original(&source).await?.iter().map(|part| Uint8Array::from(&part[..])).collect())
     }
