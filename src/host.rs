@@ -40,6 +40,12 @@ impl Model {
     pub(crate) fn is_remote(&self) -> bool {
         self.id.starts_with("endpoint:")
     }
+
+    /// An endpoint was chosen for the first of the libraries that are searched, whatever the
+    /// others' models are called, and gets no text of theirs.
+    pub(crate) fn may_read(&self, is_of_first_library: bool) -> bool {
+        is_of_first_library || !self.is_remote()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

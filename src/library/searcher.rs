@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Block, Result,
     answer::{Observer, Services},
-    host::{Clock, Embedder, Model, Purpose, Reranker},
+    host::{Clock, Embedder, Purpose, Reranker},
     index::Snapshot,
     join,
     llm::Client,
@@ -109,9 +109,8 @@ impl Narrowable for Searcher {
     ) -> Result<Retrieval> {
         options.validate()?;
         let earlier_stages = trace.stages.len();
-        // An endpoint was chosen for the first library alone, whatever the others' models are called.
         let may_be_embedded = |&(at, one): &(usize, &Rc<Library>)| {
-            at == 0 || !one.snapshot().manifest.model.as_ref().is_some_and(Model::is_remote)
+            one.snapshot().manifest.model.as_ref().is_none_or(|model| model.may_read(at == 0))
         };
         let embedded = self.libraries.iter().enumerate().filter(may_be_embedded);
         let early = Early {
@@ -196,8 +195,8 @@ impl Corpus for Searcher {
 
     async fn embed(&self, texts: &[String]) -> Option<Embedded> {
         let model = self.libraries.iter().find_map(|one| one.snapshot().manifest.model.clone())?;
-        // An endpoint was chosen for the first library alone, and these texts may be of any.
-        if model.is_remote() && self.libraries.len() > 1 {
+        // These texts may be of any library.
+        if !model.may_read(self.libraries.len() == 1) {
             return None;
         }
         // As queries, which neither wait for a download nor queue behind indexing.

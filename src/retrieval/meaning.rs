@@ -10,7 +10,7 @@ use crate::{
     Result,
     index::{
         Snapshot,
-        word_vectors::{Codes, DIMENSIONS, Point, WordVectors, dot, to_unit_length},
+        word_vectors::{Codes, DIMENSIONS, Point, WordVectors, add_to, dot, to_unit_length},
     },
     text::Stemmers,
 };
@@ -34,10 +34,6 @@ pub struct Meaning<'a> {
     floor: f32,
     /// Those that have a vector.
     pub words: Vec<String>,
-}
-
-fn add_to(sum: &mut Point, point: &Point, weight: f32) {
-    sum.iter_mut().zip(point).for_each(|(sum, value)| *sum += weight * value);
 }
 
 impl<'a> Meaning<'a> {

@@ -1,8 +1,7 @@
 use crate::{
     Dense, Runtime,
     dense::to_unit_length,
-    errors::ModelError,
-    tokenizer::{Input, Template, Tokenizer, windows},
+    tokenizer::{Input, Template, Tokenizer, capacity, windows},
 };
 use citelet_document::Result;
 use serde::Deserialize;
@@ -40,10 +39,7 @@ impl Embedder {
     /// A long text is read in several, each after `prefix`.
     pub fn windows(&self, prefix: &str, text: &str) -> Result<Vec<Input>> {
         let prefix = self.tokenizer.tokens(prefix.trim_end())?;
-        let capacity = self.window.saturating_sub(self.template.special_tokens() + prefix.len());
-        if capacity == 0 {
-            return Err(ModelError::Window { tokens: self.window }.into());
-        }
+        let capacity = capacity(self.window, self.template.special_tokens() + prefix.len())?;
         let fill = |window: &[u32]| match self.template.fill(&[&[&prefix, window].concat()]) {
             input if input.ids.is_empty() => Input { ids: vec![0], types: vec![0], unattended: 0 },
             input => input,

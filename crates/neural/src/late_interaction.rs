@@ -5,7 +5,7 @@ use crate::{
     Dense, Encoder, Input, Runtime, Tokenizer,
     dense::{dot, to_unit_length},
     errors::ModelError,
-    tokenizer::{Template, windows},
+    tokenizer::{Template, capacity, windows},
 };
 use citelet_document::Result;
 use serde::Deserialize;
@@ -55,11 +55,7 @@ impl LateInteraction {
         markers: Markers,
     ) -> Result<Self> {
         let template = tokenizer.template(false)?;
-        let capacity =
-            window.min(encoder.max_tokens()).saturating_sub(template.special_tokens() + 1);
-        if capacity == 0 {
-            return Err(ModelError::Window { tokens: window }.into());
-        }
+        let capacity = capacity(window.min(encoder.max_tokens()), template.special_tokens() + 1)?;
         Ok(Self { tokenizer, template, encoder, projection, capacity, markers })
     }
 

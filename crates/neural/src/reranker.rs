@@ -1,7 +1,7 @@
 use crate::{
     Encoder, Input, Runtime, Tokenizer, Weights,
     errors::ModelError,
-    tokenizer::{Template, windows},
+    tokenizer::{Template, capacity, windows},
 };
 use citelet_document::Result;
 use citelet_kernels::plain::{Linear, Scratch};
@@ -65,10 +65,7 @@ impl Reranker {
 
     /// The query gets at most half of each.
     pub fn windows(&self, query: &str, passage: &str) -> Result<Vec<Input>> {
-        let capacity = self.window.saturating_sub(self.template.special_tokens());
-        if capacity == 0 {
-            return Err(ModelError::Window { tokens: self.window }.into());
-        }
+        let capacity = capacity(self.window, self.template.special_tokens())?;
         let (mut query, passage) = (self.tokenizer.tokens(query)?, self.tokenizer.tokens(passage)?);
         query.truncate(capacity / 2);
         let fill = |window| self.template.fill(&[&query, window]);

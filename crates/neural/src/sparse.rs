@@ -3,8 +3,7 @@
 
 use crate::{
     Encoder, Runtime, Tokenizer, Weights,
-    errors::ModelError,
-    tokenizer::{Template, windows},
+    tokenizer::{Template, capacity, windows},
 };
 use citelet_document::Result;
 use citelet_kernels::{Linear, Norm, Scratch, WIDTH_STEP, gelu, normalize};
@@ -33,10 +32,7 @@ impl SparseEncoder {
         window: usize,
     ) -> Result<Self> {
         let (encoder, template) = (Encoder::new(config_json, weights)?, tokenizer.template(false)?);
-        let capacity = window.min(encoder.max_tokens()).saturating_sub(template.special_tokens());
-        if capacity == 0 {
-            return Err(ModelError::Window { tokens: window }.into());
-        }
+        let capacity = capacity(window.min(encoder.max_tokens()), template.special_tokens())?;
         let width = encoder.width();
         let (transform, bias) = weights.linear("cls.predictions.transform.dense", width, width)?;
         let transform = Linear::new(&transform, bias);

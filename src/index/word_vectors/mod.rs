@@ -9,6 +9,7 @@ mod rounding;
 mod stored;
 mod write;
 
+pub use basis::add_to;
 pub use rounding::{DIMENSIONS, Point, dot, to_unit_length};
 pub use stored::{Codes, WordVectors};
 pub use write::{MAX_CHUNKS, Writer};

@@ -92,9 +92,8 @@ async fn cosines(
         .model
         .as_ref()
         .filter(|_| options.mode != Some(Mode::Keyword))?;
-    // An endpoint was chosen for the first library alone.
     let first = models.libraries.first().map_or("", |library| library.0);
-    if model.is_remote() && shortlist.iter().any(|one| scope.locate(one.at).0.library != first) {
+    if !model.may_read(shortlist.iter().all(|one| scope.locate(one.at).0.library == first)) {
         return None;
     }
     if model.english_only && !crate::retrieval::evidence::is_english(scope, shortlist, *language) {

@@ -11,6 +11,14 @@ pub use bert::BertTokenizer;
 pub use interface::Tokenizer;
 pub use template::{Input, Template};
 
+/// How many of a text's own tokens a window holds, beside those that are `reserved`.
+pub(crate) fn capacity(window: usize, reserved: usize) -> citelet_document::Result<usize> {
+    match window.saturating_sub(reserved) {
+        0 => Err(crate::errors::ModelError::Window { tokens: window }.into()),
+        capacity => Ok(capacity),
+    }
+}
+
 /// Splits `tokens` into the fewest windows of at most `capacity`, of near equal length, and at least one.
 pub(crate) fn windows(tokens: &[u32], capacity: usize) -> impl Iterator<Item = &[u32]> {
     let count = tokens.len().div_ceil(capacity).max(1);
