@@ -13,3 +13,6 @@ export type * from "./types/documents.ts";
 export type * from "./types/library.ts";
 export type * from "./types/search.ts";
 export type * from "./types/answers.ts";
+export type * from "./types/notes.ts";
+export type * from "./types/study.ts";
+export type { Notebook } from "./library/notebook.ts";

@@ -48,7 +48,7 @@ const requireByImport = {
   },
 };
 
-await rm("pkg/node", { recursive: true, force: true });
+for (const folder of ["pkg/node", "pkg/export"]) await rm(folder, { recursive: true, force: true });
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
 await build({ ...browser, entryPoints: ["js/widget/site.ts"], splitting: false, outdir: "pkg" });
@@ -70,6 +70,8 @@ await build({
   plugins: [cssAsText],
   outdir: "pkg",
 });
+// It runs under Node as it is.
+await build({ ...browser, entryPoints: ["js/export/index.ts"], outdir: "pkg/export" });
 // Each worker is one file, which a user's bundler can copy under any name.
 const whole = { ...browser, splitting: false };
 await build({ ...whole, entryPoints: workerEntries(""), outdir: "pkg/workers" });

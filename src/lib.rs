@@ -16,6 +16,7 @@ mod retrieval;
 pub mod site_module;
 mod sort;
 pub mod storage;
+pub mod study;
 pub mod table;
 pub mod text;
 pub mod trace;

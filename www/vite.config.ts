@@ -10,7 +10,9 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   // From the source: the built entry would make Vite emit a second copy of every asset.
-  resolve: { alias: { citelet: path("../js/index.ts") } },
+  resolve: {
+    alias: { "citelet/export": path("../js/export/index.ts"), citelet: path("../js/index.ts") },
+  },
   plugins: [sample(path("sample")), offline(path("src/offline/worker.ts"), path("../pkg"))],
   build: {
     outDir: path("../pkg/app"),

@@ -44,6 +44,7 @@ const withoutLibrary = {
     (await placeOf(address, owner)).repair(address.name, host),
 
   describeExport: async () => (await import("../stores/zip.ts")).detailsOf(zip),
+  exportedChats: async () => (await import("../stores/zip.ts")).chatsOf(zip),
 
   async import(address: Address, owner: string) {
     const source = await (await import("../stores/zip.ts")).zipReader(zip);
@@ -60,11 +61,17 @@ const engine = {
   ...withoutLibrary,
   async status() {
     const library = await own();
-    const sparseModel = library.sparseModel();
+    const [sparseModel, notes, instructions] = [
+      library.sparseModel(),
+      library.noteCount(),
+      library.instructions(),
+    ];
     return {
       ...(await library.status()),
       ...library.backlog(),
       ...(sparseModel && { sparseModel }),
+      ...(notes > 0 && { notes }),
+      ...(instructions && { instructions }),
     };
   },
   hashOf: async (source: string) => (await own()).hashOf(source),
@@ -86,6 +93,19 @@ const engine = {
     (await own()).locate(source, text, near),
   outline: async (source: string) => (await own()).outline(source),
   find: async (source: string, text: string) => (await own()).find(source, text),
+  update: async (sources: string[], change: object) => (await own()).update(sources, change),
+  notes: async (query: string) => (await own()).notes(query),
+  addNote: async (note: object) => (await own()).addNote(note),
+  updateNote: async (id: string, change: object) => (await own()).updateNote(id, change),
+  removeNotes: async (ids: string[]) => (await own()).removeNotes(ids),
+  setInstructions: async (text: string) => (await own()).setInstructions(text),
+  summary: async (source: string) => (await own()).summary(source),
+  suggestQuestions: async (filter: Filter) => (await own()).suggestQuestions(filter),
+  compare: async (before: string, after: string) => (await own()).compare(before, after),
+  similar: (source: string, reach: Reach) =>
+    libraries.withSearcher(reach, (one) => one.similar(source)),
+  overview: (filter: Filter, reach: Reach) =>
+    libraries.withSearcher(reach, (one) => one.overview(filter)),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
   useSparseModel: async (id?: string) => (await own()).useSparseModel(id),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
@@ -98,12 +118,12 @@ const engine = {
   },
 
   /** The zip goes to `interim`, a part at a time. */
-  async export(call: number, details?: ExportDetails) {
+  async export(call: number, details?: ExportDetails, chats?: unknown) {
     const [{ writeZip }, library] = [await import("../stores/zip.ts"), await own()];
     await writeZip(
       (store) => library.export(store),
       (bytes) => host.interim(call, bytes),
-      details,
+      { details, chats },
     );
   },
 
@@ -127,6 +147,16 @@ const engine = {
 
   ask: (question: string, options: object, reach: Reach, job: Job) =>
     libraries.withSearcher(reach, (all) => all.ask(question, options, bindJob(job, host))),
+  fillColumn: (question: string, options: object, reach: Reach, job: Job) =>
+    libraries.withSearcher(reach, (one) => one.fillColumn(question, options, bindJob(job, host))),
+  estimateColumn: (question: string, options: object, job: Job) =>
+    libraries.withSearcher({ also: [] }, (one) =>
+      one.estimateColumn(question, options, bindJob(job, host)),
+    ),
+  writeBrief: (kind: string, options: object, reach: Reach, job: Job) =>
+    libraries.withSearcher(reach, (one) => one.writeBrief(kind, options, bindJob(job, host))),
+  estimateBrief: (options: object, job: Job) =>
+    libraries.withSearcher({ also: [] }, (one) => one.estimateBrief(options, bindJob(job, host))),
   estimateNotes: (filter: Filter, job: Job) =>
     libraries.withSearcher({ also: [] }, (one) => one.estimateNotes(filter, bindJob(job, host))),
   writeNotes: (filter: Filter, job: Job) =>

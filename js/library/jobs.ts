@@ -8,7 +8,7 @@ import type { JobEvent } from "../generated/core.ts";
 
 interface OpenJob {
   options: GenerationOptions;
-  onEvent(event: JobEvent): void;
+  onEvent?(event: JobEvent): void;
   stopped: Promise<void>;
   generation?: { pieces: AsyncGenerator<string, undefined>; control: AbortController };
 }
@@ -35,7 +35,7 @@ async function* piecesOf(
 }
 
 export const jobHooks: JobHooks = {
-  jobEvent: (id, event) => open.get(id)?.onEvent(event),
+  jobEvent: (id, event) => open.get(id)?.onEvent?.(event),
 
   async approvePrompt(id, prompt) {
     const options = open.get(id)?.options;
@@ -72,7 +72,7 @@ export const jobHooks: JobHooks = {
 /** Runs `work` with the hooks in place. `stop` ends it early, as the options' signal does. */
 export function startJob<T>(
   options: GenerationOptions,
-  onEvent: (event: JobEvent) => void,
+  onEvent: OpenJob["onEvent"],
   work: (job: Job) => Promise<T>,
 ): { result: Promise<T>; stop(): void } {
   const { endpoint, signal } = options;

@@ -10,6 +10,7 @@ import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
 import { checkPage, checkPassage, checkTagChange, historySources } from "../options/library.ts";
+import { checkUpdate } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
@@ -26,6 +27,12 @@ import type {
 } from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
 import type { Filter, SearchOptions } from "../types/search.ts";
+import type { SavedChat } from "../types/notes.ts";
+import type * as Study from "../types/study.ts";
+import { briefEvents, estimateBrief } from "./briefing.ts";
+import { withLibraryRenamed } from "./chats.ts";
+import { Notebook } from "./notebook.ts";
+import { estimateReview, reviewEvents } from "./reviewing.ts";
 import { AddCall } from "./adding.ts";
 import { AddQueue } from "./call.ts";
 import { endpointEmbedder } from "./endpoint-embedder.ts";
@@ -47,9 +54,22 @@ function addressOf(name: string | URL, readOnly = false): Address {
   return { name: String(name), location, readOnly: readOnly || location.kind === "url" };
 }
 
+function inExport<T>(
+  zip: Blob,
+  options: OpenOptions | undefined,
+  read: (engine: Remote<Engine>) => Promise<T>,
+) {
+  if (!(zip instanceof Blob)) throw newError("invalid-input", "An export is a Blob or a File.");
+  return inOwnWorker(findAssets(checkOpen(options).assets), { host: zipHost(zip) }, read);
+}
+
 /** Documents, with their keyword and vector indexes. All work happens in workers. */
 export class Library {
   readonly name: string;
+  readonly notebook = new Notebook(
+    () => this.engine.remote(),
+    (change) => this.changing(change),
+  );
   private readonly engine: EngineClient;
   private readonly reader: Reader;
   private readonly models: Models;
@@ -117,9 +137,17 @@ export class Library {
     zip: Blob,
     options?: Pick<OpenOptions, "assets">,
   ): Promise<ExportDetails> {
-    if (!(zip instanceof Blob)) throw newError("invalid-input", "An export is a Blob or a File.");
-    const assets = findAssets(checkOpen(options).assets);
-    return inOwnWorker(assets, { host: zipHost(zip) }, (engine) => engine.describeExport());
+    return inExport(zip, options, (engine) => engine.describeExport());
+  }
+
+  /** The chats that `export` stored in a zip. They cite `name`, under which it is imported. */
+  static async exportedChats(
+    name: string,
+    zip: Blob,
+    options?: Pick<OpenOptions, "assets">,
+  ): Promise<SavedChat[]> {
+    const chats = await inExport(zip, options, (engine) => engine.exportedChats());
+    return withLibraryRenamed(chats as SavedChat[], "", checkString(name, "name"));
   }
 
   /**
@@ -192,6 +220,22 @@ export class Library {
     return this.changing((await this.engine.remote()).changeTags(list, add, remove));
   }
 
+  /** Corrects, renames or moves documents, with no reading or embedding. Returns their paths as they are now. */
+  async update(
+    sources: string | readonly string[],
+    change: Study.DocumentChange,
+  ): Promise<string[]> {
+    const list = checkStrings([sources].flat(), "sources");
+    return this.changing((await this.engine.remote()).update(list, checkUpdate(change)));
+  }
+
+  /** Saves what a model is told whenever it writes from this library. Empty text removes that. */
+  async setInstructions(text: string): Promise<void> {
+    return this.changing(
+      (await this.engine.remote()).setInstructions(checkString(text, "instructions")),
+    );
+  }
+
   /** Erases the earlier versions of replaced documents now. In a large library they may wait. */
   async compact(): Promise<void> {
     return this.changing((await this.engine.remote()).compact());
@@ -243,6 +287,34 @@ export class Library {
     return engine.find(checkString(source, "source"), checkString(text, "text"));
   }
 
+  /** A few of a document's own sentences that say what it is, and its key terms. */
+  async summary(source: string): Promise<Study.Summary> {
+    return (await this.engine.remote()).summary(checkString(source, "source"));
+  }
+
+  /** Up to five documents on the same subject, by their vectors. */
+  async similar(source: string): Promise<Study.SimilarDocument[]> {
+    return (await this.engine.remote()).similar(checkString(source, "source"), this.reach());
+  }
+
+  /** The documents grouped by topic, and those that nearly repeat each other. */
+  async overview(filter?: Filter): Promise<Study.Overview> {
+    return (await this.engine.remote()).overview(checkFilter(filter), this.reach());
+  }
+
+  /** Up to four questions that the documents can answer. No model is used. */
+  async suggestQuestions(filter?: Filter): Promise<string[]> {
+    return (await this.engine.remote()).suggestQuestions(checkFilter(filter));
+  }
+
+  /** How the second document differs from the first, in wording and numbers. */
+  async compare(before: string, after: string): Promise<Study.Comparison> {
+    return (await this.engine.remote()).compare(
+      checkString(before, "before"),
+      checkString(after, "after"),
+    );
+  }
+
   /** The file as it was added; `undefined` for a record of plain text. */
   async original(source: string): Promise<Blob | undefined> {
     return (await this.engine.remote()).original(checkString(source, "source"));
@@ -284,15 +356,38 @@ export class Library {
     return this.answer(question, checking);
   }
 
+  /** Puts each question to each document, and gives the cells as they are filled. */
+  review(
+    questions: readonly string[],
+    options?: Study.ReviewOptions,
+  ): AsyncIterable<Study.ReviewEvent> {
+    return reviewEvents(this.engine, () => this.reach(), questions, options);
+  }
+
+  /** What `review` would send to a model. This sends nothing. */
+  estimateReview(questions: readonly string[], options?: Study.ReviewOptions): Promise<Study.Cost> {
+    return estimateReview(this.engine, questions, options);
+  }
+
+  /** Has a model write from all that is in scope, with citations, and saves that as a note. */
+  async *writeBrief(
+    kind: Study.BriefKind,
+    options: Study.BriefOptions,
+  ): AsyncIterable<Study.BriefEvent> {
+    yield* briefEvents(await this.writer(), this.reach(), this.notebook, kind, options);
+  }
+
+  /** What `writeBrief` would send. This sends no text itself. */
+  async estimateBrief(options: Study.BriefOptions): Promise<Study.Cost> {
+    return estimateBrief(await this.engine.remote(), options);
+  }
+
   /** What `writeNotes` would send. This sends no text itself. */
   async estimateNotes(given: NotesOptions): Promise<Core.NotesEstimate> {
     const options = checkNotes(given);
     const engine = await this.engine.remote();
-    return startJob(
-      options,
-      () => {},
-      (job) => engine.estimateNotes(options.filter ?? {}, job),
-    ).result;
+    return startJob(options, undefined, (job) => engine.estimateNotes(options.filter ?? {}, job))
+      .result;
   }
 
   /** Has a model write a note for each chunk that has none. This sends the documents out. */
@@ -334,10 +429,11 @@ export class Library {
 
   /** The same as a stream, for a library of any size. Changes wait until it has ended or is cancelled. */
   exportStream(options?: ExportOptions): ReadableStream<Uint8Array> {
-    const { name } = checkExport(options) ?? {};
+    const { name, chats } = checkExport(options) ?? {};
+    const own = chats && withLibraryRenamed(chats, this.name, "");
     const details = name ? { name, keywordOnly: Boolean(this.options.keywordOnly) } : undefined;
     return streamOf((write) =>
-      this.withInterim(write, (engine, call) => engine.export(call, details)),
+      this.withInterim(write, (engine, call) => engine.export(call, details, own)),
     );
   }
 

@@ -15,14 +15,15 @@ export class Monitor {
   doesUpkeep = false;
   isPaused = false;
   download?: Download;
-  private counts: EngineStatus & Backlog & Pick<Status, "sparseModel"> = {
-    generation: 0,
-    documents: 0,
-    chunks: 0,
-    pending: 0,
-    unconverted: 0,
-    stale: 0,
-  };
+  private counts: EngineStatus & Backlog & Pick<Status, "sparseModel" | "notes" | "instructions"> =
+    {
+      generation: 0,
+      documents: 0,
+      chunks: 0,
+      pending: 0,
+      unconverted: 0,
+      stale: 0,
+    };
   private error?: Failure;
   private readonly runs = new Set<Promise<void>>();
   private reading?: Promise<void>;

@@ -1,15 +1,8 @@
 import type { Source } from "../types/answers.ts";
 
 /** A source's file and place in words, such as `lease.pdf, page 3`. */
-export function describePlace({
-  source,
-  page,
-  slide,
-  sheet,
-  rows,
-  chapter,
-  lines,
-}: Source): string {
+export function describePlace(passage: Source, withDate = false): string {
+  const { source, page, slide, sheet, rows, chapter, lines, date } = passage;
   const span = (unit: string, [first, last]: [number, number]) =>
     first === last ? `${unit} ${first}` : `${unit}s ${first}–${last}`;
   const parts = [
@@ -20,6 +13,7 @@ export function describePlace({
     sheet && `sheet ${sheet}`,
     rows && span("row", rows),
     lines && span("line", lines),
+    withDate && date,
   ];
   return parts.filter(Boolean).join(", ");
 }

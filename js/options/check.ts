@@ -60,6 +60,12 @@ export const whole = (least = 0, most = 2 ** 32 - 1) =>
 export const oneOf = (...names: string[]) =>
   rule(`one of "${names.join('", "')}"`, (value) => names.includes(value as string));
 
+/** For a field of `data` that may be absent. */
+export const optional =
+  (own: Rule): Rule =>
+  (value, at) =>
+    value === undefined || value === null ? undefined : own(value, at);
+
 export const listOf =
   (what: string, item: Rule): Rule =>
   (value, at) =>

@@ -5,7 +5,8 @@ import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
 import type { PageOptions, SavedPassage, TagChange } from "../types/documents.ts";
 import type { EmbeddingEndpoint, ExportOptions, OpenOptions } from "../types/library.ts";
-import type { Filter, SearchOptions } from "../types/search.ts";
+import type { FacetChoice, Filter, SearchOptions } from "../types/search.ts";
+import type { BriefKind, BriefOptions, DocumentChange, ReviewOptions } from "../types/study.ts";
 import type { Rule, Rules } from "./check.ts";
 import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
 import { object, oneOf, optionsOf, recordOf, rule, string, whole } from "./check.ts";
@@ -87,6 +88,18 @@ export function historySources({ history = [] }: SearchOptions) {
 const SEARCH: Rules<SearchOptions & { also: never }> = {
   limit: count,
   perDocument: count,
+  offset: count,
+  sort: oneOf("relevance", "newest", "oldest"),
+  facets: object(
+    {
+      formats: strings,
+      folders: strings,
+      tags: strings,
+      years: strings,
+      sources: strings,
+    } satisfies Rules<FacetChoice>,
+    "filter",
+  ),
   prefix: boolean,
   mode: oneOf("keyword", "semantic", "hybrid"),
   filter,
@@ -243,7 +256,9 @@ export const checkPage = optionsOf<PageOptions>({
   limit: count,
 });
 export const checkTagChange = optionsOf<TagChange>({ add: strings, remove: strings });
-export const checkExport = checker<ExportOptions>(lenient(object({ name: string })));
+export const checkExport = checker<ExportOptions>(
+  lenient(object({ name: string, chats: (chats) => chats })),
+);
 export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
   checker<NonNullable<typeof options>>(object(SEARCH))(options);
 export const checkAsk = <Library>(options?: Answers.AskOptions<Library>) =>
@@ -253,6 +268,45 @@ export const checkNotes = optionsOf<Answers.NotesOptions>({
   filter: nestedFilter,
   onProgress: lenient(callback),
 });
+export const checkUpdate = checker<DocumentChange>(
+  object({
+    source: string,
+    folder: string,
+    title: string,
+    author: string,
+    date: string,
+    tags: strings,
+  } satisfies Rules<DocumentChange>),
+  "change",
+  "invalid-input",
+);
+export const checkBrief = optionsOf<BriefOptions>({
+  ...GENERATION,
+  filter: nestedFilter,
+  instructions: string,
+});
+export const checkBriefKind = checker<BriefKind>(
+  oneOf("briefing", "faq", "timeline"),
+  "kind",
+  "invalid-input",
+);
+export const checkReview = optionsOf<ReviewOptions>({
+  ...GENERATION,
+  filter: nestedFilter,
+  budget: count,
+  instructions: string,
+  mode: SEARCH.mode,
+  rerank: boolean,
+  resume: object({ columns: listOf("tables", ASK.resume) }, "data"),
+});
+
+/** Trimmed, and each once. */
+export function checkQuestions(given: readonly string[]): string[] {
+  const questions = checkStrings(given as string[], "questions").map((one) => one.trim());
+  if (questions.length > 0 && !questions.includes("")) return [...new Set(questions)];
+  throw newError("invalid-input", "A review needs questions, and none may be empty.");
+}
+
 export const checkProbe = optionsOf<Answers.ProbeOptions>({ assets: address, signal });
 export const checkFilter = checker<Filter>(filter, "filter", "invalid-filter");
 export const checkEndpoint = checker<Answers.Endpoint>(server, "endpoint", "invalid-endpoint");

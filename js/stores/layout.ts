@@ -3,6 +3,8 @@
 export const MANIFEST = "manifest.citelet";
 /** Only in an export: its `ExportDetails`. */
 export const DETAILS = "details.citelet";
+/** Only in an export, and only if they were given: its chats. */
+export const CHATS = "chats.citelet";
 export const BLOBS = "blobs";
 /** The manifest of no library: `VACANT` in src/storage/manifest.rs. */
 export const VACANT = "citelet\0";

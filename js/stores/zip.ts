@@ -3,7 +3,7 @@
 import { makeZip } from "client-zip";
 import { unzipRaw, type Reader, type ZipEntry } from "unzipit";
 import { newError, toFailure } from "../runtime/errors.ts";
-import { blobId, blobPath, DETAILS, MANIFEST } from "./layout.ts";
+import { blobId, blobPath, CHATS, DETAILS, MANIFEST } from "./layout.ts";
 import { noStore } from "./none.ts";
 import type { Store } from "./types.ts";
 import type { ExportDetails } from "../types/library.ts";
@@ -54,7 +54,7 @@ function withCount(end: Uint8Array, files: number): Uint8Array[] {
 export async function writeZip(
   copy: (to: Store) => Promise<void>,
   sink: (bytes: Uint8Array) => Promise<unknown>,
-  details?: ExportDetails,
+  { details, chats }: { details?: ExportDetails; chats?: unknown } = {},
 ): Promise<void> {
   const { readable, writable } = new TransformStream<Member, Member>();
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
@@ -72,6 +72,7 @@ export async function writeZip(
       writeManifest: (input) => writer.write({ name: MANIFEST, input }),
     });
     if (details) await writer.write({ name: DETAILS, input: JSON.stringify(details) });
+    if (chats) await writer.write({ name: CHATS, input: JSON.stringify(chats) });
     await writer.close();
   }
   async function drain() {
@@ -100,7 +101,7 @@ function notWhole(error: unknown): never {
 /** By name, whatever folder they are in: a library may have been zipped by hand. */
 async function entriesOf(zip: Reader): Promise<Map<string, ZipEntry>> {
   const { entries } = await unzipRaw(zip).catch(notWhole);
-  const isOurs = (name: string) => [MANIFEST, DETAILS].includes(name) || blobId(name);
+  const isOurs = (name: string) => [MANIFEST, DETAILS, CHATS].includes(name) || blobId(name);
   const own = entries.filter(({ name }) => isOurs(nameOf(name)));
   const largest = own.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, AT_A_TIME.files);
   const together = largest.reduce((sum, entry) => sum + sizeOf(entry), 0);
@@ -114,6 +115,11 @@ export async function detailsOf(zip: Reader): Promise<ExportDetails> {
   const entry = (await entriesOf(zip)).get(DETAILS);
   const { name, keywordOnly } = Object(await entry?.json().catch(() => {}));
   return typeof name === "string" ? { name, keywordOnly: keywordOnly === true } : {};
+}
+
+/** As they are stored, which may be anything. */
+export async function chatsOf(zip: Reader): Promise<unknown> {
+  return (await (await entriesOf(zip)).get(CHATS)?.json().catch(notWhole)) ?? [];
 }
 
 export async function zipReader(zip: Reader): Promise<Store> {

@@ -1,4 +1,5 @@
 import type { Endpoint, Failure, Thresholds } from "../generated/core.ts";
+import type { SavedChat } from "./notes.ts";
 
 export type { RepairResult, Thresholds } from "../generated/core.ts";
 
@@ -61,6 +62,8 @@ export interface OpenOptions extends ModelOptions {
 export interface ExportOptions {
   /** Stored in the zip, with whether the library is open as `keywordOnly`, for `describeExport`. */
   name?: string;
+  /** Stored in the zip without their traces, for `exportedChats`. */
+  chats?: SavedChat[];
 }
 
 /** Empty for an export that was given no name. */
@@ -92,6 +95,10 @@ export interface Status {
   model?: string;
   /** The id of its sparse model, if it has one. */
   sparseModel?: string;
+  /** How many notes it has, if any. */
+  notes?: number;
+  /** What a model is told whenever it writes from this library, if anything. */
+  instructions?: string;
   /** Bytes of the model that is being downloaded, if any. */
   download?: Download;
   /** Why background work (embedding, purging or merging) failed. `resume()` tries again. */

@@ -1,16 +1,37 @@
 //! The way of one question: what kind of turn it is, and which strategy answers it.
 
 use super::{
-    Answer, AskOptions, Offer, Services, Strategy, caller::Caller, conversation::Reading,
-    error::AnswerError, in_scope::confine, plan, run::Run,
+    Answer, AskOptions, Offer, Services, Strategy,
+    conversation::Reading,
+    error::AnswerError,
+    in_scope::confine,
+    plan,
+    run::{Run, Task},
 };
 use crate::{Result, context::Source, llm::Piece, retrieval::Notice};
-use std::cell::{Cell, RefCell};
 
 const MAX_QUESTION_BYTES: usize = 100_000;
 const MAX_INSTRUCTION_BYTES: usize = 8000;
 const NEEDS_CONSENT: &str =
     "To answer this, the model has to read a lot of your text. Should it be sent?";
+
+pub fn expect_instructions(text: &str) -> Result<()> {
+    if text.len() > MAX_INSTRUCTION_BYTES {
+        Err(AnswerError::LongInstructions.into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Returns the question, trimmed.
+pub(super) fn validate<'a>(question: &'a str, options: &AskOptions) -> Result<&'a str> {
+    match question.trim() {
+        "" => Err(AnswerError::EmptyQuestion.into()),
+        long if long.len() > MAX_QUESTION_BYTES => Err(AnswerError::LongQuestion.into()),
+        question => expect_instructions(options.instructions.as_deref().unwrap_or_default())
+            .map(|()| question),
+    }
+}
 
 /// Fails only if there is nothing to show; a later failure gives an incomplete answer.
 pub async fn ask<'a>(
@@ -18,16 +39,7 @@ pub async fn ask<'a>(
     question: &'a str,
     options: &'a AskOptions,
 ) -> Result<Answer> {
-    let question = question.trim();
-    if question.is_empty() {
-        return Err(AnswerError::EmptyQuestion.into());
-    }
-    if question.len() > MAX_QUESTION_BYTES {
-        return Err(AnswerError::LongQuestion.into());
-    }
-    if options.instructions.as_ref().is_some_and(|text| text.len() > MAX_INSTRUCTION_BYTES) {
-        return Err(AnswerError::LongInstructions.into());
-    }
+    let question = validate(question, options)?;
     let (whole, narrowed) = (services.corpus, services.corpus.narrowed(question).await?);
     let (question, services) = match &narrowed {
         Some(rest) => (&*rest.question, Services { corpus: &*rest.corpus, ..services }),
@@ -36,22 +48,8 @@ pub async fn ask<'a>(
     let scope = services.corpus.documents(&options.search.filter).await?;
     let (options, turns_left_out) = confine(options, &scope);
     let options = &*options;
-    let strategy =
-        if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
     let (earlier, narrowed_earlier, earlier_scope);
-    let mut run = Run {
-        caller: Caller::new(services),
-        question,
-        in_english: question.into(),
-        translated_parts: Vec::new(),
-        rework: None,
-        options,
-        scope: &scope,
-        seams: RefCell::default(),
-        answer: RefCell::new(Answer { found: true, strategy, ..Answer::default() }),
-        last_id: Cell::new(0),
-        is_check_stopped: Cell::new(false),
-    };
+    let mut run = Run::new(services, question, options, &scope, Task::Question);
     if turns_left_out > 0 && run.may_ask_model() {
         run.notice(Notice::of(AnswerError::TurnsLeftOut));
     }
@@ -80,7 +78,7 @@ pub async fn ask<'a>(
 }
 
 impl Run<'_> {
-    async fn answer_question(&self) -> Result<()> {
+    pub(super) async fn answer_question(&self) -> Result<()> {
         let has_model = self.caller.services.client.is_some();
         let plan = &plan::choose(&self.in_english, self.options, self.scope, has_model)?;
         let named = plan::named_by_file(self.question, self.scope);
@@ -89,7 +87,11 @@ impl Run<'_> {
             Strategy::Auto | Strategy::Retrieve | Strategy::Quotations
         ) && self.options.resume.is_none()
             && !plan.documents.is_empty();
-        if is_free && (self.answer_from_details(&named).await? || self.compute(&named).await?) {
+        if is_free
+            && (self.answer_with_changes(&named).await?
+                || self.answer_from_details(&named).await?
+                || self.compute(&named).await?)
+        {
             return Ok(());
         }
         let mut passages = Vec::new();

@@ -11,6 +11,8 @@ use crate::{
 };
 use std::ops::Range;
 
+const MARGIN_BYTES: usize = 80;
+
 #[derive(Default)]
 pub struct Composition(CitedText);
 
@@ -32,6 +34,22 @@ impl Composition {
         self.write(text);
     }
 
+    /// As [`Self::write_marked`], but only the words around `kept`, with an ellipsis for the rest.
+    pub fn write_around(&mut self, text: &str, marks: &[Range<usize>], kept: Range<usize>) {
+        let before = &text[..text.floor_char_boundary(kept.start.saturating_sub(MARGIN_BYTES))];
+        let after = text.floor_char_boundary(kept.end.saturating_add(MARGIN_BYTES));
+        let start = before.rfind(' ').filter(|&at| at > MARGIN_BYTES / 2).map_or(0, |at| at + 1);
+        let end = text[after..].find(' ').map(|at| after + at);
+        let end = end.filter(|end| text.len() - end > MARGIN_BYTES / 2).unwrap_or(text.len());
+        let inside = marks.iter().filter(|mark| start <= mark.start && mark.end <= end);
+        self.write(if start > 0 { "… " } else { "" });
+        self.write_marked(
+            &text[start..end],
+            &Vec::from_iter(inside.map(|it| it.start - start..it.end - start)),
+        );
+        self.write(if end < text.len() { " …" } else { "" });
+    }
+
     /// Numbers the sources as they come. `quoted` is a range of the bytes of the source's body.
     pub fn cite(&mut self, source: &Source, quoted: Option<Range<usize>>) {
         let CitedText { text, citations, markers, .. } = &mut self.0;
@@ -39,6 +57,7 @@ impl Composition {
         let is_same = |Citation { source: known, .. }: &Citation| {
             (&known.library, &known.source, &known.chunks)
                 == (&source.library, &source.source, &source.chunks)
+                && (!source.chunks.is_empty() || known.start == source.start)
         };
         let index = citations.iter().position(is_same).unwrap_or(citations.len());
         let id = index as u32 + 1;

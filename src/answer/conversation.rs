@@ -129,13 +129,13 @@ impl<'a> Run<'a> {
             }
         }
         // The fixed replies are in English, and in nobody's tone.
-        let is_own = self.options.instructions.is_some()
+        let is_own = self.instructions().is_some()
             || self.in_english != self.question
             || !turn::is_in_english(self.question);
         if kind != Kind::Rework && is_own && self.may_ask_model() {
             self.adopt(Strategy::Retrieve, "There is no question.");
             let tone =
-                self.options.instructions.as_deref().map(crate::context::inert).unwrap_or_default();
+                self.instructions().as_deref().map(crate::context::inert).unwrap_or_default();
             let instructions = format!("{}\n{tone}", prompts::PLEASANTRY);
             let build = |limits| {
                 Ok(Frame::new(instructions.trim(), &[], self.question, limits)?.around(""))

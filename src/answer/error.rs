@@ -14,6 +14,8 @@ citelet_document::errors! {
         SmallBudget { tokens: usize } => "invalid-option":
             "A budget of {tokens} tokens holds no passage.",
         LongInstructions => "invalid-option": "The instructions can have 8,000 bytes at most.",
+        TooMuchToRead { most: usize } => "too-large":
+            "A brief reads about {most} tokens at most. Narrow the scope.",
         OtherQuestion => "invalid-option": "The table to resume answers another question.",
         NoRoom { window: usize } => OVERFLOW:
             "The question leaves no room for a passage in the model's window of about {window} \

@@ -3,7 +3,7 @@
 use super::{
     error::AnswerError,
     prompts::{self, Frame},
-    run::Run,
+    run::{Run, Task},
 };
 use crate::{
     Result,
@@ -57,14 +57,21 @@ impl Finding {
 impl Run<'_> {
     /// Asks about as many of the hits as fit, numbered on from the sources before.
     pub async fn read_hits(&self, hits: &[Hit], question: &str) -> Result<Reading> {
-        let mut ids = Vec::new();
+        let (mut ids, is_cell) = (Vec::new(), self.task == Task::Column);
+        let instructions = match is_cell {
+            true => prompts::with_owners(prompts::CELL, self.instructions().as_deref()),
+            false => prompts::READ.into(),
+        };
         let build = |limits| {
             let mut frame =
-                self.with_room_for_note(Frame::new(prompts::READ, &[], question, limits)?);
+                self.with_room_for_note(Frame::new(&instructions, &[], question, limits)?);
             // Ids here can have more digits than packing allows for.
             frame.room -= frame.room / 50;
             let mut sources = self.pack_for(&frame, hits, limits)?;
-            ids.extend((ids.len()..sources.len()).map(|_| self.next_id()));
+            ids.extend(
+                (ids.len()..sources.len())
+                    .map(|at| if is_cell { at as u32 + 1 } else { self.next_id() }),
+            );
             sources.iter_mut().zip(&ids).for_each(|(source, &id)| source.id = id);
             let material = prompts::by_strength(&sources) + &self.note_on_tables(&sources);
             Ok((frame.around(&material), sources))

@@ -4,7 +4,9 @@
 //! The counts, sizes and shares in this folder are judgements, not fits to data.
 
 mod ask;
+mod brief;
 mod caller;
+mod changes;
 mod checking;
 mod compose;
 mod compute;
@@ -25,6 +27,7 @@ mod quote;
 mod research;
 mod results;
 mod retrieved;
+mod review;
 mod rework;
 mod run;
 mod tables;
@@ -32,8 +35,11 @@ mod units;
 mod whole;
 
 pub use ask::ask;
+pub(crate) use ask::expect_instructions;
+pub use brief::{BriefKind, estimate_brief, write_brief};
 pub use notes::{NotesEstimate, NotesResult, estimate_notes, write_notes};
 pub use results::*;
+pub use review::{estimate_column, fill_column};
 
 use crate::{
     Result,
@@ -71,7 +77,7 @@ pub trait Observer {
 #[serde(rename_all = "camelCase", default)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "CoreAskOptions", optional_fields))]
 pub struct AskOptions {
-    /// Its `limit` and `rerank` are not read.
+    /// Its `limit`, `offset`, `sort`, `facets` and `rerank` are not read.
     #[serde(flatten)]
     #[cfg_attr(feature = "ts", ts(skip))]
     pub search: SearchOptions,
@@ -95,6 +101,7 @@ pub struct AskOptions {
     /// An earlier table for this question. Its finished rows of unchanged documents are kept.
     pub resume: Option<Table>,
     /// The owner's tone and rules, for the model that writes the answer. It is still told to cite.
+    /// They follow any that the library has.
     pub instructions: Option<String>,
     /// The last answer's `sources`, for a turn such as "make that shorter". Without them, the
     /// earlier question is searched again.

@@ -1,7 +1,7 @@
 //! Asks each document in scope, fills a table that can be resumed, and merges once.
 
 use super::{
-    Event, Row, RowState, Strategy, Table,
+    Answer, Event, Row, RowState, Strategy, Table,
     error::{AnswerError, REFUSED},
     merge::Reading,
     prompts::{self, Frame},
@@ -21,6 +21,12 @@ use std::{cell::RefMut, collections::HashMap};
 /// So many failures in a row are the endpoint's, not the documents'.
 const MAX_FAILURES_IN_A_ROW: usize = 3;
 
+/// What one document says.
+pub enum Said {
+    Written(Reading),
+    Quoted(Box<Answer>),
+}
+
 impl Run<'_> {
     pub async fn ask_each_document(&self, documents: &[&DocumentInfo]) -> Result<()> {
         // Chosen unasked, it sends documents out only if they bear on the question.
@@ -33,16 +39,28 @@ impl Run<'_> {
         } else {
             self.rewrite().await?.unwrap_or(self.question.into())
         };
+        self.fill_table(documents, &question).await?;
+        self.merge_rows().await
+    }
+
+    pub async fn fill_table(&self, documents: &[&DocumentInfo], question: &str) -> Result<()> {
         let pending = self.start_table(documents)?;
         let mut done = documents.len() - pending.len();
         self.report_reading(done, documents.len());
 
-        let client = self.caller.client()?;
-        let room = Frame::new(prompts::READ, &[], &question, client.limits().await)?.room;
-        let read = async |index: usize| {
-            (index, self.read_document(documents[index], &question, room).await)
+        let (client, mut room) = (self.caller.services.client, 0);
+        if let Some(client) = client {
+            room = Frame::new(prompts::READ, &[], question, client.limits().await)?.room;
+        }
+        let read = async |index: usize| match client {
+            Some(_) => (
+                index,
+                self.read_document(documents[index], question, room).await.map(Said::Written),
+            ),
+            None => (index, self.quote_document(documents[index]).await),
         };
-        let mut readings = stream::iter(pending).map(read).buffer_unordered(client.concurrency());
+        let at_once = client.map_or(1, |client| client.concurrency());
+        let mut readings = stream::iter(pending).map(read).buffer_unordered(at_once);
         let mut failures_in_a_row = 0;
         while let Some((index, outcome)) = readings.next().await {
             let error = outcome.as_ref().err().cloned();
@@ -57,11 +75,11 @@ impl Run<'_> {
                 return Err(error);
             }
         }
-        self.merge_rows().await
+        Ok(())
     }
 
     /// Lays out the rows, keeps those of an earlier table that still hold, and returns the others.
-    fn start_table(&self, documents: &[&DocumentInfo]) -> Result<Vec<usize>> {
+    pub fn start_table(&self, documents: &[&DocumentInfo]) -> Result<Vec<usize>> {
         let earlier = self.options.resume.as_ref();
         if earlier.is_some_and(|table| table.question.trim() != self.question) {
             return Err(AnswerError::OtherQuestion.into());
@@ -118,15 +136,22 @@ impl Run<'_> {
         self.read_hits(&hits, question).await
     }
 
-    async fn fill_row(&self, index: usize, outcome: Result<Reading>) {
+    async fn fill_row(&self, index: usize, outcome: Result<Said>) {
         let row = || {
             RefMut::map(self.answer.borrow_mut(), |answer| {
                 &mut answer.table.as_mut().expect("the table is laid out first").rows[index]
             })
         };
         match outcome {
-            Ok(reading) if prompts::is_silent(&reading.text) => row().state = RowState::Silent,
-            Ok(Reading { text, sources }) => {
+            Ok(Said::Quoted(answer)) => {
+                row().quoted = true;
+                row().state = if answer.found { RowState::Answered } else { RowState::Silent };
+                row().cited = if answer.found { answer.cited } else { Default::default() };
+            }
+            Ok(Said::Written(reading)) if prompts::is_silent(&reading.text) => {
+                row().state = RowState::Silent
+            }
+            Ok(Said::Written(Reading { text, sources })) => {
                 // By words first, so that a stop while the models work does not lose the reply.
                 row().state = RowState::Answered;
                 row().cited = check(&text, &sources);
@@ -142,6 +167,15 @@ impl Run<'_> {
         self.caller.emit(Event::Row { row });
     }
 
+    pub fn failure_of_rows(&self) -> Option<Error> {
+        let answer = self.answer.borrow();
+        let rows = &answer.table.as_ref()?.rows;
+        let failures: Vec<&Error> = rows.iter().filter_map(|row| row.error.as_ref()).collect();
+        let (first, failed, all) = (failures.first()?, failures.len(), rows.len());
+        let message = format!("{failed} of {all} documents could not be asked. {}", first.message);
+        Some(Error { code: first.code.clone(), message })
+    }
+
     async fn merge_rows(&self) -> Result<()> {
         let rows = self.answer.borrow().table.clone().unwrap_or_default().rows;
         let findings: Vec<_> = (rows.iter().filter(|row| row.state == RowState::Answered))
@@ -151,12 +185,7 @@ impl Run<'_> {
                 Some(super::merge::Finding { file: Some(row.source.clone()), ..finding })
             })
             .collect();
-        let failures: Vec<&Error> = rows.iter().filter_map(|row| row.error.as_ref()).collect();
-        if let Some(first) = failures.first() {
-            let (failed, all) = (failures.len(), rows.len());
-            let message =
-                format!("{failed} of {all} documents could not be asked. {}", first.message);
-            let error = Error { code: first.code.clone(), message };
+        if let Some(error) = self.failure_of_rows() {
             if findings.is_empty() {
                 return Err(error);
             }

@@ -38,6 +38,7 @@ impl Run<'_> {
     pub fn search_options(&self) -> SearchOptions {
         let mut options = self.options.search.clone();
         options.limit = hits_wanted(self.options.budget);
+        (options.offset, options.sort, options.facets) = (0, None, None);
         options.rerank = self.options.rerank;
         if self.in_english != self.question {
             options.translation = Some(self.in_english.clone());

@@ -114,10 +114,26 @@ pub struct Answer {
     pub table: Option<Table>,
     /// The query and its result, where the answer was computed from a table in a document.
     pub computation: Option<Computation>,
+    /// Where the answer is a comparison of two documents, which they are.
+    pub compared: Option<Compared>,
     pub steps: Vec<ResearchStep>,
     pub notices: Vec<Notice>,
     pub usage: Usage,
     pub trace: Trace,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Compared {
+    pub before: DocumentName,
+    pub after: DocumentName,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct DocumentName {
+    pub library: String,
+    pub source: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -186,6 +202,10 @@ pub struct Row {
     pub hash: String,
     /// `silent`: the passages do not address the question. `resume` redoes `failed` and `pending`.
     pub state: RowState,
+    /// True if no model was asked. `text` is then a quotation, and no Markdown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<bool>", optional))]
+    pub quoted: bool,
     pub error: Option<Error>,
 }
 

@@ -68,7 +68,7 @@ impl Run<'_> {
 
     /// For the prompt whose reply the user reads.
     pub fn final_frame(&self, instructions: &str, limits: Limits) -> Result<Frame> {
-        let instructions = prompts::with_owners(instructions, self.options.instructions.as_deref());
+        let instructions = prompts::with_owners(instructions, self.instructions().as_deref());
         let frame = match &self.rework {
             Some(rework) => {
                 Frame::new(&instructions, rework.history, &prompts::rework(rework.request), limits)

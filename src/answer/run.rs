@@ -2,7 +2,7 @@
 //! outside the work itself, so that stopping the work loses none of it.
 
 use super::{
-    Activity, Answer, AskOptions, Coverage, Event, RowState, Status, Strategy,
+    Activity, Answer, AskOptions, Coverage, Event, RowState, Services, Status, Strategy,
     caller::Caller,
     error::{REFUSED, STOPPED},
     rework::Rework,
@@ -25,8 +25,18 @@ use std::{
 const UNREADABLE: [&str; 2] = ["no-text-layer", "damaged-page"];
 const NOT_COVERED: &str = "The documents do not appear to cover this question.";
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Task {
+    Question,
+    /// Of a review table. Its answers are short, and each numbers its own sources.
+    Column,
+    /// One of those, where it is a quotation.
+    Cell,
+}
+
 pub(super) struct Run<'a> {
     pub caller: Caller<'a>,
+    pub task: Task,
     pub question: &'a str,
     /// What the wording rules read: the question, or a model's translation of it.
     pub in_english: String,
@@ -44,7 +54,44 @@ pub(super) struct Run<'a> {
     pub is_check_stopped: Cell<bool>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(
+        services: Services<'a>,
+        question: &'a str,
+        options: &'a AskOptions,
+        scope: &'a [DocumentInfo],
+        task: Task,
+    ) -> Self {
+        let strategy =
+            if services.client.is_some() { Strategy::Retrieve } else { Strategy::Quotations };
+        Self {
+            caller: Caller::new(services),
+            task,
+            question,
+            in_english: question.into(),
+            translated_parts: Vec::new(),
+            rework: None,
+            options,
+            scope,
+            seams: RefCell::default(),
+            answer: RefCell::new(Answer { found: true, strategy, ..Answer::default() }),
+            last_id: Cell::new(0),
+            is_check_stopped: Cell::new(false),
+        }
+    }
+
+    /// The library's own, and then the caller's.
+    pub fn instructions(&self) -> Option<String> {
+        let own = Some(self.caller.services.corpus.instructions()).filter(|own| !own.is_empty());
+        own.into_iter()
+            .chain(self.options.instructions.clone())
+            .reduce(|own, given| own + "\n" + &given)
+    }
+
+    pub fn wants_it_short(&self) -> bool {
+        self.rework.is_some() || self.task == Task::Cell
+    }
+
     pub fn adopt(&self, strategy: Strategy, reason: &str) {
         self.answer.borrow_mut().strategy = strategy;
         let detail = json!({ "strategy": strategy, "reason": reason });

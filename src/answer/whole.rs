@@ -95,7 +95,7 @@ impl Run<'_> {
 
     pub fn record_part(&self, frame: &Frame, sources: &[Source], room: usize) {
         let ranked = |source: &Source| Ranked {
-            id: source.chunks[0].clone(),
+            id: source.chunks.first().cloned().unwrap_or_default(),
             source: source.source.clone(),
             score: source.score,
         };

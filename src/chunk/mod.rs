@@ -12,6 +12,7 @@ mod tests;
 mod topics;
 
 pub use layout::separator;
+pub(crate) use outline::is_heading;
 
 use crate::{
     Block, BlockKind, Place,

@@ -55,6 +55,23 @@ pub struct MoreDetails {
     pub has_given_title: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chunking: Option<Chunking>,
+    #[serde(skip_serializing_if = "Corrected::is_nothing")]
+    pub corrected: Corrected,
+}
+
+/// The details that were set after the document was added, and that no reader may undo.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Corrected {
+    pub title: bool,
+    pub author: bool,
+    pub date: bool,
+}
+
+impl Corrected {
+    fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What the text of a record is written in.

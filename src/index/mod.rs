@@ -33,7 +33,7 @@ mod writer;
 
 pub use batch::Batch;
 pub use catalog::{Catalog, Record, StoredCatalog};
-pub use details::{Markup, MoreDetails, RECORD_FORMAT, StoredDocument, file_stem};
+pub use details::{Corrected, Markup, MoreDetails, RECORD_FORMAT, StoredDocument, file_stem};
 pub use header::{DocumentEntry, document_key};
 pub use mask::Mask;
 pub use merge::merge;

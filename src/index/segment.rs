@@ -279,9 +279,13 @@ impl Segment {
 
     /// As `chunk`, with their pages read side by side.
     pub async fn read_chunks(&self, chunks: Range<u32>) -> Result<Vec<StoredChunk>> {
-        let pieces = chunks.clone().map(|chunk| Ok(self.page_of(chunk)?.1));
+        self.read_some(&Vec::from_iter(chunks)).await
+    }
+
+    pub async fn read_some(&self, chunks: &[u32]) -> Result<Vec<StoredChunk>> {
+        let pieces = chunks.iter().map(|&chunk| Ok(self.page_of(chunk)?.1));
         let pages = self.blobs.cached(&pieces.collect::<Result<Vec<_>>>()?).await?;
-        chunks.zip(pages).map(|(chunk, page)| self.chunk_in(&page, chunk)).collect()
+        chunks.iter().zip(pages).map(|(&chunk, page)| self.chunk_in(&page, chunk)).collect()
     }
 
     /// The numbers of the documents on a page of the catalog.

@@ -78,6 +78,6 @@ impl Snapshot {
     /// Without those of [word vectors](super::word_vectors).
     pub fn blob_ids(&self) -> impl Iterator<Item = BlobId> {
         let of_segments = self.segments.iter().flat_map(|segment| segment.blob_ids());
-        of_segments.chain(self.manifest.vocabulary())
+        of_segments.chain(self.manifest.loose_blobs())
     }
 }

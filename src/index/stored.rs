@@ -44,31 +44,44 @@ impl StoredChunk {
     pub fn all_of(info: &StoredDocument, blocks: &[Block]) -> Vec<Self> {
         let chunking = MoreDetails::of(info).chunking.unwrap_or_default();
         let chunks = chunk_by(blocks, chunking, Language::from_tag(&info.language));
+        let store = |Chunk { headings, place, text, lead, start, end }| {
+            let (id, source, title, url, date, note, impacts) = Default::default();
+            Self {
+                id,
+                source,
+                title,
+                url,
+                date,
+                headings,
+                place,
+                lead,
+                start,
+                end,
+                note,
+                text,
+                impacts,
+            }
+        };
+        let mut chunks = Vec::from_iter(chunks.into_iter().map(store));
+        Self::label(&mut chunks, info);
+        chunks
+    }
+
+    /// Gives all of a document's chunks its details, and the ids that follow from its path.
+    pub fn label(chunks: &mut [Self], info: &StoredDocument) {
         let mut seen = FxHashMap::<u64, u32>::default();
-        let store = |chunk: Chunk| {
+        for chunk in chunks {
             let content = hash(&[
                 info.source.as_bytes(),
                 chunk.headings.join("\n").as_bytes(),
                 chunk.text.as_bytes(),
             ]);
             let occurrence = seen.entry(content).and_modify(|count| *count += 1).or_default();
-            Self {
-                id: hash(&[&content.to_le_bytes(), &occurrence.to_le_bytes()]),
-                source: info.source.clone(),
-                title: info.title[..info.title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned(),
-                url: info.url.clone(),
-                date: info.date.clone(),
-                headings: chunk.headings,
-                place: chunk.place,
-                lead: chunk.lead,
-                start: chunk.start,
-                end: chunk.end,
-                note: None,
-                text: chunk.text,
-                impacts: Vec::new(),
-            }
-        };
-        chunks.into_iter().map(store).collect()
+            chunk.id = hash(&[&content.to_le_bytes(), &occurrence.to_le_bytes()]);
+            chunk.title = info.title[..info.title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned();
+            (chunk.source, chunk.url, chunk.date) =
+                (info.source.clone(), info.url.clone(), info.date.clone());
+        }
     }
 
     /// What is indexed: the title, the headings, any note, and the text.

@@ -2,7 +2,7 @@
 
 use super::{
     Library, MAX_CHUNKS, MAX_SEGMENT_CHUNKS, NewDocument, error::DocumentError,
-    rewrite::finish_segment, transaction::Transaction,
+    reread::keep_corrections, rewrite::finish_segment, transaction::Transaction,
 };
 use crate::{
     Error, Result,
@@ -86,6 +86,8 @@ impl Transaction<'_> {
             // As a new reading, so that the same bytes keep their details and what OCR found.
             (new.force, new.reread) = (true, true);
         }
+        let is_same_version =
+            earlier.is_some_and(|it| new.rereads(&it.info) || it.info.hash == new.hash);
         match earlier {
             Some(record) if new.rereads(&record.info) => {
                 if !new.force && !MoreDetails::of(&record.info).is_outdated(&record.info.format) {
@@ -104,6 +106,9 @@ impl Transaction<'_> {
             _ => new.note_adder(),
         }
         let mut info = new.describe(earlier.map_or(&[], |record| &record.info.tags));
+        if let Some(record) = earlier {
+            keep_corrections(&record.info, &mut info, is_same_version);
+        }
         let mut chunks = StoredChunk::all_of(&info, &new.document.blocks);
         if chunks.is_empty() {
             return Ok(AddOutcome::Failed { error: DocumentError::NoText.into() });

@@ -1,13 +1,13 @@
 //! Lists a library's documents. A long list is given a page at a time.
 
-use super::Library;
+use super::{Library, sample::Member};
 use crate::{
     Result,
     index::{Mask, Record, Segment, Snapshot, StoredDocument},
     retrieval::{DocumentInfo, Filter},
     sort::Order,
     storage::{BlobId, encode},
-    text::fold,
+    text::{fold, natural_key},
 };
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -44,12 +44,7 @@ impl Library {
     /// The documents that pass the filter, by path.
     pub async fn list(&self, filter: &Filter) -> Result<Vec<DocumentInfo>> {
         self.read(async |snapshot| {
-            let mut documents = Vec::new();
-            for (number, passing) in (0..).zip(passing(snapshot, filter, "").await?) {
-                let segment = &snapshot.segments[number as usize];
-                let own = segment.live_documents().filter(|&it| passes(segment, &passing, it));
-                documents.extend(own.map(|document| (number, document)));
-            }
+            let documents = placed(snapshot, filter).await?;
             let mut documents = self.describe(snapshot, &documents).await?;
             documents.order_by(|a, b| a.source.cmp(&b.source));
             Ok(documents)
@@ -104,6 +99,30 @@ impl Library {
     }
 }
 
+async fn placed(snapshot: &Snapshot, filter: &Filter) -> Result<Vec<Placed>> {
+    let mut documents = Vec::new();
+    for (number, passing) in (0..).zip(passing(snapshot, filter, "").await?) {
+        let segment = &snapshot.segments[number as usize];
+        let own = segment.live_documents().filter(|&it| passes(segment, &passing, it));
+        documents.extend(own.map(|document| (number, document)));
+    }
+    Ok(documents)
+}
+
+/// The documents that pass the filter, in an order that is as good as random, and never changes.
+pub(super) async fn members<'a>(
+    snapshot: &'a Snapshot,
+    filter: &Filter,
+) -> Result<Vec<Member<'a>>> {
+    let member = |(segment, number): Placed| Member {
+        segment: &snapshot.segments[segment as usize],
+        number,
+    };
+    let mut members = Vec::from_iter(placed(snapshot, filter).await?.into_iter().map(member));
+    members.order_by_key(|member| member.key());
+    Ok(members)
+}
+
 /// The page, and how many documents all pages have.
 async fn find_page(snapshot: &Snapshot, request: &PageRequest) -> Result<(Vec<Placed>, usize)> {
     let passing = passing(snapshot, &request.filter, &fold(request.name.trim())).await?;
@@ -154,20 +173,4 @@ async fn in_natural_order(snapshot: &Snapshot) -> Result<Rc<Vec<Placed>>> {
         Ok(keyed.iter().map(|(_, placed)| *placed).collect())
     };
     snapshot.blobs.kept(BlobId::of(&encode(&Vec::from_iter(members))), load).await
-}
-
-/// Sorts as the text does without case and accents, with its numbers by their values.
-pub(super) fn natural_key(text: &str) -> Vec<u8> {
-    let mut key = Vec::with_capacity(2 * text.len() + 8);
-    for run in fold(text).as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            key.extend([b'0', digits.len().min(255) as u8].iter().chain(digits));
-        } else {
-            key.extend(run);
-        }
-    }
-    key.push(0);
-    key.extend(text.as_bytes());
-    key
 }

@@ -1,22 +1,18 @@
 //! Counts a library's documents. Each segment's tally is kept, so a change costs what it changes.
 
-use super::{Library, browse::natural_key};
+use super::Library;
 use crate::{
     Result,
     index::{MoreDetails, Record, StoredDocument},
-    retrieval::Filter,
+    retrieval::{
+        Facet, Filter,
+        facets::{ByValue, values_of},
+    },
     sort::Order,
     storage::{BlobId, Weighed, encode},
+    text::natural_key,
 };
 use serde::Serialize;
-use std::collections::BTreeMap;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Facet {
-    pub value: String,
-    pub documents: u32,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -64,30 +60,6 @@ impl Library {
     }
 }
 
-/// How many documents have each value.
-#[derive(Default)]
-struct ByValue(BTreeMap<String, u32>);
-
-impl ByValue {
-    fn count(&mut self, value: &str, documents: u32) {
-        match self.0.get_mut(value) {
-            Some(count) => *count += documents,
-            None => drop(self.0.insert(value.to_owned(), documents)),
-        }
-    }
-
-    fn take_in(&mut self, other: &Self) {
-        other.0.iter().for_each(|(value, documents)| self.count(value, *documents));
-    }
-
-    fn into_facets(self) -> Vec<Facet> {
-        let facets = self.0.into_iter().map(|(value, documents)| Facet { value, documents });
-        let mut facets = Vec::from_iter(facets);
-        facets.order_by_key(|facet| natural_key(&facet.value));
-        facets
-    }
-}
-
 #[derive(Default)]
 struct Tally {
     documents: u32,
@@ -109,11 +81,10 @@ impl Weighed for Tally {
 
 impl Tally {
     fn add(&mut self, info: &StoredDocument) {
-        let is_first = |(at, tag): &(usize, &String)| !info.tags[..*at].contains(tag);
-        info.tags.iter().enumerate().filter(is_first).for_each(|(_, tag)| self.tags.count(tag, 1));
-        let folders = info.source.match_indices('/').map(|(end, _)| &info.source[..end]);
-        folders.filter(|folder| !folder.is_empty()).for_each(|it| self.folders.count(it, 1));
-        self.formats.count(&info.format, 1);
+        let counts = [&mut self.formats, &mut self.folders, &mut self.tags];
+        for (counts, values) in counts.into_iter().zip(values_of(info)) {
+            values.iter().for_each(|value| counts.count(value, 1));
+        }
 
         let more = MoreDetails::of(info);
         self.documents += 1;

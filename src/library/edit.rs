@@ -19,10 +19,7 @@ impl Library {
         for source in sources {
             let Some((segment, document)) = before.find(source) else { continue };
             transaction.delete(segment, document);
-            let key = document_key(source);
-            for (segment, entry) in before.segments.iter().zip(&mut transaction.manifest.segments) {
-                entry.must_purge |= segment.versions_of(key).next().is_some();
-            }
+            transaction.purge_versions_of(source);
             removed.push(source.clone());
         }
         if !removed.is_empty() {
@@ -74,6 +71,14 @@ impl Library {
 }
 
 impl Transaction<'_> {
+    /// Has all that is stored under this path, and hidden, erased without delay.
+    pub(super) fn purge_versions_of(&mut self, source: &str) {
+        let key = document_key(source);
+        for (segment, entry) in self.before.segments.iter().zip(&mut self.manifest.segments) {
+            entry.must_purge |= segment.versions_of(key).next().is_some();
+        }
+    }
+
     /// Indexes those of the documents again that are there, with each chunk changed.
     pub(super) async fn change_chunks(
         &mut self,
@@ -94,7 +99,7 @@ impl Transaction<'_> {
     }
 
     /// Rewrites the catalog's pages that have these documents, each given with its segment.
-    async fn change_details(
+    pub(super) async fn change_details(
         &mut self,
         mut documents: Vec<(usize, u32)>,
         change: &dyn Fn(&mut StoredDocument),

@@ -8,6 +8,13 @@ citelet_document::errors! {
             "\"{name}\" is not among the libraries searched.",
         Duplicate { source: &'a str } => "duplicate-source":
             "An earlier input has the same path or id, \"{source}\".",
+        PathTaken { source: &'a str } => "duplicate-source":
+            "Another document has the path \"{source}\".",
+        TooManyForOverview { most: usize } => "too-large":
+            "An overview takes {most} documents at most. Narrow the scope, for example to a folder.",
+        EmptyTitle => "invalid-input": "A document's title cannot be empty.",
+        DetailLength { most: usize } => "invalid-input":
+            "A document's title or author can have {most} bytes at most.",
         LibraryFull { most: u32 } => "library-full":
             "A library holds at most {most} passages. Remove documents, or start another library.",
         NoText => "no-text": "There is no text to search in this document.",

@@ -1,5 +1,6 @@
 //! Reads all of a library, to find what is damaged before a reader stumbles on it.
 
+use super::notes::pages::Page;
 use crate::{
     Error, Result,
     index::{Batch, Mask, Segment, Snapshot},
@@ -117,6 +118,9 @@ async fn decode_text(segment: &Segment) -> Result<()> {
 pub async fn expect_whole(snapshot: &Snapshot) -> Result<()> {
     let damage = Damage::default();
     damage.has_whole_vocabulary(snapshot).await?;
+    for id in snapshot.manifest.notes.iter().flat_map(|page| [page.id, page.spare]) {
+        damage.tolerate(Page::read(&snapshot.blobs, id).await)?;
+    }
     for segment in &snapshot.segments {
         damage.has_whole_text(segment).await?;
         damage.whole_batches(&segment.entry.vectors, &segment.blobs, segment.chunks()).await?;

@@ -2,7 +2,7 @@
 //!
 //! Texts are compared without their white space, since readers differ most in that.
 
-use super::{Library, PlacedBlock};
+use super::Library;
 use crate::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -24,29 +24,28 @@ pub struct Location {
 impl Library {
     /// Where the document has `text`, or most of it. Of equal places, the nearest to `near` wins.
     pub async fn locate(&self, source: &str, text: &str, near: u32) -> Result<Option<Location>> {
-        Ok(locate(&self.text(source, 0..u32::MAX).await?.blocks, text, near))
+        let read = self.read(async |snapshot| self.whole_text(snapshot, source, u32::MAX).await);
+        Ok(locate(&read.await?.whole, text, near))
     }
 }
 
 /// Each character that is not white space, with its offset in the document.
-fn characters(blocks: &[PlacedBlock]) -> impl Iterator<Item = (u32, char)> {
-    let placed = blocks.iter().flat_map(|block| {
-        block.text.chars().scan(block.start, |next, c| {
-            let at = *next;
-            *next = at.saturating_add(c.len_utf16() as u32);
-            Some((at, c))
-        })
+fn characters(document: &str) -> impl Iterator<Item = (u32, char)> {
+    let placed = document.chars().scan(0_u32, |next, c| {
+        let at = *next;
+        *next = at.saturating_add(c.len_utf16() as u32);
+        Some((at, c))
     });
     placed.filter(|(_, c)| !c.is_whitespace())
 }
 
-fn locate(blocks: &[PlacedBlock], text: &str, near: u32) -> Option<Location> {
+pub(super) fn locate(document: &str, text: &str, near: u32) -> Option<Location> {
     let wanted: String = text.split_whitespace().collect();
     if wanted.is_empty() {
         return None;
     }
-    let whole: String = characters(blocks).map(|(_, c)| c).collect();
-    let before = characters(blocks).take_while(|(at, _)| *at < near);
+    let whole: String = characters(document).map(|(_, c)| c).collect();
+    let before = characters(document).take_while(|(at, _)| *at < near);
     let near: usize = before.map(|(_, c)| c.len_utf8()).sum();
     let same = whole.match_indices(&wanted).map(|(at, _)| at).min_by_key(|at| at.abs_diff(near));
     let bytes = match same {
@@ -54,8 +53,8 @@ fn locate(blocks: &[PlacedBlock], text: &str, near: u32) -> Option<Location> {
         None => most_alike(whole.as_bytes(), wanted.as_bytes(), near)?,
     };
     let count = |bytes: usize| whole[..whole.floor_char_boundary(bytes)].chars().count();
-    let (start, _) = characters(blocks).nth(count(bytes.start))?;
-    let (last, c) = characters(blocks).nth(count(bytes.end) - 1)?;
+    let (start, _) = characters(document).nth(count(bytes.start))?;
+    let (last, c) = characters(document).nth(count(bytes.end) - 1)?;
     Some(Location { start, end: last.saturating_add(c.len_utf16() as u32), exact: same.is_some() })
 }
 

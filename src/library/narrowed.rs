@@ -72,6 +72,10 @@ impl Corpus for Within<'_> {
         self.whole.embed(texts).await
     }
 
+    fn instructions(&self) -> String {
+        self.whole.instructions()
+    }
+
     async fn annotate(
         &self,
         document: &DocumentInfo,

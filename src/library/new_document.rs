@@ -94,18 +94,14 @@ impl NewDocument {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        let fault = match &self.date {
-            _ if !(1..=MAX_SOURCE_BYTES).contains(&self.source.len()) => {
-                DocumentError::SourceLength { most: MAX_SOURCE_BYTES }
+        expect_source(&self.source)?;
+        match &self.url {
+            Some(url) if links::runs_code(url) => Err(DocumentError::UrlRunsCode.into()),
+            Some(url) if url.len() > MAX_URL_BYTES => {
+                Err(DocumentError::UrlLength { most: MAX_URL_BYTES }.into())
             }
-            _ if self.url.as_deref().is_some_and(links::runs_code) => DocumentError::UrlRunsCode,
-            _ if self.url.as_ref().is_some_and(|url| url.len() > MAX_URL_BYTES) => {
-                DocumentError::UrlLength { most: MAX_URL_BYTES }
-            }
-            Some(date) if !is_date(date) => DocumentError::NotADate { date },
-            _ => return Ok(()),
-        };
-        Err(fault.into())
+            _ => expect_date(self.date.as_deref()),
+        }
     }
 
     pub(super) fn describe(&mut self, earlier_tags: &[String]) -> StoredDocument {
@@ -138,6 +134,7 @@ impl NewDocument {
             author: document.author.take(),
             slide_count: document.slide_count,
             page_numbers: mem::take(&mut document.page_numbers),
+            ..MoreDetails::default()
         };
         StoredDocument {
             more_details: more_details.to_stored(),
@@ -158,6 +155,18 @@ impl NewDocument {
             ..StoredDocument::default()
         }
     }
+}
+
+pub(super) fn expect_source(source: &str) -> Result<()> {
+    match source.len() {
+        1..=MAX_SOURCE_BYTES => Ok(()),
+        _ => Err(DocumentError::SourceLength { most: MAX_SOURCE_BYTES }.into()),
+    }
+}
+
+pub(super) fn expect_date(date: Option<&str>) -> Result<()> {
+    let wrong = date.filter(|date| !is_date(date));
+    wrong.map_or(Ok(()), |date| Err(DocumentError::NotADate { date }.into()))
 }
 
 /// By a sample from all over the text. What a file declares counts only if that says nothing,

@@ -1,12 +1,12 @@
 //! The copy of a library that goes on a static host. It is built anew from the live documents, so
 //! it depends on nothing else: not on what was deleted, nor on the order in which they were added.
 
-use super::{Library, MAX_SEGMENT_CHUNKS, copy::Copying};
+use super::{Library, MAX_SEGMENT_CHUNKS, browse::members, copy::Copying, sample::Member};
 use crate::{
     Result,
     host::Model,
-    index::{Segment, SegmentWriter, Snapshot, batching, vectors::Vector},
-    sort::Order,
+    index::{SegmentWriter, Snapshot, batching, vectors::Vector},
+    retrieval::Filter,
     storage::{Layout, Manifest, Output, SegmentEntry, StorageError, Store},
 };
 use serde::Deserialize;
@@ -24,23 +24,16 @@ pub struct Extras {
     pub vectors: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Member<'a> {
-    key: u64,
-    segment: &'a Segment,
-    number: u32,
-}
-
 /// `members` are sorted by key, and agree in its first `bits`.
 fn split<'a, 'b>(members: &'b [Member<'a>], bits: u32) -> Vec<&'b [Member<'a>]> {
-    let chunks: usize = members.iter().map(|one| one.segment.chunks_of(one.number).len()).sum();
+    let chunks: usize = members.iter().map(|one| one.chunks()).sum();
     let fits = bits >= SPREAD_BITS && chunks <= MAX_SEGMENT_CHUNKS as usize;
     if members.is_empty() {
         Vec::new()
     } else if fits || members.len() == 1 || bits == u64::BITS {
         vec![members]
     } else {
-        let middle = members.partition_point(|one| (one.key << bits).leading_zeros() > 0);
+        let middle = members.partition_point(|one| (one.key() << bits).leading_zeros() > 0);
         [split(&members[..middle], bits + 1), split(&members[middle..], bits + 1)].concat()
     }
 }
@@ -52,7 +45,7 @@ async fn write_segment(
     out: &mut dyn Output,
 ) -> Result<SegmentEntry> {
     let (mut writer, mut vectors) = (SegmentWriter::new(Layout::Hosted, 0), Vec::new());
-    for &Member { segment, number, .. } in members {
+    for &Member { segment, number } in members {
         let mut record = segment.record(number).await?;
         if !extras.originals {
             record.attachments.original.clear();
@@ -88,12 +81,7 @@ impl Library {
             return Err(StorageError::Exists.into());
         }
 
-        let mut members = Vec::new();
-        for segment in &from.segments {
-            let member = |number| Member { key: segment.document(number).key, segment, number };
-            members.extend(segment.live_documents().map(member));
-        }
-        members.order_by_key(|member| member.key);
+        let members = members(&from, &Filter::default()).await?;
         let model = from.manifest.model.as_ref().filter(|_| extras.vectors);
         let mut manifest = Manifest { generation: 1, ..Manifest::default() };
         let mut out = Copying::new(&from.blobs, &*to);

@@ -6,7 +6,8 @@ use crate::{
     chunk::Chunking,
     host::Model,
     index::{MoreDetails, Record, Snapshot},
-    retrieval::Hit,
+    retrieval::{DocumentInfo, Hit},
+    study::Text,
     text::utf16_len,
 };
 use serde::Serialize;
@@ -143,6 +144,21 @@ impl Library {
             record(snapshot, source).await?.attachments.read_original(&snapshot.blobs).await
         })
         .await
+    }
+
+    /// The document's text in one piece, up to about an offset.
+    pub(super) async fn whole_text(
+        &self,
+        snapshot: &Snapshot,
+        source: &str,
+        end: u32,
+    ) -> Result<Text> {
+        let (Record { info, attachments, .. }, mut blocks) =
+            (record(snapshot, source).await?, Vec::new());
+        for section in attachments.sections.iter().take_while(|section| section.start < end) {
+            blocks.extend(section.read(&snapshot.blobs).await?);
+        }
+        Ok(Text::new(DocumentInfo::new(info, &self.name, 0), blocks))
     }
 
     /// The blocks that overlap a range of the document's text. A document that is read is embedded next.

@@ -3,7 +3,7 @@
 use super::{NewDocument, error::DocumentError};
 use crate::{
     Block, Error, Result, Warning,
-    index::{MoreDetails, Record, StoredDocument},
+    index::{Corrected, MoreDetails, RECORD_FORMAT, Record, StoredDocument},
     sort::Order,
     storage::Blobs,
 };
@@ -73,6 +73,30 @@ impl NewDocument {
             false => Error::new(warning.code.clone(), &warning.message),
         }))
     }
+}
+
+/// A file's new version keeps a corrected title and author, and has a date of its own. A record's
+/// new version comes with all its details.
+pub(super) fn keep_corrections(
+    earlier: &StoredDocument,
+    new: &mut StoredDocument,
+    is_same_version: bool,
+) {
+    let (old, mut more) = (MoreDetails::of(earlier), MoreDetails::of(new));
+    if !is_same_version && (new.format == RECORD_FORMAT || more.has_given_title) {
+        return;
+    }
+    more.corrected = Corrected { date: old.corrected.date && is_same_version, ..old.corrected };
+    if more.corrected.title {
+        (new.title, more.has_given_title) = (earlier.title.clone(), true);
+    }
+    if more.corrected.author {
+        more.author = old.author;
+    }
+    if more.corrected.date {
+        new.date.clone_from(&earlier.date);
+    }
+    new.more_details = more.to_stored();
 }
 
 /// Those about unread text that the earlier reading lacked. Their wording may have changed.

@@ -52,12 +52,23 @@ pub async fn finish_segment(
     snapshot: &Snapshot,
     out: &mut dyn Output,
 ) -> Result<Option<SegmentEntry>> {
+    let keys = writer.text_keys().to_vec();
+    finish_with_vectors_of(writer, &keys, snapshot, out).await
+}
+
+/// The same, where each chunk takes the vector of the text that has its key in `keys`.
+pub async fn finish_with_vectors_of(
+    writer: SegmentWriter,
+    keys: &[u64],
+    snapshot: &Snapshot,
+    out: &mut dyn Output,
+) -> Result<Option<SegmentEntry>> {
     if writer.chunks() == 0 {
         return Ok(None);
     }
     let mut vectors = Vec::new();
     for model in models(snapshot) {
-        let known = known_vectors(snapshot, &model.id, writer.text_keys()).await?;
+        let known = known_vectors(snapshot, &model.id, keys).await?;
         let rows = known.iter().map(|(chunk, bytes)| (*chunk, Vector(bytes))).collect();
         vectors.extend(batching::write(&model.id, rows, writer.layout(), out).await?);
     }

@@ -204,6 +204,10 @@ impl Corpus for Searcher {
         (vectors.len() == texts.len()).then_some(Embedded { model, vectors })
     }
 
+    fn instructions(&self) -> String {
+        self.libraries.first().map(|first| first.instructions()).unwrap_or_default()
+    }
+
     async fn annotate(
         &self,
         document: &DocumentInfo,

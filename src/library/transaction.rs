@@ -194,6 +194,6 @@ fn garbage(before: &Snapshot, after: &Snapshot) -> Vec<BlobId> {
             |segment: &&Rc<Segment>| !other.segments.iter().any(|same| Rc::ptr_eq(same, segment));
         one.segments.iter().filter(is_changed).flat_map(|segment| segment.blob_ids())
     }
-    let dropped = changed(before, after).chain(before.manifest.vocabulary());
+    let dropped = changed(before, after).chain(before.manifest.loose_blobs());
     without(dropped, changed(after, before).chain(after.blob_ids()))
 }

@@ -23,7 +23,7 @@ impl Library {
         let mut out = Copying::new(&snapshot.blobs, to);
         let mut manifest =
             Manifest { segments: Vec::new(), word_vectors: None, ..snapshot.manifest.clone() };
-        out.blobs().reused.extend(manifest.vocabulary());
+        out.blobs().reused.extend(manifest.loose_blobs());
         for segment in &snapshot.segments {
             if segment.entry.deleted.is_empty() {
                 out.blobs().reused.extend(segment.blob_ids());

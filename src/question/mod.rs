@@ -2,6 +2,7 @@
 //! people phrase things in English is here. For other languages, answering has a model translate
 //! the question first, where there is one.
 
+pub mod changes;
 pub mod details;
 pub mod documents;
 pub mod expected;

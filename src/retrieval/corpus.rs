@@ -59,6 +59,11 @@ pub trait Corpus {
         None
     }
 
+    /// What its owner wants every model to be told. Empty if nothing.
+    fn instructions(&self) -> String {
+        String::new()
+    }
+
     /// Stores a note for each chunk id. A note is indexed and embedded with its chunk, and stays
     /// with that chunk when the document is replaced.
     async fn annotate(

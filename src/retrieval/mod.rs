@@ -7,11 +7,13 @@ mod document;
 mod early;
 mod error;
 mod evidence;
+pub(crate) mod facets;
 mod filter;
 mod first_stage;
 mod follow_up;
 mod fusion;
 pub mod keyword;
+mod listing;
 pub mod meaning;
 pub(crate) mod operators;
 mod pass;
@@ -34,9 +36,12 @@ mod verdict;
 
 pub use corpus::{Corpus, Embedded, Narrowed};
 pub use document::DocumentInfo;
+pub use facets::Facet;
 pub use filter::{Filter, is_date};
-pub use request::{Fusion, Mode, Role, SearchOptions, Turn};
-pub use results::{Correction, Evidence, Hit, Notice, Retrieval, SearchResult, Verdict};
+pub use request::{FacetChoice, Fusion, Mode, Role, SearchOptions, Sort, Turn};
+pub use results::{
+    Correction, Evidence, Hit, Listed, Notice, Retrieval, SearchResult, Totals, Verdict,
+};
 pub use scope::{Scope, Scored};
 
 pub use stage::OnHits;

@@ -7,9 +7,10 @@ use super::{
     first_stage::Found,
     follow_up::{self, Subject},
     keyword::{
-        Query, conditions, phrases,
+        Query, conditions, highlighted_hits, phrases,
         syntax::{Part, Syntax},
     },
+    listing,
     pass::{Pass, Setting, Wording},
     recorder::Recorder,
     refine::Refining,
@@ -41,10 +42,13 @@ const INSTRUCTION_WEIGHT: f32 = 0.5;
 pub async fn search(
     question: &str,
     mut scope: Scope,
-    options: &SearchOptions,
-    models: Models<'_>,
+    asked: &SearchOptions,
+    mut models: Models<'_>,
     trace: &mut Trace,
 ) -> Result<Retrieval> {
+    let options = &*listing::for_stages(asked);
+    // The first hits would be those of another page.
+    models.on_first_hits.take_if(|_| asked.offset > 0 || asked.lists_matches());
     let (clock, stage_start) = (models.clock, models.clock.now());
     let question = question[..question.floor_char_boundary(MAX_QUERY_BYTES)].trim_start();
     let mut syntax = Syntax::read(question);
@@ -63,7 +67,7 @@ pub async fn search(
         log.ran("operators", json!({ "summary": summary, "query": question }), &[]).await?;
     }
     if syntax.only_selects() {
-        return selection(scope, options).await;
+        return selection(scope, asked).await;
     }
 
     let subject = follow_up(question, scope, options, &mut log).await?;
@@ -72,6 +76,10 @@ pub async fn search(
         Setting { subject: &subject, scope, options, models, language: Language::guess(question) };
     let first = setting.search(wording, &mut log).await?;
     let corrections = first.request.matches.corrections.clone();
+    let with_all_words = match asked.lists_matches() && options.mode != Some(Mode::Semantic) {
+        true => listing::with_all_words(scope, &first.request.matches),
+        false => Vec::new(),
+    };
     let route = route::find(&subject.completed(question), scope, &first.request.matches).await?;
 
     // Later stages read these a few at a time, and each trip to the store costs more than a read.
@@ -104,7 +112,12 @@ pub async fn search(
     }
     let lowest = ranking.last().map_or(0.0, |last| last.score);
     ranking.extend(outside.into_iter().map(|one| Scored { score: one.score.min(lowest), ..one }));
-    let mut hits = request.hits(&ranking).await?;
+    let all = match asked.lists_matches() {
+        true => listing::matches(&ranking, &with_all_words),
+        false => request.kept(&ranking),
+    };
+    let (page, totals) = listing::page(scope, &all, asked).await?;
+    let mut hits = highlighted_hits(request.scope, &page, &request.matches).await?;
     evidence::weigh(&mut hits);
     let mut signals = signals_of(&ranking, &found, &request).await?.with(as_asked);
     signals.reranked = signal;
@@ -119,17 +132,20 @@ pub async fn search(
     let evidence = signals.judge();
     let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
     log.ran("evidence", detail, &request.kept(&ranking)).await?;
-    Ok(Retrieval { hits, evidence, corrections, notices: log.notices })
+    Ok(Retrieval { hits, evidence, corrections, notices: log.notices, totals })
 }
 
 /// The result of a query such as `type:pdf`, which names documents and asks nothing of them.
 async fn selection(scope: &Scope, options: &SearchOptions) -> Result<Retrieval> {
-    let mut hits = scope.hits(&conditions::openings(scope, options.limit)).await?;
+    let wanted = if options.lists_matches() { usize::MAX } else { options.limit + options.offset };
+    let all = conditions::openings(scope, wanted);
+    let (page, totals) = listing::page(scope, &all, options).await?;
+    let mut hits = scope.hits(&page).await?;
     evidence::weigh(&mut hits);
     let (verdict, score) =
-        if hits.is_empty() { (Verdict::None, 0.0) } else { (Verdict::Strong, 1.0) };
+        if all.is_empty() { (Verdict::None, 0.0) } else { (Verdict::Strong, 1.0) };
     let evidence = Evidence { verdict, basis: "keywords".into(), score, confidence: score };
-    Ok(Retrieval { hits, evidence, ..Retrieval::default() })
+    Ok(Retrieval { hits, evidence, totals, ..Retrieval::default() })
 }
 
 async fn follow_up(

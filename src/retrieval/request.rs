@@ -16,6 +16,12 @@ pub struct SearchOptions {
     pub limit: usize,
     /// If set, `limit` counts documents, and each gives up to this many hits, in a row.
     pub per_document: Option<usize>,
+    /// How many hits to pass over, or with `per_document` how many documents.
+    pub offset: usize,
+    /// With this or `facets`, the hits are a page of all that matches, and `totals` counts that.
+    pub sort: Option<Sort>,
+    /// Narrows the matches once they are found, so that the counts of `totals` hold.
+    pub facets: Option<FacetChoice>,
     /// Unset: hybrid where there are vectors, else keyword.
     pub mode: Option<Mode>,
     pub filter: Filter,
@@ -64,6 +70,9 @@ impl Default for SearchOptions {
         Self {
             limit: 10,
             per_document: None,
+            offset: 0,
+            sort: None,
+            facets: None,
             mode: None,
             filter: Filter::default(),
             prefix: false,
@@ -92,9 +101,15 @@ impl Default for SearchOptions {
 }
 
 impl SearchOptions {
+    pub(crate) fn lists_matches(&self) -> bool {
+        self.sort.is_some() || self.facets.is_some()
+    }
+
     pub fn validate(&self) -> Result<()> {
+        let ranked_offset = if self.lists_matches() { 0 } else { self.offset };
         let bounds = [
             ("limit", self.limit as f32, MAX_LIMIT as f32),
+            ("offset", ranked_offset as f32, MAX_LIMIT as f32),
             ("embedBudget", self.embed_budget as f32, 1e9),
             ("keywordWeight", self.keyword_weight, 1.0),
             ("impactWeight", self.impact_weight, 100.0),
@@ -129,6 +144,29 @@ pub enum Mode {
     Keyword,
     Semantic,
     Hybrid,
+}
+
+/// Dates are those of the documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Sort {
+    Relevance,
+    Newest,
+    Oldest,
+}
+
+/// A document must have one value of each list that is not empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "CoreFacetChoice"))]
+pub struct FacetChoice {
+    pub formats: Vec<String>,
+    pub folders: Vec<String>,
+    pub tags: Vec<String>,
+    pub years: Vec<String>,
+    pub sources: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

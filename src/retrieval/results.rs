@@ -1,3 +1,4 @@
+use super::Facet;
 use crate::{
     Error, Place,
     index::{StoredChunk, in_context},
@@ -74,6 +75,34 @@ pub struct Retrieval {
     pub evidence: Evidence,
     pub corrections: Vec<Correction>,
     pub notices: Vec<Notice>,
+    /// Only with the option `sort` or `facets`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    pub totals: Option<Totals>,
+}
+
+/// Of all pages. A facet counts documents, as if nothing of its own were chosen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Totals {
+    pub documents: u32,
+    pub passages: u32,
+    pub formats: Vec<Facet>,
+    pub folders: Vec<Facet>,
+    pub tags: Vec<Facet>,
+    pub years: Vec<Facet>,
+    /// The documents of this page's hits, in order.
+    pub listed: Vec<Listed>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Listed {
+    pub library: String,
+    pub source: String,
+    pub format: String,
+    /// How many of its passages match.
+    pub passages: u32,
 }
 
 #[derive(Debug, Serialize)]

@@ -25,11 +25,24 @@ pub struct Manifest<Segment = SegmentEntry> {
     /// The model that takes over once every chunk has its vector.
     pub next_model: Option<Model>,
     pub segments: Vec<Segment>,
-    /// These two are stored after the rest, if there is either.
+    /// These are stored after the rest, in pairs, as far as there are any.
     #[serde(skip)]
     pub word_vectors: Option<BlobId>,
     #[serde(skip)]
     pub sparse_model: Option<SparseModel>,
+    #[serde(skip)]
+    pub notes: Vec<NotePage>,
+    /// For the model that writes from this library.
+    #[serde(skip)]
+    pub instructions: String,
+}
+
+/// Some of the user's notes, and a second copy of them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NotePage {
+    pub id: BlobId,
+    pub spare: BlobId,
+    pub count: u32,
 }
 
 /// A learned sparse model, whose impacts are searched beside keywords and vectors.
@@ -131,6 +144,8 @@ impl Default for Manifest {
             segments: Vec::new(),
             word_vectors: None,
             sparse_model: None,
+            notes: Vec::new(),
+            instructions: String::new(),
         }
     }
 }
@@ -141,7 +156,11 @@ impl Manifest {
         self.next_model.as_ref().or(self.model.as_ref())
     }
 
-    /// The one blob that it names outside its segments and its word vectors.
+    /// The blobs that it names outside its segments and its word vectors.
+    pub fn loose_blobs(&self) -> impl Iterator<Item = BlobId> {
+        self.notes.iter().flat_map(|page| [page.id, page.spare]).chain(self.vocabulary())
+    }
+
     pub fn vocabulary(&self) -> Option<BlobId> {
         match self.sparse_model.as_ref()?.query_side {
             QuerySide::Vocabulary(id) => Some(id),
@@ -152,8 +171,12 @@ impl Manifest {
     /// The magic word, the format's version, a checksum and the content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut content = encode(self);
-        if self.word_vectors.is_some() || self.sparse_model.is_some() {
+        let has_users_own = !self.notes.is_empty() || !self.instructions.is_empty();
+        if has_users_own || self.word_vectors.is_some() || self.sparse_model.is_some() {
             content.extend(encode(&(self.word_vectors, &self.sparse_model)));
+        }
+        if has_users_own {
+            content.extend(encode(&(&self.notes, &self.instructions)));
         }
         [MAGIC, &[FORMAT_VERSION], &BlobId::of(&content).0, &content].concat()
     }
@@ -191,9 +214,18 @@ impl Manifest {
             manifest.word_vectors =
                 rest.strip_prefix(&[1]).and_then(<[u8]>::first_chunk).copied().map(BlobId);
         } else if !rest.is_empty() {
-            (manifest.word_vectors, manifest.sparse_model) = postcard::from_bytes(rest)?;
+            let (models, rest) = postcard::take_from_bytes(rest)?;
+            (manifest.word_vectors, manifest.sparse_model) = models;
+            if !rest.is_empty() {
+                (manifest.notes, manifest.instructions) = postcard::from_bytes(rest)?;
+            }
         }
         Ok(manifest)
+    }
+
+    fn has_distinct_notes(&self) -> bool {
+        let ids = rustc_hash::FxHashSet::from_iter(self.notes.iter().map(|page| page.id));
+        ids.len() == self.notes.len()
     }
 
     /// Anyone can compute a checksum. A segment named many times would be loaded as often.
@@ -202,6 +234,7 @@ impl Manifest {
         let is_new = |at: usize, header| self.segments[..at].iter().all(|old| old.header != header);
         (1..MAX_GENERATION).contains(&self.generation)
             && self.segments.len() <= MAX_SEGMENTS
+            && (IS_SITE_MODULE || self.has_distinct_notes())
             && self.segments.iter().enumerate().all(|(at, segment)| {
                 is_new(at, segment.header)
                     && segment.deleted.is_sorted_by(|a, b| a < b)

@@ -18,8 +18,8 @@ pub use cache::{DEFAULT_MEMORY_BUDGET, Weighed};
 pub use deflate::{encode_deflated, is_first_format};
 pub use error::{BLOB_DAMAGED, BLOB_MISSING, StorageError};
 pub use manifest::{
-    BatchEntry, CatalogPage, FORMAT_VERSION, Manifest, QuerySide, SegmentEntry, SparseModel,
-    VACANT, too_new,
+    BatchEntry, CatalogPage, FORMAT_VERSION, Manifest, NotePage, QuerySide, SegmentEntry,
+    SparseModel, VACANT, too_new,
 };
 pub use output::{NewBlobs, Output};
 pub use pack::{Layout, PackWriter, Reusable};

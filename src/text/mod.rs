@@ -9,6 +9,7 @@ mod fold;
 mod language;
 pub mod links;
 mod name_keys;
+mod natural;
 mod notations;
 pub(crate) mod powers;
 mod sentences;
@@ -26,10 +27,12 @@ pub(crate) use fold::is_raised_digit;
 pub use fold::{fold, is_mark};
 pub use language::{Language, Languages};
 pub use name_keys::{NameKey, name_keys};
+pub(crate) use natural::natural_key;
 pub use sentences::sentences;
 pub use size::{skip_utf16, utf16_len, word_pieces};
 pub use stem::{Stemmers, stem};
 pub use stop_words::{is_stop_word, reads_as_english};
+pub(crate) use tokens::is_unspaced;
 pub use tokens::{Kind, Token, tokenize};
 
 /// Rises whenever the same text would give other terms, since stored postings then need rebuilding.

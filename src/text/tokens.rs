@@ -60,7 +60,7 @@ fn is_ideograph(c: char) -> bool {
 }
 
 /// Hangul is here too: its particles attach to words, and pairs see through them.
-fn is_unspaced(c: char) -> bool {
+pub(crate) fn is_unspaced(c: char) -> bool {
     let in_block = matches!(
         c,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1100}'..='\u{11ff}' | '\u{1780}'..='\u{17ff}'

@@ -14,6 +14,7 @@ const CORE_FLOORS = [
   ["eval"],
   ["library"],
   ["answer"],
+  ["study"],
   ["context", "cite", "llm"],
   ["retrieval"],
   ["question"],

@@ -10,7 +10,7 @@ import { ROOT } from "../support/package.js";
 /** Top first. A folder may use its own floor and those below. */
 const JS_FLOORS = [
   ["cli"],
-  ["publish", "widget"],
+  ["publish", "widget", "export"],
   ["index"],
   ["library"],
   ["engine", "formats", "models"],
@@ -25,7 +25,8 @@ const pastTheEntry = (uses) => [
   ...new Set(
     uses
       .filter(
-        ({ from, to, by }) => from[0] === "www" && to[0] !== "www" && !by.endsWith(": citelet"),
+        ({ from, to, by }) =>
+          from[0] === "www" && to[0] !== "www" && !/: citelet(\/export)?$/.test(by),
       )
       .map(({ by }) => by),
   ),

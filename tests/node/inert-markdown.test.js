@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { marked } from "marked";
 import { importInternal } from "../support/models.js";
 
-const { inert, literal, verbatim } = await importInternal("www/src/chat/inert.ts");
+const { inert, literal, verbatim } = await importInternal("js/export/inert.ts");
 
 const LIVE = [
   "<img src=x>",

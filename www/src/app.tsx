@@ -14,8 +14,11 @@ import { SourcePanel } from "./source/source-panel.tsx";
 import { chatId, chats, exchanges } from "./state/chats.ts";
 import { currentLibrary, openError, session } from "./state/libraries.ts";
 import { closePanel, drawerOpen, isMedium, isNarrow, panel, showView, view } from "./state/view.ts";
+import type { View } from "./state/view.ts";
+import { ToolsMenu } from "./tools-menu.tsx";
 import { Button, Empty, IconButton, Note, Segments, Spinner } from "./ui/controls.tsx";
 import { Dialogs } from "./ui/dialog.tsx";
+import { lazy } from "./ui/lazy.tsx";
 import { Toasts } from "./ui/toasts.tsx";
 
 declare global {
@@ -23,6 +26,18 @@ declare global {
     CloseWatcher?: new () => EventTarget & { destroy(): void };
   }
 }
+
+const VIEWS = {
+  chat: ["Chat", ChatView],
+  search: ["Search", SearchView],
+  notes: ["Notes", lazy(async () => (await import("./notes/notes-view.tsx")).NotesView)],
+  overview: [
+    "Overview",
+    lazy(async () => (await import("./overview/overview-view.tsx")).OverviewView),
+  ],
+  review: ["Review", lazy(async () => (await import("./review/review-view.tsx")).ReviewView)],
+  compare: ["Changes", lazy(async () => (await import("./compare/compare-view.tsx")).CompareView)],
+} as const;
 
 export function Failed({
   title,
@@ -68,6 +83,11 @@ function onKeyDown(event: KeyboardEvent): void {
 
 function TopBar({ hasDrawer }: { hasDrawer: boolean }) {
   const chat = view.value === "chat" && chats.value.find(({ id }) => id === chatId.value);
+  const { documents, notes } = session.value?.status.value ?? {};
+  // A tool has a tab while it is open, and where there is room, so have any notes.
+  const tabs = new Set<View>(["chat", "search", view.value]);
+  if (notes && !isNarrow.value) tabs.add("notes");
+  const order = Object.keys(VIEWS) as View[];
   return (
     <div class="bar top-bar">
       <div class="row">
@@ -88,14 +108,12 @@ function TopBar({ hasDrawer }: { hasDrawer: boolean }) {
         label="View"
         value={view.value}
         onChange={showView}
-        options={[
-          ["chat", "Chat"],
-          ["search", "Search"],
-        ]}
+        options={order.filter((name) => tabs.has(name)).map((name) => [name, VIEWS[name][0]])}
       />
       <div class="row tight end">
         {chat && <IconButton icon={SquarePen} label="New chat" onClick={() => showChat()} />}
         {chat && <ChatMenu chat={chat} label="Chat actions" />}
+        {session.value && !!(documents || notes) && <ToolsMenu session={session.value} />}
       </div>
     </div>
   );
@@ -142,7 +160,7 @@ export function App() {
   const side = sidePanel();
   const hasDrawer = isNarrow.value || (isMedium.value && side !== undefined);
   const isCovered = hasDrawer && drawerOpen.value;
-  const View = view.value === "chat" ? ChatView : SearchView;
+  const [, Shown] = VIEWS[view.value];
 
   return (
     <div class="app">
@@ -153,7 +171,7 @@ export function App() {
           <TopBar hasDrawer={hasDrawer} />
           {open && hasDrawer && !isCovered && <WorkProgress session={open} />}
           {open ? (
-            <View key={open.id} session={open} />
+            <Shown key={open.id} session={open} />
           ) : openError.value ? (
             <Failed title="This library cannot be opened" message={openError.value.message}>
               <RepairOffer error={openError.value} />

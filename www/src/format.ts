@@ -71,5 +71,8 @@ export function failureOf(error: unknown): Failure {
   };
 }
 
+export const costLabel = ({ requests, tokens }: { requests: number; tokens: number }) =>
+  `${count(requests, "request")}, about ${number(tokens)} tokens`;
+
 export const correctionLabel = ({ typed, searched }: { typed: string; searched: string }) =>
   `searched “${searched}” for “${typed}”`;

@@ -7,6 +7,7 @@ const LABELS: Record<string, string> = {
   translation: "Translation",
   turn: "Kind of turn",
   details: "Details",
+  compare: "Comparison",
   "table-query": "Write a query",
   table: "Table query",
   strategy: "Choose a way",

@@ -30,6 +30,8 @@ fn main() {
         library::NewDocument, library::AddOutcome, library::Status, library::DocumentText,
         library::Backlog, library::PageRequest, library::DocumentPage, library::Counts,
         library::Location, library::Outline, library::Occurrences,
+        library::DocumentChange, library::Note, library::NoteChange, library::Summary,
+        library::SimilarDocument, library::Overview, citelet::study::Comparison, answer::BriefKind,
         library::publish::Extras, library::repair::Repair,
         retrieve::SearchOptions, retrieve::SearchResult, retrieve::DocumentInfo,
         answer::AskOptions, answer::Event, answer::TokenBudget, answer::Answer, answer::NotesEstimate, answer::NotesResult,

@@ -5,7 +5,12 @@ mod show;
 mod units;
 mod wanted;
 
-use super::{compose::Composition, error::AnswerError, query::Found, run::Run};
+use super::{
+    compose::Composition,
+    error::AnswerError,
+    query::Found,
+    run::{Run, Task},
+};
 use crate::{
     Result,
     context::{Source, pack},
@@ -42,7 +47,7 @@ impl Run<'_> {
             all.push(self.sources_to_quote(retrieval).await?);
         }
         let started = self.caller.now();
-        let most = if self.rework.is_some() || asked.len() > 1 { 1 } else { MAX_QUOTATIONS };
+        let most = if self.wants_it_short() || asked.len() > 1 { 1 } else { MAX_QUOTATIONS };
         let (mut composition, mut quoted) = (Composition::default(), Vec::new());
         for (side, (&(question, retrieval), sources)) in asked.iter().zip(&all).enumerate() {
             let Some(first) = sources.first() else { continue };
@@ -71,7 +76,7 @@ impl Run<'_> {
                     composition
                         .paragraph(&part.map_or(String::new(), |part| format!("{}: ", part.label)));
                     self.warn_if_sample(&unit);
-                    show::quote(&unit, Some(&wanted), &mut composition);
+                    show::quote(&unit, Some(&wanted), self.task == Task::Cell, &mut composition);
                     quoted.push(unit.text());
                     count += 1;
                 }
@@ -132,12 +137,12 @@ impl Run<'_> {
         let passages = self.passages_to_read(&Vec::from_iter(some.copied())).await?;
         let sources: Vec<_> = passages.iter().map(|hit| Source::new(0, hit)).collect();
         let candidates: Vec<Unit> = sources.iter().flat_map(units).collect();
-        let count = if self.rework.is_some() { SHORTER_SUMMARY_UNITS } else { SUMMARY_UNITS };
+        let count = if self.wants_it_short() { SHORTER_SUMMARY_UNITS } else { SUMMARY_UNITS };
         let chosen = choose::typical(candidates, Language::from_tag(&documents[0].language), count);
         let mut composition = Composition::default();
         for unit in &chosen {
             composition.paragraph("");
-            show::quote(unit, None, &mut composition);
+            show::quote(unit, None, self.task == Task::Cell, &mut composition);
         }
         self.present_quotations(composition, chosen.len(), started)
     }

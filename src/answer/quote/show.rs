@@ -7,19 +7,26 @@ use crate::{
 };
 
 const MAX_TOKENS: usize = 400;
+/// In a review table, a quotation is cut to about this much from its first mark on.
+const REVIEW_BYTES: usize = 240;
 const MAX_CELLS: usize = 16;
 /// A shorter quotation, such as "9 to 5", needs its heading.
 const SELF_EXPLAINING_BYTES: usize = 60;
 
-pub fn quote(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
+pub fn quote(
+    unit: &Unit,
+    wanted: Option<&Wanted>,
+    is_in_review: bool,
+    composition: &mut Composition,
+) {
     match unit.cells() {
         Some(cells) => row(&cells, wanted, composition),
-        None => prose(unit, wanted, composition),
+        None => prose(unit, wanted, is_in_review, composition),
     }
     composition.cite(unit.source, Some(unit.range.clone()));
 }
 
-fn prose(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
+fn prose(unit: &Unit, wanted: Option<&Wanted>, is_in_review: bool, composition: &mut Composition) {
     let (text, body) = (unit.text(), unit.source.body());
     let is_bare = text.len() < SELF_EXPLAINING_BYTES && !ends_sentence(text);
     if let Some(heading) =
@@ -43,7 +50,13 @@ fn prose(unit: &Unit, wanted: Option<&Wanted>, composition: &mut Composition) {
     // A blank line would part the quotation from its marker.
     let shown = clip(&text.replace("\n\n", "\n"), MAX_TOKENS);
     composition.write(&format!("“{before}{lead_in}"));
-    composition.write_marked(&shown, &wanted.map_or(Vec::new(), |wanted| wanted.marks_in(&shown)));
+    let marks = wanted.map_or(Vec::new(), |wanted| wanted.marks_in(&shown));
+    let first = marks.first().map_or(0, |mark| mark.start);
+    composition.write_around(
+        &shown,
+        &marks,
+        if is_in_review { first..first + REVIEW_BYTES } else { 0..shown.len() },
+    );
     composition.write(if is_cut && unit.source.place.page.is_some() { " …”" } else { "”" });
 }
 

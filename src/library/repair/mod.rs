@@ -1,10 +1,14 @@
 //! Checks every blob, and makes a whole library of what is left, in one commit.
 
 mod lender;
+mod notes;
 mod reassemble;
 mod salvage;
 
-use super::{Library, MAX_SEGMENT_CHUNKS, inspect::Damage, transaction::Transaction};
+use super::{
+    Library, MAX_SEGMENT_CHUNKS, inspect::Damage, notes::pages::write_pages,
+    transaction::Transaction,
+};
 use crate::{
     Error, Result,
     host::{Clock, Parser},
@@ -62,6 +66,7 @@ pub async fn repair(
     };
     let (before, broken) =
         survey(Snapshot { manifest, stored, segments: Vec::new(), blobs }, &damage).await?;
+    let notes = notes::salvage(&before.manifest.notes, &before.blobs, &damage).await?;
     if damage.found().is_empty() {
         return Ok(Repair::default());
     }
@@ -69,6 +74,10 @@ pub async fn repair(
     let library = Library::new(name, Some(store.clone()), before.clone(), clock);
     let mut transaction = Transaction::new(&library, &*store, before, lock);
     transaction.may_sweep = false;
+    if let Some(notes) = notes {
+        transaction.manifest.notes =
+            write_pages(&notes, transaction.generation(), &mut transaction.blobs);
+    }
     let mut repair = Repair::default();
     for (entry, segment) in &broken {
         let remains = Remains::gather(entry, segment.as_deref(), &transaction.before, &damage);

@@ -1,5 +1,7 @@
-//! Works out a lost manifest from the blobs. Only it knew the vectors and the pending deletions.
+//! Works out a lost manifest from the blobs. Only it knew the vectors, the pending deletions and
+//! the instructions.
 
+use super::notes::find_pages;
 use crate::{
     Result,
     index::{Catalog, Segment, document_key},
@@ -60,7 +62,9 @@ pub async fn manifest(store: &dyn Store, blobs: &Rc<Blobs>) -> Result<Option<Man
             manifest.segments.push(entry);
         }
     }
-    Ok((!manifest.segments.is_empty()).then_some(manifest))
+    let (notes, generation) = find_pages(store, blobs).await?;
+    (manifest.notes, manifest.generation) = (notes, manifest.generation.max(generation));
+    Ok((manifest.segments.len() + manifest.notes.len() > 0).then_some(manifest))
 }
 
 /// Most blobs are neither a page nor a header, and what is really damaged is found again afterwards.

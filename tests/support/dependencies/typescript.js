@@ -13,7 +13,10 @@ const namesIn = (file) => file.replace(/(\.d)?\.[jt]sx?$/, "").split("/");
  */
 export async function typescriptUses(root, folders) {
   const options = { baseDir: root, tsPreCompilationDeps: true, doNotFollow: "node_modules" };
-  const alias = { citelet$: join(root, "js/index.ts") };
+  const alias = {
+    citelet$: join(root, "js/index.ts"),
+    "citelet/export$": join(root, "js/export/index.ts"),
+  };
   const uses = [];
   for (const platform of ["node", "browser"]) {
     const resolving = { alias, conditionNames: [platform, "import"], exportsFields: ["exports"] };

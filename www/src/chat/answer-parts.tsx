@@ -12,7 +12,7 @@ import {
 import { useState } from "preact/hooks";
 import { count, joined, nameOf, placeLabel } from "../format.ts";
 import { isOpenedBy, openSource } from "../state/view.ts";
-import { Button } from "../ui/controls.tsx";
+import { useFirst } from "../ui/show-more.tsx";
 import { CitedMarkdown, openCitation } from "./cited-text.tsx";
 
 const SOURCES_SHOWN = 6;
@@ -48,7 +48,7 @@ export function Steps({ steps }: { steps: ResearchStep[] }) {
 const ROW_STATES = { silent: "Does not say", failed: "Failed", pending: "Not read yet" };
 
 export function RowTable({ rows, name }: { rows: Row[]; name: string }) {
-  const [limit, setLimit] = useState(ROWS_SHOWN);
+  const [shown, more] = useFirst(rows, ROWS_SHOWN);
   if (rows.length === 0) return null;
   return (
     <>
@@ -61,7 +61,7 @@ export function RowTable({ rows, name }: { rows: Row[]; name: string }) {
             </tr>
           </thead>
           <tbody>
-            {rows.slice(0, limit).map((row) => (
+            {shown.map((row) => (
               <tr key={`${row.library} ${row.source}`}>
                 <th scope="row">
                   <button type="button" class="link" onClick={() => openSource(row)}>
@@ -80,11 +80,7 @@ export function RowTable({ rows, name }: { rows: Row[]; name: string }) {
           </tbody>
         </table>
       </div>
-      {rows.length > limit && (
-        <Button small onClick={() => setLimit(limit + 4 * ROWS_SHOWN)}>
-          Show more of the {count(rows.length, "row")}
-        </Button>
-      )}
+      {more}
     </>
   );
 }
@@ -191,7 +187,7 @@ function byClaim({ text, checks }: CitedText): [claim: string, messages: string[
   return [...claims];
 }
 
-export function Checks({ answer }: { answer: Answer }) {
+export function Checks({ answer }: { answer: CitedText & Pick<Answer, "table"> }) {
   const found = [answer, ...(answer.table?.rows ?? [])].flatMap(byClaim);
   if (found.length === 0) return null;
   return (

@@ -1,12 +1,13 @@
-import { Download, Ellipsis, MessagesSquare, Pencil, Trash2 } from "lucide-preact";
+import { Ellipsis, MessagesSquare, Pencil, Trash2 } from "lucide-preact";
 import { day } from "../format.ts";
 import { chatId, chats, deleteChats, openChat, renameChat } from "../state/chats.ts";
 import type { Chat } from "../state/database.ts";
+import { savedChat } from "../state/travelling-chats.ts";
 import { panel, showView } from "../state/view.ts";
 import { Empty } from "../ui/controls.tsx";
 import { askForName, confirmAction } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { exportChat } from "./export.ts";
+import { exportItems } from "../ui/save-writing.ts";
 
 /** With no id, a new chat. */
 export async function showChat(id?: string): Promise<void> {
@@ -36,7 +37,7 @@ export function ChatMenu({ chat, label }: { chat: Chat; label: string }) {
       label={label}
       items={[
         { label: "Rename", icon: Pencil, run: rename },
-        { label: "Export with sources", icon: Download, run: () => exportChat(chat) },
+        ...exportItems(chat.title, async () => (await savedChat(chat)).turns),
         { label: "Delete", icon: Trash2, danger: true, run: remove },
       ]}
     >

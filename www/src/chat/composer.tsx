@@ -7,6 +7,7 @@ import {
   Eye,
   Laptop,
   Lock,
+  ScrollText,
   SlidersHorizontal,
   Square,
 } from "lucide-preact";
@@ -14,6 +15,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { number } from "../format.ts";
 import { editAnswerSettings, STRATEGIES } from "../settings/answer-settings.tsx";
 import { connectModel } from "../settings/connect.tsx";
+import { editInstructions } from "../settings/instructions-dialog.tsx";
 import { embeddingUrl } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import {
@@ -147,6 +149,11 @@ export function Composer({ session }: { session: Session }) {
         <div class="row">
           <ScopeButton session={session} />
           {writer.value && <StrategyMenu />}
+          {writer.value && session.status.value.instructions && (
+            <button type="button" class="pill" onClick={() => editInstructions(session)}>
+              <ScrollText /> <span class="clip">Instructions</span>
+            </button>
+          )}
           <div class="row end grow actions">
             {writer.value && (
               <IconButton

@@ -1,14 +1,27 @@
 import { tableToCsv, type Answer, type Offer } from "citelet";
-import { Copy, Quote, RefreshCw, Route, Sigma, Table } from "lucide-preact";
-import { correctionLabel, count, joined, number } from "../format.ts";
+import { answerToMarkdown } from "citelet/export";
+import {
+  Columns3,
+  Copy,
+  GitCompareArrows,
+  Pin,
+  Quote,
+  RefreshCw,
+  Route,
+  Sigma,
+  Table,
+} from "lucide-preact";
+import { correctionLabel, costLabel, count, joined, number } from "../format.ts";
 import { keywordsOf } from "../stages.ts";
 import { RepairOffer } from "../documents/repair.tsx";
+import { canPin, pin } from "../pins/pin-dialog.tsx";
 import { connectModel } from "../settings/connect.tsx";
 import type { Exchange } from "../state/database.ts";
+import { createReview } from "../state/reviews.ts";
 import type { Session } from "../state/session.ts";
 import { writer } from "../state/settings.ts";
 import { isGoingOn, whenWorkEnds } from "../state/tabs.ts";
-import { openPanel } from "../state/view.ts";
+import { openPanel, showComparison } from "../state/view.ts";
 import { Button, IconButton, Note, Spinner } from "../ui/controls.tsx";
 import { copyText, saveFile } from "../ui/transfer.ts";
 import { useAsync } from "../ui/use-async.ts";
@@ -23,7 +36,6 @@ import {
 } from "./answer-parts.tsx";
 import { draft, regenerate, resumeTable, takeOffer } from "./asking.ts";
 import { CitedMarkdown, DraftMarkdown } from "./cited-text.tsx";
-import { answerAsMarkdown } from "./export.ts";
 import { describeScope } from "./scope.tsx";
 
 interface Props {
@@ -53,10 +65,11 @@ function DraftView() {
   );
 }
 
-function offerLabel({ strategy, documents, requests, tokens }: Offer): string {
-  const what = count(documents, "document");
-  const cost = `${count(requests, "request")}, about ${number(tokens)} tokens`;
-  return strategy === "whole" ? `Send ${what} whole (${cost})` : `Ask each of ${what} (${cost})`;
+function offerLabel(offer: Offer): string {
+  const [what, cost] = [count(offer.documents, "document"), costLabel(offer)];
+  return offer.strategy === "whole"
+    ? `Send ${what} whole (${cost})`
+    : `Ask each of ${what} (${cost})`;
 }
 
 function coverageLabel({ coverage, found, trace, strategy, usage }: Answer): string {
@@ -110,7 +123,8 @@ function AnswerView({
 }: Props & { answer: Answer; isEarlier?: boolean }) {
   const id = isEarlier ? `${exchange.id} earlier` : exchange.id;
   const model = isEarlier ? exchange.earlier?.model : exchange.model;
-  const { table, found, evidence } = answer;
+  const { table, found, evidence, compared } = answer;
+  const isOwn = ({ library }: { library: string }) => library === session.library.name;
   const quotations = answer.strategy === "quotations";
   const isForced = exchange.settings.force;
   return (
@@ -139,6 +153,24 @@ function AnswerView({
         </p>
       ))}
       <div class="row wrap offers">
+        {compared && isOwn(compared.before) && isOwn(compared.after) && (
+          <Button
+            small
+            icon={GitCompareArrows}
+            onClick={() => showComparison(compared.before.source, compared.after.source)}
+          >
+            See all side by side
+          </Button>
+        )}
+        {table?.rows.every(isOwn) && (
+          <Button
+            small
+            icon={Columns3}
+            onClick={() => createReview(session.id, exchange.filter, [table])}
+          >
+            Add more questions
+          </Button>
+        )}
         {!found && !isForced && evidence?.verdict === "none" && (
           <Button small onClick={() => regenerate(session, exchange, { force: true })}>
             {writer.value ? "Ask the model anyway" : "Quote the closest passages"}
@@ -168,14 +200,25 @@ function AnswerView({
           {joined(coverageLabel(answer), answer.usage.requests > 0 && model)}
         </span>
         <div class="row tight">
-          <Button
-            kind="quiet"
-            small
-            icon={Route}
-            onClick={() => openPanel({ kind: "trace", exchange: id })}
-          >
-            Why this answer
-          </Button>
+          {answer.trace.stages.length > 0 && (
+            <Button
+              kind="quiet"
+              small
+              icon={Route}
+              onClick={() => openPanel({ kind: "trace", exchange: id })}
+            >
+              Why this answer
+            </Button>
+          )}
+          {answer.citations.length > 0 && canPin(session.library.name) && (
+            <IconButton
+              icon={Pin}
+              label="Pin this answer"
+              onClick={() =>
+                pin(session, { title: exchange.question.slice(0, 500), answer, model })
+              }
+            />
+          )}
           {table && (
             <IconButton
               icon={Table}
@@ -186,7 +229,7 @@ function AnswerView({
           <IconButton
             icon={Copy}
             label="Copy with sources"
-            onClick={() => copyText(answerAsMarkdown(answer))}
+            onClick={() => copyText(answerToMarkdown(answer))}
           />
           <IconButton
             icon={RefreshCw}

@@ -1,6 +1,7 @@
 // What the chat shows before there are documents, and before there are questions.
 
 import { ArrowRight, Highlighter, Lock, Plug, Sparkles, Upload } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { chooseFiles, openSample, pasteText, SAMPLE_ID } from "../documents/adding.tsx";
 import { count } from "../format.ts";
 import { canBeSaved } from "../offline/published.ts";
@@ -11,8 +12,11 @@ import type { Session } from "../state/session.ts";
 import { writer } from "../state/settings.ts";
 import { drawerOpen, isNarrow } from "../state/view.ts";
 import { Button, Spinner } from "../ui/controls.tsx";
+import { useAsync } from "../ui/use-async.ts";
 import { askQuestion } from "./asking.ts";
 
+/** Several documents are often ticked in a row. */
+const SETTLING_MILLISECONDS = 400;
 const SAMPLE_QUESTIONS = [
   "How are the Voyager probes powered?",
   "Why does Webb need a sunshield?",
@@ -91,8 +95,19 @@ export function Welcome({ session }: { session: Session }) {
 export function FirstQuestion({ session }: { session: Session }) {
   const { documents } = session.status.value;
   const isReading = session.intake.progress.value !== undefined;
-  const questions = session.id === SAMPLE_ID && !isReading ? SAMPLE_QUESTIONS : [];
   const published = currentLibrary.value?.published ? currentLibrary.value : undefined;
+  // A visitor would download much of a published library for them, and so is asked first.
+  const [wantsQuestions, setWantsQuestions] = useState(!published);
+  const { value: questions = [] } = useAsync(
+    async (signal) => {
+      if (isReading || !wantsQuestions) return [];
+      if (session.id === SAMPLE_ID) return SAMPLE_QUESTIONS;
+      await new Promise((resolve) => setTimeout(resolve, SETTLING_MILLISECONDS));
+      signal.throwIfAborted();
+      return session.library.suggestQuestions(session.scope.value);
+    },
+    [isReading, wantsQuestions, session.scope.value, session.revision.value],
+  );
   return (
     <div class="column welcome">
       {published && (
@@ -111,6 +126,13 @@ export function FirstQuestion({ session }: { session: Session }) {
         <p class="hint">
           <button type="button" class="link" onClick={showSettings}>
             Use it offline
+          </button>
+        </p>
+      )}
+      {!wantsQuestions && (
+        <p class="hint">
+          <button type="button" class="link" onClick={() => setWantsQuestions(true)}>
+            Suggest questions
           </button>
         </p>
       )}

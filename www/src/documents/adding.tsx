@@ -12,7 +12,7 @@ import { Button, Field, TextField } from "../ui/controls.tsx";
 import { confirmAction, Dialog, showDialog } from "../ui/dialog.tsx";
 import { announce, toast } from "../ui/toasts.tsx";
 import { pickFiles } from "../ui/transfer.ts";
-import { importZip } from "./exports.ts";
+import { importZip } from "./exports.tsx";
 import { fromPicker } from "./gather.ts";
 
 export const SAMPLE_ID = "sample";

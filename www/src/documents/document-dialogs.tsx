@@ -1,23 +1,21 @@
 import type { DocumentInfo } from "citelet";
-import { Download, ScanText, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { baseName, count, languageName, number, size } from "../format.ts";
+import { baseName, count } from "../format.ts";
 import { chatsQuoting, deleteChats } from "../state/chats.ts";
 import type { Chat } from "../state/database.ts";
 import { libraries } from "../state/libraries.ts";
+import { dropRows } from "../state/reviews.ts";
 import type { Session } from "../state/session.ts";
+import { updateDocuments } from "../state/updating.ts";
 import { panel } from "../state/view.ts";
-import { Button, Check, Note, TextField } from "../ui/controls.tsx";
+import { Check, Note, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { saveFile } from "../ui/transfer.ts";
 import { NameList } from "./adding.tsx";
-import { reread } from "./outdated.tsx";
-import { offerOcr, readAgain } from "./retrying.tsx";
-import { useDocuments } from "./use-documents.ts";
 
-const TAGS_HINT = "Separate tags with commas.";
-const parseTags = (text: string) => [
+export const TAGS_HINT = "Separate tags with commas.";
+export const parseTags = (text: string) => [
   ...new Set(text.split(",").flatMap((tag) => tag.trim() || [])),
 ];
 
@@ -37,14 +35,17 @@ interface DeletionProps {
   names?: string[];
   /** The saved chats that hold text of what is deleted. */
   quoting: Chat[];
-  run(chats: string[]): Promise<void>;
+  /** How many notes hold some of its text. */
+  notes?: number;
+  run(chats: string[], withNotes: boolean): Promise<void>;
 }
 
-export function DeletionDialog({ title, label, text, names, quoting, run }: DeletionProps) {
+export function DeletionDialog({ title, label, text, names, quoting, notes, run }: DeletionProps) {
+  const [withNotes, setWithNotes] = useState(false);
   const [withChats, setWithChats] = useState(false);
   const chats = withChats ? quoting.map(({ id }) => id) : [];
   return (
-    <Dialog title={title} action={{ label, danger: true, run: () => run(chats) }}>
+    <Dialog title={title} action={{ label, danger: true, run: () => run(chats, withNotes) }}>
       {names && <NameList names={names} />}
       <p>{text}</p>
       {quoting.length > 0 && (
@@ -58,18 +59,33 @@ export function DeletionDialog({ title, label, text, names, quoting, run }: Dele
           />
         </Note>
       )}
+      {!!notes && (
+        <Note tone="warning">
+          <p>{count(notes, "note holds", "notes hold")} passages from it.</p>
+          <Check
+            label={notes === 1 ? "Delete that note too" : "Delete those notes too"}
+            value={withNotes}
+            onChange={setWithNotes}
+          />
+        </Note>
+      )}
     </Dialog>
   );
 }
 
-export function removeDocuments(session: Session, sources: string[]) {
-  async function run(chats: string[]) {
-    const removed = new Set(sources);
+export async function removeDocuments(session: Session, sources: string[]) {
+  const [{ notebook, name }, removed] = [session.library, new Set(sources)];
+  const notes = (session.status.value.notes ? await notebook.list() : []).filter(({ body }) =>
+    body.citations.some(({ library, source }) => library === name && removed.has(source)),
+  );
+  async function run(chats: string[], withNotes: boolean) {
     session.narrow({ sources: session.scope.value.sources?.filter((one) => !removed.has(one)) });
     await session.library.remove(sources);
     // The library stays open until they are purged. Its status tells of a failure.
     session.hold(() => session.library.idle()).catch(() => {});
     await deleteChats(chats);
+    await dropRows(session.id, sources);
+    if (withNotes) await notebook.remove(notes.map(({ id }) => id));
     if (panel.value?.kind === "source" && sources.includes(panel.value.target.source)) {
       panel.value = undefined;
     }
@@ -83,6 +99,7 @@ export function removeDocuments(session: Session, sources: string[]) {
       names={sources}
       text="The text and the stored copy are erased from this library. Files on your disk are not touched."
       quoting={chatsQuoting(session.library.name, sources)}
+      notes={notes.length}
       run={run}
     />
   ));
@@ -101,102 +118,22 @@ function TagDialog({ session, sources }: { session: Session; sources: string[] }
 export const addTags = (session: Session, sources: string[]) =>
   showDialog(() => <TagDialog session={session} sources={sources} />);
 
-function DetailsDialog(props: { session: Session; listed: DocumentInfo; close(): void }) {
-  const { session, listed, close } = props;
-  const { source } = listed;
-  const now = useDocuments(session, [source]);
-  const info = now ? now.get(source) : listed;
-  const [initial] = useState(listed.tags.join(", "));
-  const [tags, setTags] = useState(initial);
-  if (!info) return <Dialog title={baseName(source)}>This document has been removed.</Dialog>;
-
-  const canChange = !session.status.value.readOnly;
-  const instead = (next: () => unknown) => () => {
-    close();
-    return next();
-  };
-  function save() {
-    const [before, after] = [parseTags(initial), parseTags(tags)];
-    const lacking = (from: string[], other: string[]) => from.filter((tag) => !other.includes(tag));
-    return session.changeTags([source], lacking(after, before), lacking(before, after));
-  }
-  const facts = {
-    Title: info.title,
-    Path: source !== baseName(source) && source,
-    Type: `${info.format.toUpperCase()}, ${size(info.bytes)}`,
-    Pages: info.pageCount && number(info.pageCount),
-    Date: info.date,
-    Language: languageName(info.language),
-    Passages: `${number(info.chunks)}, of which ${number(info.embedded)} indexed by meaning`,
-  };
-
+function MoveDialog({ session, sources }: { session: Session; sources: string[] }) {
+  const [folder, setFolder] = useState("");
+  const run = () => updateDocuments(session, sources, { folder: folder.trim() });
   return (
-    <Dialog
-      title={baseName(source)}
-      action={canChange ? { label: "Save", run: save } : undefined}
-      extra={
-        <>
-          {hasOriginal(session, info) && (
-            <Button kind="quiet" icon={Download} onClick={() => downloadOriginal(session, source)}>
-              Download
-            </Button>
-          )}
-          {canChange && (
-            <Button
-              kind="quiet"
-              icon={Trash2}
-              onClick={instead(() => removeDocuments(session, [source]))}
-            >
-              Remove
-            </Button>
-          )}
-        </>
-      }
-    >
-      <dl class="facts">
-        {Object.entries(facts).map(
-          ([name, value]) =>
-            !!value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd dir="auto">{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
-      {info.warnings.length > 0 && (
-        <Note tone="warning">
-          <NameList names={info.warnings.map(({ message }) => message)} />
-          {canChange && info.needsOcr && (
-            <Button small icon={ScanText} onClick={instead(() => offerOcr(session, [source]))}>
-              Read with OCR
-            </Button>
-          )}
-        </Note>
-      )}
-      {info.outdated && canChange && (
-        <Note>
-          <p>An older version read this document.</p>
-          <Button small onClick={instead(() => reread(session, [source]))}>
-            Read again
-          </Button>
-        </Note>
-      )}
-      {info.keywordOnly && canChange && (
-        <Note>
-          <p>This table is so large that it is searched by keyword only.</p>
-          <Button
-            small
-            onClick={instead(() => readAgain(session, [source], { embedLargeTables: true }))}
-          >
-            Index its {count(info.chunks, "passage")} by meaning
-          </Button>
-        </Note>
-      )}
-      {canChange && <TextField label="Tags" hint={TAGS_HINT} value={tags} onChange={setTags} />}
+    <Dialog title={`Move ${count(sources.length, "document")}`} action={{ label: "Move", run }}>
+      <TextField
+        label="Folder"
+        hint="Such as contracts/2025. Leave it empty for no folder. Files on your disk are not moved."
+        value={folder}
+        suggestions={session.counts.value.folders.slice(0, 200).map(({ value }) => value)}
+        onChange={setFolder}
+        autofocus
+      />
     </Dialog>
   );
 }
 
-export const showDetails = (session: Session, listed: DocumentInfo) =>
-  showDialog((close) => <DetailsDialog session={session} listed={listed} close={close} />);
+export const moveDocuments = (session: Session, sources: string[]) =>
+  showDialog(() => <MoveDialog session={session} sources={sources} />);

@@ -6,8 +6,10 @@ import {
   Ellipsis,
   FilePlus,
   Files,
+  FolderInput,
   FolderPlus,
   FolderSync,
+  GitCompareArrows,
   KeyRound,
   Plus,
   ScanText,
@@ -20,12 +22,13 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { baseName, count, folderOf, joined, nameOf, number, size } from "../format.ts";
 import { isSaved, type Job } from "../state/intake.ts";
 import type { Session } from "../state/session.ts";
-import { isOpenedBy, openSource } from "../state/view.ts";
+import { isOpenedBy, openSource, showComparison } from "../state/view.ts";
 import { Button, Chips, Empty, IconButton, Spinner } from "../ui/controls.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { chooseFiles, pasteText } from "./adding.tsx";
-import { addTags, removeDocuments, showDetails } from "./document-dialogs.tsx";
+import { showDetails } from "./details-dialog.tsx";
+import { addTags, moveDocuments, removeDocuments } from "./document-dialogs.tsx";
 import { FileIcon } from "./file-icon.tsx";
 import { canLinkFolders, LinkedFolders, linkFolder } from "./linked-folders.tsx";
 import { OutdatedOffer } from "./outdated.tsx";
@@ -194,9 +197,21 @@ function SelectionBar({ session }: { session: Session }) {
       <span class="grow">
         {ticked.length > 0 ? `${number(ticked.length)} selected` : count(total, "document")}
       </span>
+      {ticked.length === 2 && (
+        <IconButton
+          icon={GitCompareArrows}
+          label="Compare selected"
+          onClick={() => showComparison(ticked[0]!, ticked[1]!)}
+        />
+      )}
       {ticked.length > 0 && !session.status.value.readOnly && (
         <>
           <IconButton icon={Tag} label="Tag selected" onClick={() => addTags(session, ticked)} />
+          <IconButton
+            icon={FolderInput}
+            label="Move selected"
+            onClick={() => moveDocuments(session, ticked)}
+          />
           <IconButton
             icon={Trash2}
             label="Remove selected"

@@ -6,6 +6,7 @@ import { useEffect } from "preact/hooks";
 import { count, joined } from "../format.ts";
 import { chatsQuoting } from "../state/chats.ts";
 import { database, type LinkedFolder } from "../state/database.ts";
+import { dropRows } from "../state/reviews.ts";
 import type { Session } from "../state/session.ts";
 import { askToKeep } from "../state/storage.ts";
 import { Button, IconButton, Spinner } from "../ui/controls.tsx";
@@ -53,7 +54,7 @@ async function mirror(session: Session, folder: LinkedFolder): Promise<string> {
     (source) => vanished.has(source) || vanished.has(/^.*?\.zip(?=\/)/i.exec(source)?.[0] ?? ""),
   );
 
-  if (gone.length > 0) await session.library.remove(gone);
+  if (gone.length > 0) await session.library.remove(gone).then(() => dropRows(session.id, gone));
   session.intake.cancel([...vanished]);
   const saved = await session.intake.add(changed);
 

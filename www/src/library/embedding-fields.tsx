@@ -2,6 +2,7 @@
 
 import { providers, type ProviderId } from "citelet";
 import { count } from "../format.ts";
+import { RememberKey } from "../settings/remember-key.tsx";
 import type { LibraryRecord } from "../state/database.ts";
 import { passingKeys } from "../state/session.ts";
 import { isLoopback } from "../state/settings.ts";
@@ -96,14 +97,11 @@ export function EmbeddingFields(props: {
           onChange={(apiKey) => change({ apiKey })}
         />
       </div>
-      {form.apiKey && (
-        <Check
-          label="Remember the key on this device"
-          hint="It is then stored unencrypted in this browser."
-          value={form.remembersKey}
-          onChange={(remembersKey) => change({ remembersKey })}
-        />
-      )}
+      <RememberKey
+        apiKey={form.apiKey}
+        value={form.remembersKey}
+        onChange={(remembersKey) => change({ remembersKey })}
+      />
       {address && (
         <>
           <Note tone={isLoopback(address) ? "info" : "warning"}>

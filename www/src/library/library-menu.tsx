@@ -6,6 +6,7 @@ import {
   Pencil,
   Plus,
   RefreshCw,
+  ScrollText,
   Settings2,
   Sparkles,
   Trash2,
@@ -14,6 +15,7 @@ import {
 } from "lucide-preact";
 import { openSample, SAMPLE_ID } from "../documents/adding.tsx";
 import { DeletionDialog } from "../documents/document-dialogs.tsx";
+import { editInstructions } from "../settings/instructions-dialog.tsx";
 import { chatsQuoting } from "../state/chats.ts";
 import type { LibraryRecord } from "../state/database.ts";
 import {
@@ -32,7 +34,7 @@ import { report, toast } from "../ui/toasts.tsx";
 import { pickFiles } from "../ui/transfer.ts";
 import { showLibrarySettings } from "./library-settings.tsx";
 import { showNotes } from "./notes-dialog.tsx";
-import { exportLibrary, importZip } from "../documents/exports.ts";
+import { exportLibrary, importZip } from "../documents/exports.tsx";
 import { reread } from "../documents/outdated.tsx";
 import { checkAndRepair } from "../documents/repair.tsx";
 
@@ -46,7 +48,7 @@ function confirmDeletion({ id, name }: LibraryRecord) {
     <DeletionDialog
       title={`Delete “${name}”?`}
       label="Delete library"
-      text="Its documents, its index and its chats are erased from this browser. This cannot be undone."
+      text="Its documents, index, notes, tables and chats are erased from this browser. This cannot be undone."
       quoting={chatsQuoting(id).filter((chat) => chat.library !== id)}
       run={(chats) => deleteLibrary(id, chats)}
     />
@@ -77,6 +79,7 @@ function actionsFor(record: LibraryRecord, open: Session | undefined): (MenuItem
   return [
     { label: "Rename", icon: Pencil, run: rename },
     open && { label: "Search model", icon: Settings2, run: () => showLibrarySettings(open) },
+    open && { label: "Instructions", icon: ScrollText, run: () => editInstructions(open) },
     open && { label: "Contextual notes", icon: NotebookPen, run: () => showNotes(open) },
     open?.outdated.value
       ? { label: "Read documents again", icon: RefreshCw, run: () => reread(open) }

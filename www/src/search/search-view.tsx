@@ -1,30 +1,31 @@
 import { signal } from "@preact/signals";
-import type { Hit, SearchResult } from "citelet";
-import { MessageSquare, Search, SearchX } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import type { FacetChoice, SearchOptions, SearchResult, Sort } from "citelet";
+import { ArrowDownUp, MessageSquare, NotebookText, Search, SearchX } from "lucide-preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { askQuestion } from "../chat/asking.ts";
 import { ScopeButton } from "../chat/scope.tsx";
-import { FileIcon } from "../documents/file-icon.tsx";
-import { correctionLabel, count, duration, joined, placeLabel } from "../format.ts";
 import { RepairOffer } from "../documents/repair.tsx";
-import { useDocuments } from "../documents/use-documents.ts";
+import { correctionLabel, count, duration, joined } from "../format.ts";
 import { embeddingUrl, openAll } from "../state/libraries.ts";
 import type { Session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import { isOpenedBy, openSource, showView } from "../state/view.ts";
+import { notesQuery, showView } from "../state/view.ts";
 import { Button, Empty, Note, Segments } from "../ui/controls.tsx";
-import { MarkedText, type Range } from "../ui/marked-text.tsx";
+import { Menu } from "../ui/menu.tsx";
 import { useAsync } from "../ui/use-async.ts";
+import { Facets } from "./facets.tsx";
+import { ResultGroup } from "./result-group.tsx";
 
-const PAGE = 20;
-const EXCERPT = 300;
-const EXCERPT_LINES = 7;
+const DOCUMENTS_A_PAGE = 10;
+const PASSAGES_A_DOCUMENT = 2;
+const SORTS = { relevance: "Best first", newest: "Newest first", oldest: "Oldest first" };
 const TYPING_PAUSE = 70;
 const PATIENCE = 250;
 
 /** Outside the component, so that the search is still there after a look at the chat. */
 const query = signal("");
 const mode = signal<"best" | "keyword" | "semantic">("best");
+const sort = signal<Sort>("relevance");
 
 /** Passages like `text`. The space says that its last word is whole. */
 export function searchFor(text: string): void {
@@ -32,73 +33,96 @@ export function searchFor(text: string): void {
   showView("search");
 }
 
-/** The stretch of a hit with the most matches. */
-function excerpt({ text, highlights }: Hit): { text: string; ranges: Range[] } {
-  const within = (from: number) =>
-    highlights.filter(([start, end]) => start >= from && end <= from + EXCERPT - 60).length;
-  const best = highlights.reduce((a, [start]) => (within(start) > within(a) ? start : a), 0);
-  const start = best < 80 ? 0 : text.lastIndexOf(" ", best - 50) + 1 || best;
-  const space = text.indexOf(" ", start + EXCERPT);
-  const end = space < 0 ? text.length : space;
-  const lead = start > 0 ? "… " : "";
-  // Rows and paragraphs keep their lines, unless they are many. Every offset stays as it is.
-  const lines = text.slice(start, end).replace(/\s(?=\s*\n)/g, " ");
-  const body = lines.split("\n").length > EXCERPT_LINES ? lines.replaceAll("\n", " ") : lines;
-  const shift = lead.length - start;
-  return {
-    text: lead + body + (end < text.length ? " …" : ""),
-    ranges: highlights
-      .filter(([from, to]) => from >= start && to <= end)
-      .map(([from, to]) => [from + shift, to + shift]),
-  };
-}
-
-function Result({ hit, format }: { hit: Hit; format: string }) {
-  const { library, source, title, start, lead } = hit;
-  const opener = `hit ${library} ${hit.id}`;
-  const marks = hit.highlights
-    .filter(([from]) => from >= lead)
-    .map(([from, to]): Range => [start + from - lead, start + to - lead]);
-
-  return (
-    <li>
-      <button
-        type="button"
-        class="result"
-        aria-current={isOpenedBy(opener)}
-        onClick={() => openSource({ library, source, title, passage: hit, marks, opener })}
-      >
-        <span class="result-title">
-          <FileIcon format={format} />
-          <bdi class="clip">{hit.headings.at(-1) ?? title}</bdi>
-        </span>
-        <span class="result-text" dir="auto">
-          <MarkedText {...excerpt(hit)} />
-        </span>
-        <span class="hint clip">{joined(source, placeLabel(hit), hit.date)}</span>
-      </button>
-    </li>
+function Summary({ result: { totals, corrections, trace, evidence } }: { result: SearchResult }) {
+  const { passages = 0, documents = 0 } = totals ?? {};
+  return joined(
+    `${count(passages, "passage")} in ${count(documents, "document")}`,
+    duration(trace.stages.reduce((sum, stage) => sum + stage.milliseconds, 0)),
+    ...corrections.map(correctionLabel),
+    passages > 0 && evidence.verdict === "none" && "none is a close match",
   );
 }
 
-function Summary({ result, limit }: { result: SearchResult; limit: number }) {
-  const { hits, corrections, trace } = result;
-  const time = trace.stages.reduce((sum, stage) => sum + stage.milliseconds, 0);
-  return joined(
-    `${hits.length === limit ? "Best " : ""}${count(hits.length, "passage")}`,
-    duration(time),
-    ...corrections.map(correctionLabel),
-    hits.length > 0 && result.evidence.verdict === "none" && "none is a close match",
+function SortMenu() {
+  const items = (Object.keys(SORTS) as Sort[]).map((value) => ({
+    label: SORTS[value],
+    checked: value === sort.value,
+    run: () => (sort.value = value),
+  }));
+  return (
+    <Menu class="pill" items={items}>
+      <ArrowDownUp /> <span class="visually-hidden">Order: </span>
+      {SORTS[sort.value]}
+    </Menu>
+  );
+}
+
+/** Notes are no sources, so they are only pointed to. */
+function InNotes({ session, text }: { session: Session; text: string }) {
+  const { notes } = session.status.value;
+  const { value: found = 0 } = useAsync(
+    async () => (notes ? (await session.library.notebook.list(text)).length : 0),
+    [text, notes],
+  );
+  function show() {
+    notesQuery.value = text;
+    showView("notes");
+  }
+  if (found === 0) return null;
+  return (
+    <Button kind="quiet" small icon={NotebookText} onClick={show}>
+      {count(found, "note")}
+    </Button>
+  );
+}
+
+function Pager({
+  page,
+  pages,
+  onChange,
+}: {
+  page: number;
+  pages: number;
+  onChange(page: number): void;
+}) {
+  if (pages <= 1 && page === 0) return null;
+  return (
+    <nav class="row pager" aria-label="Pages of results">
+      <Button disabled={page === 0} onClick={() => onChange(page - 1)}>
+        Previous
+      </Button>
+      <span class="hint">
+        Page {page + 1} of {pages}
+      </span>
+      <Button disabled={page + 1 >= pages} onClick={() => onChange(page + 1)}>
+        Next
+      </Button>
+    </nav>
   );
 }
 
 export function SearchView({ session }: { session: Session }) {
   const input = useRef<HTMLInputElement>(null);
-  const [limit, setLimit] = useState(PAGE);
+  const list = useRef<HTMLOListElement>(null);
+  const [facets, setFacets] = useState<FacetChoice>({});
   const text = query.value;
   const filter = session.scope.value;
-  const { pending } = session.status.value;
+  const { pending, download } = session.status.value;
+  // Any other search starts at its first page.
+  const asked = JSON.stringify([text, mode.value, sort.value, filter, session.also.value, facets]);
+  const [turned, setTurned] = useState({ asked, page: 0 });
+  const page = turned.asked === asked ? turned.page : 0;
 
+  const search = async (options: SearchOptions) =>
+    session.library.search(text, {
+      mode: mode.value === "best" ? undefined : mode.value,
+      typos: settings.value.answers.typos,
+      prefix: !/\s$/.test(text),
+      embedBudget: 0,
+      filter,
+      also: await openAll(session.also.value),
+      ...options,
+    });
   const {
     value: result,
     error,
@@ -107,28 +131,46 @@ export function SearchView({ session }: { session: Session }) {
     async (cancelled, showMeanwhile) => {
       if (!text.trim()) return undefined;
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
-      const also = await openAll(session.also.value);
       cancelled.throwIfAborted();
-      const { typos } = settings.value.answers;
-      const search = (by?: "keyword" | "semantic") =>
-        session.library.search(text, {
-          mode: by,
-          typos,
-          prefix: !/\s$/.test(text),
-          embedBudget: 0,
-          filter,
-          also,
-          limit,
-        });
-      if (mode.value !== "best") return search(mode.value);
+      const paging = {
+        facets,
+        sort: sort.value,
+        offset: page * DOCUMENTS_A_PAGE,
+        limit: DOCUMENTS_A_PAGE,
+        perDocument: PASSAGES_A_DOCUMENT,
+      };
+      if (mode.value !== "best") return search(paging);
       // While the model loads, or is busy indexing, matches by word come first.
-      const timer = setTimeout(() => search("keyword").then(showMeanwhile, () => {}), PATIENCE);
-      return search().finally(() => clearTimeout(timer));
+      const byWord = () => search({ ...paging, mode: "keyword" }).then(showMeanwhile, () => {});
+      const timer = setTimeout(byWord, PATIENCE);
+      return search(paging).finally(() => clearTimeout(timer));
     },
-    [text, mode.value, filter, session.also.value, limit, session.revision.value, pending === 0],
+    [asked, page, session.revision.value, pending === 0, !download],
   );
-  const found = useDocuments(session, result?.hits.map(({ source }) => source) ?? []);
+  const groups = useMemo(
+    () =>
+      (result?.totals?.listed ?? []).map((listed) => ({
+        listed,
+        hits: result!.hits.filter(
+          (hit) => hit.source === listed.source && hit.library === listed.library,
+        ),
+        async loadMore(limit: number) {
+          const { hits } = await search({
+            facets: { sources: [listed.source] },
+            perDocument: limit,
+          });
+          return hits.filter(({ library }) => library === listed.library);
+        },
+      })),
+    [result],
+  );
   useEffect(() => input.current?.focus(), []);
+
+  function turnTo(next: number) {
+    setTurned({ asked, page: next });
+    list.current?.focus({ preventScroll: true });
+    list.current?.closest(".scroll")?.scrollTo({ top: 0 });
+  }
 
   function askInstead() {
     showView("chat");
@@ -146,10 +188,7 @@ export function SearchView({ session }: { session: Session }) {
             aria-label="Search the documents"
             placeholder="Words, a “quoted phrase” or a question"
             value={text}
-            onInput={(event) => {
-              query.value = event.currentTarget.value;
-              setLimit(PAGE);
-            }}
+            onInput={(event) => (query.value = event.currentTarget.value)}
           />
         </div>
         <div class="row wrap">
@@ -164,11 +203,14 @@ export function SearchView({ session }: { session: Session }) {
             ]}
           />
           <ScopeButton session={session} />
+          {result && <SortMenu />}
         </div>
+        {result?.totals && <Facets totals={result.totals} choice={facets} onChange={setFacets} />}
         <div class="row">
           <p class="hint grow" role="status" aria-busy={loading}>
-            {result && <Summary result={result} limit={limit} />}
+            {result && <Summary result={result} />}
           </p>
+          {result && <InNotes session={session} text={text} />}
           {result && (
             <Button kind="quiet" small icon={MessageSquare} onClick={askInstead}>
               Ask this
@@ -202,20 +244,22 @@ export function SearchView({ session }: { session: Session }) {
             </p>
           </Empty>
         )}
-        {!!result?.hits.length && (
-          <ol class="results" aria-label="Results">
-            {result.hits.map((hit) => (
-              <Result
-                key={`${hit.library} ${hit.id}`}
-                hit={hit}
-                format={found?.get(hit.source)?.format ?? ""}
+        {groups.length > 0 && (
+          <ol class="results" aria-label="Results" ref={list} tabIndex={-1}>
+            {groups.map((group) => (
+              <ResultGroup
+                key={`${group.listed.library} ${group.listed.source}`}
+                session={session}
+                {...group}
               />
             ))}
           </ol>
         )}
-        {result?.hits.length === limit && (
-          <Button onClick={() => setLimit(limit + PAGE)}>More results</Button>
-        )}
+        <Pager
+          page={page}
+          pages={Math.ceil((result?.totals?.documents ?? 0) / DOCUMENTS_A_PAGE)}
+          onChange={turnTo}
+        />
       </div>
     </div>
   );

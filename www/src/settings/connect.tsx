@@ -12,9 +12,10 @@ import {
   WAIT_MILLISECONDS,
   writer,
 } from "../state/settings.ts";
-import { Button, Check, Field, Note, Spinner, TextField } from "../ui/controls.tsx";
+import { Button, Field, Note, Spinner, TextField } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { BrowserModelOffer } from "./browser-model.tsx";
+import { RememberKey } from "./remember-key.tsx";
 import { LocalGuide } from "./local-guide.tsx";
 
 const LIMITS = [
@@ -202,14 +203,7 @@ function ConnectDialog({ close }: { close(): void }) {
           onChange={(apiKey) => change({ apiKey })}
         />
       </div>
-      {form.apiKey && (
-        <Check
-          label="Remember the key on this device"
-          hint="It is then stored unencrypted in this browser. Otherwise it is forgotten when the page closes."
-          value={remember}
-          onChange={setRemember}
-        />
-      )}
+      <RememberKey apiKey={form.apiKey} value={remember} onChange={setRemember} />
       <div class="row bottom">
         <TextField
           label={form.provider === "azure" ? "Deployment" : "Model"}

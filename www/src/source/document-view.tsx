@@ -10,7 +10,7 @@ import { FindBox } from "./find-box.tsx";
 import { OutlineList } from "./outline-list.tsx";
 import { PdfView, type Spot } from "./pdf-view.tsx";
 import type { Bookmark } from "./pdf.ts";
-import type { Bookkeeper } from "./positions.ts";
+import type { Bookkeeper } from "../state/positions.ts";
 import { Reader, type Highlight } from "./reader.tsx";
 import { TextActions } from "./text-actions.tsx";
 
@@ -83,7 +83,7 @@ export function DocumentView({ session, source, pdf, position, blocks, highlight
       ) : (
         <Reader {...{ library, source, position }} highlight={spot.highlight} />
       )}
-      <TextActions source={source} />
+      <TextActions session={session} source={source} />
     </>
   );
 }

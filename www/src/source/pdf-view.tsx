@@ -6,7 +6,7 @@ import { Button, Empty, Note, Spinner, TextField } from "../ui/controls.tsx";
 import type { Range } from "../ui/marked-text.tsx";
 import { useAsync } from "../ui/use-async.ts";
 import type { Bookmark, Pdf } from "./pdf.ts";
-import type { Bookkeeper } from "./positions.ts";
+import type { Bookkeeper } from "../state/positions.ts";
 import { rectangles } from "./ranges.ts";
 import { centre, type Highlight } from "./reader.tsx";
 import { ZoomButtons } from "./zoom-buttons.tsx";
@@ -71,6 +71,7 @@ function Page(props: Spot & { pdf: Pdf; number: number; width: number; height: n
   return (
     <div
       class="pdf-page"
+      data-page={number}
       role="group"
       aria-label={`Page ${number}`}
       style={{

@@ -7,7 +7,7 @@ import { placeLabel } from "../format.ts";
 import { Button, Note } from "../ui/controls.tsx";
 import { MarkedText, type Range } from "../ui/marked-text.tsx";
 import { useAsync } from "../ui/use-async.ts";
-import type { Bookkeeper } from "./positions.ts";
+import type { Bookkeeper } from "../state/positions.ts";
 import { overlaps, relativeTo } from "./ranges.ts";
 import { ZoomButtons } from "./zoom-buttons.tsx";
 

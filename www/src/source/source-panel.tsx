@@ -1,6 +1,8 @@
-import { Download, ExternalLink } from "lucide-preact";
+import { Download, ExternalLink, Info, Pin } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { downloadOriginal, hasOriginal } from "../documents/document-dialogs.tsx";
+import { showDetails } from "../documents/details-dialog.tsx";
+import { canPin, pin } from "../pins/pin-dialog.tsx";
 import { joined, placeLabel } from "../format.ts";
 import { RepairOffer } from "../documents/repair.tsx";
 import { libraries, sessionOf, sessions } from "../state/libraries.ts";
@@ -12,7 +14,7 @@ import { useAsync } from "../ui/use-async.ts";
 import { CitationSteps } from "./citation-steps.tsx";
 import { DocumentView } from "./document-view.tsx";
 import { findPassage } from "./finding.ts";
-import { positionOf } from "./positions.ts";
+import { positionOf } from "../state/positions.ts";
 import { relativeTo } from "./ranges.ts";
 
 async function load({ library, source, passage, marks = [] }: SourceTarget) {
@@ -24,7 +26,8 @@ async function load({ library, source, passage, marks = [] }: SourceTarget) {
   const finding = passage && (await findPassage(session.library, source, passage, marks));
   if (passage && !finding) return "changed";
   const file = info.format === "pdf" ? await session.library.original(source) : undefined;
-  const position = await positionOf(id, source);
+  const starts = file && session.library.outline(source).then(({ pages }) => pages);
+  const position = await positionOf(id, source, starts);
   return { session, info, file, position, blocks: [], ...finding };
 }
 
@@ -62,6 +65,18 @@ export function SourcePanel({ target }: { target: SourceTarget }) {
           ]}
         />
       )}
+      {passage && canPin(target.library) && (
+        <IconButton
+          icon={Pin}
+          label="Pin this passage"
+          onClick={() => pin(found.session, { passage: { ...passage, source } })}
+        />
+      )}
+      <IconButton
+        icon={Info}
+        label="About this document"
+        onClick={() => showDetails(found.session, found.info)}
+      />
       {link ? (
         <a
           class="icon-button"

@@ -1,11 +1,14 @@
 // What can be done with the text that is selected in a document.
 
-import { MessageSquare, Search } from "lucide-preact";
+import { MessageSquare, Pin, Search } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { draftQuestion } from "../chat/composer.tsx";
+import { canPin, pin } from "../pins/pin-dialog.tsx";
+import type { Session } from "../state/session.ts";
 import { searchFor } from "../search/search-view.tsx";
 import { isNarrow, panel } from "../state/view.ts";
 import { Button } from "../ui/controls.tsx";
+import { selectByKeys } from "./selecting.ts";
 
 /** About as much as a passage has. */
 const MOST_CHARACTERS = 1000;
@@ -21,12 +24,16 @@ function selected(): string {
     .trim();
 }
 
-export function TextActions({ source }: { source: string }) {
+export function TextActions({ session, source }: { session: Session; source: string }) {
   const [text, setText] = useState("");
   useEffect(() => {
     const onChange = () => setText(selected());
     document.addEventListener("selectionchange", onChange);
-    return () => document.removeEventListener("selectionchange", onChange);
+    document.addEventListener("keydown", selectByKeys);
+    return () => {
+      document.removeEventListener("selectionchange", onChange);
+      document.removeEventListener("keydown", selectByKeys);
+    };
   }, []);
   if (!text) return null;
 
@@ -35,6 +42,24 @@ export function TextActions({ source }: { source: string }) {
     action(text);
   }
   const ask = () => use((words) => draftQuestion(`${source} says: ${words}\n\n`));
+
+  async function pinSelection() {
+    const selection = getSelection()!;
+    const { startContainer } = selection.getRangeAt(0);
+    const around =
+      startContainer instanceof Element ? startContainer : startContainer.parentElement;
+    const { start, page } =
+      around?.closest<HTMLElement>("[data-start], [data-page]")?.dataset ?? {};
+    const passage = { source, text: `${selection}`, start: Number(start ?? 0) };
+    // The same words may stand on many pages.
+    if (page) {
+      const { pages } = await session.library.outline(source);
+      const at = pages.findLastIndex((one) => one.page <= Number(page));
+      const [from = 0, to = from] = [pages[at]?.start, pages[at + 1]?.start];
+      passage.start = Math.floor((from + to) / 2);
+    }
+    await pin(session, { passage });
+  }
 
   return (
     // A press would otherwise end the selection before it is a click.
@@ -50,6 +75,11 @@ export function TextActions({ source }: { source: string }) {
       <Button small icon={Search} onClick={() => use(searchFor)}>
         Find similar
       </Button>
+      {canPin(session.library.name) && (
+        <Button small icon={Pin} onClick={pinSelection}>
+          Pin
+        </Button>
+      )}
     </div>
   );
 }

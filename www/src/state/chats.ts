@@ -93,6 +93,27 @@ export async function renameChat(id: string, title: string): Promise<void> {
   tellOtherTabs("chats");
 }
 
+/** Stores the chats, and their exchanges, as `change` leaves them. */
+export async function changeChats(
+  changed: Iterable<Chat>,
+  change: (chat: Chat, own: Exchange[]) => void,
+): Promise<void> {
+  const transaction = (await database()).transaction(["chats", "exchanges"], "readwrite");
+  const [store, ofExchanges] = [
+    transaction.objectStore("chats"),
+    transaction.objectStore("exchanges"),
+  ];
+  for (const { id } of changed) {
+    const [chat, own] = [await store.get(id), await ofExchanges.index("chat").getAll(id)];
+    if (!chat) continue;
+    change(chat, own);
+    await Promise.all([store.put(chat), ...own.map((exchange) => ofExchanges.put(exchange))]);
+  }
+  await transaction.done;
+  await reopen();
+  tellOtherTabs("chats");
+}
+
 export async function deleteChats(ids: string[]): Promise<void> {
   const transaction = (await database()).transaction(["chats", "exchanges"], "readwrite");
   const store = transaction.objectStore("exchanges");

@@ -10,6 +10,7 @@ import type {
   OpenOptions,
   Row,
   Source,
+  Table,
 } from "citelet";
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 
@@ -98,6 +99,15 @@ export interface Exchange {
   earlier?: Pick<Exchange, "answer" | "model" | "settings" | "filter" | "also">;
 }
 
+export interface SavedReview {
+  id: string;
+  library: string;
+  createdAt: number;
+  /** Which documents are its rows. */
+  filter: Filter;
+  columns: Table[];
+}
+
 interface Schema extends DBSchema {
   settings: { key: "settings"; value: Partial<Settings> };
   libraries: { key: string; value: LibraryRecord };
@@ -106,13 +116,16 @@ interface Schema extends DBSchema {
   folders: { key: [string, string]; value: LinkedFolder; indexes: { library: string } };
   chats: { key: string; value: Chat };
   exchanges: { key: string; value: Exchange; indexes: { chat: string } };
+  reviews: { key: string; value: SavedReview; indexes: { library: string } };
 }
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
 
 export function database(): Promise<IDBPDatabase<Schema>> {
-  return (opened ??= openDB<Schema>("citelet-app", 1, {
-    upgrade(db) {
+  return (opened ??= openDB<Schema>("citelet-app", 2, {
+    upgrade(db, from) {
+      db.createObjectStore("reviews", { keyPath: "id" }).createIndex("library", "library");
+      if (from >= 1) return;
       db.createObjectStore("settings");
       db.createObjectStore("libraries", { keyPath: "id" });
       db.createObjectStore("problems");
@@ -127,7 +140,7 @@ export function database(): Promise<IDBPDatabase<Schema>> {
   }));
 }
 
-type Topic = "settings" | "libraries" | "chats";
+type Topic = "settings" | "libraries" | "chats" | "reviews";
 const otherTabs = new BroadcastChannel("citelet-app");
 
 export const tellOtherTabs = (topic: Topic) => otherTabs.postMessage(topic);

@@ -1,11 +1,13 @@
 // Makes a new library of an export.
 
 import { Library } from "citelet";
+import { failureOf } from "../format.ts";
 import { toast } from "../ui/toasts.tsx";
 import { database, newId } from "./database.ts";
 import { libraries, saveLibrary, selectLibrary } from "./libraries.ts";
 import { assets } from "./settings.ts";
 import { askToKeep } from "./storage.ts";
+import { restoreChats } from "./travelling-chats.ts";
 
 const importLock = (id: string) => `citelet-app import ${id}`;
 
@@ -64,6 +66,11 @@ export async function importLibrary(zip: Blob, path: string): Promise<void> {
       throw error;
     }
     await saveLibrary({ ...record, name: distinct(name), options: { keywordOnly } });
+    await Library.exportedChats(record.id, zip, { assets })
+      .then((chats) => restoreChats(record.id, chats))
+      .catch((error) =>
+        toast(`Its chats could not be imported. ${failureOf(error).message}`, true),
+      );
     await selectLibrary(record.id);
   });
 }

@@ -12,10 +12,11 @@ import {
   tellOtherTabs,
   type LibraryRecord,
 } from "./database.ts";
+import { deleteReviews, reviewsOf } from "./reviews.ts";
 import { forgetLibrary, Session } from "./session.ts";
 import { assets } from "./settings.ts";
 import { recall, recallOwn, remember } from "./tabs.ts";
-import { panel } from "./view.ts";
+import { compared, panel, view } from "./view.ts";
 
 export const libraries = signal<LibraryRecord[]>([]);
 const currentId = signal<string | undefined>(undefined);
@@ -65,7 +66,9 @@ async function closeSession(id: string): Promise<void> {
 
 export async function selectLibrary(id: string): Promise<Session | undefined> {
   batch(() => {
-    if (id !== currentId.value) panel.value = undefined;
+    if (id !== currentId.value) [panel.value, compared.value] = [undefined, ["", ""]];
+    // A tool has nothing to show in a library that is still empty.
+    if (id !== currentId.value && view.value !== "search") view.value = "chat";
     currentId.value = id;
     openError.value = undefined;
   });
@@ -196,6 +199,7 @@ export async function deleteLibrary(id: string, alsoChats: string[]): Promise<vo
     await Library.delete(id);
     const own = chats.peek().filter((chat) => chat.library === id);
     await deleteChats([...own.map((chat) => chat.id), ...alsoChats]);
+    await deleteReviews(await reviewsOf(id));
     const db = await database();
     for (const key of await db.getAllKeysFromIndex("folders", "library", id)) {
       await db.delete("folders", key);

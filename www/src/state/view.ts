@@ -20,7 +20,12 @@ export interface SourceTarget {
 
 export type Panel = { kind: "source"; target: SourceTarget } | { kind: "trace"; exchange: string };
 
-export const view = signal<"chat" | "search">("chat");
+export type View = "chat" | "search" | "notes" | "overview" | "review" | "compare";
+
+export const view = signal<View>("chat");
+/** The paths of the earlier and the later document. */
+export const compared = signal(["", ""]);
+export const notesQuery = signal("");
 export const panel = signal<Panel | undefined>(undefined);
 /** On a narrow screen the sidebar is a drawer. */
 export const drawerOpen = signal(false);
@@ -72,9 +77,15 @@ export const openSource = (target: SourceTarget) => openPanel({ kind: "source", 
 export const isOpenedBy = (id: string) =>
   panel.value?.kind === "source" && panel.value.target.opener === id;
 
-export function showView(next: typeof view.value): void {
+export function showView(next: View): void {
   view.value = next;
   drawerOpen.value = false;
+}
+
+export function showComparison(before: string, after: string): void {
+  compared.value = [before, after];
+  panel.value = undefined;
+  showView("compare");
 }
 
 function matches(query: string) {

@@ -93,6 +93,23 @@ export function TextField(props: ValueProps<string> & InputExtras) {
   );
 }
 
+export function TextArea(props: ValueProps<string> & { autofocus?: boolean }) {
+  const { label, hint, onChange, ...rest } = props;
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => (
+        <textarea
+          {...control}
+          {...rest}
+          rows={6}
+          dir="auto"
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
 type Choices<T> = { options: readonly (readonly [value: T, label: string])[] };
 
 export function SelectField<T extends string>(props: ValueProps<T> & Choices<T>) {

@@ -8,6 +8,7 @@ mod library;
 mod place;
 mod query_models;
 mod searcher;
+mod study;
 mod web_lock;
 
 use citelet_web_host::Failure;

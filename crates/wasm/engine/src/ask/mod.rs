@@ -35,6 +35,35 @@ impl Searcher {
         self.serve(&job, async |services| answer::ask(services, &question, &options).await).await
     }
 
+    #[wasm_bindgen(js_name = fillColumn, unchecked_return_type = "T.Answer")]
+    pub async fn fill_column(&self, question: String, options: JsValue, job: Job) -> Reply {
+        let options = from_js(options, "invalid-option")?;
+        self.serve(&job, async |services| answer::fill_column(services, &question, &options).await)
+            .await
+    }
+
+    #[wasm_bindgen(js_name = estimateColumn, unchecked_return_type = "T.Offer")]
+    pub async fn estimate_column(&self, question: String, options: JsValue, job: Job) -> Reply {
+        let options = from_js(options, "invalid-option")?;
+        self.serve(&job, async |services| {
+            answer::estimate_column(services, &question, &options).await
+        })
+        .await
+    }
+
+    #[wasm_bindgen(js_name = writeBrief, unchecked_return_type = "T.Answer")]
+    pub async fn write_brief(&self, kind: JsValue, options: JsValue, job: Job) -> Reply {
+        let (kind, options) =
+            (from_js(kind, "invalid-input")?, from_js(options, "invalid-option")?);
+        self.serve(&job, async |services| answer::write_brief(services, kind, &options).await).await
+    }
+
+    #[wasm_bindgen(js_name = estimateBrief, unchecked_return_type = "T.Offer")]
+    pub async fn estimate_brief(&self, options: JsValue, job: Job) -> Reply {
+        let options = from_js(options, "invalid-option")?;
+        self.serve(&job, async |services| answer::estimate_brief(services, &options).await).await
+    }
+
     #[wasm_bindgen(js_name = estimateNotes, unchecked_return_type = "T.NotesEstimate")]
     pub async fn estimate_notes(&self, filter: JsValue, job: Job) -> Reply {
         let filter = from_js(filter, "invalid-filter")?;
