@@ -68,7 +68,9 @@ export function sectionOf(item: Note | ChatTurn): Section {
 
 /** What follows a source's name: the words that are relied on, and any warning. */
 export function evidenceOf(body: Body, citation: Citation, support = citation.support): string {
-  const quoted = body.isPassage ? "" : `: “${support?.text ?? citation.text}”`;
+  const words = support?.text ?? citation.text;
+  const isShown = body.isPassage || (!body.isMarkdown && body.cited.text.includes(words));
+  const quoted = isShown ? "" : `: “${words}”`;
   const warning = body.warnings?.get(citation.id);
   return warning ? `${quoted} (${warning})` : quoted;
 }

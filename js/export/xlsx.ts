@@ -2,6 +2,18 @@ import { writeXlsx as write } from "hucre/xlsx";
 
 const TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
+const widthOf = (column: number) => (column < 2 ? 26 : 50);
+const POINTS_PER_LINE = 15;
+const MAX_LINES = 16;
+
+/** LibreOffice does not fit a row to its wrapped text by itself. */
+function heightOf(cells: string[]): number {
+  const lines = cells.map((cell, column) =>
+    cell.split("\n").reduce((sum, line) => sum + 1 + Math.floor(line.length / widthOf(column)), 0),
+  );
+  return POINTS_PER_LINE * Math.min(MAX_LINES, Math.max(...lines));
+}
+
 /** One sheet, whose first row and first column stay in view. */
 export async function writeXlsx(rows: string[][]): Promise<Blob> {
   const alignment = { wrapText: true, vertical: "top" } as const;
@@ -15,7 +27,8 @@ export async function writeXlsx(rows: string[][]): Promise<Blob> {
     name: "Review",
     rows,
     cells: new Map(styled),
-    columns: rows[0]!.map((_, at) => ({ width: at < 2 ? 26 : 50 })),
+    columns: rows[0]!.map((_, at) => ({ width: widthOf(at) })),
+    rowDefs: new Map(rows.map((cells, at) => [at, { height: heightOf(cells) }])),
     freezePane: { rows: 1, columns: 1 },
   };
   return new Blob([(await write({ sheets: [sheet] })) as Uint8Array<ArrayBuffer>], { type: TYPE });

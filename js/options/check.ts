@@ -116,7 +116,7 @@ export function object(rules: Record<string, Rule>, kind?: "filter" | "data"): R
       const field = rules[key]!(given[key], { ...at, name: nameOf(key) });
       return [key, typeof field === "function" ? field.bind(given) : field];
     });
-    return Object.fromEntries(checked);
+    return Object.fromEntries(checked.filter(([, field]) => field !== undefined));
   };
 }
 

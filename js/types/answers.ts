@@ -72,6 +72,7 @@ export interface AnswerStages {
   /** `question` is the one whose answer is reworked. */
   turn: { summary: string; kind: "greeting" | "thanks" | "farewell" | "rework"; question?: string };
   details: { summary: string; asked: string[]; sources: string[] };
+  compare: { summary: string; changes: number; overlap: number };
   "table-query": { written?: [table: number, query: Core.TableQuery]; prompt: Core.Prompt };
   table: { summary: string; by: Core.Computation["by"]; queries: Core.TableQuery[] };
   parts: { summary: string; parts: { query: string; verdict: Core.Verdict }[] };

@@ -1,7 +1,8 @@
 //! Answers "What changed between these two?" by comparing them, with no model.
 
 use super::{
-    Compared, DocumentName, Strategy, compose::Composition, place::without_file_names, run::Run,
+    Compared, DocumentName, Strategy, compose::Composition, place::without_file_names,
+    plan::file_name, run::Run,
 };
 use crate::{
     Result,
@@ -18,10 +19,6 @@ const LEAST_OVERLAP: f32 = 0.3;
 const CHANGES_QUOTED: usize = 8;
 /// How much is quoted of what was added, removed or only moved.
 const UNMARKED_BYTES: usize = 320;
-
-fn file_name(document: &DocumentInfo) -> &str {
-    document.source.rsplit('/').next().unwrap_or_default()
-}
 
 fn has_name(document: &DocumentInfo, word: &str) -> bool {
     let path = document.source.to_lowercase();

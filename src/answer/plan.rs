@@ -119,7 +119,7 @@ pub fn per_document_offer(scope: &[DocumentInfo], budget: usize) -> Offer {
     Offer { strategy: Strategy::PerDocument, documents, requests: documents + 1, tokens }
 }
 
-fn file_name(document: &DocumentInfo) -> &str {
+pub fn file_name(document: &DocumentInfo) -> &str {
     document.source.rsplit('/').next().unwrap_or(&document.source)
 }
 

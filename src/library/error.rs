@@ -12,6 +12,8 @@ citelet_document::errors! {
             "Another document has the path \"{source}\".",
         TooManyForOverview { most: usize } => "too-large":
             "An overview takes {most} documents at most. Narrow the scope, for example to a folder.",
+        NoName { source: &'a str } => "invalid-input":
+            "\"{source}\" is a folder. A path ends in the document's name.",
         EmptyTitle => "invalid-input": "A document's title cannot be empty.",
         DetailLength { most: usize } => "invalid-input":
             "A document's title or author can have {most} bytes at most.",

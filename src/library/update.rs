@@ -95,6 +95,9 @@ impl Library {
             change.apply(&mut new);
             expect_source(&new.source)?;
             if new.source != *source {
+                if new.source.ends_with('/') {
+                    return Err(DocumentError::NoName { source: &new.source }.into());
+                }
                 if before.find(&new.source).is_some() || !taken.insert(new.source.clone()) {
                     return Err(DocumentError::PathTaken { source: &new.source }.into());
                 }

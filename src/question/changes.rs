@@ -17,12 +17,15 @@ pub struct Asked {
 
 pub fn asked(question: &str) -> Option<Asked> {
     let words = words(question);
-    let has = |list: &str| words.iter().any(|word| word.is_in(list));
+    let position = |list: &str| words.iter().position(|word| word.is_in(list));
     let is_name = |word: &&Word| {
         !word.is_function_word() && !word.is_in(CHANGE_WORDS) && !word.is_in(FILLERS)
     };
-    has(CHANGE_WORDS).then(|| Asked {
+    let first_name = words.iter().position(|word| word.is_in("file") || is_name(&word));
+    let baseline =
+        position("since than compared").or(position("from").filter(|_| position("to").is_none()));
+    position(CHANGE_WORDS).map(|_| Asked {
         names: words.iter().filter(is_name).map(|word| word.lower.clone()).collect(),
-        is_reversed: has("since than compared") || (has("from") && !has("to")),
+        is_reversed: baseline > first_name,
     })
 }

@@ -4,7 +4,10 @@
 use super::{
     Facet, FacetChoice, Listed, Scope, Scored, SearchOptions, Sort, Totals,
     facets::{ByValue, values_of},
-    keyword::Matches,
+    keyword::{
+        Matches, WordMatch,
+        syntax::{Item, Syntax},
+    },
     scope::Part,
 };
 use crate::{Result, index::Mask, sort::Order};
@@ -37,18 +40,24 @@ fn after_offset(scope: &Scope, kept: &[Scored], asked: &SearchOptions) -> Vec<Sc
     kept.chunk_by(are_one).skip(asked.offset).flatten().copied().collect()
 }
 
-/// The passages that have every word, the best first.
-pub fn with_all_words(scope: &Scope, matches: &Matches) -> Vec<Scored> {
-    let mut with_all: Option<Mask> = None;
-    for word in matches.words.iter().filter(|one| one.word.weight >= 1.0) {
-        let mut own = Mask::empty(scope.chunks);
-        for group in word.groups() {
-            group.postings.to_vec().iter().for_each(|it| own.insert(it.chunk..it.chunk + 1));
+/// The passages that have every word, the best first. The scope has met any operators already, so
+/// their words are not required again: of two alternatives, one will do.
+pub fn with_all_words(scope: &Scope, matches: &Matches, syntax: &Syntax) -> Vec<Scored> {
+    let having = |words: &[&WordMatch]| {
+        let mut chunks = Mask::empty(scope.chunks);
+        for group in words.iter().flat_map(|word| word.groups()) {
+            group.postings.to_vec().iter().for_each(|it| chunks.insert(it.chunk..it.chunk + 1));
         }
-        with_all.iter().for_each(|others| own.intersect(others));
-        with_all = Some(own);
+        chunks
+    };
+    let words = Vec::from_iter(matches.words.iter().filter(|one| one.word.weight >= 1.0));
+    let mut with_all = having(&words);
+    for word in words {
+        let is_operand = |item: &Item| item.is_condition() && item.value.contains(&word.word.typed);
+        if !syntax.items.iter().any(is_operand) {
+            with_all.intersect(&having(&[word]));
+        }
     }
-    let Some(mut with_all) = with_all else { return Vec::new() };
     let narrowed = scope.narrowed(|at| with_all.contains(at));
     let mut found = matches.ranking(&narrowed, RANKED_BY_WORDS);
     found.iter().for_each(|ranked| with_all.remove(ranked.at));

@@ -52,8 +52,7 @@ pub async fn search(
     let (clock, stage_start) = (models.clock, models.clock.now());
     let question = question[..question.floor_char_boundary(MAX_QUERY_BYTES)].trim_start();
     let mut syntax = Syntax::read(question);
-    conditions::apply(&mut scope, &mut syntax, options.per_document.is_some(), options.prefix)
-        .await?;
+    conditions::apply(&mut scope, &mut syntax, asked.per_document.is_some(), asked.prefix).await?;
     let question = &syntax.text(false);
     let quoted = Query::parse(question, false).phrases;
     let lacks_phrase =
@@ -77,7 +76,7 @@ pub async fn search(
     let first = setting.search(wording, &mut log).await?;
     let corrections = first.request.matches.corrections.clone();
     let with_all_words = match asked.lists_matches() && options.mode != Some(Mode::Semantic) {
-        true => listing::with_all_words(scope, &first.request.matches),
+        true => listing::with_all_words(scope, &first.request.matches, &syntax),
         false => Vec::new(),
     };
     let route = route::find(&subject.completed(question), scope, &first.request.matches).await?;

@@ -12,7 +12,7 @@ fn library() -> Fixture {
     let fixture = Fixture::open(&Rc::default());
     let document = |at: usize| {
         let text = match at {
-            150.. => "Only the boiler.".to_owned(),
+            150.. => "Only the boiler valve.".to_owned(),
             _ if at.is_multiple_of(3) => {
                 "# One\n\nA boiler leak.\n\n# Two\n\nThe boiler still has its leak.".into()
             }
@@ -53,6 +53,16 @@ fn pages_hold_each_match_once_and_add_up_to_the_total() {
         }
         assert_eq!((ids.len(), BTreeSet::from_iter(&ids).len()), (200, 200));
     }
+}
+
+#[test]
+fn either_alternative_is_a_match() {
+    let options = SearchOptions { sort: Some(Sort::Relevance), ..keyword() };
+    let total = |query| library().search(query, &options).totals.unwrap().documents;
+    assert_eq!(
+        [total("valve OR leak"), total("boiler -leak"), total("boiler filler OR valve")],
+        [180, 30, 116]
+    );
 }
 
 #[test]

@@ -68,6 +68,20 @@ fn a_pin_follows_its_text_and_says_when_that_is_gone() {
 }
 
 #[test]
+fn a_pinned_figure_is_whole() {
+    let (_, fixture) = with_lease();
+    put(&fixture, "The monthly fee is $1,500. It is due now.");
+    wait(fixture.library.add_note(pin("thly fee is $1"))).unwrap();
+    let note = notes(&fixture).remove(0);
+    assert_eq!(
+        (&*note.body.text, &*note.standings),
+        ("“monthly fee is $1,500” [1]", &[Standing::Intact][..])
+    );
+    put(&fixture, "The monthly fee is $1,500,000. It is due now.");
+    assert_eq!(notes(&fixture)[0].standings, [Standing::Reworded]);
+}
+
+#[test]
 fn no_word_of_a_model_or_the_user_becomes_a_source() {
     let (store, fixture) = with_lease();
     let invented = "The landlord owes the tenant a zeppelin.";

@@ -108,6 +108,7 @@ fn a_change_that_is_refused_changes_nothing() {
         (&all[..], r#"{"folder": "c"}"#, "duplicate-source"),
         (&all[..1], r#"{"source": "a/menu.md"}"#, "duplicate-source"),
         (&all[..1], r#"{"source": ""}"#, "invalid-input"),
+        (&all[..1], r#"{"source": "a/"}"#, "invalid-input"),
         (&all[..1], r#"{"title": " "}"#, "invalid-input"),
         (&all[..1], r#"{"date": "May"}"#, "invalid-input"),
         (&["scan.md", "gone.md"], r#"{"author": "A"}"#, "document-not-found"),

@@ -19,6 +19,7 @@ use crate::{
 use note::NoteError;
 use pages::Notebook;
 use rustc_hash::{FxHashMap, FxHashSet};
+use standing::in_whole_words;
 
 const MAX_NOTES: u32 = 10_000;
 
@@ -128,14 +129,8 @@ impl Transaction<'_> {
         let text = self.library.whole_text(&self.before, source, u32::MAX).await?;
         let found =
             locate(&text.whole, wanted, *start).ok_or(NoteError::NoSuchPassage { source })?;
-        let (mut from, mut to) = (text.byte_at(found.start), text.byte_at(found.end));
-        // What is only alike may start and end within a word.
-        if !found.exact {
-            let is_part = |c: char| c.is_ascii_alphanumeric();
-            from = text.whole[..from].trim_end_matches(is_part).len();
-            to = text.whole.len() - text.whole[to..].trim_start_matches(is_part).len();
-        }
-        let source = Source { id: 1, ..text.excerpt(from..to) };
+        let bytes = in_whole_words(&text.whole, text.byte_at(found.start)..text.byte_at(found.end));
+        let source = Source { id: 1, ..text.excerpt(bytes) };
         // A blank line would part the quotation from its marker.
         let quotation = format!("“{}” ", source.text.replace("\n\n", "\n"));
         let start = utf16_len(&quotation);

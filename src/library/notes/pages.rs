@@ -58,7 +58,13 @@ impl Notebook {
     pub async fn read(manifest: &Manifest, blobs: &Blobs) -> Result<Self> {
         let mut stored = Vec::new();
         for &entry in &manifest.notes {
-            stored.push((entry, blobs.kept(entry.id, Page::read(blobs, entry.id)).await?));
+            let read = async {
+                match Page::read(blobs, entry.id).await {
+                    Err(error) => Page::read(blobs, entry.spare).await.map_err(|_| error),
+                    page => page,
+                }
+            };
+            stored.push((entry, blobs.kept(entry.id, read).await?));
         }
         Ok(Self { changed: vec![None; stored.len().max(1)], stored })
     }

@@ -10,8 +10,9 @@ use crate::{
     sort::Order,
     storage::{BlobId, Weighed, encode},
     study::Text,
-    text::utf16_len,
+    text::{is_unspaced, utf16_len},
 };
+use std::ops::Range;
 
 /// Kept until the document changes.
 struct Whereabouts {
@@ -26,21 +27,45 @@ impl Weighed for Whereabouts {
     }
 }
 
-fn whereabouts(text: &Text, cited: &Source) -> Whereabouts {
-    if text.whole[text.byte_at(cited.start)..].starts_with(cited.body()) {
-        let start = text.byte_at(cited.start);
-        return intact(text, start..start + cited.body().len());
+/// The range, with the rest of any word or figure that it cuts. "$500" is no quotation of "$500,000".
+pub fn in_whole_words(text: &str, Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+    let is_within = |at: usize| {
+        let (before, after) = text.split_at(at);
+        let (before_mark, after_mark) =
+            (before.strip_suffix(['.', ',']), after.strip_prefix(['.', ',']));
+        let are_digits =
+            |a: &str, b: &str| a.ends_with(char::is_numeric) && b.starts_with(char::is_numeric);
+        (before.ends_with(is_letter) && after.starts_with(is_letter))
+            || before_mark.is_some_and(|before| are_digits(before, after))
+            || after_mark.is_some_and(|after| are_digits(before, after))
+    };
+    while is_within(start) {
+        start = text.floor_char_boundary(start - 1);
     }
-    match locate(&text.whole, cited.body(), cited.start) {
-        Some(found) if found.exact => {
-            intact(text, text.byte_at(found.start)..text.byte_at(found.end))
+    while is_within(end) {
+        end = text.ceil_char_boundary(end + 1);
+    }
+    start..end
+}
+
+fn whereabouts(text: &Text, cited: &Source) -> Whereabouts {
+    let start = text.byte_at(cited.start);
+    let found = match text.whole[start..].starts_with(cited.body()) {
+        true => Some((true, start..start + cited.body().len())),
+        false => locate(&text.whole, cited.body(), cited.start)
+            .map(|found| (found.exact, text.byte_at(found.start)..text.byte_at(found.end))),
+    };
+    match found {
+        Some((true, bytes)) if in_whole_words(&text.whole, bytes.clone()) == bytes => {
+            intact(text, bytes)
         }
         Some(_) => Whereabouts { standing: Standing::Reworded, now: None },
         None => Whereabouts { standing: Standing::Gone, now: None },
     }
 }
 
-fn intact(text: &Text, bytes: std::ops::Range<usize>) -> Whereabouts {
+fn intact(text: &Text, bytes: Range<usize>) -> Whereabouts {
     let excerpt = (!bytes.is_empty()).then(|| text.excerpt(bytes));
     let now =
         excerpt.map(|Source { start, end, place, headings, .. }| (start, end, place, headings));

@@ -17,6 +17,7 @@ mod titles;
 mod whole_words;
 
 pub use matching::Matches;
+pub(super) use matching::WordMatch;
 pub use query::Query;
 pub(super) use titles::in_titles;
 

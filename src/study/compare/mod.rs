@@ -178,7 +178,14 @@ fn version(
         let first = done.1 + utf16_len(&passage.text[done.0..from]);
         done = (to, first + utf16_len(&passage.text[from..to]));
         marks.push((first, done.1));
-        let touches = |figure: &Range<usize>| figure.start <= to && from <= figure.end;
+        // As in `-$500`, signs may stand between.
+        let are_signs = |gap: Option<&str>| {
+            gap.is_none_or(|gap| !gap.contains(|c: char| c.is_alphanumeric() || c.is_whitespace()))
+        };
+        let touches = |figure: &Range<usize>| {
+            are_signs(passage.text.get(to..figure.start))
+                && are_signs(passage.text.get(figure.end..from))
+        };
         numbers.extend(figures.iter().any(touches).then_some((first, done.1)));
     }
     Some(Version { passage, marks, numbers })

@@ -53,12 +53,34 @@ fn words_and_numbers_are_marked_apart() {
 
 #[test]
 fn a_sign_or_a_separator_changes_a_figure() {
-    for (before, after) in
-        [("$500", "€500"), ("500", "-500"), ("1.500", "15.00"), ("5", "5%"), ("500", "(500)")]
-    {
+    for (before, after) in [
+        ("$500", "€500"),
+        ("500", "-500"),
+        ("1.500", "15.00"),
+        ("5", "5%"),
+        ("$500", "-$500"),
+        ("$500", "($500)"),
+        (".5", "5"),
+        ("₩5", "₽5"),
+        ("500", "(500)"),
+    ] {
         let row = |amount| text(&format!("Net income for the year | {amount}"));
         let Comparison { changes, .. } = compare(&row(before), &row(after));
         assert!(changes.len() == 1 && changes[0].has_numbers(), "{after}: {changes:?}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_layout_is_a_change() {
+    for (before, after) in [
+        ("☒ Pets are allowed", "☐ Pets are allowed"),
+        ("Rent | 500 | ", "Rent |  | 500"),
+        ("# 30 Day Notice", "# 90 Day Notice"),
+        ("How many days of notice are needed? 30.", "How many days of notice are needed? 90."),
+        ("15. März 2024", "31. März 2024"),
+        ("1.5 Percent", "9.5 Percent"),
+    ] {
+        assert!(compare(&text(before), &text(after)).total > 0, "{after}");
     }
 }
 

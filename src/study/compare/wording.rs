@@ -7,11 +7,15 @@ use crate::{
     study::text::Text,
     text::{is_mark, is_unspaced},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-/// Each changes what a figure means. A tilde strikes text out.
-const SIGNS: &str = "$€£¥₹%‰<>≤≥=≠+±×§~";
+/// Each changes what a figure means, or answers a form. A tilde strikes text out.
+const SIGNS: &str = "%‰<>≤≥=≠+±×§~☐☑☒✓✔✗✘";
+
+fn is_currency(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '\u{20a0}'..='\u{20cf}')
+}
 
 pub type Vocabulary = FxHashMap<String, u32>;
 
@@ -52,7 +56,27 @@ impl Wording {
                 }
             }
         }
+        wording.keep_labels_in_sequence(&text.whole);
         wording
+    }
+
+    /// "30 Day Notice" and "15. März" start with no label, unless a 29 or a 16 is one too.
+    fn keep_labels_in_sequence(&mut self, whole: &str) {
+        let number_of = |sentence: &Sentence| {
+            let label =
+                whole[sentence.bytes.start..sentence.label_end].trim_matches(['(', ')', '.']);
+            let (above, own) = label.rsplit_once('.').unwrap_or(("", label));
+            Some((above, own.parse::<i32>().ok()?))
+        };
+        let all = FxHashSet::from_iter(self.sentences.iter().filter_map(number_of));
+        for sentence in &mut self.sentences {
+            let is_alone = |(above, own): (&str, i32)| {
+                [own - 1, own + 1].iter().all(|&next| !all.contains(&(above, next)))
+            };
+            if number_of(sentence).is_some_and(is_alone) {
+                sentence.label_end = sentence.bytes.start;
+            }
+        }
     }
 
     /// The numbers of the words of some sentences.
@@ -98,7 +122,9 @@ fn each_word(text: &str, is_row: bool, visit: &mut dyn FnMut(String, Range<usize
             ']' | ' ' => false,
             _ => is_footnote_mark,
         };
-        if is_letter(c) && !is_footnote_mark {
+        let starts_fraction =
+            c == '.' && next.is_numeric() && !previous.is_alphanumeric() && previous != '.';
+        if (is_letter(c) && !is_footnote_mark) || starts_fraction {
             start = if word.is_empty() { at } else { start };
             word.extend(c.to_lowercase());
         } else if !word.is_empty() && is_within_number && (is_dash(c) || ".,:/".contains(c)) {
@@ -109,10 +135,17 @@ fn each_word(text: &str, is_row: bool, visit: &mut dyn FnMut(String, Range<usize
                 visit(std::mem::take(&mut word), start..at);
             }
             // In accounts, brackets make an amount negative.
-            let is_minus = next.is_numeric()
+            let is_minus = (is_dash(c) || (is_row && c == '('))
                 && !previous.is_alphanumeric()
-                && (is_dash(c) || (is_row && c == '('));
-            if is_minus || is_unspaced(c) || SIGNS.contains(c) {
+                && rest
+                    .trim_start_matches(|c| is_currency(c) || c == '.')
+                    .starts_with(char::is_numeric);
+            // An empty cell tells which column the next value is in.
+            let ends_empty_cell = is_row
+                && c == '|'
+                && text[..at].trim_end().chars().next_back().is_none_or(|it| it == '|');
+            if is_minus || ends_empty_cell || is_unspaced(c) || is_currency(c) || SIGNS.contains(c)
+            {
                 visit(if is_minus { '-' } else { c }.into(), at..at + c.len_utf8());
             }
         }

@@ -75,8 +75,9 @@ export function DeletionDialog({ title, label, text, names, quoting, notes, run 
 
 export async function removeDocuments(session: Session, sources: string[]) {
   const [{ notebook, name }, removed] = [session.library, new Set(sources)];
-  const notes = (session.status.value.notes ? await notebook.list() : []).filter(({ body }) =>
-    body.citations.some(({ library, source }) => library === name && removed.has(source)),
+  const notes = (session.status.value.notes ? await notebook.list().catch(() => []) : []).filter(
+    ({ body }) =>
+      body.citations.some(({ library, source }) => library === name && removed.has(source)),
   );
   async function run(chats: string[], withNotes: boolean) {
     session.narrow({ sources: session.scope.value.sources?.filter((one) => !removed.has(one)) });

@@ -21,20 +21,24 @@ export function optionsFor({ filter, columns }: SavedReview) {
   return { filter, resume: { columns }, budget, instructions, mode, rerank };
 }
 
-/** Only into the columns that are still there. */
-const saveCells = (id: string, cells: { question: string; row: Row }[]) =>
-  changeReview(id, ({ columns }) => {
+/** Only into the columns that are still there, and only for the documents that are. */
+async function saveCells(session: Session, id: string, cells: { question: string; row: Row }[]) {
+  const sources = cells.map(({ row }) => row.source);
+  const there = new Set(await session.library.paths({ filter: { sources } }));
+  await changeReview(id, ({ columns }) => {
     for (const column of columns) {
-      const own = cells
-        .filter(({ question }) => question === column.question)
-        .map(({ row }) => row);
-      column.rows = [...new Map([...column.rows, ...own].map((row) => [row.source, row])).values()];
+      const own = cells.filter(
+        ({ question, row }) => question === column.question && there.has(row.source),
+      );
+      const rows = [...column.rows, ...own.map(({ row }) => row)];
+      column.rows = [...new Map(rows.map((row) => [row.source, row])).values()];
     }
   });
+}
 
 async function stream(session: Session, review: SavedReview, signal: AbortSignal) {
   const unsaved: { question: string; row: Row }[] = [];
-  const save = async () => unsaved.length > 0 && saveCells(review.id, unsaved.splice(0));
+  const save = async () => unsaved.length > 0 && saveCells(session, review.id, unsaved.splice(0));
   // Cells are paid for, so they outlive a closed tab.
   const timer = setInterval(() => save().catch(report), CHECKPOINT_MILLISECONDS);
   try {

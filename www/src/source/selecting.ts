@@ -3,12 +3,15 @@
 
 /** Paragraphs and rows, or a page's pieces of text. */
 const piecesIn = (box: Element) =>
-  [...box.querySelectorAll("[data-start], .pdf-page span")].filter((one) => one.textContent?.trim());
+  [...box.querySelectorAll("[data-start], .pdf-page span")].filter((one) =>
+    one.textContent?.trim(),
+  );
 
 /** The last piece of the line that this one is in. */
 function endOfLine(pieces: Element[], at: number): Element {
   const { top, height } = pieces[at]!.getBoundingClientRect();
-  const isElsewhere = (one: Element) => Math.abs(one.getBoundingClientRect().top - top) > height / 2;
+  const isElsewhere = (one: Element) =>
+    Math.abs(one.getBoundingClientRect().top - top) > height / 2;
   const next = pieces.findIndex((one, index) => index > at && isElsewhere(one));
   return pieces[(next < 0 ? pieces.length : next) - 1]!;
 }
@@ -22,7 +25,8 @@ function extendTo(selection: Selection, piece: Element): void {
 function start(box: Element, selection: Selection): void {
   const { top, bottom } = box.getBoundingClientRect();
   const match = box.querySelector("mark.current, .pdf-current")?.getBoundingClientRect();
-  const line = match && match.top >= top && match.top < bottom ? match.top + match.height / 2 : top + 24;
+  const line =
+    match && match.top >= top && match.top < bottom ? match.top + match.height / 2 : top + 24;
   const pieces = piecesIn(box);
   const at = pieces.findIndex((one) => one.getBoundingClientRect().bottom > line);
   if (at < 0) return;
@@ -36,7 +40,9 @@ function step(box: Element, selection: Selection, isDown: boolean): void {
   const [first, last] = [pieces.findIndex(isSelected), pieces.findLastIndex(isSelected)];
   if (last < 0) return;
   const end = endOfLine(pieces, last);
-  const above = pieces.findLast((_, at) => at >= first && at < last && endOfLine(pieces, at) !== end);
+  const above = pieces.findLast(
+    (_, at) => at >= first && at < last && endOfLine(pieces, at) !== end,
+  );
   if (isDown) extendTo(selection, endOfLine(pieces, Math.min(last + 1, pieces.length - 1)));
   else if (above) extendTo(selection, above);
 }

@@ -71,6 +71,11 @@ export async function importLibrary(zip: Blob, path: string): Promise<void> {
       .catch((error) =>
         toast(`Its chats could not be imported. ${failureOf(error).message}`, true),
       );
-    await selectLibrary(record.id);
+    const opened = await selectLibrary(record.id);
+    if (opened?.status.value.instructions)
+      toast(
+        "This library has instructions for your model. Read them under Instructions, in its menu.",
+        true,
+      );
   });
 }

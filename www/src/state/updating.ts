@@ -2,6 +2,7 @@
 
 import type { DocumentChange, Filter } from "citelet";
 import { chatsQuoting, changeChats, chats } from "./chats.ts";
+import { database } from "./database.ts";
 import { movePositions } from "./positions.ts";
 import { changeReview, reviewsOf } from "./reviews.ts";
 import type { Session } from "./session.ts";
@@ -44,7 +45,19 @@ async function followEverywhere({ id, library, intake }: Session, moves: Moves):
   compared.value = compared.peek().map((source) => moves.get(source) ?? source);
 }
 
+/** Under another path, a linked folder would no longer update or remove the document. */
+async function expectUnlinked(library: string, sources: string[]): Promise<void> {
+  const folders = await (await database()).getAllFromIndex("folders", "library", library);
+  const linked = sources.find((source) => folders.some(({ stamps }) => stamps.has(source)));
+  if (linked)
+    throw new Error(
+      `“${linked}” follows a linked folder. Rename or move the file on your disk instead.`,
+    );
+}
+
 export async function updateDocuments(session: Session, sources: string[], change: DocumentChange) {
+  if (change.folder !== undefined || (change.source ?? sources[0]) !== sources[0])
+    await expectUnlinked(session.id, sources);
   const paths = await session.library.update(sources, change);
   const moves = new Map(sources.map((from, at) => [from, paths[at]!]));
   for (const [from, to] of moves) if (from === to) moves.delete(from);
