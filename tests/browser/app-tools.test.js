@@ -245,5 +245,5 @@ test("the first release's chats and settings are there, and a table can be added
   await app.page.getByLabel("Question for a new column").fill("What is the monthly rent?");
   await app.page.keyboard.press("Enter");
   await app.button("Fill 1 cell").click();
-  await app.page.getByRole("cell", { name: /900 euros/ }).waitFor();
+  await app.page.getByRole("cell").getByText("900 euros").waitFor();
 });

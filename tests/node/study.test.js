@@ -152,7 +152,7 @@ test("a brief shows its cost, follows the instructions, and is saved with real f
   const docx = await toDocx("Notes", notes);
   const part = await partsOf(docx);
   assert.equal(part("word/document.xml").match(/<w:footnoteReference /g).length, 2);
-  assert.match(part("word/footnotes.xml"), /draft.md: “The rent is 900 euros a month.”/);
+  assert.match(part("word/footnotes.xml"), /draft.md, line 3: “The rent is 900 euros a month.”/);
   assert.doesNotMatch(part("word/document.xml"), /w:hyperlink|w:drawing|\p{Cc}/u);
   const blocks = await readBack(library, "notes.docx", docx);
   assert.ok(
