@@ -18,6 +18,8 @@ const SENTENCES: usize = 3;
 const LENGTH: RangeInclusive<usize> = 9..=130;
 /// So far into the text, a sentence has lost half of what being early earns it.
 const OPENING_BYTES: f32 = 3000.0;
+/// Or at this share of a long text, whose cover and contents are long too.
+const OPENING_SHARE: f32 = 0.025;
 const SUMMARY_HEADINGS: [&str; 6] =
     ["abstract", "summary", "overview", "introduction", "findings", "purpose"];
 /// How a document speaks of itself.
@@ -30,10 +32,36 @@ const SELF_DESCRIPTIONS: [&str; 10] = [
     "this work",
     "we present",
     "we propose",
-    "entered into",
+    "entered into as of",
     "by and between",
 ];
-const SMALL_PRINT: [&str; 6] = ["©", "rights reserved", "://", "www.", "@", "trademark"];
+/// How it introduces its subject, within a sentence's first words.
+const DEFINITIONS: [&str; 6] =
+    [" is a ", " is an ", " is one of ", "we are a", "we are one of ", " is the world"];
+const DEFINITION_BYTES: usize = 90;
+/// A sentence that points elsewhere says nothing itself.
+const POINTERS: [&str; 9] = [
+    "refer to",
+    "referred to as",
+    " see ",
+    "is included",
+    "described in",
+    "discussed ",
+    "pursuant to",
+    "by reference",
+    "should review",
+];
+const SMALL_PRINT: [&str; 9] = [
+    "©",
+    "rights reserved",
+    "://",
+    "www.",
+    "@",
+    "trademark",
+    "check mark",
+    "forward-looking",
+    "the undersigned",
+];
 /// Where a document has no sentence, so much of its start stands in.
 const START_BYTES: usize = 300;
 
@@ -56,6 +84,7 @@ fn candidates(text: &Text) -> Vec<Candidate> {
         let lower = text.to_lowercase();
         all.iter().any(|one| lower.contains(one))
     };
+    let opening = OPENING_BYTES.max(OPENING_SHARE * text.whole.len() as f32);
     for paragraph in &text.paragraphs {
         if !matches!(paragraph.kind, BlockKind::Paragraph | BlockKind::ListItem) {
             continue;
@@ -76,14 +105,16 @@ fn candidates(text: &Text) -> Vec<Candidate> {
                 continue;
             }
             let describes = has_any(own, &SELF_DESCRIPTIONS);
+            let defines = has_any(&own[..own.floor_char_boundary(DEFINITION_BYTES)], &DEFINITIONS);
             let factors = [
                 (is_summary, 1.5),
-                (describes, 2.0),
+                (describes || (defines && number == 0), 2.0),
+                (has_any(own, &POINTERS) && !defines, 0.4),
                 (number == 0, 1.2),
                 (paragraph.kind == BlockKind::ListItem, 0.6),
                 (leans_back(own) && !describes, 0.5),
             ];
-            let early = 0.2 + OPENING_BYTES / (OPENING_BYTES + bytes.start as f32);
+            let early = 0.2 + opening / (opening + bytes.start as f32);
             let prior = factors.iter().filter(|it| it.0).map(|it| it.1).product::<f32>() * early;
             found.push(Candidate { terms, bytes, prior });
         }

@@ -94,6 +94,17 @@ fn a_summary_is_cited_and_its_terms_are_not_everyones() {
 }
 
 #[test]
+fn a_summary_says_what_a_thing_is_and_not_where_to_look() {
+    let fixture = library();
+    let pointer =
+        "For the honey harvest and the queen cells, refer to the third part of this report.";
+    let definition = "Apis Ltd is a family firm that has kept bees in the valley for a long time.";
+    let text = format!("{pointer}\n\n{definition}\n\n{}", report(SUBJECTS[0].1, 99));
+    wait(fixture.library.add(vec![text_file("new.md", &text)])).unwrap();
+    assert_eq!(wait(fixture.library.summary("new.md")).unwrap().sentences[0].text, definition);
+}
+
+#[test]
 fn suggested_questions_are_about_the_scope() {
     let fixture = library();
     let ask = |source: &str| {
