@@ -18,6 +18,8 @@ use std::borrow::Cow;
 /// this share of the best.
 const CLOSEST: usize = 40;
 const CLOSE_SHARE: f32 = 0.5;
+/// A query this long may be copied from a passage, beside which nothing else would be close.
+const SENTENCE_WORDS: usize = 5;
 /// So many of the passages that have all the words are ordered by their scores.
 const RANKED_BY_WORDS: usize = 2000;
 
@@ -67,8 +69,9 @@ pub fn with_all_words(scope: &Scope, matches: &Matches, syntax: &Syntax) -> Vec<
 }
 
 /// The close ones of the ranking, and then the others that have all the words.
-pub fn matches(ranking: &[Scored], with_all_words: &[Scored]) -> Vec<Scored> {
-    let least = ranking.first().map_or(0.0, |best| best.score * CLOSE_SHARE);
+pub fn matches(query: &str, ranking: &[Scored], with_all_words: &[Scored]) -> Vec<Scored> {
+    let yardstick = usize::from(query.split_whitespace().count() >= SENTENCE_WORDS);
+    let least = ranking.get(yardstick).map_or(0.0, |best| best.score * CLOSE_SHARE);
     let is_close = |&(rank, one): &(usize, &Scored)| rank == 0 || one.score >= least;
     let close = ranking.iter().take(CLOSEST).enumerate().take_while(is_close).count();
     let close = &ranking[..close];
