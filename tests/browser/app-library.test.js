@@ -6,6 +6,7 @@ import { useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
 import { until } from "../support/until.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 const suite = useApp();
 const open = (t, options) => suite.open(t, { models: false, serviceWorkers: "block", ...options });
@@ -85,7 +86,8 @@ test("managing documents and libraries", async (t) => {
     await page.getByLabel("Select pears.txt").waitFor();
     await other.page.close();
 
-    const zip = await app.download(() => app.fromLibraryMenu("Export"));
+    await app.fromLibraryMenu("Export");
+    const zip = await app.download(() => app.confirm("Export"));
     assert.equal(zip.name, "Orchard.citelet.zip");
     const file = { ...zip, name: "Copy.citelet.zip", mimeType: "application/zip" };
     await app.pick(() => app.fromLibraryMenu("Import a library"), file);
@@ -296,44 +298,48 @@ test("files in the queue are cancelled one by one, wait while paused, and outliv
   assert.equal(await app.documents.getByRole("listitem").count(), 3);
 });
 
-test("a long queue pauses, cancels and keeps the screen awake; a long list draws few rows", async (t) => {
-  const prepare = (context) =>
-    context.addInitScript(() => {
-      if (!navigator.wakeLock) return;
-      window.locks = 0;
-      navigator.wakeLock.request = async () => {
-        window.locks++;
-        return { release: () => window.locks-- };
-      };
+test(
+  "a long queue pauses, cancels and keeps the screen awake; a long list draws few rows",
+  SLOW,
+  async (t) => {
+    const prepare = (context) =>
+      context.addInitScript(() => {
+        if (!navigator.wakeLock) return;
+        window.locks = 0;
+        navigator.wakeLock.request = async () => {
+          window.locks++;
+          return { release: () => window.locks-- };
+        };
+      });
+    const app = await open(t, { prepare });
+    const { page } = app;
+    const notes = Array.from({ length: 5000 }, (_, n) => [`note ${n}.txt`, `Entry number ${n}.`]);
+    await app.drop(Object.fromEntries(notes));
+    const work = page.getByRole("group", { name: "Reading files" });
+    await page.waitForFunction(() => window.locks === 1);
+    await app.button("Pause", work).click();
+    await page.waitForFunction(() => window.locks === 0);
+    assert.match(await work.innerText(), /of 5,000 · paused/);
+
+    const rows = app.documents.getByRole("listitem");
+    assert.ok((await rows.count()) < 40);
+    // Files that were being read when it paused may still arrive, and move the rows.
+    await until("the last row to have the focus", async () => {
+      await rows.first().getByRole("button").focus();
+      await page.keyboard.press("End");
+      return page.evaluate(() => Boolean(document.activeElement.closest("[aria-posinset='5000']")));
     });
-  const app = await open(t, { prepare });
-  const { page } = app;
-  const notes = Array.from({ length: 5000 }, (_, n) => [`note ${n}.txt`, `Entry number ${n}.`]);
-  await app.drop(Object.fromEntries(notes));
-  const work = page.getByRole("group", { name: "Reading files" });
-  await page.waitForFunction(() => window.locks === 1);
-  await app.button("Pause", work).click();
-  await page.waitForFunction(() => window.locks === 0);
-  assert.match(await work.innerText(), /of 5,000 · paused/);
+    assert.ok((await rows.count()) < 40);
 
-  const rows = app.documents.getByRole("listitem");
-  assert.ok((await rows.count()) < 40);
-  // Files that were being read when it paused may still arrive, and move the rows.
-  await until("the last row to have the focus", async () => {
-    await rows.first().getByRole("button").focus();
-    await page.keyboard.press("End");
-    return page.evaluate(() => Boolean(document.activeElement.closest("[aria-posinset='5000']")));
-  });
-  assert.ok((await rows.count()) < 40);
-
-  const filesDone = async () =>
-    Number(/([\d,]+) of/.exec(await work.innerText())[1].replace(",", ""));
-  const before = await filesDone();
-  await app.button("Resume", work).click();
-  await until("adding to resume", async () => (await filesDone()) !== before);
-  await app.button("Cancel", work).click();
-  await page.waitForFunction(() => window.locks === 0);
-  await app.reload();
-  const saved = Number(await rows.first().getAttribute("aria-setsize"));
-  assert.ok(saved > before && saved < 5000, `${saved} saved`);
-});
+    const filesDone = async () =>
+      Number(/([\d,]+) of/.exec(await work.innerText())[1].replace(",", ""));
+    const before = await filesDone();
+    await app.button("Resume", work).click();
+    await until("adding to resume", async () => (await filesDone()) !== before);
+    await app.button("Cancel", work).click();
+    await page.waitForFunction(() => window.locks === 0);
+    await app.reload();
+    const saved = Number(await rows.first().getAttribute("aria-setsize"));
+    assert.ok(saved > before && saved < 5000, `${saved} saved`);
+  },
+);

@@ -5,11 +5,12 @@ import { test } from "node:test";
 import { Library } from "../../pkg/node/index.js";
 import { serveApp, useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 const COUNT = 3000;
 const suite = useApp();
 
-test("a long list is scrolled, walked, filtered, selected and tagged", async (t) => {
+test("a long list is scrolled, walked, filtered, selected and tagged", SLOW, async (t) => {
   const folder = await scratchFolder(t);
   const library = await Library.open(folder, { keywordOnly: true });
   const record = (_, at) => ({

@@ -7,6 +7,7 @@ import { zipSync } from "fflate";
 import { useApp } from "../support/app.js";
 import { scratchFolder } from "../support/cli.js";
 import { pdf, text } from "../support/pdf.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 const suite = useApp();
 const open = (t, options) => suite.open(t, { models: false, ...options });
@@ -64,54 +65,62 @@ test("what two tabs do to one library both survives", async (t) => {
   });
 });
 
-test("each tab keeps its library and its scope, and a deleted library closes in both", async (t) => {
-  const first = await open(t);
-  await first.add({ "a.txt": "Alder grows by water.", "b.txt": "Birch." });
-  await first.page.getByLabel("Select a.txt").check();
-  const second = await first.anotherTab();
-  await newLibrary(second, "Other");
-  await first.reload();
-  await first.button("Scope: a.txt").waitFor();
-  await second.reload();
-  await second.button("Library Other").waitFor();
+test(
+  "each tab keeps its library and its scope, and a deleted library closes in both",
+  SLOW,
+  async (t) => {
+    const first = await open(t);
+    await first.add({ "a.txt": "Alder grows by water.", "b.txt": "Birch." });
+    await first.page.getByLabel("Select a.txt").check();
+    const second = await first.anotherTab();
+    await newLibrary(second, "Other");
+    await first.reload();
+    await first.button("Scope: a.txt").waitFor();
+    await second.reload();
+    await second.button("Library Other").waitFor();
 
-  await first.ask("Where does alder grow?");
-  await first.button(/^Source 1/).click();
-  await second.fromLibraryMenu("My documents");
-  await second.fromLibraryMenu("Delete library");
-  await second.confirm("Delete library");
-  await first.button("Library Other").waitFor();
-  await first.page.getByText("Alder grows").first().waitFor({ state: "detached" });
-  assert.doesNotMatch(
-    await first.page.evaluate(() => JSON.stringify([localStorage, sessionStorage])),
-    /a\.txt/,
-  );
-});
+    await first.ask("Where does alder grow?");
+    await first.button(/^Source 1/).click();
+    await second.fromLibraryMenu("My documents");
+    await second.fromLibraryMenu("Delete library");
+    await second.confirm("Delete library");
+    await first.button("Library Other").waitFor();
+    await first.page.getByText("Alder grows").first().waitFor({ state: "detached" });
+    assert.doesNotMatch(
+      await first.page.evaluate(() => JSON.stringify([localStorage, sessionStorage])),
+      /a\.txt/,
+    );
+  },
+);
 
-test("a replacement that is cut short is named, but not while its tab is at work", async (t) => {
-  const first = await open(t, { prepare: slowFiles });
-  await first.add({ "a.txt": "Alder." });
-  await first.drop({ "a.txt": "slow aspen." });
-  await first.confirm("Replace");
-  await first.row("Reading").waitFor();
-  const second = await first.anotherTab();
-  await second.page.getByLabel("Select a.txt").waitFor();
-  assert.equal(await second.row("closed").count(), 0);
-  first.page.on("dialog", (dialog) => dialog.accept());
-  await first.reload();
-  for (const app of [first, second]) await app.row("before the new version was saved").waitFor();
+test(
+  "a replacement that is cut short is named, but not while its tab is at work",
+  SLOW,
+  async (t) => {
+    const first = await open(t, { prepare: slowFiles });
+    await first.add({ "a.txt": "Alder." });
+    await first.drop({ "a.txt": "slow aspen." });
+    await first.confirm("Replace");
+    await first.row("Reading").waitFor();
+    const second = await first.anotherTab();
+    await second.page.getByLabel("Select a.txt").waitFor();
+    assert.equal(await second.row("closed").count(), 0);
+    first.page.on("dialog", (dialog) => dialog.accept());
+    await first.reload();
+    for (const app of [first, second]) await app.row("before the new version was saved").waitFor();
 
-  await t.test("and another file that is picked in its place keeps its own name", async () => {
-    await first.button(/a\.txt The page was closed/).click();
-    await first.pick(() => first.button("Choose the file again").click(), {
-      name: "z.txt",
-      mimeType: "text/plain",
-      buffer: Buffer.from("Zelkova."),
+    await t.test("and another file that is picked in its place keeps its own name", async () => {
+      await first.button(/a\.txt The page was closed/).click();
+      await first.pick(() => first.button("Choose the file again").click(), {
+        name: "z.txt",
+        mimeType: "text/plain",
+        buffer: Buffer.from("Zelkova."),
+      });
+      await first.page.getByLabel("Select z.txt").waitFor();
+      assert.match((await first.search("alder "))[0], /a\.txt/);
     });
-    await first.page.getByLabel("Select z.txt").waitFor();
-    assert.match((await first.search("alder "))[0], /a\.txt/);
-  });
-});
+  },
+);
 
 test("an export waits for files, says what it lacks, and comes back as the same library", async (t) => {
   const app = await open(t, { prepare: slowFiles });

@@ -5,6 +5,7 @@ import { openAskingPage } from "../support/asking-page.js";
 import { launchChromium } from "../support/browser.js";
 import { startEndpoint } from "../support/endpoint.js";
 import { startLocalLlm } from "../support/local-llm.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 // The name stands for a hosted copy of the page: it leads to the test's own server.
 const browser = await launchChromium(["--host-resolver-rules=MAP hosted.test 127.0.0.1"]);
@@ -77,7 +78,7 @@ async function assertStreams(page, endpoint, path, options) {
   return requests;
 }
 
-test("a real Ollama", async (t) => {
+test("a real Ollama", SLOW, async (t) => {
   const origin = await startLocalLlm(t, "ollama", { LLM_CTX: "512" });
   if (!origin) return;
   const page = await openAskingPage(t, browser);

@@ -236,7 +236,7 @@ async function pack(entry, folder, options) {
   assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString("errors-warnings"));
 }
 
-test("built by webpack, with the site's own models", async (t) => {
+test("built by webpack, with the site's own models", SLOW, async (t) => {
   await pack("./main.js", "packed");
   await writeFiles(project, { "packed/index.html": '<script src="main.js"></script>' });
   await symlink((await defaultModels()).root, join(project, "packed/models"));

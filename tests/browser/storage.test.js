@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { unzipSync } from "fflate";
 import { launchChromium } from "../support/browser.js";
 import { dumpDatabase, restoreDatabase } from "../support/faults/database.js";
-import { storedText, textIn } from "../support/faults/scenarios.js";
+import { storedText, textIn, SLOW } from "../support/faults/scenarios.js";
 import { holdAt, serveWatched } from "../support/faults/site.js";
 import { assertIncludes, FIXTURES, QUERIES } from "../support/fixtures.js";
 import { tinyBert } from "../support/tiny-bert.js";
@@ -256,47 +256,51 @@ test("a crash inside the engine fails every open call, and a new worker carries 
   assert.equal(await page.evaluate(async () => (await library.search("text")).hits.length), 2);
 });
 
-test("over thousands of chunks of varied length memory levels off, and a closed tab's work resumes", async (t) => {
-  const files = Object.fromEntries(
-    Object.entries(tinyBert()).map(([path, data]) => [`/tiny/${path}`, data]),
-  );
-  const { site, context, tab } = await visit(t, files);
-  // The reranker has no part in this.
-  await context.route("https://huggingface.co/**", (route) => route.abort());
-  const options = { model: `${site.url}tiny/`, workers: 1 };
-  const page = await tab(options);
-  const addRound = (round) =>
-    page.evaluate(async (round) => {
-      const text = (n) =>
-        `${round} ${Array.from({ length: 1 + ((n * 37) % 60) }, (_, m) => (n * m + n).toString(36)).join(" ")}`;
-      await library.add(
-        Array.from({ length: 600 }, (_, n) => ({ id: `${round}-${n}`, text: text(n) })),
-      );
-    }, round);
-  const sizes = [];
-  for (let round = 0; round < 3; round++) {
-    await addRound(round);
-    await page.evaluate(() => library.idle());
-    const memoryOf = async (name) =>
-      (await workerOf(page, name)).evaluate(() => wasmMemory.buffer.byteLength);
-    sizes.push([await memoryOf("neural"), await memoryOf("engine")]);
-  }
-  const [neural, engine] = sizes[0].map((first, index) => sizes.at(-1)[index] - first);
-  assert.equal(neural, 0);
-  // The engine keeps the index, and a bounded cache of the text.
-  assert.ok(engine < 1200 * 2000, `${engine} more bytes for 1,200 more chunks`);
+test(
+  "over thousands of chunks of varied length memory levels off, and a closed tab's work resumes",
+  SLOW,
+  async (t) => {
+    const files = Object.fromEntries(
+      Object.entries(tinyBert()).map(([path, data]) => [`/tiny/${path}`, data]),
+    );
+    const { site, context, tab } = await visit(t, files);
+    // The reranker has no part in this.
+    await context.route("https://huggingface.co/**", (route) => route.abort());
+    const options = { model: `${site.url}tiny/`, workers: 1 };
+    const page = await tab(options);
+    const addRound = (round) =>
+      page.evaluate(async (round) => {
+        const text = (n) =>
+          `${round} ${Array.from({ length: 1 + ((n * 37) % 60) }, (_, m) => (n * m + n).toString(36)).join(" ")}`;
+        await library.add(
+          Array.from({ length: 600 }, (_, n) => ({ id: `${round}-${n}`, text: text(n) })),
+        );
+      }, round);
+    const sizes = [];
+    for (let round = 0; round < 3; round++) {
+      await addRound(round);
+      await page.evaluate(() => library.idle());
+      const memoryOf = async (name) =>
+        (await workerOf(page, name)).evaluate(() => wasmMemory.buffer.byteLength);
+      sizes.push([await memoryOf("neural"), await memoryOf("engine")]);
+    }
+    const [neural, engine] = sizes[0].map((first, index) => sizes.at(-1)[index] - first);
+    assert.equal(neural, 0);
+    // The engine keeps the index, and a bounded cache of the text.
+    assert.ok(engine < 1200 * 2000, `${engine} more bytes for 1,200 more chunks`);
 
-  await page.evaluate(() => library.pause());
-  await addRound(3);
-  const reached = holdAt(site, { kind: "commit", count: 1 });
-  await page.evaluate(() => library.resume());
-  await reached;
-  await page.close();
-  const status = await (
-    await tab(options)
-  ).evaluate(() => library.idle().then(() => library.status));
-  assert.deepEqual([status.documents, status.pending], [2400, 0]);
-});
+    await page.evaluate(() => library.pause());
+    await addRound(3);
+    const reached = holdAt(site, { kind: "commit", count: 1 });
+    await page.evaluate(() => library.resume());
+    await reached;
+    await page.close();
+    const status = await (
+      await tab(options)
+    ).evaluate(() => library.idle().then(() => library.status));
+    assert.deepEqual([status.documents, status.pending], [2400, 0]);
+  },
+);
 
 for (const { version, database, contents } of FIXTURES) {
   test(`a database of version ${version} opens, and its pending deletion is finished`, async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launchChromium } from "../support/browser.js";
-import { IS_FULL_RUN, SLOW } from "../support/faults/scenarios.js";
+import { SLOW } from "../support/faults/scenarios.js";
 import { openModelPage } from "../support/model-page.js";
 import { cosine, reference, referenceVector, rows } from "../support/models.js";
 
@@ -29,22 +29,20 @@ async function openPage(t, inWorker = "") {
   return { ...opened, said };
 }
 
-test("the encoder and the reranker agree with onnxruntime", async (t) => {
+test("the encoder and the reranker agree with onnxruntime", SLOW, async (t) => {
   const { run, said } = await openPage(t);
-  // The software adapter takes half a minute over the long ones.
-  const chosen = IS_FULL_RUN ? [0, 1, 2, 3, 4] : [3, 4];
-  const texts = chosen.map((at) => reference.passages[at]);
+  const texts = reference.passages.slice(0, 5);
   const vectors = vectorsOf(await run("passage", { runtime: "webgpu" }, texts));
   const logits = await run("rerank", { runtime: "webgpu" }, texts);
-  chosen.forEach((at, own) => {
+  texts.forEach((text, at) => {
     const expected = referenceVector(reference.embedders["all-MiniLM-L6-v2"].passages[at]);
-    assert.ok(cosine(vectors[own], expected) >= 0.99, texts[own]);
-    assert.ok(Math.abs(logits[own] - reference.logits[at]) < 0.4, `${logits}`);
+    assert.ok(cosine(vectors[at], expected) >= 0.99, text);
+    assert.ok(Math.abs(logits[at] - reference.logits[at]) < 0.4, `${logits}`);
   });
   assert.deepEqual(said, ["submit", "submit"]);
 });
 
-test("the work of a lost device is done on the processor", async (t) => {
+test("the work of a lost device is done on the processor", SLOW, async (t) => {
   const { run, said } = await openPage(
     t,
     `const { createCommandEncoder } = GPUDevice.prototype;

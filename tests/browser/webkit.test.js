@@ -7,12 +7,13 @@ import { citelet, scratchFolder } from "../support/cli.js";
 import { serveFolder } from "../support/host.js";
 import { SITE } from "../support/site.js";
 import { launchWebKit } from "../support/webkit.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 const ENTER = "\uE007";
 
 test(
   "in WebKit",
-  { skip: process.platform !== "linux" && "WebKitGTK runs on Linux" },
+  { skip: process.platform === "linux" ? SLOW.skip : "WebKitGTK runs on Linux" },
   async (t) => {
     const page = await launchWebKit(t);
     const find = (selector, text = "") =>

@@ -12,6 +12,7 @@ import { buildSite, publishApp } from "citelet/publish";
 import { citelet, scratchFolder } from "../support/cli.js";
 import { ROOT, snippets } from "../support/package.js";
 import { page, SITE } from "../support/site.js";
+import { SLOW } from "../support/faults/scenarios.js";
 
 const DOCS = {
   "docs/lease.txt": "Give sixty days of notice.",
@@ -100,7 +101,7 @@ test("a caller that refuses the contents stops the publication", async (t) => {
   assert.ok(!existsSync(out));
 });
 
-test("an app's vectors are used again, and a damaged app is made whole", async (t) => {
+test("an app's vectors are used again, and a damaged app is made whole", SLOW, async (t) => {
   const root = await scratchFolder(t, DOCS);
   const [docs, out] = [join(root, "docs"), join(root, "out")];
   async function publish() {
