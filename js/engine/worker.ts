@@ -2,14 +2,21 @@
 
 import { platform } from "#platform";
 import { storage } from "#storage";
-import type { Endpoint, Extras, Hit, ModelIdentity, Question } from "../generated/core.ts";
+import type {
+  DocumentInfo,
+  Endpoint,
+  Extras,
+  Hit,
+  ModelIdentity,
+  Question,
+} from "../generated/core.ts";
 import init, * as wasm from "../generated/engine.js";
 import { toFailure } from "../runtime/errors.ts";
 import { connect, move, type Bytes, type Remote } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
 import type { PageOptions } from "../types/documents.ts";
 import type { ExportDetails } from "../types/library.ts";
-import type { Filter, SearchOptions } from "../types/search.ts";
+import type { AnyFilter, SearchOptions } from "../types/search.ts";
 import { bindJob, transport } from "./job.ts";
 import { OpenLibraries, placeOf } from "./libraries.ts";
 import type {
@@ -27,6 +34,11 @@ let libraries: OpenLibraries;
 let upkeep: wasm.Upkeep;
 
 const own = () => libraries.own();
+
+/** The core keeps text apart from other values, as the first release's Rust programs expect. */
+function withAllMetadata({ typedMetadata, ...info }: DocumentInfo & { typedMetadata?: object }) {
+  return { ...info, metadata: { ...info.metadata, ...typedMetadata } };
+}
 
 const zip = {
   getLength: () => host.zipLength(),
@@ -83,11 +95,14 @@ const engine = {
   changeTags: async (sources: string[], added: string[], removed: string[]) =>
     (await own()).changeTags(sources, added, removed),
   compact: async () => (await own()).compact(),
-  page: async (request: PageOptions) => (await own()).page(request),
+  async page(request: PageOptions) {
+    const page = await (await own()).page(request);
+    return { ...page, documents: page.documents.map(withAllMetadata) };
+  },
   paths: async (request: PageOptions) => (await own()).paths(request),
-  counts: async (filter: Filter) => (await own()).counts(filter),
+  counts: async (filter: AnyFilter) => (await own()).counts(filter),
   warm: () => libraries.warm(),
-  list: async (filter: Filter) => (await own()).list(filter),
+  list: async (filter: AnyFilter) => (await (await own()).list(filter)).map(withAllMetadata),
   text: async (source: string, from: number, to: number) => (await own()).text(source, from, to),
   locate: async (source: string, text: string, near: number) =>
     (await own()).locate(source, text, near),
@@ -100,11 +115,11 @@ const engine = {
   removeNotes: async (ids: string[]) => (await own()).removeNotes(ids),
   setInstructions: async (text: string) => (await own()).setInstructions(text),
   summary: async (source: string) => (await own()).summary(source),
-  suggestQuestions: async (filter: Filter) => (await own()).suggestQuestions(filter),
+  suggestQuestions: async (filter: AnyFilter) => (await own()).suggestQuestions(filter),
   compare: async (before: string, after: string) => (await own()).compare(before, after),
   similar: (source: string, reach: Reach) =>
     libraries.withSearcher(reach, (one) => one.similar(source)),
-  overview: (filter: Filter, reach: Reach) =>
+  overview: (filter: AnyFilter, reach: Reach) =>
     libraries.withSearcher(reach, (one) => one.overview(filter)),
   useModel: async (model: ModelIdentity) => (await own()).useModel(model),
   useSparseModel: async (id?: string) => (await own()).useSparseModel(id),
@@ -157,9 +172,9 @@ const engine = {
     libraries.withSearcher(reach, (one) => one.writeBrief(kind, options, bindJob(job, host))),
   estimateBrief: (options: object, job: Job) =>
     libraries.withSearcher({ also: [] }, (one) => one.estimateBrief(options, bindJob(job, host))),
-  estimateNotes: (filter: Filter, job: Job) =>
+  estimateNotes: (filter: AnyFilter, job: Job) =>
     libraries.withSearcher({ also: [] }, (one) => one.estimateNotes(filter, bindJob(job, host))),
-  writeNotes: (filter: Filter, job: Job) =>
+  writeNotes: (filter: AnyFilter, job: Job) =>
     libraries.withSearcher({ also: [] }, (one) => one.writeNotes(filter, bindJob(job, host))),
 };
 

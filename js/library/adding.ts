@@ -5,20 +5,29 @@ import type { AddOutcome, Markup } from "../generated/core.ts";
 import { checkDetails, markupOf } from "../options/library.ts";
 import { unlessAborted } from "../runtime/abort.ts";
 import { newError } from "../runtime/errors.ts";
-import type { AddOptions, AddResult, FileInput, Input, RecordInput } from "../types/documents.ts";
+import type {
+  AddOptions,
+  AddResult,
+  FileInput,
+  Input,
+  RecordInput,
+  Typed,
+} from "../types/documents.ts";
 import { Call } from "./call.ts";
 import { bytesOf, liesIn, normalize, sha256, sourceOf } from "./inputs.ts";
 import { asRereadFailure } from "./rereading.ts";
 
-const contentOf = ({ id, text, title, url, date, tags, metadata }: RecordInput) => {
+const contentOf = ({ id, text, title, url, date, tags, metadata }: Typed<RecordInput>) => {
   return { source: id, text, title, url, date, tags, metadata };
 };
 
-const keyOf = (record: RecordInput) => JSON.stringify([contentOf(record), markupOf(record)]);
+type Unchecked = Omit<Addition, "date" | "metadata"> & Pick<Typed<FileInput>, "date" | "metadata">;
+
+const keyOf = (record: Typed<RecordInput>) => JSON.stringify([contentOf(record), markupOf(record)]);
 
 export class AddCall extends Call<AddOptions> {
   private readonly hashes = new Map<string, string>();
-  private readonly records = new Map<string, RecordInput>();
+  private readonly records = new Map<string, Typed<RecordInput>>();
   /** Those that were read to their end. */
   private readonly zips: string[] = [];
   /** The unchanged files that are read only because they are outdated. */
@@ -37,7 +46,7 @@ export class AddCall extends Call<AddOptions> {
     return this.finish();
   }
 
-  private addRecord(record: RecordInput) {
+  private addRecord(record: Typed<RecordInput>) {
     const { id } = record;
     const markup = markupOf(record);
     const earlier = this.records.get(id);
@@ -49,18 +58,28 @@ export class AddCall extends Call<AddOptions> {
       return this.fail(id, newError("duplicate-source", message));
     }
     if (markup) return this.inTurn(id, () => this.readRecord(record, markup));
-    return this.saveChecked(record.prepared ?? contentOf(record));
+    return this.saveChecked(
+      record.prepared ?? { ...contentOf(record), addedBy: this.options.addedBy },
+    );
   }
 
-  private async readRecord(record: RecordInput, markup: Markup): Promise<void> {
+  private async readRecord(record: Typed<RecordInput>, markup: Markup): Promise<void> {
     const { text, ...details } = contentOf(record);
-    const { embedLargeTables, reread } = this.options;
+    const { embedLargeTables, reread, addedBy } = this.options;
     const document = await this.queue.reader.readMarkup(markup, text, this.signal);
     const original = new TextEncoder().encode(text);
-    await this.saveChecked({ ...details, markup, original, document, embedLargeTables, reread });
+    await this.saveChecked({
+      ...details,
+      markup,
+      original,
+      document,
+      embedLargeTables,
+      reread,
+      addedBy,
+    });
   }
 
-  private async read(input: FileInput): Promise<void> {
+  private async read(input: Typed<FileInput>): Promise<void> {
     const { path, date, tags, metadata } = input;
     const { password, ocr, embedLargeTables, reread, addedBy, signal } = this.options;
     // With these, the same bytes may give more than they did.
@@ -70,7 +89,11 @@ export class AddCall extends Call<AddOptions> {
     // The caller's function may never return, and other calls need the lane.
     const bytes = await unlessAborted(signal, bytesOf(input));
     const hash = await sha256(bytes);
-    if (await this.isKnown(path, hash, force)) return super.settle(path, { state: "unchanged" });
+    if (this.wasMet(path, hash)) return super.settle(path, { state: "unchanged" });
+    if (!force && (await this.isStored(path, hash))) {
+      if (metadata) return this.saveChecked({ source: path, hash, metadata });
+      return super.settle(path, { state: "unchanged" });
+    }
 
     let isZip = false;
     const meet = (source: string) => {
@@ -117,26 +140,32 @@ export class AddCall extends Call<AddOptions> {
     if (former.length > 0) this.result.removed = await engine.remove(former);
   }
 
-  private saveChecked({ title, url, date, tags, metadata, ...addition }: Addition) {
+  private saveChecked({ title, url, date, tags, metadata, ...addition }: Unchecked) {
     try {
-      const { chunking } = this.options;
-      return this.save({
-        ...addition,
-        chunking,
-        ...checkDetails({ title, url, date, tags, metadata }),
+      const { metadata: typedMetadata, ...details } = checkDetails({
+        title,
+        url,
+        date,
+        tags,
+        metadata,
       });
+      const { chunking } = this.options;
+      return this.save({ ...addition, ...(details as Partial<Addition>), typedMetadata, chunking });
     } catch (error) {
       return this.fail(addition.source, error);
     }
   }
 
-  /** Saves parsing a file that the library has, or that this call has met already. */
-  private async isKnown(path: string, hash: string, force: boolean): Promise<boolean> {
+  private wasMet(path: string, hash: string): boolean {
     const earlier = this.hashes.get(path);
-    if (earlier === hash) return true;
-    if (earlier) throw newError("duplicate-source", `Another file has the same path, "${path}".`);
+    if (earlier && earlier !== hash)
+      throw newError("duplicate-source", `Another file has the same path, "${path}".`);
     this.hashes.set(path, hash);
-    if (force) return false;
+    return earlier === hash;
+  }
+
+  /** Saves parsing a file that the library has. */
+  private async isStored(path: string, hash: string): Promise<boolean> {
     const engine = await this.queue.engine.remote();
     if ((await engine.hashOf(path)) !== hash) return false;
     const { chunking, reread } = this.options;

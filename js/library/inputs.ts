@@ -3,15 +3,15 @@
 import { CiteletError, newError, toFailure } from "../runtime/errors.ts";
 import { checkFileSize } from "../formats/index.ts";
 import type { Bytes } from "../runtime/rpc.ts";
-import type { FileInput, Input, RecordInput } from "../types/documents.ts";
+import type { FileInput, Input, RecordInput, Typed } from "../types/documents.ts";
 
-function fromFile(file: File): FileInput {
+function fromFile(file: File): Typed<FileInput> {
   const modified = new Date(file.lastModified);
   const date = file.lastModified > 0 ? modified.toISOString().slice(0, 10) : undefined;
   return { path: file.webkitRelativePath || file.name, data: file, date };
 }
 
-export function normalize(input: Input): FileInput | RecordInput {
+export function normalize(input: Input): Typed<FileInput> | Typed<RecordInput> {
   if (input instanceof Blob && "name" in input) return normalize(fromFile(input));
   if (typeof input === "object" && input !== null) {
     // macOS spells accents in file names apart, and other systems together.
@@ -26,7 +26,7 @@ export function normalize(input: Input): FileInput | RecordInput {
   );
 }
 
-export const sourceOf = (input: FileInput | RecordInput) =>
+export const sourceOf = (input: Typed<FileInput> | Typed<RecordInput>) =>
   "path" in input ? input.path : input.id;
 
 /** Whether a path is one of these, or lies in a folder or a zip that is. */
@@ -36,7 +36,7 @@ export function liesIn(path: string, others: Set<string>): boolean {
   return false;
 }
 
-export async function bytesOf({ data }: FileInput): Promise<Bytes> {
+export async function bytesOf({ data }: Typed<FileInput>): Promise<Bytes> {
   try {
     if (!(data instanceof Blob))
       return new Uint8Array(typeof data === "function" ? await data() : data);

@@ -7,7 +7,8 @@ import { createReader, type Reader } from "../formats/index.ts";
 import type * as Core from "../generated/core.ts";
 import { Models } from "../models/index.ts";
 import { checkString } from "../options/check.ts";
-import { checkAdd, checkAsk, checkExport, checkFilter, checkNotes } from "../options/library.ts";
+import { checkAdd, checkAsk, checkExport, checkNotes } from "../options/library.ts";
+import { checkFilter } from "../options/filter.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
 import { checkPage, checkPassage, checkTagChange, historySources } from "../options/library.ts";
 import { checkUpdate } from "../options/library.ts";
@@ -26,7 +27,7 @@ import type {
   TagChange,
 } from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
-import type { Filter, SearchOptions } from "../types/search.ts";
+import type { AnyFilter, SearchOptions } from "../types/search.ts";
 import type { SavedChat } from "../types/notes.ts";
 import type * as Study from "../types/study.ts";
 import { briefEvents, estimateBrief } from "./briefing.ts";
@@ -252,12 +253,12 @@ export class Library {
   }
 
   /** How many documents there are: in all, and for each tag, folder and format. */
-  async counts(filter?: Filter): Promise<Core.Counts> {
+  async counts(filter?: AnyFilter): Promise<Core.Counts> {
     return (await this.engine.remote()).counts(checkFilter(filter));
   }
 
   /** The documents, by path. */
-  async list(filter?: Filter): Promise<Core.DocumentInfo[]> {
+  async list(filter?: AnyFilter): Promise<Core.DocumentInfo[]> {
     return (await this.engine.remote()).list(checkFilter(filter));
   }
 
@@ -298,12 +299,12 @@ export class Library {
   }
 
   /** The documents grouped by topic, and those that nearly repeat each other. */
-  async overview(filter?: Filter): Promise<Study.Overview> {
+  async overview(filter?: AnyFilter): Promise<Study.Overview> {
     return (await this.engine.remote()).overview(checkFilter(filter), this.reach());
   }
 
   /** Up to four questions that the documents can answer. No model is used. */
-  async suggestQuestions(filter?: Filter): Promise<string[]> {
+  async suggestQuestions(filter?: AnyFilter): Promise<string[]> {
     return (await this.engine.remote()).suggestQuestions(checkFilter(filter));
   }
 

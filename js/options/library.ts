@@ -3,13 +3,14 @@
 import { newError } from "../runtime/errors.ts";
 import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
-import type { PageOptions, SavedPassage, TagChange } from "../types/documents.ts";
+import type { PageOptions, SavedPassage, TagChange, Typed } from "../types/documents.ts";
 import type { EmbeddingEndpoint, ExportOptions, OpenOptions } from "../types/library.ts";
-import type { FacetChoice, Filter, SearchOptions } from "../types/search.ts";
+import type { FacetChoice, SearchOptions } from "../types/search.ts";
 import type { BriefKind, BriefOptions, DocumentChange, ReviewOptions } from "../types/study.ts";
 import type { Rule, Rules } from "./check.ts";
 import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
-import { object, oneOf, optionsOf, recordOf, rule, string, whole } from "./check.ts";
+import { object, oneOf, optionsOf, rule, string, whole } from "./check.ts";
+import { date, filter, metadata, nestedFilter } from "./filter.ts";
 
 const has = (value: unknown, method: string) => typeof Object(value)[method] === "function";
 
@@ -24,22 +25,6 @@ const also = listOf(
   "libraries",
   rule("an open library", (value) => has(Object(value).engine, "remote")),
 );
-
-const filter = object(
-  {
-    sources: strings,
-    folders: strings,
-    formats: strings,
-    tags: strings,
-    tagGroups: listOf("arrays of strings", strings),
-    languages: strings,
-    from: string,
-    to: string,
-  } satisfies Rules<Filter>,
-  "filter",
-);
-
-const nestedFilter: Rule = (value, { name }) => filter(value, { name, code: "invalid-filter" });
 
 const server = object({
   provider: string,
@@ -274,8 +259,9 @@ export const checkUpdate = checker<DocumentChange>(
     folder: string,
     title: string,
     author: string,
-    date: string,
+    date,
     tags: strings,
+    metadata,
   } satisfies Rules<DocumentChange>),
   "change",
   "invalid-input",
@@ -308,10 +294,9 @@ export function checkQuestions(given: readonly string[]): string[] {
 }
 
 export const checkProbe = optionsOf<Answers.ProbeOptions>({ assets: address, signal });
-export const checkFilter = checker<Filter>(filter, "filter", "invalid-filter");
 export const checkEndpoint = checker<Answers.Endpoint>(server, "endpoint", "invalid-endpoint");
-export const checkDetails = checker<Partial<RecordInput>>(
-  object({ title: string, url: string, date: string, tags: strings, metadata: recordOf(string) }),
+export const checkDetails = checker<Partial<Typed<RecordInput>>>(
+  object({ title: string, url: string, date, tags: strings, metadata }),
   "",
   "invalid-input",
 );
@@ -323,7 +308,7 @@ const checkFormat = checker<string>(
 );
 
 /** Nothing for plain text. */
-export function markupOf(record: RecordInput): Markup | undefined {
+export function markupOf(record: Pick<RecordInput, "format">): Markup | undefined {
   const format = checkFormat(record.format ?? "text");
   return format === "markdown" || format === "html" ? format : undefined;
 }

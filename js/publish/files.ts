@@ -10,6 +10,7 @@ import { realPathOf } from "./paths.ts";
 
 /** Hidden files, dependencies, and what Windows and Office leave beside documents. */
 const CLUTTER = /^(\.|~\$|(node_modules|__MACOSX|thumbs\.db|desktop\.ini)$)/i;
+export const isClutter = (name: string) => CLUTTER.test(name);
 
 /**
  * The files at `root`, without the folder `out`. Their paths start with `name`, if there is one. A
@@ -35,7 +36,7 @@ export async function findFiles(root: string, out: string, name = ""): Promise<F
       // A library is no document.
       if (file !== root && (real === skip || entries.some((one) => one.name === MANIFEST))) return;
       for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        if (CLUTTER.test(entry.name)) continue;
+        if (isClutter(entry.name)) continue;
         const [inner, innerPath] = [
           join(file, entry.name),
           path ? `${path}/${entry.name}` : entry.name,

@@ -1,7 +1,7 @@
 // The types of answering that hold functions or signals. The rest are generated from the core.
 
 import type * as Core from "../generated/core.ts";
-import type { Filter, RetrievalOptions } from "./search.ts";
+import type { AnyFilter, RetrievalOptions } from "./search.ts";
 
 // prettier-ignore
 export type {
@@ -101,6 +101,6 @@ export interface AnswerStages {
  */
 export interface NotesOptions extends GenerationOptions {
   endpoint: Core.Endpoint | CustomGenerator;
-  filter?: Filter;
+  filter?: AnyFilter;
   onProgress?(progress: { source: string; done: number; total: number }): void;
 }

@@ -1,5 +1,5 @@
 import type { Chunking, CorePageRequest, Failure, Markup } from "../generated/core.ts";
-import type { Filter } from "./search.ts";
+import type { AnyFilter, Metadata } from "./search.ts";
 
 // prettier-ignore
 export type {
@@ -13,7 +13,7 @@ export interface FileInput {
   path: string;
   /** A function is called when the file's turn comes, so a large folder is never held whole. */
   data: Blob | Uint8Array | (() => Promise<Uint8Array>);
-  /** `YYYY-MM-DD`, used when the file states no date of its own. */
+  /** `YYYY-MM-DD` or an ISO timestamp. Its day is used when the file states no date of its own. */
   date?: string;
   tags?: string[];
   metadata?: Record<string, string>;
@@ -37,7 +37,10 @@ export interface RecordInput {
   prepared?: { source: string };
 }
 
-export type Input = File | FileInput | RecordInput;
+/** A file or a record whose date may be a `Date`, and whose metadata may be of any kind. */
+export type Typed<T> = Omit<T, "date" | "metadata"> & { date?: string | Date; metadata?: Metadata };
+
+export type Input = File | Typed<FileInput> | Typed<RecordInput>;
 
 export interface ReadOptions {
   password?: string;
@@ -56,7 +59,7 @@ export interface AddOptions extends ReadOptions {
   reread?: boolean;
   /** @internal Read even the files that the library has already. */
   force?: boolean;
-  /** @internal Noted with each file, so that `citelet index` knows its own. */
+  /** @internal Noted with each document, so that `citelet index` knows its own. */
   addedBy?: string;
 }
 
@@ -87,7 +90,7 @@ export interface AddResult {
 
 export interface RereadOptions extends ReadOptions {
   /** Leave the other documents alone. */
-  filter?: Filter;
+  filter?: AnyFilter;
   signal?: AbortSignal;
   /** Each document is reported as `queued` before the first is read. */
   onProgress?(progress: AddProgress): void;
@@ -113,7 +116,7 @@ export interface SavedPassage {
 }
 
 export interface PageOptions extends Partial<Omit<CorePageRequest, "filter">> {
-  filter?: Filter;
+  filter?: AnyFilter;
 }
 
 export interface TagChange {

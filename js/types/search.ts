@@ -21,7 +21,30 @@ export interface Turn extends Core.Turn {
 }
 
 /** A document passes when it meets every condition given; a list is met by any of its entries. */
-export type Filter = Partial<Core.CoreFilter>;
+export type Filter = Conditions<string>;
+
+interface Conditions<When> extends Partial<Omit<Core.CoreFilter, "from" | "to">> {
+  /** The first day to include: `YYYY`, `YYYY-MM`, `YYYY-MM-DD`, an ISO timestamp or a `Date`. */
+  from?: When;
+  /** The last day to include. */
+  to?: When;
+  /** By key: a value, a list of which any will do, or bounds. A document that lacks the key fails. */
+  metadata?: Record<string, MetadataValue | Bounds>;
+  not?: Conditions<When>;
+  any?: Conditions<When>[];
+  all?: Conditions<When>[];
+}
+
+/** What every method takes. In a plain `Filter` the dates are strings, so it can be kept as JSON. */
+export type AnyFilter = Conditions<string | Date>;
+
+type Scalar = string | number | boolean | Date;
+
+/** A `Date` comes back as an ISO timestamp. */
+export type MetadataValue = Scalar | readonly Scalar[];
+export type Metadata = Record<string, MetadataValue>;
+
+export type Bounds = Partial<Record<"gt" | "gte" | "lt" | "lte", Scalar>>;
 
 /** A document must have one value of each list that is not empty. */
 export type FacetChoice = Partial<Core.CoreFacetChoice>;
@@ -35,7 +58,7 @@ export type RetrievalOptions = Omit<
 export interface SearchOptions extends Partial<
   Omit<Core.CoreSearchOptions, "filter" | "history" | "facets">
 > {
-  filter?: Filter;
+  filter?: AnyFilter;
   /** Counts the matches in `totals`, and narrows them to the values given. `{}` only counts. */
   facets?: FacetChoice;
   /** Earlier turns, oldest first, from which a follow-up takes its subject with no LLM. */

@@ -2,12 +2,20 @@
 
 import type * as Core from "../generated/core.ts";
 import type { AskEvent, AskOptions, GenerationOptions } from "./answers.ts";
+import type { Metadata } from "./search.ts";
 
 // prettier-ignore
 export type {
-  BriefKind, Change, ChangeKind, Comparison, DocumentChange, NearDuplicates, Overview,
+  BriefKind, Change, ChangeKind, Comparison, NearDuplicates, Overview,
   SimilarDocument, Summary, Topic, Version,
 } from "../generated/core.ts";
+
+export interface DocumentChange extends Omit<Core.DocumentChange, "date"> {
+  /** `YYYY`, `YYYY-MM`, `YYYY-MM-DD`, an ISO timestamp or a `Date`. */
+  date?: string | Date;
+  /** It replaces all that the document has. */
+  metadata?: Metadata;
+}
 
 /** With no `endpoint`, the cells are quotations. */
 export interface ReviewOptions

@@ -102,7 +102,8 @@ impl Catalog {
                     page.is_spare = is_spare;
                     out.add(encode_deflated(&page))
                 });
-                pages.push(CatalogPage { first, id, spare });
+                let may_have_metadata = page.details.iter().any(|it| !it.all_metadata().is_empty());
+                pages.push(CatalogPage { first, id, spare, may_have_metadata });
                 (first, bytes) = (first + page.details.len() as u32, 0);
             }
         }

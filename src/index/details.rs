@@ -1,5 +1,6 @@
 //! A document's details, as they are stored.
 
+use super::Metadata;
 use crate::{PageRun, Warning, chunk::Chunking};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
@@ -57,6 +58,9 @@ pub struct MoreDetails {
     pub chunking: Option<Chunking>,
     #[serde(skip_serializing_if = "Corrected::is_nothing")]
     pub corrected: Corrected,
+    /// The values that are not text.
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    pub typed_metadata: Metadata,
 }
 
 /// The details that were set after the document was added, and that no reader may undo.
@@ -66,6 +70,7 @@ pub struct Corrected {
     pub title: bool,
     pub author: bool,
     pub date: bool,
+    pub metadata: bool,
 }
 
 impl Corrected {

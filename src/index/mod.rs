@@ -18,6 +18,7 @@ mod live;
 mod lookups;
 mod mask;
 mod merge;
+mod metadata;
 mod names;
 mod numbers;
 mod posting_list;
@@ -37,6 +38,8 @@ pub use details::{Corrected, Markup, MoreDetails, RECORD_FORMAT, StoredDocument,
 pub use header::{DocumentEntry, document_key};
 pub use mask::Mask;
 pub use merge::merge;
+pub(crate) use metadata::split_metadata;
+pub use metadata::{Metadata, MetadataValue};
 pub use names::TextKeys;
 pub use posting_list::{Cursor, PostingList};
 pub use segment::Segment;

@@ -2,7 +2,8 @@
 //! through the cache.
 
 use super::{
-    Batch, Catalog, DocumentEntry, Mask, PostingList, Record, StoredChunk, StoredDocument,
+    Batch, Catalog, DocumentEntry, Mask, Metadata, PostingList, Record, StoredChunk,
+    StoredDocument,
     dictionary::LAST,
     document_key, first_format,
     header::Header,
@@ -328,6 +329,13 @@ impl Segment {
         let page = self.catalog_page_of(document);
         let index = document - self.entry.catalog[page].first;
         Ok(self.catalog_page(page).await?.records[index as usize].clone())
+    }
+
+    pub(crate) async fn metadata(&self, document: u32) -> Result<Metadata> {
+        if !self.entry.catalog[self.catalog_page_of(document)].may_have_metadata {
+            return Ok(Metadata::new());
+        }
+        Ok(self.record(document).await?.info.all_metadata())
     }
 
     /// Visits each document's record with its number, deleted ones too.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    index::{MoreDetails, SegmentWriter, StoredChunk},
+    index::{MoreDetails, RECORD_FORMAT, SegmentWriter, StoredChunk, StoredDocument},
     storage::Output,
 };
 use rustc_hash::FxHashMap;
@@ -28,7 +28,7 @@ impl Library {
         let mut transaction = self.begin().await?;
         let mut hashes = FxHashMap::default();
         let mut writer = transaction.segment_writer();
-        let mut outcomes = Vec::new();
+        let (mut outcomes, mut restated) = (Vec::new(), FxHashMap::default());
         for new in documents {
             outcomes.push(match hashes.get(&new.source) {
                 Some(hash) if *hash == new.hash => AddOutcome::Unchanged,
@@ -37,12 +37,30 @@ impl Library {
                 },
                 None => {
                     hashes.insert(new.source.clone(), new.hash.clone());
-                    transaction.add(new, &mut writer, MAX_SEGMENT_CHUNKS).await?
+                    let given =
+                        new.given_metadata().map(|all| (new.source.clone(), new.hash.clone(), all));
+                    let mut outcome = transaction.add(new, &mut writer, MAX_SEGMENT_CHUNKS).await?;
+                    if let (AddOutcome::Unchanged, Some((source, hash, metadata))) =
+                        (&outcome, given)
+                        && transaction
+                            .stored_file(&source, &hash)
+                            .await?
+                            .is_some_and(|it| it.all_metadata() != metadata)
+                    {
+                        restated.insert(source, metadata);
+                        outcome = AddOutcome::Updated;
+                    }
+                    outcome
                 }
             });
         }
         if outcomes.iter().any(|outcome| matches!(outcome, AddOutcome::Added | AddOutcome::Updated))
         {
+            let found =
+                restated.keys().filter_map(|source| transaction.before.find(source)).collect();
+            let restate =
+                |info: &mut StoredDocument| info.set_metadata(restated[&info.source].clone());
+            transaction.change_details(found, &restate).await?;
             transaction.push_segment(writer).await?;
             transaction.commit().await?;
         }
@@ -64,6 +82,13 @@ pub(super) fn keep_notes(old: Vec<StoredChunk>, new: &mut [StoredChunk]) {
 }
 
 impl Transaction<'_> {
+    /// Only a file's hash leaves out its metadata.
+    async fn stored_file(&self, source: &str, hash: &str) -> Result<Option<StoredDocument>> {
+        let Some((segment, document)) = self.before.find(source) else { return Ok(None) };
+        let info = self.before.segments[segment].record(document).await?.info;
+        Ok((info.hash == hash && info.format != RECORD_FORMAT).then_some(info))
+    }
+
     pub(super) async fn add(
         &mut self,
         mut new: NewDocument,
@@ -107,7 +132,12 @@ impl Transaction<'_> {
         }
         let mut info = new.describe(earlier.map_or(&[], |record| &record.info.tags));
         if let Some(record) = earlier {
-            keep_corrections(&record.info, &mut info, is_same_version);
+            keep_corrections(
+                &record.info,
+                &mut info,
+                is_same_version,
+                new.given_metadata().is_some(),
+            );
         }
         let mut chunks = StoredChunk::all_of(&info, &new.document.blocks);
         if chunks.is_empty() {

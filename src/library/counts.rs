@@ -51,7 +51,7 @@ impl Library {
                     self.yield_if_due().await;
                     Ok(tally)
                 };
-                let key = segment.details_key((filter, &segment.entry.deleted));
+                let key = segment.details_key((filter.key(), &segment.entry.deleted));
                 all.take_in(&*segment.blobs.kept(key, load).await?);
             }
             Ok(all.into_counts())

@@ -28,7 +28,9 @@ citelet_document::errors! {
         UrlRunsCode => "invalid-input":
             "A document's url cannot be a javascript:, vbscript: or data: address.",
         NotADate { date: &'a str } => "invalid-input":
-            "\"{date}\" is not a date of the form YYYY-MM-DD.",
+            "\"{date}\" is not a date of the form YYYY-MM-DD, nor an ISO timestamp.",
+        NotMetadata { key: &'a str } => "invalid-input":
+            "The metadata \"{key}\" must be text, a finite number, true or false, or a list of those.",
         LargeTable => "keyword-only":
             "This table is so large that it is searched by keyword only, unless you ask to embed it.",
         Incomplete => "incomplete":

@@ -4,12 +4,15 @@ use super::error::DocumentError;
 use crate::{
     Block, BlockKind, Document, Result, Warning,
     chunk::Chunking,
-    index::{Markup, MoreDetails, RECORD_FORMAT, StoredDocument, links},
-    retrieval::is_date,
+    index::{
+        Markup, Metadata, MetadataValue, MoreDetails, RECORD_FORMAT, StoredDocument, links,
+        split_metadata,
+    },
+    retrieval::day_of,
     storage::{BlobId, encode},
     text::Language,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, mem};
 
 /// With more text than this in table rows, embedding takes minutes and helps little.
@@ -32,6 +35,9 @@ pub struct NewDocument {
     /// `None` keeps the tags of the document that this one replaces.
     pub tags: Option<Vec<String>>,
     pub metadata: BTreeMap<String, String>,
+    /// Values of any kind, beside `metadata`. An unchanged file keeps its own if neither is given.
+    #[cfg_attr(feature = "ts", ts(optional, type = "object"))]
+    pub typed_metadata: Option<Metadata>,
     pub embed_large_tables: bool,
     /// `None` keeps the way of the document that this one replaces.
     pub chunking: Option<Chunking>,
@@ -70,20 +76,35 @@ impl NewDocument {
                 .collect(),
             ..Document::default()
         };
-        self.hash =
-            BlobId::of(&encode(&(title, &text, &self.url, &self.date, &self.tags, &self.metadata)))
-                .to_string();
+        self.hash = self.hash_of_record((title, &text));
         self
     }
 
     /// Fills in the content from a record's text, and what a reader made of it.
     pub fn with_markup(mut self, markup: Markup, text: Vec<u8>, read: Document) -> Self {
         self.title = self.title.map(|title| title.trim().to_owned()).filter(|own| !own.is_empty());
-        let details = (&self.title, &self.url, &self.date, &self.tags, &self.metadata);
-        self.hash = BlobId::of(&encode(&(markup, &text, details))).to_string();
-        let date = self.date.clone().or(read.date);
+        self.hash = self.hash_of_record((markup, &text, &self.title));
+        let date = self.date.as_deref().and_then(day).or(read.date);
         let document = Document { format: RECORD_FORMAT.to_owned(), date, ..read };
         Self { markup: Some(markup), original: text, document, ..self }
+    }
+
+    /// With text alone in its metadata, it is the hash that the first release gave.
+    fn hash_of_record(&self, content: impl Serialize) -> String {
+        let (texts, others) = split_metadata(self.given_metadata().unwrap_or_default());
+        let mut bytes = encode(&(content, &self.url, &self.date, &self.tags, texts));
+        if !others.is_empty() {
+            bytes.extend(serde_json::to_vec(&others).expect("metadata is plain data"));
+        }
+        BlobId::of(&bytes).to_string()
+    }
+
+    pub(super) fn given_metadata(&self) -> Option<Metadata> {
+        let mut all = self.typed_metadata.clone();
+        for (key, text) in &self.metadata {
+            all.get_or_insert_default().insert(key.clone(), MetadataValue::Text(text.clone()));
+        }
+        all
     }
 
     /// Notes the usual adder of a file. One that is only read again keeps its own, even none.
@@ -95,6 +116,7 @@ impl NewDocument {
 
     pub(super) fn validate(&self) -> Result<()> {
         expect_source(&self.source)?;
+        expect_metadata(self.typed_metadata.as_ref())?;
         match &self.url {
             Some(url) if links::runs_code(url) => Err(DocumentError::UrlRunsCode.into()),
             Some(url) if url.len() > MAX_URL_BYTES => {
@@ -105,6 +127,7 @@ impl NewDocument {
     }
 
     pub(super) fn describe(&mut self, earlier_tags: &[String]) -> StoredDocument {
+        let (texts, typed_metadata) = split_metadata(self.given_metadata().unwrap_or_default());
         let document = &mut self.document;
         let title = self.title.as_ref().unwrap_or(&document.title).clone();
         // As a record of plain text is, one with nothing else is found by its title.
@@ -134,6 +157,7 @@ impl NewDocument {
             author: document.author.take(),
             slide_count: document.slide_count,
             page_numbers: mem::take(&mut document.page_numbers),
+            typed_metadata,
             ..MoreDetails::default()
         };
         StoredDocument {
@@ -144,10 +168,10 @@ impl NewDocument {
             hash: self.hash.clone(),
             bytes: if self.original.is_empty() { text_bytes } else { self.original.len() } as u64,
             language: language.code().to_owned(),
-            date: document.date.take().or(self.date.take()),
+            date: document.date.take().or(self.date.as_deref().and_then(day)),
             url: self.url.take(),
             tags: self.tags.take().unwrap_or_else(|| earlier_tags.to_vec()),
-            metadata: mem::take(&mut self.metadata).into_iter().collect(),
+            metadata: texts.into_iter().collect(),
             page_count: document.page_count,
             warnings: mem::take(&mut document.warnings),
             text_bytes: text_bytes as u32,
@@ -164,8 +188,18 @@ pub(super) fn expect_source(source: &str) -> Result<()> {
     }
 }
 
+/// What is stored of a date or a timestamp.
+pub(super) fn day(date: &str) -> Option<String> {
+    day_of(date).map(String::from)
+}
+
+pub(super) fn expect_metadata(metadata: Option<&Metadata>) -> Result<()> {
+    let wrong = metadata.into_iter().flatten().find(|(_, value)| !value.is_valid());
+    wrong.map_or(Ok(()), |(key, _)| Err(DocumentError::NotMetadata { key }.into()))
+}
+
 pub(super) fn expect_date(date: Option<&str>) -> Result<()> {
-    let wrong = date.filter(|date| !is_date(date));
+    let wrong = date.filter(|date| day_of(date).is_none());
     wrong.map_or(Ok(()), |date| Err(DocumentError::NotADate { date }.into()))
 }
 

@@ -36,7 +36,7 @@ impl NewDocument {
         self.document.date = earlier.date.clone().or(self.document.date.take());
         self.url = earlier.url.clone();
         self.tags = Some(earlier.tags.clone());
-        self.metadata = earlier.metadata.iter().cloned().collect();
+        self.typed_metadata = self.given_metadata().or_else(|| Some(earlier.all_metadata()));
         self.embed_large_tables |= !earlier.keyword_only;
         self.added_by = more.added_by.or(self.added_by.take());
     }
@@ -75,12 +75,13 @@ impl NewDocument {
     }
 }
 
-/// A file's new version keeps a corrected title and author, and has a date of its own. A record's
-/// new version comes with all its details.
+/// A file's new version keeps a corrected title, author and metadata, and has a date of its own. A
+/// record's new version comes with all its details.
 pub(super) fn keep_corrections(
     earlier: &StoredDocument,
     new: &mut StoredDocument,
     is_same_version: bool,
+    has_own_metadata: bool,
 ) {
     let (old, mut more) = (MoreDetails::of(earlier), MoreDetails::of(new));
     if !is_same_version && (new.format == RECORD_FORMAT || more.has_given_title) {
@@ -97,6 +98,9 @@ pub(super) fn keep_corrections(
         new.date.clone_from(&earlier.date);
     }
     new.more_details = more.to_stored();
+    if more.corrected.metadata && !has_own_metadata {
+        new.set_metadata(earlier.all_metadata());
+    }
 }
 
 /// Those about unread text that the earlier reading lacked. Their wording may have changed.

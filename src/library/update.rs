@@ -3,13 +3,13 @@
 use super::{
     Library, MAX_SEGMENT_CHUNKS,
     error::DocumentError,
-    new_document::{expect_date, expect_source},
+    new_document::{day, expect_date, expect_metadata, expect_source},
     rewrite::finish_with_vectors_of,
     transaction::Transaction,
 };
 use crate::{
     Result,
-    index::{MoreDetails, SegmentWriter, StoredChunk, StoredDocument, file_stem},
+    index::{Metadata, MoreDetails, SegmentWriter, StoredChunk, StoredDocument, file_stem},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -28,9 +28,12 @@ pub struct DocumentChange {
     pub folder: Option<String>,
     pub title: Option<String>,
     pub author: Option<String>,
-    /// `YYYY`, `YYYY-MM` or `YYYY-MM-DD`.
+    /// `YYYY`, `YYYY-MM`, `YYYY-MM-DD`, or a timestamp, of which the day is kept.
     pub date: Option<String>,
     pub tags: Option<Vec<String>>,
+    /// It replaces all that the document has.
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub metadata: Option<Metadata>,
 }
 
 impl DocumentChange {
@@ -41,6 +44,7 @@ impl DocumentChange {
         if self.title.as_ref().is_some_and(|title| title.trim().is_empty()) {
             return Err(DocumentError::EmptyTitle.into());
         }
+        expect_metadata(self.metadata.as_ref())?;
         expect_date(self.date.as_deref().filter(|date| !date.is_empty()))
     }
 
@@ -70,12 +74,16 @@ impl DocumentChange {
             (more.author, more.corrected.author) = (filled(author), true);
         }
         if let Some(date) = &self.date {
-            (info.date, more.corrected.date) = (filled(date), true);
+            (info.date, more.corrected.date) = (day(date), true);
         }
         if let Some(tags) = &self.tags {
             info.tags.clone_from(tags);
         }
+        more.corrected.metadata |= self.metadata.is_some();
         info.more_details = more.to_stored();
+        if let Some(metadata) = &self.metadata {
+            info.set_metadata(metadata.clone());
+        }
     }
 }
 

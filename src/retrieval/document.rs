@@ -1,6 +1,6 @@
 use crate::{
     PageRun, Warning,
-    index::{self, Markup, MoreDetails, StoredDocument},
+    index::{self, Markup, Metadata, MoreDetails, StoredDocument},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -25,7 +25,12 @@ pub struct DocumentInfo {
     pub author: Option<String>,
     pub url: Option<String>,
     pub tags: Vec<String>,
+    #[cfg_attr(feature = "ts", ts(type = "{ [key in string]: any }"))]
     pub metadata: BTreeMap<String, String>,
+    /// The values of its metadata that are not text.
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub typed_metadata: Metadata,
     pub page_count: Option<u32>,
     pub slide_count: Option<u32>,
     /// The printed page numbers that differ from the pages' positions in the file.
@@ -41,6 +46,7 @@ pub struct DocumentInfo {
     /// True if the document is never embedded.
     pub keyword_only: bool,
     /// For a file, `index` if `citelet index` added it, else `api`. Version 0.1.0 did not note it.
+    /// For a record, `index-records` if that command added it.
     pub added_by: Option<String>,
     /// For a record that was added as Markdown or HTML.
     pub markup: Option<Markup>,
@@ -60,8 +66,11 @@ impl DocumentInfo {
     pub(crate) fn new(stored: StoredDocument, library: &str, embedded: u32) -> Self {
         let more = MoreDetails::of(&stored);
         let (outdated, needs_ocr) = (more.is_outdated(&stored.format), more.needs_ocr(&stored));
-        let MoreDetails { author, slide_count, page_numbers, added_by, markup, .. } = more;
+        let MoreDetails {
+            author, slide_count, page_numbers, added_by, markup, typed_metadata, ..
+        } = more;
         Self {
+            typed_metadata,
             markup,
             outdated,
             needs_ocr,

@@ -5,7 +5,7 @@ citelet_document::errors! {
         OutOfRange { name: &'a str, most: f32 } => "invalid-option":
             "{name} must be between 0 and {most}.",
         NotADate { date: &'a str } => "invalid-filter":
-            "\"{date}\" is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD.",
+            "\"{date}\" is not a date. Write YYYY, YYYY-MM, YYYY-MM-DD or an ISO timestamp.",
         BadLogits => "invalid-embedding": "The reranker did not return one number for each passage.",
         NoVectors { cause: &'a str } => "no-vectors": "{cause}, so only keywords were searched.",
         PhraseNotFound => "phrase-not-found":

@@ -2,7 +2,9 @@
 
 mod abbreviations;
 mod by_document;
+mod comparison;
 mod corpus;
+mod dates;
 mod document;
 mod early;
 mod error;
@@ -34,10 +36,14 @@ mod stand_in;
 pub(crate) mod vector;
 mod verdict;
 
+pub use crate::index::{Metadata, MetadataValue};
+pub use comparison::{Bounds, MetadataCondition};
 pub use corpus::{Corpus, Embedded, Narrowed};
+pub(crate) use dates::day_of;
+pub use dates::is_date;
 pub use document::DocumentInfo;
 pub use facets::Facet;
-pub use filter::{Filter, is_date};
+pub use filter::Filter;
 pub use request::{FacetChoice, Fusion, Mode, Role, SearchOptions, Sort, Turn};
 pub use results::{
     Correction, Evidence, Hit, Listed, Notice, Retrieval, SearchResult, Totals, Verdict,

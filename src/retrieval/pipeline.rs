@@ -1,7 +1,7 @@
 //! Runs the stages of one query in order.
 
 use super::{
-    Evidence, Mode, Notice, Retrieval, Scope, Scored, SearchOptions, Verdict,
+    Evidence, Hit, Mode, Notice, Retrieval, Scope, Scored, SearchOptions, Verdict,
     error::QueryError,
     evidence::{self, Signals},
     first_stage::Found,
@@ -112,12 +112,12 @@ pub async fn search(
     let lowest = ranking.last().map_or(0.0, |last| last.score);
     ranking.extend(outside.into_iter().map(|one| Scored { score: one.score.min(lowest), ..one }));
     let all = match asked.lists_matches() {
-        true => listing::matches(&ranking, &with_all_words),
+        true => listing::matches(question, &ranking, &with_all_words),
         false => request.kept(&ranking),
     };
     let (page, totals) = listing::page(scope, &all, asked).await?;
     let mut hits = highlighted_hits(request.scope, &page, &request.matches).await?;
-    evidence::weigh(&mut hits);
+    complete(&mut hits, scope, &page).await?;
     let mut signals = signals_of(&ranking, &found, &request).await?.with(as_asked);
     signals.reranked = signal;
     signals.named = route.as_ref().map_or(0.0, |route| route.strength);
@@ -134,13 +134,23 @@ pub async fn search(
     Ok(Retrieval { hits, evidence, corrections, notices: log.notices, totals })
 }
 
+#[cfg_attr(site_module, expect(unused_variables))]
+async fn complete(hits: &mut [Hit], scope: &Scope, page: &[Scored]) -> Result<()> {
+    #[cfg(not(site_module))]
+    for (hit, metadata) in hits.iter_mut().zip(scope.metadata(page).await?) {
+        hit.metadata = metadata;
+    }
+    evidence::weigh(hits);
+    Ok(())
+}
+
 /// The result of a query such as `type:pdf`, which names documents and asks nothing of them.
 async fn selection(scope: &Scope, options: &SearchOptions) -> Result<Retrieval> {
     let wanted = if options.lists_matches() { usize::MAX } else { options.limit + options.offset };
     let all = conditions::openings(scope, wanted);
     let (page, totals) = listing::page(scope, &all, options).await?;
     let mut hits = scope.hits(&page).await?;
-    evidence::weigh(&mut hits);
+    complete(&mut hits, scope, &page).await?;
     let (verdict, score) =
         if all.is_empty() { (Verdict::None, 0.0) } else { (Verdict::Strong, 1.0) };
     let evidence = Evidence { verdict, basis: "keywords".into(), score, confidence: score };

@@ -36,6 +36,11 @@ pub struct Hit {
     pub score: f32,
     /// The softmax of the scores, over the hits returned.
     pub weight: f32,
+    /// Its document's, in the results of a search.
+    #[cfg(not(site_module))]
+    #[serde(skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    #[cfg_attr(feature = "ts", ts(optional, type = "{ [key in string]: any }"))]
+    pub metadata: super::Metadata,
 }
 
 impl Hit {

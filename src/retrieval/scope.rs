@@ -4,7 +4,7 @@ use super::{Filter, Hit};
 use crate::{
     Result,
     host::Model,
-    index::{Mask, PostingList, Segment, Snapshot, StoredChunk, StoredDocument},
+    index::{Mask, Metadata, PostingList, Segment, Snapshot, StoredChunk, StoredDocument},
     storage::{Piece, cached_across},
     text::{Language, Languages, Stemmers},
     trace::Ranked,
@@ -263,6 +263,18 @@ impl Scope {
             }
         }
         Ok(hits)
+    }
+
+    /// For the documents of these chunks.
+    pub async fn metadata(&self, chunks: &[Scored]) -> Result<Vec<Metadata>> {
+        let mut all = Vec::new();
+        for few in chunks.chunks(HITS_AT_A_TIME) {
+            let located = few.iter().map(|scored| self.locate(scored.at));
+            let reads =
+                located.map(|(Part { segment, .. }, at)| segment.metadata(segment.document_of(at)));
+            all.extend(crate::join::all(reads).await?);
+        }
+        Ok(all)
     }
 
     /// For the trace.

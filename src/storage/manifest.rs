@@ -81,6 +81,8 @@ pub struct CatalogPage {
     pub id: BlobId,
     /// A second copy, for repairs: nothing else says where each document's file lies.
     pub spare: BlobId,
+    /// If not, a search need not read the page for its hits.
+    pub may_have_metadata: bool,
 }
 
 /// Vectors for some of a segment's chunks.
@@ -113,7 +115,7 @@ impl From<Manifest<FirstSegment>> for Manifest {
         };
         let segment = |(header, id, spare, deleted, batches): FirstSegment| SegmentEntry {
             header,
-            catalog: vec![CatalogPage { first: 0, id, spare }],
+            catalog: vec![CatalogPage { spare, ..CatalogPage::unread(0, id) }],
             must_purge: !deleted.is_empty(),
             deleted,
             vectors: batches.into_iter().map(batch).collect(),
@@ -121,6 +123,13 @@ impl From<Manifest<FirstSegment>> for Manifest {
         let Manifest { analyser, generation, model, next_model, segments, .. } = first;
         let segments = segments.into_iter().map(segment).collect();
         Self { analyser, generation, model, next_model, segments, ..Self::default() }
+    }
+}
+
+impl CatalogPage {
+    /// For a page of which nothing more is known.
+    pub fn unread(first: u32, id: BlobId) -> Self {
+        Self { first, id, spare: id, may_have_metadata: true }
     }
 }
 

@@ -29,6 +29,12 @@ fn decomposition(c: char) -> String {
 }
 
 fn main() {
+    // For what `IS_SITE_MODULE` cannot leave out: a field.
+    println!("cargo::rustc-check-cfg=cfg(site_module)");
+    println!("cargo::rerun-if-env-changed=CITELET_SITE_MODULE");
+    if std::env::var_os("CITELET_SITE_MODULE").is_some() {
+        println!("cargo::rustc-cfg=site_module");
+    }
     let lines: Vec<_> = DECOMPOSED.into_iter().flatten().map(decomposition).collect();
 
     // Alternately the first mark of a run and the first character after it.

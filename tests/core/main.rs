@@ -12,6 +12,7 @@ mod forged;
 mod library;
 mod listing;
 mod locate;
+mod metadata;
 mod model;
 mod notes;
 mod operators;

@@ -52,7 +52,7 @@ pub async fn manifest(store: &dyn Store, blobs: &Rc<Blobs>) -> Result<Option<Man
         let (mut entry, mut number) = (entry(header, Vec::new()), 0);
         for Page { id, generation, keys, .. } in pages {
             manifest.generation = manifest.generation.max(*generation);
-            entry.catalog.push(CatalogPage { first: number, id: *id, spare: *id });
+            entry.catalog.push(CatalogPage::unread(number, *id));
             for key in keys {
                 entry.deleted.extend((!seen.insert(*key)).then_some(number));
                 number += 1;
@@ -81,7 +81,7 @@ async fn gather(store: &dyn Store, blobs: &Rc<Blobs>) -> Result<(Vec<Page>, Vec<
             attachments.dedup();
             pages.push(Page { id, generation, keys, attachments });
         }
-        let as_header = entry(id, vec![CatalogPage { first: 0, id: UNKNOWN, spare: UNKNOWN }]);
+        let as_header = entry(id, vec![CatalogPage::unread(0, UNKNOWN)]);
         headers.extend(misses.tolerate(Segment::open(as_header, blobs.clone(), None).await)?);
     }
     Ok((pages, headers))

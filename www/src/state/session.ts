@@ -172,7 +172,7 @@ export class Session {
   /** An empty list or date lifts its condition. */
   narrow(change: Filter): void {
     const conditions = Object.entries({ ...this.scope.peek(), ...change });
-    this.scope.value = Object.fromEntries(conditions.filter(([, value]) => value?.length));
+    this.scope.value = Object.fromEntries(conditions.filter(([, value]) => Object(value).length));
   }
 
   /** For new model options. If they are refused, the library stays open as it was. */

@@ -30,8 +30,10 @@ fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     let new: NewDocument = from_js(addition.clone(), "invalid-input")?;
     let content: Content = from_js(addition, "invalid-input")?;
     let Some(bytes) = bytes_of(&content.document) else {
+        // With neither, it is a file that the library has, and that only brings metadata.
+        let Some(text) = content.text else { return Ok(new) };
         let title = new.title.clone().unwrap_or_default();
-        return Ok(new.with_text(&title, &content.text.unwrap_or_default()));
+        return Ok(new.with_text(&title, &text));
     };
     let document = Document::from_bytes(&bytes)?;
     let original = bytes_of(&content.original).unwrap_or_default();
