@@ -88,6 +88,7 @@ case $command in
     build
     fetch_models
     setup_browsers
+    locked apt apt_install sqlite3 sqlite3
     lint_rust
     lint_typescript
     test_rust

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 
 /** They build or test, and nothing of them ships. Any other package is taken to be bundled. */
 const TOOLS =
-  /^(@types\/.*|axe-core|dependency-cruiser|esbuild|oxlint|pdf-lib|playwright-core|prettier|puppeteer-core|typescript|vite|webpack)$/;
+  /^(@types\/.*|@ai-sdk\/.*|@langchain\/.*|@modelcontextprotocol\/client|ai|axe-core|dependency-cruiser|esbuild|oxlint|pdf-lib|playwright-core|prettier|puppeteer-core|typescript|vite|webpack)$/;
 
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 

@@ -3,38 +3,18 @@ import { tableToCsv } from "../library/csv.ts";
 import { describePlace } from "../library/places.ts";
 import { newError, toFailure } from "../runtime/errors.ts";
 import { saveFile } from "../stores/file-errors.ts";
-import type { Answer, AskEvent, Endpoint, Row, Strategy, Table } from "../types/answers.ts";
+import type { Answer, AskEvent, Strategy, Table } from "../types/answers.ts";
 import { withLibrary } from "../publish/progress.ts";
-import { boolean, count, defineCommand, string, type Flag, type Values } from "./command.ts";
-import { retrievalOptions, searchFlags, searchingOptions } from "./options.ts";
+import { boolean, count, defineCommand, string, type Flag } from "./command.ts";
+import {
+  endpointFlags,
+  endpointOf,
+  retrievalOptions,
+  searchFlags,
+  searchingOptions,
+} from "./options.ts";
+import { describeRow, remarksOnAnswer } from "./remarks.ts";
 import { oneLine, printable, report } from "./terminal.ts";
-
-const endpointFlags = {
-  endpoint: string,
-  provider: string as Flag<Endpoint["provider"]>,
-  model: string,
-  context: count,
-  maxTokens: count,
-  timeout: count,
-};
-
-function endpointOf(flags: Values<typeof endpointFlags>): Endpoint | undefined {
-  const { endpoint: url, provider, model, timeout: seconds } = flags;
-  if (url === undefined && provider === undefined && model === undefined) return undefined;
-  if (model === undefined || (url ?? provider) === undefined) {
-    throw newError("usage", "Give --model together with --endpoint or --provider.");
-  }
-  return {
-    url,
-    model,
-    provider,
-    apiKey: process.env.CITELET_API_KEY,
-    contextLength: flags.context,
-    maxAnswerTokens: flags.maxTokens,
-    timeout: seconds && seconds * 1000,
-    idleTimeout: seconds && seconds * 1000,
-  };
-}
 
 function reportProgress(event: AskEvent): void {
   if (event.type === "retry") report(`${event.error.message} Retrying in ${event.wait / 1000} s.`);
@@ -48,14 +28,11 @@ function printLive(event: AskEvent): void {
   if (event.type === "retract") process.stdout.write("\n(That was the model's reasoning.)\n\n");
 }
 
-const describeRow = ({ source, state, text }: Row) =>
-  `${source}: ${text.replace(/\s+/g, " ") || `(${state})`}`;
-
 const opening = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{100}\S*) .*/u, "$1…");
 
 /** What follows the answer's text. */
 function footer(answer: Answer): string {
-  const { text, citations, checks, coverage, evidence, table, error, status } = answer;
+  const { citations, coverage, evidence, table } = answer;
   const unreadable = coverage.unreadablePages
     ? ` Pages that could not be read: ${coverage.unreadablePages}.`
     : "";
@@ -64,9 +41,7 @@ function footer(answer: Answer): string {
     isQuoted && "These are quotations.",
     evidence?.verdict === "weak" && "The evidence is weak: the passages may miss the question.",
     !answer.found && answer.sources.length === 0 && "Use --force to answer anyway.",
-    status !== "complete" && `The answer is incomplete. ${error?.message ?? "It was stopped."}`,
-    ...checks.map((check) => `Check “${text.slice(check.start, check.end)}”: ${check.message}`),
-    ...answer.notices.map((notice) => notice.message),
+    ...remarksOnAnswer(answer),
     ...answer.offers.map(
       ({ strategy, requests, tokens }) =>
         `--strategy ${strategy} would read all (requests: ${requests}; about ${tokens} tokens).`,

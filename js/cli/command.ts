@@ -23,6 +23,7 @@ export const boolean: Flag<boolean> = { type: "boolean" };
 export const string: Flag<string> = { type: "string" };
 export const number = numeric(/^\d*\.?\d+$/, "a number");
 export const count = numeric(/^[1-9]\d{0,8}$/, "a whole number above 0");
+export const whole = numeric(/^\d{1,9}$/, "a whole number");
 export const list: Flag<string[]> = { type: "string", multiple: true };
 
 /** By name in camel case: `keywordOnly` is typed as `--keyword-only`. */

@@ -20,12 +20,14 @@ import {
   readOptions,
   runtimeOptions,
 } from "./options.ts";
+import { mirrorRecords } from "./records.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** A file that fails keeps what was indexed of it, unless it has been emptied. */
 const keepsEarlier = ({ code }: Failure) => !["empty-file", "no-text"].includes(code);
 
 const ADDED_BY = "index";
+const STANDARD_INPUT = "-";
 
 /** The first release did not note who added a file. */
 const isOwn = ({ addedBy, format }: DocumentInfo) =>
@@ -138,9 +140,11 @@ async function summarise(library: Library, result: Changes, repaired: Failure[])
 
 export const command = defineCommand({
   usage:
-    "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr] [--reread] [--compact]",
+    "PATH… --out DIR [--keyword-only] [--model NAME] [--runtime R] [--password P] [--ocr] [--reread] [--compact] [--watch]",
   summary:
     "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.\n" +
+    "    With - as PATH, it mirrors records that come as JSON Lines on standard input.\n" +
+    "    --watch goes on, and indexes again whenever a file changes.\n" +
     "    --reread reads what an older version read again, from the stored originals. It needs no PATH.\n" +
     "    --compact erases the earlier versions of changed files now. It needs no PATH either.\n" +
     "    --embed-endpoint URL --embed-model NAME sends all text to that server to be embedded.\n" +
@@ -154,43 +158,60 @@ export const command = defineCommand({
     allowEmpty: boolean,
     reread: boolean,
     compact: boolean,
+    watch: boolean,
   },
 
   async run(
-    paths,
-    { out, keywordOnly, model, embedLargeTables, allowEmpty, reread, compact, ...flags },
+    given,
+    { out, keywordOnly, model, embedLargeTables, allowEmpty, reread, compact, watch, ...flags },
+    wantsJson,
   ) {
-    if (paths.length === 0 && !reread && !compact)
+    const paths = given.filter((path) => path !== STANDARD_INPUT);
+    const hasRecords = paths.length < given.length;
+    if (hasRecords && paths.length > 0)
+      throw newError(
+        "usage",
+        "Index records and files in separate runs. They can share a library.",
+      );
+    if (watch && paths.length === 0) throw newError("usage", "--watch needs the PATH of files.");
+    if (given.length === 0 && !reread && !compact)
       throw newError("usage", `An argument is missing.\nUsage: citelet index ${this.usage}`);
-    if (paths.length === 0 && flags.chunking)
+    if (given.length === 0 && flags.chunking)
       throw newError("usage", "--chunking needs the PATH of the files to be cut again.");
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
     const opening = { ...runtimeOptions(flags), ...libraryOptions(flags), keywordOnly, model };
     await namedRoots(paths, out);
     if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
-    if (paths.length === 0 && !hasLibrary(out))
+    if (given.length === 0 && !hasLibrary(out))
       throw newError("library-not-found", `There is no library in ${out}.`);
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added.
-    return inTurn(out, onWait, async () => {
-      // Looked for again, since the wait may have been long.
-      const roots = await namedRoots(paths, out);
-      const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
-      const repaired = await repair(out);
-      const reading = readOptions(flags);
-      return withLibrary(out, opening, async (library) => {
-        reportConversion(library);
-        let changes = NO_CHANGES;
-        if (paths.length > 0)
-          changes = await mirrorFiles(library, files.flat(), {
-            ...reading,
-            embedLargeTables,
-            chunking: flags.chunking,
-          });
-        if (reread) changes = await rereadRest(library, reading, changes);
-        if (compact) await library.compact();
-        return summarise(library, changes, repaired);
+    const run = () =>
+      inTurn(out, onWait, async () => {
+        // Looked for again, since the wait may have been long.
+        const roots = await namedRoots(paths, out);
+        const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
+        const repaired = await repair(out);
+        const reading = readOptions(flags);
+        return withLibrary(out, opening, async (library) => {
+          reportConversion(library);
+          const adding = { ...reading, embedLargeTables, chunking: flags.chunking };
+          let changes = NO_CHANGES;
+          if (hasRecords)
+            changes = await mirrorRecords(library, process.stdin, { ...adding, allowEmpty });
+          if (paths.length > 0) changes = await mirrorFiles(library, files.flat(), adding);
+          if (reread) changes = await rereadRest(library, reading, changes);
+          if (compact) await library.compact();
+          return summarise(library, changes, repaired);
+        });
       });
-    });
+    if (!watch) return run();
+    const { keepIndexing } = await import("./watch.ts");
+    return keepIndexing(
+      paths.map((path) => resolve(path)),
+      resolve(out),
+      run,
+      wantsJson,
+    );
   },
 });

@@ -1,11 +1,13 @@
 import { newError, toFailure } from "../runtime/errors.ts";
 import { parseArguments, type Command, type Outcome } from "./command.ts";
-import { oneLine, printable, printableJson } from "./terminal.ts";
+import { print, printFailure } from "./terminal.ts";
 
 const commands: Record<string, () => Promise<{ command: Command }>> = {
   index: () => import("./index.ts"),
   search: () => import("./search.ts"),
   ask: () => import("./ask.ts"),
+  list: () => import("./list.ts"),
+  mcp: () => import("./mcp/index.ts"),
   eval: () => import("./eval/index.ts"),
   site: () => import("./site.ts"),
   publish: () => import("./publish.ts"),
@@ -42,16 +44,10 @@ const wantsJson = args.includes("--json");
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
 try {
-  const { json, text, exitCode } = await run(args, wantsJson);
-  if (wantsJson) console.log(printableJson(json));
-  else if (text) console.log(printable(text));
-  process.exitCode = exitCode ?? 0;
+  const outcome = await run(args, wantsJson);
+  print(outcome, wantsJson);
+  process.exitCode = outcome.exitCode ?? 0;
 } catch (error) {
-  const failure = toFailure(error);
-  if (wantsJson) console.log(printableJson({ error: failure }));
-  else {
-    const line = oneLine(`citelet: ${failure.message} (${failure.code})`);
-    console.error(failure.code === "usage" ? line.replace(/\\n(?=Usage: citelet )/, "\n") : line);
-  }
+  printFailure(toFailure(error), wantsJson);
   process.exitCode = 1;
 }

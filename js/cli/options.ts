@@ -3,9 +3,11 @@
 import { newError } from "../runtime/errors.ts";
 import type { EmbeddingEndpoint, ModelOptions } from "../types/library.ts";
 import type { AddOptions } from "../types/documents.ts";
-import type { RetrievalOptions } from "../types/search.ts";
+import type { Endpoint } from "../types/answers.ts";
+import type { Filter, RetrievalOptions } from "../types/search.ts";
 import { boolean, count, list, number, string, type Flag, type Values } from "./command.ts";
 import { progressReporter } from "./terminal.ts";
+import { readWhere } from "./where.ts";
 
 export const runtimeFlags = { runtime: string as Flag<ModelOptions["runtime"]>, workers: number };
 
@@ -77,7 +79,22 @@ const stageFlags = {
   embedBudget: number,
   wordVectors: boolean,
 };
-const filterFlags = { source: list, folder: list, type: list, tag: list, from: string, to: string };
+
+export const filterFlags = {
+  source: list,
+  folder: list,
+  type: list,
+  tag: list,
+  from: string,
+  to: string,
+  where: list,
+};
+
+export function filterOf(flags: Values<typeof filterFlags>): Filter {
+  const { source: sources, folder: folders, type: formats, tag: tags, from, to, where } = flags;
+  return { sources, folders, formats, tags, from, to, all: where?.map(readWhere) };
+}
+
 export const tuningFlags = {
   ...runtimeFlags,
   ...embeddingFlags,
@@ -96,8 +113,33 @@ export const searchingOptions = (flags: Values<typeof tuningFlags>) => ({
 });
 
 export function retrievalOptions(flags: Values<typeof searchFlags>): RetrievalOptions {
-  const { source: sources, folder: folders, type: formats, tag: tags, from, to } = flags;
-  const filter = { sources, folders, formats, tags, from, to };
   const stages = Object.entries(flags).filter(([name]) => name in stageFlags);
-  return { ...Object.fromEntries(stages), typos: !flags.noTypos, filter };
+  return { ...Object.fromEntries(stages), typos: !flags.noTypos, filter: filterOf(flags) };
+}
+
+export const endpointFlags = {
+  endpoint: string,
+  provider: string as Flag<Endpoint["provider"]>,
+  model: string,
+  context: count,
+  maxTokens: count,
+  timeout: count,
+};
+
+export function endpointOf(flags: Values<typeof endpointFlags>): Endpoint | undefined {
+  const { endpoint: url, provider, model, timeout: seconds } = flags;
+  if (url === undefined && provider === undefined && model === undefined) return undefined;
+  if (model === undefined || (url ?? provider) === undefined) {
+    throw newError("usage", "Give --model together with --endpoint or --provider.");
+  }
+  return {
+    url,
+    model,
+    provider,
+    apiKey: process.env.CITELET_API_KEY,
+    contextLength: flags.context,
+    maxAnswerTokens: flags.maxTokens,
+    timeout: seconds && seconds * 1000,
+    idleTimeout: seconds && seconds * 1000,
+  };
 }

@@ -1,7 +1,8 @@
-import type { Hit } from "../types/search.ts";
+import type { Hit, Sort } from "../types/search.ts";
 import { withLibrary } from "../publish/progress.ts";
-import { boolean, defineCommand, number } from "./command.ts";
+import { boolean, defineCommand, number, string, whole, type Flag } from "./command.ts";
 import { retrievalOptions, searchFlags, searchingOptions } from "./options.ts";
+import { remarksOnSearch } from "./remarks.ts";
 import { oneLine, report } from "./terminal.ts";
 
 /** Characters: three or four lines of a terminal. */
@@ -20,23 +21,32 @@ function describe(hit: Hit, rank: number): string {
 }
 
 export const command = defineCommand({
-  usage: "DIR QUERY [--mode keyword|semantic|hybrid] [--rerank] [--limit N]",
+  usage:
+    "DIR QUERY [--mode keyword|semantic|hybrid] [--rerank] [--limit N] [--offset N] [--sort newest|oldest] [--where KEY=VALUE]",
   summary: "Find the best passages in the library in DIR.",
   arity: [2, 2],
-  flags: { ...searchFlags, rerank: boolean, prefix: boolean, limit: number },
+  flags: {
+    ...searchFlags,
+    rerank: boolean,
+    prefix: boolean,
+    limit: number,
+    offset: whole,
+    sort: string as Flag<Sort>,
+  },
 
-  run: ([folder, query], { rerank, prefix, limit, ...flags }) =>
+  run: ([folder, query], { rerank, prefix, limit, offset = 0, sort, ...flags }) =>
     withLibrary(folder!, searchingOptions(flags), async (library) => {
       const options = {
         ...retrievalOptions(flags),
         rerank: rerank ?? Boolean(flags.reranker),
         prefix,
         limit,
+        offset,
+        sort,
       };
       const result = await library.search(query!, options);
-      for (const { message } of result.notices) report(message);
-      for (const { typed, searched } of result.corrections)
-        report(`Searched for "${searched}" in place of "${typed}".`);
-      return { json: result, text: result.hits.map(describe).join("\n\n") || "Nothing was found." };
+      remarksOnSearch(result).forEach(report);
+      const listed = result.hits.map((hit, at) => describe(hit, offset + at));
+      return { json: result, text: listed.join("\n\n") || "Nothing was found." };
     }),
 });

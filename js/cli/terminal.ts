@@ -1,7 +1,8 @@
-// What the commands say on standard error.
+// What the commands print: an outcome on standard output, and all else on standard error.
 
 import type { OnProgress } from "../publish/progress.ts";
 import type { Failure } from "../runtime/errors.ts";
+import type { Outcome } from "./command.ts";
 
 /** A judgement: a long run shows life without flooding a CI log, and a quick one says nothing. */
 const PROGRESS_MILLISECONDS = 3000;
@@ -20,6 +21,17 @@ export const oneLine = (text: string) =>
 
 /** JSON leaves the control characters above ASCII as they are. */
 export const printableJson = (value: unknown) => oneLine(JSON.stringify(value));
+
+export function print({ json, text }: Outcome, wantsJson: boolean): void {
+  if (wantsJson) console.log(printableJson(json));
+  else if (text) console.log(printable(text));
+}
+
+export function printFailure(failure: Failure, wantsJson: boolean): void {
+  if (wantsJson) return console.log(printableJson({ error: failure }));
+  const line = oneLine(`citelet: ${failure.message} (${failure.code})`);
+  console.error(failure.code === "usage" ? line.replace(/\\n(?=Usage: citelet )/, "\n") : line);
+}
 
 export function report(line: string): void {
   console.error(oneLine(line));

@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 import { PATIENCE } from "../support/app.js";
 import { launchChromium } from "../support/browser.js";
 import { citelet, scratchFolder } from "../support/cli.js";
+import { startEndpoint } from "../support/endpoint.js";
 import { IS_FULL_RUN } from "../support/faults/scenarios.js";
 import { GGUF, installLocalLlm } from "../support/local-llm.js";
 import { defaultModels } from "../support/models.js";
@@ -107,6 +108,66 @@ example("own-embedder.js", "finds what keywords cannot", async (t, path) => {
   );
 });
 
+async function smallLibrary(t) {
+  const root = await scratchFolder(t, {
+    "docs/lease.txt": "Give sixty days of notice.",
+    "docs/pets.txt": "Dogs are welcome.",
+  });
+  await citelet(["index", join(root, "docs"), "--out", join(root, "library"), "--keyword-only"]);
+  return join(root, "library");
+}
+
+example("langchain-retriever.js", "feeds a chain", async (t, path) => {
+  const printed = await node(path, await smallLibrary(t), "How much notice?");
+  assert.equal(printed, "lease.txt: Give sixty days of notice.\n");
+});
+
+example("ai-sdk-tool.js", "gives a model what it searches for", async (t, path) => {
+  const call = {
+    id: "1",
+    type: "function",
+    function: { name: "search", arguments: '{"query":"dogs"}' },
+  };
+  const server = await startEndpoint({
+    reply: ({ messages }) => {
+      const { role, content } = messages.at(-1);
+      const message = role === "tool" ? { content } : { tool_calls: [call] };
+      return { status: 200, body: { choices: [{ message, finish_reason: "stop" }] } };
+    },
+  });
+  t.after(() => server.close());
+  const printed = await node(path, await smallLibrary(t), "Pets?", server.url, "scripted");
+  assert.deepEqual(JSON.parse(printed).passages, [
+    { source: "pets.txt", text: "Dogs are welcome." },
+  ]);
+});
+
+example("sqlite-records.sql", "keeps a library in step with a table", async (t, path) => {
+  const folder = await scratchFolder(t);
+  const [database, out] = [join(folder, "help.db"), join(folder, "library")];
+  async function mirrorAfter(sql) {
+    await run(ROOT, "sqlite3", [database, sql]);
+    const input = await run(ROOT, "sqlite3", [database, `.read ${path}`]);
+    const { json } = await citelet(["index", "-", "--out", out, "--keyword-only"], { input });
+    return [json.added, json.updated, json.removed, json.failed];
+  }
+  const filled = await mirrorAfter(`
+    CREATE TABLE articles (id, title, body, team, views, is_public, updated_at);
+    INSERT INTO articles VALUES
+      (1, 'Refunds', '## Cards' || char(10) || 'It takes a "week".', 'billing', 40, 1, '2024-03-05 10:00:00'),
+      (2, 'Delivery', 'It takes a week.', NULL, 7, 1, NULL);`);
+  assert.deepEqual(filled, [2, 0, 0, 0]);
+  const { hits } = (await citelet(["search", out, "week", "--where", "views>9"])).json;
+  assert.deepEqual(
+    hits.map(({ source, date, headings, metadata }) => [source, date, headings, metadata]),
+    [["article/1", "2024-03-05", ["Cards"], { team: "billing", views: 40 }]],
+  );
+  assert.deepEqual(
+    await mirrorAfter("UPDATE articles SET views = 8, is_public = id - 1"),
+    [0, 1, 1, 0],
+  );
+});
+
 example("build-site-from-code.js", "writes a working widget and app", async (t, path) => {
   const [site, app] = [await scratchFolder(t), await scratchFolder(t)];
   assert.equal(
@@ -128,7 +189,7 @@ test("every example has a test, opens with a comment, and is in the README", asy
       cargo.includes(`[[example]]\nname = "${basename(name, ".rs")}"\ntest = true\n`) &&
       code.includes("#[test]");
     assert.ok(tested.has(name) || isTestedByCargo, `${name} has no test`);
-    assert.match(code, /^(\/\/|<!--)/, `${name} does not say how to run it`);
+    assert.match(code, /^(\/\/|<!--|--)/, `${name} does not say how to run it`);
     assert.ok(readme.includes(`(examples/${name})`), `the README does not link to ${name}`);
   }
 });

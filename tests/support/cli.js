@@ -8,16 +8,22 @@ import { fileURLToPath } from "node:url";
 export const CLI = fileURLToPath(new URL("../../pkg/cli.js", import.meta.url));
 
 /** Runs the built command with `--json`. */
-export function citelet(args, { env } = {}) {
+export function citelet(args, { env, input } = {}) {
   const options = { env: { ...process.env, ...env }, maxBuffer: 2 ** 30 };
   return new Promise((resolve, reject) => {
-    execFile(process.execPath, [CLI, ...args, "--json"], options, (error, stdout, stderr) => {
-      try {
-        resolve({ status: error?.code ?? 0, json: JSON.parse(stdout), stderr });
-      } catch {
-        reject(new Error(`citelet ${args.join(" ")} printed no JSON:\n${stdout}\n${stderr}`));
-      }
-    });
+    const child = execFile(
+      process.execPath,
+      [CLI, ...args, "--json"],
+      options,
+      (error, stdout, stderr) => {
+        try {
+          resolve({ status: error?.code ?? 0, json: JSON.parse(stdout), stderr });
+        } catch {
+          reject(new Error(`citelet ${args.join(" ")} printed no JSON:\n${stdout}\n${stderr}`));
+        }
+      },
+    );
+    if (input !== undefined) child.stdin.end(input);
   });
 }
 
