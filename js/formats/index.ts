@@ -21,6 +21,8 @@ type Parsed =
       original: Bytes;
       /** `Document::to_bytes`, for the engine. */
       document: Bytes;
+      title?: string;
+      date?: string;
     }
   | { path: string; error: Failure };
 
@@ -137,7 +139,15 @@ export function createReader(assets: Assets) {
     }
     for (const entry of content.entries) {
       const loadEntry = () => unpack(original, entry, options);
-      yield* parse(`${path}/${entry.path}`, loadEntry, options, depth + 1, allowance);
+      const details = { title: entry.title ?? undefined, date: entry.date ?? undefined };
+      for await (const parsed of parse(
+        `${path}/${entry.path}`,
+        loadEntry,
+        options,
+        depth + 1,
+        allowance,
+      ))
+        yield parsed.path === `${path}/${entry.path}` ? { ...parsed, ...details } : parsed;
     }
   }
 
@@ -159,6 +169,7 @@ export function createReader(assets: Assets) {
     readPages: (pages: [string, Bytes][]) =>
       runTask(lease, {
         bytes: 0,
+        isLight: true,
         seconds: limits.SITE_BATCH_SECONDS,
         run: (worker) => worker.readPages(assets, pages),
       }),

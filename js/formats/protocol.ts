@@ -10,6 +10,9 @@ export interface Entry {
   start: number;
   end: number;
   size: number;
+  /** What an export, such as Notion's, says of it. */
+  title: string | null;
+  date: string | null;
 }
 
 export type Content = { document: Bytes } | { entries: Entry[] };

@@ -18,6 +18,8 @@ interface Task<T> {
   bytes: number;
   /** The time allowed between two signs of life. */
   seconds: number;
+  /** It needs little memory, so it may use every core. */
+  isLight?: boolean;
   signal?: AbortSignal;
   onPage?(done: number, total: number): void;
   run(worker: Remote<FormatsWorker>): Promise<T>;
@@ -32,7 +34,11 @@ export const leaseWorkers = sharedPool<Worker>((assets) => ({
 }));
 
 export async function runTask<T>(lease: Lease<Worker>, task: Task<T>): Promise<T> {
-  const most = Math.min(MAX_WORKERS, platform.cores(), platform.gigabytes() ?? Infinity);
+  const most = Math.min(
+    task.isLight ? Infinity : MAX_WORKERS,
+    platform.cores(),
+    platform.gigabytes() ?? Infinity,
+  );
   const [result] = await lease.run({
     slices: [(worker) => watched(worker, task)],
     priority: 0,

@@ -119,7 +119,7 @@ export class AddCall extends Call<AddOptions> {
       const { original, document } = parsed;
       const own = source === path ? hash : await sha256(original);
       this.report({ source, state: "indexing" });
-      const details = { date, tags, metadata };
+      const details = { title: parsed.title, date: parsed.date ?? date, tags, metadata };
       await this.saveChecked({ source, hash: own, original, document, ...details, ...how });
     }
     if (isZip) this.zips.push(path);

@@ -28,24 +28,36 @@ pub struct Entry {
     pub size: u64,
     checksum: u32,
     packing: Packing,
+    /// What the zip as a whole says of the file, if it is an [export](crate::exports).
+    pub title: Option<String>,
+    pub date: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Packing {
     Stored,
     Deflated,
     Encrypted,
     Unknown,
+    /// It is not in the zip, but was put together from what is.
+    Made(String),
 }
 
 impl Entry {
+    pub(crate) fn made(path: &str, text: String) -> Self {
+        let (path, size) = (normal_path(path), text.len() as u64);
+        let packing = Packing::Made(text);
+        Self { path, start: 0, end: 0, size, checksum: 0, packing, title: None, date: None }
+    }
+
     /// Unpacks the bytes from `start` to `end`. No more comes out than the entry declares.
     pub fn unpack(&self, packed: &[u8]) -> Result<Vec<u8>> {
         check_size(&format!("Unpacked, {}", self.path), self.size, limits::FILE_BYTES)?;
         // Deflate packs at most 1,032 bytes into one, so a larger size is not true.
         let mut bytes =
             Vec::with_capacity((self.size as usize).min(packed.len().saturating_mul(1032)));
-        match self.packing {
+        match &self.packing {
+            Packing::Made(text) => return Ok(text.clone().into_bytes()),
             Packing::Stored => bytes.extend(packed),
             Packing::Deflated => {
                 drop(DeflateDecoder::new(packed).take(self.size).read_to_end(&mut bytes))
@@ -91,6 +103,11 @@ fn code_page_of(names: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     (has_run && (!guess.is_single_byte() || guess == encoding_rs::IBM866)).then_some(guess)
 }
 
+fn check_total(entries: &[Entry]) -> Result<()> {
+    let total = entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
+    check_size("Unpacked, the file", total, limits::UNPACKED_BYTES)
+}
+
 pub struct Archive<'a> {
     bytes: &'a [u8],
     entries: Vec<Entry>,
@@ -133,6 +150,8 @@ impl<'a> Archive<'a> {
                     size: file.size(),
                     checksum: file.crc32(),
                     packing,
+                    title: None,
+                    date: None,
                 });
             }
         }
@@ -142,25 +161,24 @@ impl<'a> Archive<'a> {
     }
 
     pub fn check_size(&self) -> Result<()> {
-        let total = self.entries.iter().fold(0u64, |total, entry| total.saturating_add(entry.size));
-        check_size("Unpacked, the file", total, limits::UNPACKED_BYTES)
+        check_total(&self.entries)
     }
 
     /// The files that a user put in, without those that systems add. Of two with one path, the later counts.
-    pub fn into_files(mut self) -> Result<Vec<Entry>> {
+    pub fn files(&self) -> Result<Vec<Entry>> {
         let is_system_file = |part: &str| {
             part.starts_with('.')
                 || part.starts_with("~$")
                 || matches!(part, "" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
         };
         let mut seen = HashSet::new();
-        self.entries.reverse();
-        self.entries.retain(|entry| {
+        let is_wanted = |entry: &&Entry| {
             !entry.path.split('/').any(is_system_file) && seen.insert(entry.path.clone())
-        });
-        self.entries.reverse();
-        self.check_size()?;
-        Ok(self.entries)
+        };
+        let mut files = Vec::from_iter(self.entries.iter().rev().filter(is_wanted).cloned());
+        files.reverse();
+        check_total(&files)?;
+        Ok(files)
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -14,6 +14,7 @@ mod detect;
 mod encoding;
 mod epub;
 mod errors;
+mod exports;
 pub mod html;
 mod inline;
 mod json;
@@ -86,7 +87,7 @@ fn read_nested(path: &str, bytes: &[u8], nesting: &mut Nesting) -> Result<Conten
         Some(Container::Zip) => {
             let archive = Archive::open(bytes)?;
             let Some(format) = write_package(path, &archive, &mut out)? else {
-                return Ok(Content::Zip(archive.into_files()?));
+                return Ok(Content::Zip(exports::documents(&archive)?));
             };
             package = Some(archive);
             format

@@ -2,6 +2,7 @@ mod blobs;
 mod books;
 mod captions;
 mod details;
+mod exports;
 mod formulas;
 mod latex;
 mod legacy;
