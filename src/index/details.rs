@@ -1,6 +1,6 @@
 //! A document's details, as they are stored.
 
-use super::Metadata;
+use super::{Metadata, MetadataValue, split_metadata};
 use crate::{PageRun, Warning, chunk::Chunking};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
@@ -132,4 +132,20 @@ pub const RECORD_FORMAT: &str = "record";
 pub fn file_stem<'a>(source: &'a str, format: &str) -> Option<&'a str> {
     let name = source.rsplit('/').next().filter(|_| format != RECORD_FORMAT)?;
     Some(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+}
+
+impl StoredDocument {
+    pub(crate) fn all_metadata(&self) -> Metadata {
+        let mut all = MoreDetails::of(self).typed_metadata;
+        for (key, text) in &self.metadata {
+            all.insert(key.clone(), MetadataValue::Text(text.clone()));
+        }
+        all
+    }
+
+    pub(crate) fn set_metadata(&mut self, all: Metadata) {
+        let (texts, typed_metadata) = split_metadata(all);
+        self.metadata = texts.into_iter().collect();
+        self.more_details = MoreDetails { typed_metadata, ..MoreDetails::of(self) }.to_stored();
+    }
 }

@@ -1,6 +1,5 @@
 //! A caller's own values for a document.
 
-use super::{MoreDetails, StoredDocument};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, slice};
 
@@ -45,20 +44,4 @@ pub fn split_metadata(all: Metadata) -> (BTreeMap<String, String>, Metadata) {
         }
     }
     (texts, others)
-}
-
-impl StoredDocument {
-    pub(crate) fn all_metadata(&self) -> Metadata {
-        let mut all = MoreDetails::of(self).typed_metadata;
-        for (key, text) in &self.metadata {
-            all.insert(key.clone(), MetadataValue::Text(text.clone()));
-        }
-        all
-    }
-
-    pub(crate) fn set_metadata(&mut self, all: Metadata) {
-        let (texts, typed_metadata) = split_metadata(all);
-        self.metadata = texts.into_iter().collect();
-        self.more_details = MoreDetails { typed_metadata, ..MoreDetails::of(self) }.to_stored();
-    }
 }

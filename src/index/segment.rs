@@ -257,14 +257,25 @@ impl Segment {
 
     /// The page that holds the chunk, with the number of its first chunk.
     pub fn page_of(&self, chunk: u32) -> Result<(u32, Piece)> {
-        let pages = &self.fixed.header.pages;
+        self.page_among(&self.fixed.header.pages, chunk)
+    }
+
+    pub fn page_among(&self, pages: &[(u32, Piece)], chunk: u32) -> Result<(u32, Piece)> {
         let page = pages[..pages.partition_point(|&(first, _)| first <= chunk)].last().copied();
         page.filter(|&(first, _)| first <= chunk).ok_or_else(|| self.entry.header.damaged())
     }
 
     /// `page` is what the piece of [`Self::page_of`] holds.
     pub fn chunk_in(&self, page: &[u8], chunk: u32) -> Result<StoredChunk> {
-        let (first, Piece { blob, .. }) = self.page_of(chunk)?;
+        Self::chunk_on(self.page_of(chunk)?, page, chunk)
+    }
+
+    /// The same, for a page that has been looked up.
+    pub fn chunk_on(
+        (first, Piece { blob, .. }): (u32, Piece),
+        page: &[u8],
+        chunk: u32,
+    ) -> Result<StoredChunk> {
         let mut chunk = stored::read(blob, page, chunk - first)?;
         chunk.url.take_if(|url| links::runs_code(url));
         // Readers add to these offsets without looking.

@@ -66,7 +66,10 @@ impl Snapshot {
 
     /// The numbers of the live document's segment, and of the document in it.
     pub fn find(&self, source: &str) -> Option<(usize, u32)> {
-        let key = document_key(source);
+        self.find_key(document_key(source))
+    }
+
+    pub fn find_key(&self, key: u64) -> Option<(usize, u32)> {
         (0..).zip(&self.segments).find_map(|(number, segment)| Some((number, segment.find(key)?)))
     }
 

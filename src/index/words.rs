@@ -25,7 +25,7 @@ const MIN_REST_BYTES: usize = 3;
 const COMMON_WORDS: usize = 1 << 14;
 
 /// Each word with its count.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Words {
     pub all: Dictionary,
     /// In a large vocabulary, the commonest once more. A scan then need not read all of the rest.

@@ -10,6 +10,7 @@ use super::{
     names::{Hashes, path_keys},
     stored::PageWriter,
     terms::TermWriter,
+    weights::WordWeights,
     words::Words,
 };
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
     storage::{Blobs, Layout, NewBlobs, SegmentEntry, encode_deflated},
     text::{ANALYSER_VERSION, Language},
 };
+use std::collections::BTreeMap;
 
 /// All of a segment but its dictionaries. A merge fills one too.
 pub(super) struct Contents {
@@ -90,6 +92,7 @@ pub(super) fn invert(
     language: Language,
     chunk: &StoredChunk,
     is_first: bool,
+    weights: &WordWeights,
 ) -> u16 {
     if is_first {
         inverter.add_title(&chunk.title, language);
@@ -99,18 +102,26 @@ pub(super) fn invert(
     // People search for a file by its name, which then should lead to its beginning.
     let name =
         file_stem(&info.source, &info.format).filter(|&name| is_first && name != chunk.title);
-    inverter.add_chunk(chunk.fields().chain(name), language)
+    let (repeats, padding) = weights.applied_to(chunk.fields());
+    let length =
+        inverter.add_chunk(chunk.fields().chain(name).chain(repeats.iter().copied()), language);
+    (f32::from(length) - repeats.len() as f32 + padding) as u16
 }
 
 pub struct SegmentWriter {
     contents: Contents,
     inverter: Inverter,
+    weights: WordWeights,
 }
 
 impl SegmentWriter {
     /// `generation` is that of the commit, or 0 where the bytes must not depend on history.
     pub fn new(layout: Layout, generation: u64) -> Self {
-        Self { contents: Contents::new(layout, generation), inverter: Inverter::default() }
+        Self {
+            contents: Contents::new(layout, generation),
+            inverter: Inverter::default(),
+            weights: WordWeights::default(),
+        }
     }
 
     /// Returns this writer, and leaves an empty one like it in its place.
@@ -154,7 +165,13 @@ impl SegmentWriter {
         Ok(())
     }
 
+    /// For the document that was last begun.
+    pub fn weigh_words(&mut self, weights: BTreeMap<String, f32>) {
+        self.weights = WordWeights(weights);
+    }
+
     fn begin(&mut self, info: StoredDocument, attachments: Attachments<u32>) {
+        self.weights.0.clear();
         self.contents.documents.push(DocumentEntry {
             key: document_key(&info.source),
             chunks: 0,
@@ -170,7 +187,14 @@ impl SegmentWriter {
             unreachable!("a document is begun before its chunks");
         };
         let is_first = document.chunks == 0;
-        lengths.push(invert(&mut self.inverter, info, document.language, chunk, is_first));
+        lengths.push(invert(
+            &mut self.inverter,
+            info,
+            document.language,
+            chunk,
+            is_first,
+            &self.weights,
+        ));
         document.chunks += 1;
         hashes.ids.push(chunk.id);
         hashes.text_keys.push(chunk.text_key());

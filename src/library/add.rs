@@ -30,6 +30,7 @@ impl Library {
         let mut writer = transaction.segment_writer();
         let (mut outcomes, mut restated) = (Vec::new(), FxHashMap::default());
         for new in documents {
+            self.sharing.note_added(&new.source);
             outcomes.push(match hashes.get(&new.source) {
                 Some(hash) if *hash == new.hash => AddOutcome::Unchanged,
                 Some(_) => AddOutcome::Failed {
@@ -160,6 +161,7 @@ impl Transaction<'_> {
             self.push_segment(writer.take()).await?;
         }
         writer.begin_new(info, &new.original, &new.document.blocks, &mut self.blobs);
+        writer.weigh_words(std::mem::take(&mut new.word_weights));
         drop(new);
         self.write_chunks(chunks, writer).await?;
         Ok(if replaced.is_some() { AddOutcome::Updated } else { AddOutcome::Added })

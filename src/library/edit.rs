@@ -73,7 +73,11 @@ impl Library {
 impl Transaction<'_> {
     /// Has all that is stored under this path, and hidden, erased without delay.
     pub(super) fn purge_versions_of(&mut self, source: &str) {
-        let key = document_key(source);
+        self.purge(document_key(source));
+    }
+
+    pub(super) fn purge(&mut self, key: u64) {
+        self.purged.push(key);
         for (segment, entry) in self.before.segments.iter().zip(&mut self.manifest.segments) {
             entry.must_purge |= segment.versions_of(key).next().is_some();
         }

@@ -16,6 +16,8 @@ use std::cell::RefCell;
 const BATCHES_IN_FLIGHT: usize = 2;
 /// The most work that a killed tab loses, and how often progress shows.
 const SAVE_MILLISECONDS: f64 = 1000.0;
+/// A commit takes several trips there, and competes with every other writer's.
+const SHARED_SAVE_MILLISECONDS: f64 = 5000.0;
 
 impl Library {
     /// Makes `model` the library's. If another has vectors, they serve until the new set is whole.
@@ -90,7 +92,7 @@ impl Library {
         let take = async |snapshot: &Snapshot| {
             let mut own = queue.take();
             let batch = async {
-                own.update(snapshot, model, &self.favourites).await?;
+                own.update(snapshot, model, &self.favourites, &self.sharing).await?;
                 own.take(snapshot, model).await
             };
             let batch = batch.await.inspect_err(|_| own.reset());
@@ -99,6 +101,7 @@ impl Library {
         };
         let mut running = FuturesUnordered::new();
         let mut last_save = self.clock.now();
+        let interval = self.shared_store().map_or(SAVE_MILLISECONDS, |_| SHARED_SAVE_MILLISECONDS);
         loop {
             let early = self.early.take(model);
             queue.borrow_mut().claimed.extend(early.iter().map(|(key, _)| key));
@@ -119,7 +122,7 @@ impl Library {
             }
             let Some(batch) = running.next().await else { return Ok(()) };
             unsaved.extend(batch?);
-            if self.clock.now() - last_save >= SAVE_MILLISECONDS {
+            if self.clock.now() - last_save >= interval {
                 let saving = std::mem::take(unsaved);
                 self.save_vectors(model, &saving).await?;
                 for (key, _) in &saving {
@@ -147,7 +150,7 @@ impl Library {
     }
 }
 
-fn drop_unused_vectors(manifest: &mut Manifest) {
+pub(super) fn drop_unused_vectors(manifest: &mut Manifest) {
     let is_used =
         |id: &str| manifest.model.iter().chain(&manifest.next_model).any(|model| model.id == id);
     manifest

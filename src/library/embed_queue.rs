@@ -1,6 +1,7 @@
 //! The order in which chunks are embedded: what the user is working with first, and prose before
 //! tables of numbers, which are mostly found by their words.
 
+use super::sharing::Sharing;
 use crate::{
     Result,
     host::Model,
@@ -47,8 +48,8 @@ struct Task {
 
 #[derive(Default)]
 pub struct Queue {
-    /// The segments, with their counts of deletions, and the favourites' turn.
-    made_for: (Vec<(BlobId, usize)>, u64),
+    /// The segments, with their counts of deletions, the favourites' turn, and the share's size.
+    made_for: (Vec<(BlobId, usize)>, u64, Option<usize>),
     /// Next at the end.
     waiting: Vec<Task>,
     /// The keys of texts that have been sent off but not saved.
@@ -63,9 +64,10 @@ impl Queue {
         snapshot: &Snapshot,
         model: &Model,
         favourites: &RefCell<Favourites>,
+        sharing: &Sharing,
     ) -> Result<()> {
         let layout = snapshot.segments.iter().map(|it| (it.entry.header, it.entry.deleted.len()));
-        let state = (Vec::from_iter(layout), favourites.borrow().turn);
+        let state = (Vec::from_iter(layout), favourites.borrow().turn, sharing.share_size());
         if state == self.made_for {
             return Ok(());
         }
@@ -74,8 +76,9 @@ impl Queue {
             let pending = segment.pending(&model.id).await?;
             for document in 0..if pending.count() > 0 { segment.documents() } else { 0 } {
                 let chunks = segment.chunks_of(document);
-                let turn = favourites.borrow().turns.get(&segment.document(document).key).copied();
-                if pending.count_in(chunks.clone()) > 0 {
+                let key = segment.document(document).key;
+                let turn = favourites.borrow().turns.get(&key).copied();
+                if pending.count_in(chunks.clone()) > 0 && sharing.is_in_share(key) {
                     waiting.extend([false, true].map(|takes_numbers| {
                         (turn, Task { segment: number, chunks: chunks.clone(), takes_numbers })
                     }));

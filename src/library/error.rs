@@ -4,6 +4,8 @@ citelet_document::errors! {
     pub enum DocumentError<'a> {
         NotFound { source: &'a str } => "document-not-found":
             "The library has no document \"{source}\".",
+        PassageGone { source: &'a str } => "passage-not-found":
+            "\"{source}\" has changed, and no longer has that passage.",
         LibraryNotSearched { name: &'a str } => "library-not-found":
             "\"{name}\" is not among the libraries searched.",
         Duplicate { source: &'a str } => "duplicate-source":

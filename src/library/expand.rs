@@ -1,7 +1,7 @@
 //! Has the library's sparse model read the chunks that it has not. A document is indexed again with
 //! their impacts, as it is with notes.
 
-use super::Library;
+use super::{Library, sharing::Sharing};
 use crate::{
     Result,
     host::{Embedder, Purpose},
@@ -23,20 +23,26 @@ citelet_document::errors! {
 }
 
 /// How many chunks wait for the sparse model.
-pub(super) async fn unexpanded(snapshot: &Snapshot) -> Result<u32> {
+pub(super) async fn unexpanded(snapshot: &Snapshot, sharing: &Sharing) -> Result<u32> {
     let Some(model) = &snapshot.manifest.sparse_model else { return Ok(0) };
     let mut count = 0;
     for segment in &snapshot.segments {
-        count += segment.unexpanded(&model.id).await?.count();
+        count += sharing.count_in_share(segment, &*segment.unexpanded(&model.id).await?);
     }
     Ok(count)
 }
 
-async fn next_chunks(snapshot: &Snapshot, model: &str) -> Result<Vec<StoredChunk>> {
+async fn next_chunks(
+    snapshot: &Snapshot,
+    model: &str,
+    sharing: &Sharing,
+) -> Result<Vec<StoredChunk>> {
     let mut chunks = Vec::new();
     for segment in &snapshot.segments {
         let waiting = segment.unexpanded(model).await?;
-        for own in segment.live_documents().map(|number| segment.chunks_of(number)) {
+        let in_share = |&number: &u32| sharing.is_in_share(segment.document(number).key);
+        for own in segment.live_documents().filter(in_share).map(|number| segment.chunks_of(number))
+        {
             let most = CHUNKS_A_STEP.max(own.len() / STEPS_A_DOCUMENT);
             if chunks.len() >= CHUNKS_A_STEP {
                 return Ok(chunks);
@@ -82,7 +88,9 @@ impl Library {
                 self.learn_query_side(embedder, &model.id).await?;
                 continue;
             }
-            let chunks = self.read(async |snapshot| next_chunks(snapshot, &model.id).await).await?;
+            let chunks = self
+                .read(async |snapshot| next_chunks(snapshot, &model.id, &self.sharing).await)
+                .await?;
             if chunks.is_empty() {
                 break;
             }

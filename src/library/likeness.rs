@@ -8,7 +8,7 @@ use crate::{
     Result,
     host::Thresholds,
     index::{Snapshot, vectors::Vector},
-    retrieval::{Scope, SearchOptions, vector::QueryVectors},
+    retrieval::{Scope, Scored, SearchOptions, vector::QueryVectors},
     sort::Order,
     study::{
         Comparison, compare, expect_comparable,
@@ -60,6 +60,25 @@ async fn shingles(member: Member<'_>) -> Result<Shingles> {
     Ok(Shingles::of(&member.segment.read_chunks(chunks.start..end).await?))
 }
 
+impl Member<'_> {
+    pub(super) fn leave_out_of(self, scope: &mut Scope) {
+        for part in scope.parts.iter_mut().filter(|it| std::ptr::eq(&*it.segment, self.segment)) {
+            part.narrow(&|chunk| self.segment.document_of(chunk) != self.number);
+        }
+    }
+}
+
+pub(super) async fn nearest(
+    snapshot: &Snapshot,
+    scope: &Scope,
+    vector: &[u8],
+    depth: usize,
+) -> Result<Vec<Scored>> {
+    let by_model = snapshot.manifest.model.iter().map(|model| (model.clone(), vector.to_vec()));
+    let query = QueryVectors { by_model: by_model.collect(), early: Vec::new() };
+    Ok(query.search(scope, depth, &SearchOptions::default()).await?.0)
+}
+
 /// The documents that have the passages nearest to `vector`, other than `own`.
 async fn neighbours<'a>(
     snapshot: &'a Snapshot,
@@ -68,13 +87,9 @@ async fn neighbours<'a>(
 ) -> Result<Vec<Member<'a>>> {
     let mut scope = Scope::default();
     scope.add("", snapshot);
-    for part in scope.parts.iter_mut().filter(|part| std::ptr::eq(&*part.segment, own.segment)) {
-        part.narrow(&|chunk| own.segment.document_of(chunk) != own.number);
-    }
-    let by_model = snapshot.manifest.model.iter().map(|model| (model.clone(), vector.to_vec()));
-    let query = QueryVectors { by_model: by_model.collect(), early: Vec::new() };
+    own.leave_out_of(&mut scope);
     let mut found = Vec::<Member>::new();
-    for near in query.search(&scope, PASSAGES_SEARCHED, &SearchOptions::default()).await?.0 {
+    for near in nearest(snapshot, &scope, vector, PASSAGES_SEARCHED).await? {
         let number = scope.parts.partition_point(|part| part.first_chunk <= near.at) - 1;
         let segment = &*snapshot.segments[number];
         let member = Member { segment, number: segment.document_of(scope.locate(near.at).1) };

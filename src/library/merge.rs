@@ -78,9 +78,13 @@ impl Library {
     /// between steps.
     pub async fn tidy(&self) -> Result<()> {
         self.sweep().await?;
-        self.rewrite_all(plan).await?;
-        self.compact_vectors().await?;
+        self.reorganise().await?;
         self.sweep().await
+    }
+
+    pub(super) async fn reorganise(&self) -> Result<()> {
+        self.rewrite_all(plan).await?;
+        self.compact_vectors().await
     }
 
     /// Erases the earlier versions of documents now, which [`Self::tidy`] may put off.
@@ -108,6 +112,7 @@ impl Library {
             let mut transaction = self.begin().await?;
             let (before, generation) = (transaction.before.clone(), transaction.generation());
             let Some(members) = next(&before) else { break };
+            transaction.is_rewrite = true;
             let segments = Vec::from_iter(members.iter().map(|&number| &*before.segments[number]));
             let entries = rewrite(&before, &segments, generation, &mut transaction).await?;
             members.into_iter().for_each(|number| transaction.drop_segment(number));

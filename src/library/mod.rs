@@ -5,6 +5,7 @@ mod add;
 mod browse;
 mod copy;
 mod counts;
+mod curate;
 mod edit;
 mod embed;
 mod embed_queue;
@@ -17,17 +18,20 @@ mod locate;
 mod merge;
 mod narrowed;
 mod navigate;
+mod neighbours;
 mod new_document;
 mod notes;
 mod overview;
 pub mod publish;
 mod read;
+mod rebase;
 mod rebuild;
 pub mod repair;
 mod reread;
 mod rewrite;
 mod sample;
 mod searcher;
+mod sharing;
 mod transaction;
 pub mod transfer;
 mod update;
@@ -38,6 +42,7 @@ mod word_vectors;
 
 pub use crate::index::Markup;
 pub use crate::retrieval::Facet;
+pub use crate::storage::{Curation, PinnedResult};
 pub use add::AddOutcome;
 pub use browse::{DocumentPage, PageRequest};
 pub use counts::Counts;
@@ -63,6 +68,7 @@ use crate::{
     storage::{BlobSource, StorageError, Store, retry_on_missing_blob},
 };
 use embed_queue::Favourites;
+use sharing::Sharing;
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
@@ -100,6 +106,7 @@ pub struct Library {
     needs_sweep: Cell<bool>,
     early: EarlyVectors,
     favourites: RefCell<Favourites>,
+    sharing: Sharing,
 }
 
 impl Library {
@@ -116,7 +123,11 @@ impl Library {
             let transaction = library.begin().await?;
             if !transaction.before.exists() {
                 // A new manifest would make these blobs garbage, and clean-up would delete them.
-                if transaction.before.stored.is_none() && !store.list_blobs().await?.is_empty() {
+                // In a shared store, another writer may have made the library just now.
+                if transaction.before.stored.is_none()
+                    && !store.list_blobs().await?.is_empty()
+                    && store.read_manifest().await?.is_none()
+                {
                     return Err(StorageError::ManifestMissing.into());
                 }
                 transaction.commit().await?;
@@ -153,6 +164,7 @@ impl Library {
             needs_sweep: Cell::new(true),
             early: EarlyVectors::default(),
             favourites: RefCell::default(),
+            sharing: Sharing::default(),
         }
     }
 

@@ -55,6 +55,9 @@ pub struct NewDocument {
     pub reread: bool,
     /// As `reread`, for the stored document of this hash. If that is gone, nothing is added.
     pub replaces: Option<String>,
+    /// How much some words count, by the word in lower case. It is not stored, so it holds only
+    /// until the document is indexed again.
+    pub word_weights: BTreeMap<String, f32>,
     #[serde(skip)]
     pub original: Vec<u8>,
     #[serde(skip)]

@@ -83,7 +83,11 @@ impl Library {
 
         let members = members(&from, &Filter::default()).await?;
         let model = from.manifest.model.as_ref().filter(|_| extras.vectors);
-        let mut manifest = Manifest { generation: 1, ..Manifest::default() };
+        let mut manifest = Manifest {
+            generation: 1,
+            curation: from.manifest.curation.clone(),
+            ..Manifest::default()
+        };
         let mut out = Copying::new(&from.blobs, &*to);
         for group in split(&members, 0) {
             manifest.segments.push(write_segment(group, extras, model, &mut out).await?);

@@ -78,13 +78,23 @@ async fn record(snapshot: &Snapshot, source: &str) -> Result<Record> {
 }
 
 impl Library {
+    pub(super) async fn pending_in_share(&self, snapshot: &Snapshot) -> Result<u32> {
+        let Some(model) = snapshot.manifest.target_model() else { return Ok(0) };
+        let mut pending = 0;
+        for segment in &snapshot.segments {
+            pending += self.sharing.count_in_share(segment, &*segment.pending(&model.id).await?);
+        }
+        Ok(pending)
+    }
+
     pub async fn status(&self) -> Result<Status> {
         self.read(async |snapshot| {
             Ok(Status {
                 generation: snapshot.manifest.generation,
                 documents: snapshot.segments.iter().map(|segment| segment.live.documents).sum(),
                 chunks: snapshot.chunks(),
-                pending: pending(snapshot).await? + unexpanded(snapshot).await?,
+                pending: self.pending_in_share(snapshot).await?
+                    + unexpanded(snapshot, &self.sharing).await?,
                 model: snapshot.manifest.model.clone(),
                 target_model: snapshot.manifest.target_model().cloned(),
             })

@@ -4,7 +4,7 @@ use super::{AddOutcome, Library, NewDocument};
 use crate::{
     Result,
     index::SegmentWriter,
-    storage::{Layout, Manifest},
+    storage::{Layout, Manifest, NewBlobs},
 };
 
 /// Such a library is never merged or purged, and a visitor pays for each segment that is searched.
@@ -25,6 +25,18 @@ impl Library {
         transaction.push_segment(writer).await?;
         transaction.commit().await?;
         Ok(outcomes)
+    }
+
+    /// What a site's search box reads in place of `manifest`, which is of this library as it is
+    /// now, and the blobs that only the box needs.
+    pub fn for_search_box(&self, manifest: &[u8]) -> Result<(Vec<u8>, NewBlobs)> {
+        let (mut manifest, mut blobs) = (Manifest::from_bytes(manifest)?, NewBlobs::default());
+        let pinned = Vec::from_iter(manifest.curation.pins.iter().map(|pin| &*pin.source));
+        for (entry, segment) in manifest.segments.iter_mut().zip(&self.snapshot().segments) {
+            entry.header = segment.write_for_search_box(&pinned, &mut blobs);
+            entry.vectors.clear();
+        }
+        Ok((Manifest { model: None, next_model: None, ..manifest }.to_bytes(), blobs))
     }
 
     /// The manifest, without the count of commits that led to it.

@@ -213,6 +213,7 @@ impl Corpus for Searcher {
         document: &DocumentInfo,
         notes: BTreeMap<String, String>,
     ) -> Result<()> {
-        self.library_of(document)?.annotate(&document.source, &notes).await
+        let library = self.library_of(document)?;
+        library.retrying(async || library.annotate(&document.source, &notes).await).await
     }
 }

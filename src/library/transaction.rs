@@ -1,5 +1,6 @@
 //! A commit writes blobs, swaps the manifest, and only then deletes what is no longer named.
-//! Whenever it is cut short, the store holds the state before or the state after.
+//! Whenever it is cut short, the store holds the state before or the state after. In a shared
+//! store, one that loses the swap is [rebased](super::rebase), and [sweeps](super::sharing) delete.
 
 use super::Library;
 use crate::{
@@ -24,6 +25,12 @@ pub struct Transaction<'a> {
     needs_sweep: bool,
     /// False if `before` does not name every blob that is of value.
     pub may_sweep: bool,
+    /// False if `before` is not quite what its manifest says, as in a repair.
+    pub may_rebase: bool,
+    /// The keys of the documents whose versions are all to be erased.
+    pub purged: Vec<u64>,
+    /// Whether it only moves documents to new segments, as a merge does.
+    pub is_rewrite: bool,
     store: &'a dyn Store,
     _lock: Lock,
 }
@@ -39,6 +46,9 @@ impl Library {
 
     /// Deletes the blobs that an interrupted commit or clean-up may have left behind.
     pub(super) async fn sweep(&self) -> Result<()> {
+        if let Some(shared) = self.shared_store() {
+            return self.sweep_shared(shared).await;
+        }
         if self.needs_sweep.get() {
             let transaction = self.begin().await?;
             // Or else it was set by a commit of our own, which has now ended well.
@@ -66,6 +76,9 @@ impl<'a> Transaction<'a> {
             before,
             blobs: NewBlobs::default(),
             needs_sweep: library.needs_sweep.get(),
+            may_rebase: true,
+            purged: Vec::new(),
+            is_rewrite: false,
             store,
             _lock: lock,
         }
@@ -101,6 +114,7 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         self.library.needs_sweep.set(true);
+        self.library.note_strays(blobs.iter().map(|(id, _)| *id));
         let written = self.store.write_blobs(blobs).await;
         if written.is_err() {
             // The cause may be a full disk, so the space is given back at once if it can be.
@@ -111,7 +125,8 @@ impl<'a> Transaction<'a> {
 
     async fn sweep(&self) -> Result<()> {
         // Only their own blobs name those of word vectors. The first commit drops them.
-        if !self.may_sweep || self.before.manifest.word_vectors.is_some() {
+        let has_word_vectors = self.before.manifest.word_vectors.is_some();
+        if !self.may_sweep || has_word_vectors || self.store.shared().is_some() {
             return Ok(());
         }
         let garbage = without(self.store.list_blobs().await?, self.before.blob_ids());
@@ -119,34 +134,69 @@ impl<'a> Transaction<'a> {
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        let mut earlier = self.before.segments.iter();
-        self.manifest.segments.retain(|entry| {
-            earlier.next().is_none_or(|segment| entry.deleted.len() < segment.documents() as usize)
-        });
-        (self.manifest.generation, self.manifest.analyser) = (self.generation(), ANALYSER_VERSION);
         self.needs_sweep |= self.manifest.word_vectors.take().is_some();
-        let stored = self.manifest.to_bytes();
-        self.write_blobs().await?;
-        // Opened first, so that the manifest never names what cannot be read back.
-        let after = self.before.advance(Some(stored.clone())).await?;
-        self.swap_manifest(&stored).await?;
+        let mut after = self.stage(&[]).await?;
+        let is_shared = self.store.shared().is_some();
+        let mut losses = 0;
+        while (is_shared && self.before.manifest.is_being_swept() && losses == 0)
+            || !self.swap_manifest(after.stored.as_deref().unwrap_or_default()).await?
+        {
+            if !(is_shared && self.may_rebase) {
+                return Err(StorageError::WriteConflict.into());
+            }
+            losses += 1;
+            after = self.catch_up(&after, losses).await?;
+        }
         self.library.current.replace(after.clone());
         // The commit stands whatever happens here; the next sweep finishes a failed clean-up.
         let garbage = garbage(&self.before, &after);
         if !garbage.is_empty() {
             after.blobs.forget(&garbage);
         }
+        self.library.note_strays(garbage.iter().copied());
         (self.library.on_commit)();
-        let is_clean = garbage.is_empty() || self.store.delete_blobs(&garbage).await.is_ok();
+        let is_clean =
+            garbage.is_empty() || is_shared || self.store.delete_blobs(&garbage).await.is_ok();
         self.library.needs_sweep.set(self.needs_sweep || !is_clean);
         Ok(())
     }
 
-    async fn swap_manifest(&self, next: &[u8]) -> Result<()> {
+    /// Writes the blobs, and opens the new state, so that the manifest never names what cannot be
+    /// read back. The `opened` segments need not be read again.
+    async fn stage(&mut self, opened: &[Rc<Segment>]) -> Result<Rc<Snapshot>> {
+        let (mut next, mut earlier) = (self.manifest.clone(), self.before.segments.iter());
+        next.segments.retain(|entry| {
+            earlier.next().is_none_or(|segment| entry.deleted.len() < segment.documents() as usize)
+        });
+        (next.generation, next.analyser) = (self.generation(), ANALYSER_VERSION);
+        next.sweeps = next.sweeps.next_multiple_of(2);
+        self.write_blobs().await?;
+        let (segments, blobs) =
+            ([&self.before.segments, opened].concat(), self.before.blobs.clone());
+        let known = Snapshot { manifest: Manifest::default(), stored: None, segments, blobs };
+        known.advance(Some(next.to_bytes())).await
+    }
+
+    /// Stages the changes anew, on what other writers have committed since `staged` was made.
+    async fn catch_up(&mut self, staged: &Snapshot, losses: u32) -> Result<Rc<Snapshot>> {
+        self.library.back_off(losses).await;
+        let latest = self.library.between_sweeps().await?;
+        let was_swept = latest.manifest.sweeps != self.before.manifest.sweeps
+            || latest.manifest.is_being_swept();
+        self.rebase(staged, latest).await?;
+        let after = self.stage(&staged.segments).await?;
+        if was_swept
+            && !after.blobs.has_all(&without(after.blob_ids(), self.before.blob_ids())).await?
+        {
+            return Err(StorageError::WriteConflict.into());
+        }
+        Ok(after)
+    }
+
+    async fn swap_manifest(&self, next: &[u8]) -> Result<bool> {
         self.library.needs_sweep.set(true);
         match self.store.swap_manifest(self.before.stored.as_deref(), next).await {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(StorageError::WriteConflict.into()),
+            Ok(is_swapped) => Ok(is_swapped),
             Err(error) => {
                 // A swap may fail after it has happened, when it cannot be made durable.
                 if self.store.read_manifest().await.as_ref() == Ok(&self.before.stored) {
@@ -173,7 +223,7 @@ impl Output for Transaction<'_> {
     }
 }
 
-fn without(
+pub fn without(
     ids: impl IntoIterator<Item = BlobId>,
     needed: impl Iterator<Item = BlobId>,
 ) -> Vec<BlobId> {

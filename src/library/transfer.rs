@@ -21,8 +21,12 @@ impl Library {
         let _transaction = self.begin().await;
         let snapshot = self.refresh().await?;
         let mut out = Copying::new(&snapshot.blobs, to);
-        let mut manifest =
-            Manifest { segments: Vec::new(), word_vectors: None, ..snapshot.manifest.clone() };
+        let mut manifest = Manifest {
+            segments: Vec::new(),
+            word_vectors: None,
+            sweeps: 0,
+            ..snapshot.manifest.clone()
+        };
         out.blobs().reused.extend(manifest.loose_blobs());
         for segment in &snapshot.segments {
             if segment.entry.deleted.is_empty() {

@@ -120,6 +120,9 @@ impl Library {
         transaction.change_details(in_catalog, &|info| change.apply(info)).await?;
         transaction.index_again(&in_chunks, change).await?;
         transaction.follow_moves(&moves).await?;
+        for pin in &mut transaction.manifest.curation.pins {
+            moves.get(&*pin.source).inspect(|path| pin.source.clone_from(path));
+        }
         transaction.commit().await?;
         Ok(sources.iter().map(|source| change.path_for(source)).collect())
     }

@@ -1,10 +1,11 @@
 //! Schedules a library's background work. What there is to do follows from the manifest, so any
 //! run can take over from one that was cut short.
 
-use super::{Library, read::pending};
+use super::Library;
 use crate::{
     Result,
     host::{Embedder, GraphBuilder},
+    index::Snapshot,
 };
 use futures::{future::join, lock::Mutex};
 use std::{cell::Cell, rc::Rc};
@@ -76,7 +77,7 @@ impl Upkeep {
 
     /// Runs may overlap, and then share the work. When all have returned, none is left.
     pub async fn run(&self) -> Result<()> {
-        let tidy = || self.in_lane(&self.tidying, async || self.library.tidy().await);
+        let tidy = || self.in_lane(&self.tidying, async || self.tidy().await);
         let (tidied, embedded) =
             join(tidy(), self.in_lane(&self.embedding, async || self.embed().await)).await;
         tidied.and(embedded)?;
@@ -85,12 +86,21 @@ impl Upkeep {
         self.in_lane(&self.building, async || self.build_graphs().await).await
     }
 
+    async fn tidy(&self) -> Result<()> {
+        let is_embedding = self.embedding.turn.try_lock().is_none();
+        match is_embedding && self.library.may_put_off_sweep() {
+            true => self.library.reorganise().await,
+            false => self.library.tidy().await,
+        }
+    }
+
     async fn embed(&self) -> Result<()> {
         let Some(embedder) = self.embedder.as_ref().filter(|_| !self.is_paused.get()) else {
             return Ok(());
         };
         let is_changing_model = self.library.snapshot().manifest.next_model.is_some();
         let has_sparse_model = self.library.sparse_model().is_some();
+        let pending = async |snapshot: &Snapshot| self.library.pending_in_share(snapshot).await;
         if !is_changing_model && !has_sparse_model && self.library.read(pending).await? == 0 {
             return Ok(());
         }
@@ -117,7 +127,7 @@ impl Upkeep {
         let _turn = lane.turn.lock().await;
         drop(waiting);
         let mut attempts = 1;
-        while let Err(error) = job().await {
+        while let Err(error) = self.library.retrying(&job).await {
             match &*error.code {
                 "worker-crashed" if attempts < ATTEMPTS => attempts += 1,
                 "cancelled" | "closed" => break,

@@ -72,6 +72,10 @@ impl Library {
         model: &Model,
         vectors: &[(u64, Vec<u8>)],
     ) -> Result<()> {
+        self.retrying(async || self.commit_vectors(model, vectors).await).await
+    }
+
+    async fn commit_vectors(&self, model: &Model, vectors: &[(u64, Vec<u8>)]) -> Result<()> {
         let mut transaction = self.begin().await?;
         let before = transaction.before.clone();
         let Some((_, sample)) =

@@ -114,7 +114,7 @@ impl Early<'_> {
         }
         let mut texts = Vec::new();
         let chunks = Vec::from_iter(missing.iter().map(|one| Scored { at: one.at, score: 0.0 }));
-        for (Scored { at, .. }, page) in chunks.iter().zip(scope.pages(&chunks).await?) {
+        for (Scored { at, .. }, (_, page)) in chunks.iter().zip(scope.pages(&chunks).await?) {
             let (part, chunk) = scope.locate(*at);
             texts.push(part.segment.chunk_in(&page, chunk)?.text_to_embed());
         }

@@ -5,14 +5,12 @@ use super::{
     fusion::{self, Input},
     recorder::Recorder,
     scope::{Part, relative_to_best},
-    stage::{Request, Retriever, Search},
+    stage::{FEEDBACK_PASSAGES, Request, Retriever, Search},
 };
 use crate::{Result, text::Language};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-/// How many of the best passages are taken to be relevant; docs/retrieval.md has the gain.
-const FEEDBACK_PASSAGES: usize = 3;
 /// The most weight of a search that does not read the language. An English model makes little of
 /// other languages; docs/retrieval.md has the figures on XQuAD.
 const FOREIGN_WEIGHT: f32 = 0.15;

@@ -4,7 +4,7 @@
 use super::{
     Fusion, Scope, Scored,
     fusion::{Input, fuse},
-    keyword::{self, KeywordResult, Matches, Request},
+    keyword::Matches,
 };
 use crate::{
     Result,
@@ -12,7 +12,6 @@ use crate::{
         Snapshot,
         word_vectors::{Codes, DIMENSIONS, Point, WordVectors, add_to, dot, to_unit_length},
     },
-    text::Stemmers,
 };
 
 /// These three were chosen on the data sets in docs/site-search.md.
@@ -149,28 +148,4 @@ fn exact_first(
     let others = blended.into_iter().filter(|one| !is_exact(one));
     ranking.extend(others.map(|one| Scored { score: one.score * lowest, ..one }));
     ranking
-}
-
-/// As [`keyword::search_with`]. With `by_meaning`, the library's word vectors have a say, if it has
-/// any.
-pub async fn search(
-    stemmers: Stemmers,
-    snapshot: &Snapshot,
-    request: &Request<'_>,
-    by_meaning: bool,
-) -> Result<KeywordResult> {
-    let rank = async |scope: &Scope, matches: &mut Matches, depth| {
-        if !by_meaning {
-            return None;
-        }
-        let blended = async {
-            let Some(meaning) = Meaning::of(snapshot, scope, matches).await? else {
-                return Ok(None);
-            };
-            let by_keyword = keyword::ranking(scope, matches, depth);
-            meaning.blend(scope, matches, &by_keyword, depth).await.map(Some)
-        };
-        blended.await.transpose()
-    };
-    keyword::search_ranked(stemmers, snapshot, request, rank).await
 }

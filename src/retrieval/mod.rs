@@ -1,7 +1,7 @@
 //! The query path, from a question to ranked passages and a verdict on them.
 
 mod abbreviations;
-mod by_document;
+pub(crate) mod by_document;
 mod comparison;
 mod corpus;
 mod dates;
@@ -19,8 +19,10 @@ mod listing;
 pub mod meaning;
 pub(crate) mod operators;
 mod pass;
+mod pins;
 mod pipeline;
 pub(crate) mod place;
+mod read_ahead;
 mod recorder;
 mod refine;
 pub(crate) mod repeats;
@@ -31,6 +33,7 @@ mod retrievers;
 mod route;
 pub mod scale;
 mod scope;
+pub mod site;
 mod stage;
 mod stand_in;
 pub(crate) mod vector;
@@ -53,7 +56,7 @@ pub use scope::{Scope, Scored};
 pub use stage::OnHits;
 pub(crate) use {
     early::{Early, EarlyVectors},
-    pipeline::search,
+    pipeline::{complete, search},
     scope::Part,
     stage::Models,
 };

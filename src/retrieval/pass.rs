@@ -15,6 +15,9 @@ use super::{
 };
 use crate::{Result, text::Language};
 
+/// A judgement: more would drown the question.
+const SYNONYMS_READ: usize = 3;
+
 #[derive(Clone, Default)]
 pub struct Wording {
     /// What the models read, and whose words count in full.
@@ -44,6 +47,16 @@ impl<'a> Setting<'a> {
     pub async fn search(self, wording: Wording, log: &mut Recorder<'_>) -> Result<Pass<'a>> {
         let Self { subject, scope, options, models, language } = self;
         let mut query = Query::parse(&wording.text, options.prefix);
+        let mut text = wording.text.clone();
+        for (_, library) in models.libraries {
+            let groups = &library.manifest.curation.synonyms;
+            // The models cannot know what a word means here.
+            for synonym in
+                query.add_synonyms(scope, &wording.text, groups).iter().take(SYNONYMS_READ)
+            {
+                text += &format!(" ({synonym})");
+            }
+        }
         let earlier = subject.texts.iter().map(|earlier| (&earlier.text, earlier.keyword_weight));
         for (text, weight) in
             wording.lesser.iter().map(|(text, weight)| (text, *weight)).chain(earlier)
@@ -54,7 +67,7 @@ impl<'a> Setting<'a> {
         matches.weigh_within(scope);
         matches.boost_titles(scope, options.title_weight).await?;
         let wanted = options.limit * options.per_document.map_or(1, |_| PASSAGES_A_DOCUMENT);
-        let (text, depth) = (wording.text.clone(), DEPTH.max(wanted).max(options.rerank_depth));
+        let depth = DEPTH.max(wanted).max(options.rerank_depth);
         let mut request =
             Request { text, language, subject, matches, scope, options, models, depth };
         let (mut ranking, found) = first_stage::run(RETRIEVERS, &request, log).await?;

@@ -12,6 +12,7 @@ use super::{
     },
     listing,
     pass::{Pass, Setting, Wording},
+    pins, read_ahead,
     recorder::Recorder,
     refine::Refining,
     repeats,
@@ -69,6 +70,7 @@ pub async fn search(
         return selection(scope, asked).await;
     }
 
+    read_ahead::for_query(question, scope, options, &models).await?;
     let subject = follow_up(question, scope, options, &mut log).await?;
     let (wording, hints) = set_instructions_aside(question, &mut log).await?;
     let setting =
@@ -84,7 +86,8 @@ pub async fn search(
     // Later stages read these a few at a time, and each trip to the store costs more than a read.
     let likely = &first.ranking[..first.ranking.len().min(options.limit).min(LIKELY_HITS)];
     let signals = signals_of(&first.ranking, &first.found, &first.request);
-    let (_, as_asked) = futures::try_join!(scope.pages(likely), signals)?;
+    let (_, _, as_asked) =
+        futures::try_join!(scope.pages(likely), scope.metadata(likely), signals)?;
 
     let mut refining = Refining::new(setting, first);
     refining.route(route.as_ref(), &mut log).await?;
@@ -111,6 +114,15 @@ pub async fn search(
     }
     let lowest = ranking.last().map_or(0.0, |last| last.score);
     ranking.extend(outside.into_iter().map(|one| Scored { score: one.score.min(lowest), ..one }));
+    let mut is_pinned = false;
+    for (name, library) in models.libraries.iter().rev() {
+        is_pinned |=
+            pins::put_first(scope, name, &library.manifest.curation.pins, question, &mut ranking);
+    }
+    if is_pinned {
+        log.ran("pins", json!({ "summary": "A document is pinned to this query." }), &ranking)
+            .await?;
+    }
     let all = match asked.lists_matches() {
         true => listing::matches(question, &ranking, &with_all_words),
         false => request.kept(&ranking),
@@ -128,14 +140,17 @@ pub async fn search(
     if signals.needs_multilingual_model {
         log.notices.push(Notice::of(QueryError::EnglishOnlyModel));
     }
-    let evidence = signals.judge();
+    let mut evidence = signals.judge();
+    if is_pinned {
+        evidence.verdict = Verdict::Strong;
+    }
     let detail = json!({ "verdict": evidence.verdict, "basis": evidence.basis, "confidence": evidence.confidence, "signals": signals.detail() });
     log.ran("evidence", detail, &request.kept(&ranking)).await?;
     Ok(Retrieval { hits, evidence, corrections, notices: log.notices, totals })
 }
 
 #[cfg_attr(site_module, expect(unused_variables))]
-async fn complete(hits: &mut [Hit], scope: &Scope, page: &[Scored]) -> Result<()> {
+pub async fn complete(hits: &mut [Hit], scope: &Scope, page: &[Scored]) -> Result<()> {
     #[cfg(not(site_module))]
     for (hit, metadata) in hits.iter_mut().zip(scope.metadata(page).await?) {
         hit.metadata = metadata;

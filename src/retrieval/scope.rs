@@ -5,7 +5,8 @@ use crate::{
     Result,
     host::Model,
     index::{Mask, Metadata, PostingList, Segment, Snapshot, StoredChunk, StoredDocument},
-    storage::{Piece, cached_across},
+    site_module::IS_SITE_MODULE,
+    storage::{Layout, Piece, cached_across, decode},
     text::{Language, Languages, Stemmers},
     trace::Ranked,
 };
@@ -41,6 +42,11 @@ impl Part {
     /// By their numbers in the scope.
     pub fn chunks(&self) -> Range<u32> {
         self.first_chunk..self.first_chunk + self.segment.chunks()
+    }
+
+    /// A site's segment is laid out for the least download, and is read as a local one is.
+    pub fn is_remote(&self) -> bool {
+        self.segment.blobs.is_remote() && self.segment.layout() == Layout::Packed
     }
 
     #[inline]
@@ -242,23 +248,40 @@ impl Scope {
         best.into_ranking()
     }
 
-    /// The page of text that has each chunk.
-    pub async fn pages(&self, chunks: &[Scored]) -> Result<Vec<Rc<Vec<u8>>>> {
-        let mut pieces = Vec::new();
+    /// The page of text that has each chunk, after the number of its first chunk and its piece.
+    pub async fn pages(&self, chunks: &[Scored]) -> Result<Vec<((u32, Piece), Rc<Vec<u8>>)>> {
+        let mut places = Vec::new();
         for scored in chunks {
             let (Part { segment, .. }, chunk) = self.locate(scored.at);
-            pieces.push((&*segment.blobs, segment.page_of(chunk)?.1));
+            places.push(segment.page_of(chunk)?);
         }
-        cached_across(&pieces).await
+        loop {
+            let blobs = chunks.iter().map(|scored| &*self.locate(scored.at).0.segment.blobs);
+            let pieces = Vec::from_iter(blobs.zip(places.iter().map(|place| place.1)));
+            let (pages, mut are_pages) = (cached_across(&pieces).await?, true);
+            // A search box's header may name a directory of pages.
+            for at in (0..chunks.len()).filter(|&at| IS_SITE_MODULE && !pieces[at].1.is_deflated) {
+                let (Part { segment, .. }, chunk) = self.locate(chunks[at].at);
+                let listed: Vec<_> = decode(pieces[at].1.blob, &pages[at])?;
+                (places[at], are_pages) = (segment.page_among(&listed, chunk)?, false);
+                places[at].1.is_deflated = true;
+            }
+            if are_pages {
+                return Ok(places.into_iter().zip(pages).collect());
+            }
+        }
     }
 
     pub async fn hits(&self, ranking: &[Scored]) -> Result<Vec<Hit>> {
         let mut hits = Vec::new();
         for few in ranking.chunks(HITS_AT_A_TIME) {
-            for (scored, page) in few.iter().zip(self.pages(few).await?) {
+            for (scored, (place, page)) in few.iter().zip(self.pages(few).await?) {
                 let (Part { segment, library, .. }, chunk) = self.locate(scored.at);
-                let hit =
-                    Hit::new(segment.chunk_in(&page, chunk)?, library, segment.position(chunk));
+                let hit = Hit::new(
+                    Segment::chunk_on(place, &page, chunk)?,
+                    library,
+                    segment.position(chunk),
+                );
                 hits.push(Hit { score: scored.score, ..hit });
             }
         }

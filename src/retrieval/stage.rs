@@ -18,6 +18,9 @@ use crate::{
 use async_trait::async_trait;
 use serde_json::Value;
 
+/// How many of the best passages are taken to be relevant; docs/retrieval.md has the gain.
+pub const FEEDBACK_PASSAGES: usize = 3;
+
 pub type OnHits = Box<dyn Fn(&[Hit])>;
 
 /// What the host lends to a query.

@@ -5,6 +5,7 @@ use std::fmt::Display;
 /// The code of the error that makes a reader reload the manifest and try again.
 pub const BLOB_MISSING: &str = "blob-missing";
 pub const BLOB_DAMAGED: &str = "blob-damaged";
+pub const WRITE_CONFLICT: &str = "write-conflict";
 
 citelet_document::errors! {
     pub enum StorageError<'a> {
@@ -19,7 +20,7 @@ citelet_document::errors! {
         NotFound { name: &'a str } => "library-not-found": "There is no library at \"{name}\".",
         Exists => "library-exists": "A library of that name already exists.",
         ReadOnly { name: &'a str } => "read-only": "The library \"{name}\" is read-only.",
-        WriteConflict => "write-conflict":
+        WriteConflict => WRITE_CONFLICT:
             "Another writer changed the library at the same time. Try again.",
     }
 }

@@ -1,6 +1,6 @@
 //! The one mutable value of a library: which blobs make it up now.
 
-use super::{BlobId, StorageError, encode};
+use super::{BlobId, Curation, StorageError, encode};
 use crate::{Error, Result, host::Model, site_module::IS_SITE_MODULE, text::ANALYSER_VERSION};
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +21,10 @@ pub struct Manifest<Segment = SegmentEntry> {
     /// Rises with every commit, from 1.
     pub generation: u64,
     /// The model whose vectors are searched.
+    #[cfg_attr(site_module, serde(deserialize_with = "absent"))]
     pub model: Option<Model>,
     /// The model that takes over once every chunk has its vector.
+    #[cfg_attr(site_module, serde(deserialize_with = "absent"))]
     pub next_model: Option<Model>,
     pub segments: Vec<Segment>,
     /// These are stored after the rest, in pairs, as far as there are any.
@@ -35,6 +37,17 @@ pub struct Manifest<Segment = SegmentEntry> {
     /// For the model that writes from this library.
     #[serde(skip)]
     pub instructions: String,
+    #[serde(skip)]
+    pub curation: Curation,
+    /// In a shared store, it rises when a sweep begins and when it ends, so it is odd during one.
+    #[serde(skip)]
+    pub sweeps: u64,
+}
+
+/// For what a search box's manifest never has. Its module then needs no code to read that.
+#[cfg(site_module)]
+fn absent<'a, T: Default, D: serde::Deserializer<'a>>(from: D) -> Result<T, D::Error> {
+    u8::deserialize(from).map(|_| T::default())
 }
 
 /// Some of the user's notes, and a second copy of them.
@@ -71,6 +84,7 @@ pub struct SegmentEntry {
     pub deleted: Vec<u32>,
     /// Whether one of those was removed, and not only replaced. The rewrite then cannot wait.
     pub must_purge: bool,
+    #[cfg_attr(site_module, serde(deserialize_with = "absent"))]
     pub vectors: Vec<BatchEntry>,
 }
 
@@ -155,6 +169,8 @@ impl Default for Manifest {
             sparse_model: None,
             notes: Vec::new(),
             instructions: String::new(),
+            curation: Curation::default(),
+            sweeps: 0,
         }
     }
 }
@@ -163,6 +179,10 @@ impl Manifest {
     /// The model that new vectors are made with.
     pub fn target_model(&self) -> Option<&Model> {
         self.next_model.as_ref().or(self.model.as_ref())
+    }
+
+    pub fn is_being_swept(&self) -> bool {
+        self.sweeps % 2 == 1
     }
 
     /// The blobs that it names outside its segments and its word vectors.
@@ -180,13 +200,14 @@ impl Manifest {
     /// The magic word, the format's version, a checksum and the content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut content = encode(self);
-        let has_users_own = !self.notes.is_empty() || !self.instructions.is_empty();
-        if has_users_own || self.word_vectors.is_some() || self.sparse_model.is_some() {
-            content.extend(encode(&(self.word_vectors, &self.sparse_model)));
-        }
-        if has_users_own {
-            content.extend(encode(&(&self.notes, &self.instructions)));
-        }
+        let pairs = [
+            encode(&(self.word_vectors, &self.sparse_model)),
+            encode(&(&self.notes, &self.instructions)),
+            encode(&(&self.curation, self.sweeps)),
+        ];
+        // What is absent or empty is encoded as zeros.
+        let last = pairs.iter().rposition(|pair| pair.iter().any(|&byte| byte != 0));
+        content.extend(pairs[..last.map_or(0, |last| last + 1)].concat());
         [MAGIC, &[FORMAT_VERSION], &BlobId::of(&content).0, &content].concat()
     }
 
@@ -222,14 +243,31 @@ impl Manifest {
         if IS_SITE_MODULE {
             manifest.word_vectors =
                 rest.strip_prefix(&[1]).and_then(<[u8]>::first_chunk).copied().map(BlobId);
-        } else if !rest.is_empty() {
-            let (models, rest) = postcard::take_from_bytes(rest)?;
-            (manifest.word_vectors, manifest.sparse_model) = models;
-            if !rest.is_empty() {
-                (manifest.notes, manifest.instructions) = postcard::from_bytes(rest)?;
-            }
+        } else {
+            manifest.read_pairs(rest)?;
         }
         Ok(manifest)
+    }
+
+    fn read_pairs(&mut self, mut rest: &[u8]) -> postcard::Result<()> {
+        if !rest.is_empty() {
+            ((self.word_vectors, self.sparse_model), rest) = postcard::take_from_bytes(rest)?;
+        }
+        if !rest.is_empty() {
+            ((self.notes, self.instructions), rest) = postcard::take_from_bytes(rest)?;
+        }
+        if !rest.is_empty() {
+            (self.curation, self.sweeps) = postcard::from_bytes(rest)?;
+        }
+        Ok(())
+    }
+
+    /// For a site's search, where [`Self::from_bytes`] leaves it out to stay small.
+    pub fn curation_in(stored: &[u8]) -> Option<Curation> {
+        let content = stored.get(MAGIC.len() + 1 + size_of::<BlobId>()..)?;
+        let (mut manifest, rest) = postcard::take_from_bytes::<Self>(content).ok()?;
+        manifest.read_pairs(rest).ok()?;
+        Some(manifest.curation)
     }
 
     fn has_distinct_notes(&self) -> bool {
@@ -243,7 +281,7 @@ impl Manifest {
         let is_new = |at: usize, header| self.segments[..at].iter().all(|old| old.header != header);
         (1..MAX_GENERATION).contains(&self.generation)
             && self.segments.len() <= MAX_SEGMENTS
-            && (IS_SITE_MODULE || self.has_distinct_notes())
+            && (IS_SITE_MODULE || (self.has_distinct_notes() && self.sweeps < MAX_GENERATION))
             && self.segments.iter().enumerate().all(|(at, segment)| {
                 is_new(at, segment.header)
                     && segment.deleted.is_sorted_by(|a, b| a < b)

@@ -1,6 +1,8 @@
 //! Verified reads of blobs and pieces, through the cache or past it.
 
-use super::{BlobId, BlobRange, BlobSource, Piece, Weighed, cache::Cache, pack::MAX_PACK_BYTES};
+use super::{
+    BlobId, BlobRange, BlobSource, Piece, Weighed, cache::Cache, coalesce, pack::MAX_PACK_BYTES,
+};
 use crate::{Result, site_module::IS_SITE_MODULE};
 use futures::future::LocalBoxFuture;
 use rustc_hash::FxHashSet;
@@ -8,6 +10,8 @@ use std::{cell::RefCell, rc::Rc};
 
 /// Bounds the requests in flight, and what they hold outside the cache.
 const PIECES_AT_A_TIME: usize = 256;
+/// Enough for any one step of a query.
+const REMOTE_PIECES_AT_A_TIME: usize = 2048;
 
 pub struct Blobs {
     source: Rc<dyn BlobSource>,
@@ -21,6 +25,15 @@ impl Blobs {
 
     pub async fn manifest(&self) -> Result<Option<Vec<u8>>> {
         self.source.read_manifest().await
+    }
+
+    pub fn is_remote(&self) -> bool {
+        !IS_SITE_MODULE && self.source.is_remote()
+    }
+
+    pub async fn has_all(&self, ids: &[BlobId]) -> Result<bool> {
+        let first_bytes = Vec::from_iter(ids.iter().map(|&id| (id, 0..1)));
+        Ok(self.source.read_ranges(&first_bytes).await?.iter().all(Option::is_some))
     }
 
     /// A whole blob, past the cache.
@@ -62,7 +75,11 @@ impl Blobs {
         if ranges.is_empty() {
             return Ok(found);
         }
-        let mut replies = self.source.read_ranges(&ranges).await?.into_iter();
+        let replies = match self.is_remote() {
+            true => coalesce::read(&*self.source, &ranges).await?,
+            false => self.source.read_ranges(&ranges).await?,
+        };
+        let mut replies = replies.into_iter();
         for run in runs() {
             let bytes = replies.next().flatten().ok_or_else(|| run[0].blob.missing())?;
             let mut rest = &bytes[..];
@@ -106,7 +123,10 @@ impl Blobs {
     /// What the pieces hold. Each is read once, however often it is named.
     pub async fn cached(&self, pieces: &[Piece]) -> Result<Vec<Rc<Vec<u8>>>> {
         let mut all = Vec::with_capacity(pieces.len());
-        for pieces in pieces.chunks(PIECES_AT_A_TIME) {
+        // Only ranges are joined into fewer requests.
+        let are_ranges = self.is_remote() && pieces.iter().any(|piece| piece.in_pack.is_some());
+        let most = if are_ranges { REMOTE_PIECES_AT_A_TIME } else { PIECES_AT_A_TIME };
+        for pieces in pieces.chunks(most) {
             // Each piece's content, or its place among those to be read.
             let (mut found, mut wanted) = (Vec::new(), Vec::<Piece>::new());
             for piece in pieces {

@@ -24,6 +24,11 @@ pub trait BlobSource {
     async fn inflate(&self, deflated: &[u8]) -> Option<Vec<u8>> {
         inflate(deflated)
     }
+
+    /// Whether a read is a trip over a network. A query then reads more at a time, in fewer trips.
+    fn is_remote(&self) -> bool {
+        false
+    }
 }
 
 /// As much of the range as the blob has.
@@ -70,4 +75,23 @@ pub trait Store: BlobSource {
 
     /// Blobs that are already gone are no error.
     async fn delete_blobs(&self, ids: &[BlobId]) -> Result<()>;
+
+    /// For a store whose `lock` holds only among the callers of this very value.
+    fn shared(&self) -> Option<&dyn SharedStore> {
+        None
+    }
+}
+
+/// How long after a swap [`SharedStore::delete_promptly`] may take effect.
+pub const PROMPT_SECONDS: u32 = 10;
+
+/// A store that many machines write to, with nothing between them but `swap_manifest`.
+#[async_trait(?Send)]
+pub trait SharedStore {
+    /// Those that were written so long ago that no writer should still be about to name them.
+    async fn old_blobs(&self) -> Result<Vec<BlobId>>;
+
+    /// Deletes nothing later than [`PROMPT_SECONDS`] after this caller's last swap, even if the
+    /// caller is suspended meanwhile. On success, no deletion is still under way.
+    async fn delete_promptly(&self, ids: &[BlobId]) -> Result<()>;
 }

@@ -2,7 +2,9 @@
 
 mod asking;
 mod browsing;
+mod bucket;
 mod cache;
+mod curation;
 mod earlier_analyser;
 mod early;
 mod edits;
@@ -24,7 +26,9 @@ mod released;
 mod repair;
 mod rerankers;
 mod reread;
+mod round_trips;
 mod segments;
+mod sharing;
 mod sparse;
 mod spellings;
 mod study;

@@ -1,7 +1,7 @@
 use crate::support::*;
 use citelet::{
     library::{general_words, publish::Extras},
-    retrieve::{SearchOptions, keyword::Request, meaning},
+    retrieve::{SearchOptions, keyword::Request, site},
     storage::memory::MemoryStore,
     text::Stemmers,
 };
@@ -49,8 +49,13 @@ fn on_site(store: &Rc<MemoryStore>, query: &str, by_meaning: bool) -> (Vec<Strin
         tag_groups: &[],
     };
     let snapshot = Fixture::open(store).library.snapshot();
-    let found =
-        wait(meaning::search(Stemmers::default(), &snapshot, &request, by_meaning)).unwrap();
+    let found = wait(site::search(
+        Stemmers::default(),
+        &snapshot,
+        &request,
+        &site::Extras { by_meaning, places: &[] },
+    ))
+    .unwrap();
     (found.hits.into_iter().map(|hit| hit.source).collect(), found.corrections.len())
 }
 

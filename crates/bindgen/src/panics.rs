@@ -7,7 +7,8 @@ use walrus::{
 };
 
 /// The traits that only a panic's message uses. Tables of methods keep them from being collected.
-const FOR_MESSAGES: [&str; 2] = ["core::fmt::Debug", "core::panic::PanicPayload"];
+/// In the standard library's own functions, a hash follows the name `core`.
+const FOR_MESSAGES: [&str; 2] = ["::fmt::Debug", "::panic::PanicPayload"];
 
 struct TrapAtOnce {
     /// These throw to JavaScript, and so never return either.

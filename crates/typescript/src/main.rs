@@ -29,7 +29,7 @@ fn main() {
     declare!(all: citelet::Place, host::Calibration, eval::Question, eval::Report,
         library::NewDocument, library::AddOutcome, library::Status, library::DocumentText,
         library::Backlog, library::PageRequest, library::DocumentPage, library::Counts,
-        library::Location, library::Outline, library::Occurrences,
+        library::Curation, library::Location, library::Outline, library::Occurrences,
         library::DocumentChange, library::Note, library::NoteChange, library::Summary,
         library::SimilarDocument, library::Overview, citelet::study::Comparison, answer::BriefKind,
         library::publish::Extras, library::repair::Repair,

@@ -67,7 +67,7 @@ pub async fn nearest(
     targets: &[Target<'_>],
     vector: Vector<'_>,
     depth: usize,
-    rescored: usize,
+    mut rescored: usize,
 ) -> Result<Vec<Neighbour>> {
     targets.iter().try_for_each(|target| vector.expect_dimensions(target.codes.dimensions))?;
     if targets.is_empty() || depth == 0 {
@@ -81,8 +81,14 @@ pub async fn nearest(
 
     let as_stored = |one: &Candidate| (one.target, one.slot);
     candidates.sort_unstable_by_key(as_stored);
-    for some in candidates.chunks_mut(CANDIDATES_AT_A_TIME) {
-        refine(targets, &query, some).await?;
+    // Over a network, the true vectors cost about the bytes of the refinements, and save a trip.
+    if targets.iter().all(|target| target.blobs.is_remote()) {
+        rescore(targets, vector, &mut candidates).await?;
+        rescored = 0;
+    } else {
+        for some in candidates.chunks_mut(CANDIDATES_AT_A_TIME) {
+            refine(targets, &query, some).await?;
+        }
     }
     keep_best(&mut candidates, depth);
     candidates.order_by(|a, b| b.cosine.total_cmp(&a.cosine));

@@ -133,7 +133,14 @@ async fn deleted_words(sources: &[Source<'_>], out: &mut dyn Output) -> Result<I
             let (info, language) =
                 (segment.record(number).await?.info, segment.document(number).language);
             for (position, chunk) in segment.chunks_of(number).enumerate() {
-                invert(&mut inverter, &info, language, &segment.chunk(chunk).await?, position == 0);
+                invert(
+                    &mut inverter,
+                    &info,
+                    language,
+                    &segment.chunk(chunk).await?,
+                    position == 0,
+                    &Default::default(),
+                );
                 inverter.forget_occurrences();
                 out.pause().await?;
             }

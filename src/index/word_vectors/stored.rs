@@ -4,6 +4,7 @@ use super::rounding::{DIMENSIONS, FINE_BYTES, Point, SIGN_BYTES, dot, take_fine}
 use crate::{
     Result,
     index::{Snapshot, numbers::take_bytes},
+    site_module::IS_SITE_MODULE,
     storage::{BlobId, Blobs, Piece, decode},
     text::{self, Language},
 };
@@ -95,7 +96,9 @@ impl<'a> WordVectors<'a> {
     pub async fn of(snapshot: &'a Snapshot) -> Result<Option<Self>> {
         let Some(id) = snapshot.manifest.word_vectors else { return Ok(None) };
         let head: Head = decode(id, &snapshot.blobs.cached_one(piece(id)).await?)?;
-        let fits = snapshot.segments.iter().map(|segment| &segment.entry.header).eq(&head.segments);
+        // A search box has headers of its own, and its manifest is written with them.
+        let fits = IS_SITE_MODULE
+            || snapshot.segments.iter().map(|segment| &segment.entry.header).eq(&head.segments);
         Ok(fits.then_some(Self { head, blobs: &snapshot.blobs }))
     }
 

@@ -73,7 +73,7 @@ pub async fn repair(
 
     let library = Library::new(name, Some(store.clone()), before.clone(), clock);
     let mut transaction = Transaction::new(&library, &*store, before, lock);
-    transaction.may_sweep = false;
+    (transaction.may_sweep, transaction.may_rebase) = (false, false);
     if let Some(notes) = notes {
         transaction.manifest.notes =
             write_pages(&notes, transaction.generation(), &mut transaction.blobs);

@@ -67,6 +67,10 @@ pub async fn add_others(
     let found = Filed::load(scope, terms, stop_in).await?.into_group();
     equal.add(&found.postings);
     equal.terms = found.terms;
+    for phrase in &word.synonyms {
+        equal.add(&phrases::find(scope, phrase).await?);
+        phrase.iter().for_each(|(word, _)| add_stems(scope, word, &mut equal.terms));
+    }
 
     let plain = spelling::without_digraphs(&word.folded);
     if word.is_flexible && plain != word.folded {

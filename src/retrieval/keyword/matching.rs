@@ -21,9 +21,9 @@ const EXPANSION_WEIGHT: f32 = 0.5;
 const EQUAL_WEIGHT: f32 = 0.9;
 const ADDRESS_WEIGHT: f32 = 0.2;
 /// A longer query is a question.
-const LOOKUP_WORDS: usize = 2;
+pub(super) const LOOKUP_WORDS: usize = 2;
 /// Finding a word written apart takes positions, so a longer query does it only for missing words.
-const MAX_WORDS_TRIED_APART: usize = 4;
+pub(super) const MAX_WORDS_TRIED_APART: usize = 4;
 /// In a question, words with more postings than this are not looked for side by side. Where they
 /// are written as one they still match, but that earns nothing more.
 const MAX_USES_READ: usize = 20_000;
@@ -51,11 +51,17 @@ pub struct Matches {
     pub boosts: Vec<(Vec<Range<u32>>, f32)>,
 }
 
+/// Those to look up, each with the languages in which it is a stop word, and how many were typed.
+pub(super) fn words_of<'a>(query: &'a Query, scope: &Scope) -> (Vec<(&'a Word, Languages)>, usize) {
+    let mut words = without_stop_words(query, scope.languages());
+    let size = words.iter().filter(|(word, _)| word.is_flexible).count();
+    words.extend(query.wholes.iter().map(|whole| (whole, Languages::default())));
+    (words, size)
+}
+
 impl Matches {
     pub async fn find(scope: &Scope, query: &Query, typos: bool) -> Result<Self> {
-        let mut words = without_stop_words(query, scope.languages());
-        let size = words.iter().filter(|(word, _)| word.is_flexible).count();
-        words.extend(query.wholes.iter().map(|whole| (whole, Languages::default())));
+        let (words, size) = words_of(query, scope);
         let mut all_terms = Vec::new();
         words.iter().for_each(|(word, _)| add_stems(scope, &word.folded, &mut all_terms));
         prefetch(scope, &all_terms).await?;
@@ -119,7 +125,12 @@ impl Matches {
 
 impl WordMatch {
     /// `size` is the number of the query's words.
-    async fn find(scope: &Scope, word: &Word, stop_in: Languages, size: usize) -> Result<Self> {
+    pub(super) async fn find(
+        scope: &Scope,
+        word: &Word,
+        stop_in: Languages,
+        size: usize,
+    ) -> Result<Self> {
         let filed = Filed::load(scope, terms_of(scope, &word.folded), stop_in).await?;
         let [mut exact, mut equal] = equals::by_spelling(scope, word, &filed).await?;
         exact.document_frequency = filed.in_stop_languages;

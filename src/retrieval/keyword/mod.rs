@@ -10,8 +10,10 @@ mod matching;
 pub mod phrases;
 mod pruning;
 mod query;
+mod read_ahead;
 mod spelling;
 mod stop_words;
+pub(super) mod synonyms;
 pub(super) mod syntax;
 mod titles;
 mod whole_words;
@@ -57,7 +59,9 @@ pub async fn search_with(
     snapshot: &Snapshot,
     request: &Request<'_>,
 ) -> Result<KeywordResult> {
-    search_ranked(stemmers, snapshot, request, async |_: &Scope, _: &mut Matches, _| None).await
+    let rank =
+        async |scope: &Scope, matches: &mut Matches, depth| Ok(ranking(scope, matches, depth));
+    search_ranked(stemmers, snapshot, request, |_, _, _| (), rank).await
 }
 
 /// By the chunks' words and by their documents'.
@@ -66,12 +70,13 @@ pub(super) fn ranking(scope: &Scope, matches: &Matches, depth: usize) -> Vec<Sco
     matches.mix_in_documents(scope, &ranking, request::DOCUMENT_WEIGHT)
 }
 
-/// `rank` may give a ranking of its own, to a depth.
+/// `widen` may add to the query that was read from a text, and `rank` ranks to a depth.
 pub(super) async fn search_ranked(
     stemmers: Stemmers,
     snapshot: &Snapshot,
     request: &Request<'_>,
-    rank: impl AsyncFnOnce(&Scope, &mut Matches, usize) -> Option<Result<Vec<Scored>>>,
+    widen: impl FnOnce(&Scope, &str, &mut Query),
+    rank: impl AsyncFnOnce(&Scope, &mut Matches, usize) -> Result<Vec<Scored>>,
 ) -> Result<KeywordResult> {
     let mut scope = Scope { stemmers, ..Scope::default() };
     scope.add("", snapshot);
@@ -82,7 +87,8 @@ pub(super) async fn search_ranked(
     let mut syntax = syntax::Syntax::read(request.query);
     conditions::apply(&mut scope, &mut syntax, true, request.prefix).await?;
     let text = syntax.text(false);
-    let query = Query::parse(&text, request.prefix);
+    let mut query = Query::parse(&text, request.prefix);
+    widen(&scope, &text, &mut query);
     phrases::require(&mut scope, &query.phrases).await?;
     let mut matches = Matches::find(&scope, &query, true).await?;
     matches.boost_titles(&scope, request.title_weight).await?;
@@ -90,8 +96,7 @@ pub(super) async fn search_ranked(
     let ranking = if syntax.only_selects() {
         conditions::openings(&scope, depth)
     } else {
-        let own = rank(&scope, &mut matches, depth).await;
-        own.unwrap_or_else(|| Ok(ranking(&scope, &matches, depth)))?
+        rank(&scope, &mut matches, depth).await?
     };
     let ranking = by_document(&scope, &ranking, request.limit, request.per_document);
     Ok(KeywordResult {

@@ -38,6 +38,8 @@ pub struct Word {
     pub is_required: bool,
     /// Other words for the same, folded: `30` for "thirty".
     pub aliases: Vec<String>,
+    /// What the library's owner says is the same, in several words.
+    pub synonyms: Vec<Phrase>,
     /// The words or parts that it is made of. A passage that has the whole has each of them.
     pub members: Phrase,
     /// Whether its members, side by side, are the same as the whole.

@@ -5,7 +5,7 @@ use crate::{
         Mode, Notice, Part, Scope, Scored, SearchOptions,
         error::QueryError,
         evidence::Signal,
-        stage::{Outcome, Request, Retriever, Search},
+        stage::{FEEDBACK_PASSAGES, Outcome, Request, Retriever, Search},
         stand_in,
         vector::{self, QueryVectors},
     },
@@ -79,7 +79,14 @@ impl Retriever for Dense {
             return lacking("Nothing is embedded yet");
         }
         let embedding = models.clock.now() - started;
-        let (ranking, methods) = vectors.search(scope, *depth, options).await?;
+        // Feedback may want these, and would need a trip of its own for them.
+        let is_remote = scope.parts.iter().any(Part::is_remote);
+        let leaders =
+            if is_remote { request.matches.ranking(scope, FEEDBACK_PASSAGES) } else { Vec::new() };
+        let ((ranking, methods), _) = futures::try_join!(
+            vectors.search(scope, *depth, options),
+            vectors.cosines(scope, &leaders)
+        )?;
         let detail = json!({ "method": methods.name(), "vectors": methods.vectors(), "early": vectors.early.len(), "embedMilliseconds": embedding });
         Ok(Outcome::Ran { ranking, detail, state: Box::new(vectors) })
     }

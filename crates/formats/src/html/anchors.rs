@@ -25,3 +25,16 @@ pub fn anchor_of(heading: Element<'_>) -> Option<&str> {
         }
     })
 }
+
+/// The `[source]` beside a signature.
+pub fn is_source_link(link: Element) -> bool {
+    link.text().trim() == "[source]"
+}
+
+/// The full name of what a signature defines, as `shapes.Circle.area` for `area(unit="cm")`.
+pub fn defined_name(term: Element<'_>) -> Option<&str> {
+    let id = term.attribute("id")?;
+    let (own, text) = (id.rsplit('.').next()?, term.text());
+    let is_signature = id.contains('.') || text.contains('(');
+    (is_signature && !own.is_empty() && text.contains(own)).then_some(id)
+}

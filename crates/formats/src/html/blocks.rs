@@ -1,11 +1,11 @@
 use super::{
-    anchors::{anchor_of, is_permalink},
+    anchors::{anchor_of, defined_name, is_permalink, is_source_link},
     controls,
     css::Target,
     formulas, images,
     line::{Gap, Line},
     looks::{Flow, Look, Presence},
-    markup::{holds_no_text, is_heading, is_note, names, previous},
+    markup::{has, holds_no_text, is_heading, is_note, names, previous},
     page::Page,
     stand_ins, tables,
 };
@@ -31,6 +31,9 @@ pub struct Walker<'a> {
     /// The number of a list item whose text has not begun.
     marker: &'a str,
     lists: usize,
+    /// Of the last heading, and one more for each definition list that has been entered since.
+    level: u8,
+    is_in_term: bool,
     /// The descriptions of the pictures in a heading, which are no part of its name.
     after_heading: Vec<String>,
 }
@@ -38,8 +41,21 @@ pub struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(page: &'a Page<'a>, out: &'a mut Writer) -> Self {
         let (depth, in_cell, line, ended, marker, lists, after_heading) = Default::default();
-        let style = (BlockKind::Paragraph, 0);
-        Self { page, out, depth, in_cell, line, style, ended, marker, lists, after_heading }
+        let (style, level, is_in_term) = ((BlockKind::Paragraph, 0), 1, false);
+        Self {
+            page,
+            out,
+            depth,
+            in_cell,
+            line,
+            style,
+            ended,
+            marker,
+            lists,
+            level,
+            is_in_term,
+            after_heading,
+        }
     }
 
     /// For an element that may itself be a heading, a list or a table.
@@ -156,11 +172,24 @@ impl<'a> Walker<'a> {
             (_, BlockKind::Code) => self.children(element)?,
             _ if is_heading(element) => {
                 self.flush();
-                if let Some(anchor) = anchor_of(element) {
-                    self.out.place.anchor = Some(anchor.into());
+                let anchor = anchor_of(element);
+                if anchor.is_some() || self.page.is_for_site() {
+                    self.out.place.anchor = anchor.map(String::from);
                 }
-                self.block(element, (BlockKind::Heading, name.as_bytes()[1] - b'0'))?;
+                self.level = name.as_bytes()[1] - b'0';
+                self.block(element, (BlockKind::Heading, self.level))?;
             }
+            ("dl", _)
+                if self.page.is_for_site() && look.flow == Flow::Block && !is_note(element) =>
+            {
+                self.level = self.level.saturating_add(1);
+                self.block(element, self.style)?;
+                self.level = self.level.saturating_sub(1);
+            }
+            ("dt", _) if self.page.is_for_site() && !self.in_cell && has(element, "id") => {
+                self.definition(element)?
+            }
+            ("a", _) if self.is_in_term && (is_permalink(element) || is_source_link(element)) => {}
             ("pre" | "xmp" | "listing", _) => self.block(element, (BlockKind::Code, 0))?,
             ("ul" | "ol" | "menu", _) => {
                 self.lists += 1;
@@ -189,6 +218,19 @@ impl<'a> Walker<'a> {
             _ => self.inline(element, look)?,
         }
         Ok(())
+    }
+
+    /// A term that can be linked to, such as a function on a reference page, begins a section.
+    fn definition(&mut self, term: Element) -> Result<()> {
+        self.flush();
+        self.out.place.anchor = term.attribute("id").map(String::from);
+        let mut style = (BlockKind::Heading, self.level.max(2));
+        if let Some(name) = defined_name(term) {
+            self.out.heading(style.1, name);
+            style = (BlockKind::Paragraph, 0);
+        }
+        self.is_in_term = true;
+        self.block(term, style).map(|()| self.is_in_term = false)
     }
 
     fn inline(&mut self, element: Element, look: &Look) -> Result<()> {

@@ -63,6 +63,36 @@ pub fn meta(tree: &Tree) -> BTreeMap<String, String> {
     pairs(tree, "default-meta").chain(pairs(tree, "meta")).collect()
 }
 
+pub fn sort_keys(tree: &Tree) -> BTreeMap<String, String> {
+    pairs(tree, "sort").collect()
+}
+
+/// The mean weight of each word that has another than 1, by the word in lower case. Without marked
+/// `bodies`, all the page counts.
+pub fn word_weights(tree: &Tree, bodies: &[Element]) -> BTreeMap<String, f32> {
+    let mut sums = BTreeMap::<String, (f32, f32)>::new();
+    let whole = [tree.root()].into_iter().filter(|_| bodies.is_empty());
+    let mut pending = Vec::from_iter(whole.chain(bodies.iter().copied()).map(|root| (root, 1.0)));
+    if with_setting(tree, "weight").next().is_none() {
+        pending.clear();
+    }
+    while let Some((node, outer)) = pending.pop() {
+        let own = setting(node, "weight").and_then(|value| value.parse::<f32>().ok());
+        let weight = own.filter(|own| own.is_finite()).map_or(outer, |own| own.clamp(0.0, 10.0));
+        for word in
+            node.own_text().split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty())
+        {
+            let (sum, count) = sums.entry(word.to_lowercase()).or_default();
+            (*sum, *count) = (*sum + weight, *count + 1.0);
+        }
+        let is_text =
+            |child: &Element| !matches!(child.name(), "head" | "nav" | "script" | "style");
+        pending.extend(node.children().filter(is_text).map(|child| (child, weight)));
+    }
+    let means = sums.into_iter().map(|(word, (sum, count))| (word, sum / count));
+    means.filter(|(_, weight)| *weight != 1.0).collect()
+}
+
 /// Reads lists of `key` (the element's text), `key[attribute]` and a last `key:any value`.
 fn pairs(tree: &Tree, name: &str) -> impl Iterator<Item = (String, String)> {
     let of_element = |(element, mut list): (Element, &str)| {

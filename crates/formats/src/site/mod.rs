@@ -2,6 +2,7 @@
 //! only the whole site shows what is template, copy or stub.
 
 mod attributes;
+mod fragments;
 mod page;
 mod repeats;
 mod titles;

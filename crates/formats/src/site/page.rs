@@ -1,4 +1,4 @@
-use super::attributes;
+use super::{attributes, fragments};
 use crate::{
     clean, encoding,
     errors::{ReadError, check_size},
@@ -25,6 +25,8 @@ pub enum Skip {
     Copy,
     /// It is other pages joined, as for printing.
     Compilation,
+    /// A generator's index of names, or its copy of source code.
+    Listing,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -36,6 +38,8 @@ pub struct Page {
     /// Each as `name:value`.
     pub filters: Vec<String>,
     pub meta: BTreeMap<String, String>,
+    pub sort_keys: BTreeMap<String, String>,
+    pub word_weights: BTreeMap<String, f32>,
     /// Whether it has `data-pagefind-body`.
     pub(super) is_marked: bool,
     /// Whether the title comes from `data-pagefind-meta`, and so must stay as it is.
@@ -57,9 +61,11 @@ impl Page {
         if attributes::has_any(&tree) {
             attributes::remove_ignored(&mut tree, |scope| scope == "all");
             (page.filters, page.meta) = (attributes::filters(&tree), attributes::meta(&tree));
+            page.sort_keys = attributes::sort_keys(&tree);
             attributes::remove_ignored(&mut tree, |_| true);
             attributes::add_indexed_attributes(&mut tree);
             bodies = attributes::bodies(&tree);
+            page.word_weights = attributes::word_weights(&tree, &bodies);
         }
         let mut out = Writer::default();
         html::read_head(&tree, &mut out);
@@ -69,6 +75,7 @@ impl Page {
             out.document.title = first_heading(&out.document).unwrap_or_default();
         }
         page.document = out.finish("html", path)?;
+        fragments::add(&mut page.document.blocks);
         if let Some(title) = page.meta.remove("title") {
             (page.document.title, page.has_given_title) = (title, true);
         }
@@ -116,10 +123,34 @@ fn skip_reason(path: &str, tree: &Tree) -> Option<Skip> {
         Some(Skip::Redirect)
     } else if metas.iter().filter_map(|&meta| content(meta, "name", "robots")).any(forbids) {
         Some(Skip::Noindex)
+    } else if is_listing(path, tree) {
+        Some(Skip::Listing)
     } else {
         // Deeper down, a page of that name may well be about the status code.
         clean::is_one_of(path, "404.html 404/index.html 500.html").then_some(Skip::ErrorPage)
     }
+}
+
+/// Those of Sphinx, rustdoc and Doxygen. Each has every name of a project, and explains none.
+fn is_listing(path: &str, tree: &Tree) -> bool {
+    let name = path.trim_end_matches("/index.html").trim_end_matches(".html").rsplit('/').next();
+    let name = name.unwrap_or_default();
+    let has_class = |class: &str| {
+        let mut all = tree.root().descendants().filter_map(|node| node.attribute("class"));
+        all.any(|names| clean::is_one_of(class, names))
+    };
+    name == "genindex"
+        || name.starts_with("genindex-")
+        || name.ends_with("-modindex")
+        || path.split('/').any(|folder| folder == "_modules")
+        || (name == "search" && tree.root().find_all("script").any(loads_sphinx_index))
+        || (name == "all" && has_class("all-items"))
+        || (name.ends_with(".rs") && has_class("rustdoc"))
+        || (name.ends_with("_source") && has_class("lineno"))
+}
+
+fn loads_sphinx_index(script: Element) -> bool {
+    script.attribute("src").is_some_and(|source| source.ends_with("searchindex.js"))
 }
 
 pub fn first_heading(document: &Document) -> Option<String> {

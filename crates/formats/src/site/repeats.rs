@@ -1,6 +1,9 @@
 //! Finds what a site says more than once: copies of pages, template text, and print pages.
 
-use super::page::{Page, Skip};
+use super::{
+    fragments::starts_no_section,
+    page::{Page, Skip},
+};
 use citelet_document::{Block, BlockKind, Document};
 use std::{
     collections::{HashMap, HashSet},
@@ -84,7 +87,7 @@ pub fn drop_template(pages: &mut [&mut Page]) {
 
 /// Each heading with the blocks up to the next.
 fn sections(blocks: &[Block]) -> impl DoubleEndedIterator<Item = &[Block]> {
-    blocks.chunk_by(|_, next| next.kind != BlockKind::Heading)
+    blocks.chunk_by(starts_no_section)
 }
 
 fn section_key(section: &[Block]) -> u64 {

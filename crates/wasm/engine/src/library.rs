@@ -9,6 +9,7 @@ use citelet::{
     Document,
     host::Embedder,
     library::{self, NewDocument},
+    storage::BlobId,
 };
 use citelet_web_host::{Failure, Reply, bytes_of, from_js, to_js};
 use js_sys::{Array, Function, Uint8Array};
@@ -43,6 +44,13 @@ fn new_document(addition: JsValue) -> citelet::Result<NewDocument> {
     })
 }
 
+fn files_to_js(manifest: &[u8], blobs: &[(BlobId, Vec<u8>)]) -> JsValue {
+    let pair = |(id, bytes): &(BlobId, Vec<u8>)| {
+        Array::of2(&id.to_string().into(), &Uint8Array::from(&bytes[..]))
+    };
+    Array::of2(&Uint8Array::from(manifest), &blobs.iter().map(pair).collect::<Array>()).into()
+}
+
 #[wasm_bindgen]
 pub struct Library(pub(crate) Rc<library::Library>);
 
@@ -74,6 +82,11 @@ impl Library {
     #[wasm_bindgen(js_name = setMemoryBudget)]
     pub fn set_memory_budget(&self, bytes: usize) {
         self.0.set_memory_budget(bytes);
+    }
+
+    #[wasm_bindgen(js_name = takeShare)]
+    pub fn take_share(&self, sources: Vec<String>) {
+        self.0.take_share(&sources);
     }
 
     pub async fn compact(&self) -> Result<(), Failure> {
@@ -190,10 +203,16 @@ impl Library {
         let Some(files) = self.0.word_vectors(&general, &host).await? else {
             return Ok(JsValue::UNDEFINED);
         };
-        let blobs = files.blobs.iter();
-        let blobs = blobs
-            .map(|(id, bytes)| Array::of2(&id.to_string().into(), &Uint8Array::from(&bytes[..])));
-        Ok(Array::of2(&Uint8Array::from(&files.manifest[..]), &blobs.collect::<Array>()).into())
+        Ok(files_to_js(&files.manifest, &files.blobs))
+    }
+
+    #[wasm_bindgen(
+        js_name = forSearchBox,
+        unchecked_return_type = "[manifest: Uint8Array, blobs: [id: string, bytes: Uint8Array][]]"
+    )]
+    pub fn for_search_box(&self, manifest: &[u8]) -> Reply {
+        let (manifest, blobs) = self.0.for_search_box(manifest)?;
+        Ok(files_to_js(&manifest, &blobs.into_vec()))
     }
 
     pub fn upkeep(&self, host: Host, embeds: bool) -> Upkeep {
@@ -226,6 +245,15 @@ impl Library {
     pub fn timeless_manifest(&self) -> Vec<u8> {
         self.0.timeless_manifest()
     }
+}
+
+/// Grows the module's memory in one step. Each of the allocator's own small steps may set off the
+/// host's garbage collector.
+#[wasm_bindgen(js_name = reserveMemory)]
+pub fn reserve_memory(bytes: usize) {
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve_exact(bytes);
+    std::hint::black_box(block);
 }
 
 #[wasm_bindgen]

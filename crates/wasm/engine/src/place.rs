@@ -45,8 +45,10 @@ impl Place {
         Self::of(MemoryStore::default(), true)
     }
 
-    pub fn url(base: String) -> Place {
-        Self { source: Rc::new(HttpSource::new(base)), store: None }
+    pub fn url(base: String, fetch: js_sys::Function) -> Place {
+        let mut source = HttpSource::new(base);
+        source.fetch = Some(fetch);
+        Self { source: Rc::new(source), store: None }
     }
 
     pub fn custom(store: JsStore, writable: bool) -> Place {

@@ -49,6 +49,20 @@ impl Library {
         Ok(self.0.set_instructions(&instructions).await?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.CoreCuration")]
+    pub fn curation(&self) -> Reply {
+        to_js(&self.0.curation())
+    }
+
+    pub async fn curate(&self, curation: JsValue) -> Result<(), Failure> {
+        Ok(self.0.curate(&from_js(curation, "invalid-input")?).await?)
+    }
+
+    #[wasm_bindgen(js_name = similarPassages, unchecked_return_type = "T.Hit[]")]
+    pub async fn similar_passages(&self, source: String, id: String, options: JsValue) -> Reply {
+        to_js(&self.0.similar_passages(&source, &id, &from_js(options, "invalid-option")?).await?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "T.Summary")]
     pub async fn summary(&self, source: String) -> Reply {
         to_js(&self.0.summary(&source).await?)

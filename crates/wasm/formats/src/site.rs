@@ -38,6 +38,8 @@ impl Site {
                 "language": page.document.language,
                 "tags": page.filters,
                 "metadata": page.meta,
+                "sortKeys": page.sort_keys,
+                "wordWeights": page.word_weights,
             })
         };
         serde_json::Value::from_iter(self.0.iter().map(describe)).to_string()

@@ -8,7 +8,7 @@ use citelet::{
     storage::{BlobId, BlobRange, BlobSource, bytes_in, ranges_of_whole_blobs},
 };
 use futures::future::try_join_all;
-use js_sys::{Object, Promise, Reflect};
+use js_sys::{Function, Object, Promise, Reflect};
 use std::{cell::Cell, ops::Range};
 use wasm_bindgen::prelude::*;
 use web_sys::{RequestCache, RequestInit, Response};
@@ -23,6 +23,8 @@ pub struct HttpSource {
     base: String,
     /// Unknown until the first request for one.
     gives_ranges: Cell<Option<bool>>,
+    /// Stands in for the global `fetch`.
+    pub fetch: Option<Function>,
 }
 
 fn path_of(id: BlobId) -> String {
@@ -32,7 +34,7 @@ fn path_of(id: BlobId) -> String {
 impl HttpSource {
     /// `base` ends in a slash.
     pub fn new(base: String) -> Self {
-        Self { base, gives_ranges: Cell::new(None) }
+        Self { base, gives_ranges: Cell::new(None), fetch: None }
     }
 
     async fn get(
@@ -53,9 +55,17 @@ impl HttpSource {
             init.set_headers(&headers);
         }
         // Browsers tell nothing of the cause, each in its own words.
-        let lost = |_| unreachable("there is no connection, or the host does not allow CORS.");
-        let response: Response =
-            settle(fetch(&url, &init), CODE).await.map_err(lost)?.unchecked_into();
+        let lost = |error: Error| match !IS_SITE_MODULE && error.code == "invalid-option" {
+            true => error,
+            false => unreachable("there is no connection, or the host does not allow CORS."),
+        };
+        let call = match self.fetch.as_ref().filter(|_| !IS_SITE_MODULE) {
+            Some(own) => own
+                .call2(&JsValue::UNDEFINED, &url.as_str().into(), &init)
+                .map(JsCast::unchecked_into),
+            None => fetch(&url, &init),
+        };
+        let response: Response = settle(call, CODE).await.map_err(lost)?.unchecked_into();
         // Many hosts answer for a missing file with their home page.
         let is_page = response
             .headers()
@@ -90,7 +100,12 @@ impl HttpSource {
 #[async_trait(?Send)]
 impl BlobSource for HttpSource {
     async fn read_manifest(&self) -> Result<Option<Vec<u8>>> {
-        self.get("manifest.citelet", RequestCache::NoCache, None).await
+        self.get(
+            if IS_SITE_MODULE { "search.citelet" } else { "manifest.citelet" },
+            RequestCache::NoCache,
+            None,
+        )
+        .await
     }
 
     async fn read_blob(&self, id: BlobId) -> Result<Option<Vec<u8>>> {
@@ -111,5 +126,10 @@ impl BlobSource for HttpSource {
         }
         found.extend(try_join_all(ranges[found.len()..].iter().map(get)).await?);
         Ok(found)
+    }
+
+    fn is_remote(&self) -> bool {
+        // Otherwise each piece that is read ahead would cost its whole pack.
+        self.gives_ranges.get() != Some(false)
     }
 }

@@ -34,6 +34,9 @@ extern "C" {
     #[cfg(feature = "meaning")]
     #[wasm_bindgen(method, getter, js_name = byMeaning)]
     fn by_meaning(this: &Ranking) -> bool;
+    #[cfg(feature = "meaning")]
+    #[wasm_bindgen(method, getter)]
+    fn places(this: &Ranking) -> Vec<u32>;
 }
 
 #[wasm_bindgen]
@@ -87,11 +90,13 @@ impl Index {
             languages: language.as_ref().map(std::slice::from_ref),
             tag_groups: &tag_groups,
         };
+        #[cfg(feature = "meaning")]
+        let extras =
+            retrieve::site::Extras { by_meaning: ranking.by_meaning(), places: &ranking.places() };
         let search = async |snapshot: &Rc<Snapshot>| {
             let stemmers = self.stemmers.clone();
             #[cfg(feature = "meaning")]
-            return retrieve::meaning::search(stemmers, snapshot, &request, ranking.by_meaning())
-                .await;
+            return retrieve::site::search(stemmers, snapshot, &request, &extras).await;
             #[cfg(not(feature = "meaning"))]
             retrieve::keyword::search_with(stemmers, snapshot, &request).await
         };
