@@ -89,6 +89,8 @@ case $command in
     fetch_models
     setup_browsers
     locked apt apt_install sqlite3 sqlite3
+    setup_seaweedfs
+    [[ -z ${CITELET_ALL_FAULTS:-} ]] || setup_generators
     lint_rust
     lint_typescript
     test_rust
@@ -98,6 +100,7 @@ case $command in
     build
     fetch_models
     setup_browsers
+    setup_seaweedfs
     (cd bench && setup_npm)
     build_bench_module
     exec node bench/run.js "$@"

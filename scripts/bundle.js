@@ -51,7 +51,12 @@ const requireByImport = {
 for (const folder of ["pkg/node", "pkg/export"]) await rm(folder, { recursive: true, force: true });
 
 const browser = { ...common, platform: "browser", target: "es2022", minify: true };
-await build({ ...browser, entryPoints: ["js/widget/site.ts"], splitting: false, outdir: "pkg" });
+await build({
+  ...browser,
+  entryPoints: ["js/widget/site.ts", "js/widget/site-engine.ts", "js/widget/site-stemmers.ts"],
+  splitting: false,
+  outdir: "pkg",
+});
 // The same, with the bindings of the search module that reads word vectors.
 await build({
   ...browser,
@@ -85,6 +90,7 @@ await build({
   entryPoints: [
     { in: "js/index.ts", out: "index" },
     { in: "js/publish/index.ts", out: "publish" },
+    { in: "js/publish/vite.ts", out: "vite" },
     { in: "js/cli/main.ts", out: "cli" },
     ...workerEntries("-worker"),
   ],

@@ -9,14 +9,23 @@ has_wasm_target() {
   libraries=$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null) && [[ -d $libraries ]]
 }
 
+# conda_install PREFIX PACKAGE…: installs the packages from conda-forge, unless that is done.
+conda_install() {
+  local prefix=$1
+  shift
+  [[ -e $prefix/.installed ]] && return
+  command -v micromamba >/dev/null || die "install micromamba, or put these on PATH: $*"
+  say "installing $*"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --prefix "$prefix" \
+    --override-channels --channel conda-forge "$@" >&2
+  touch "$prefix/.installed"
+}
+
 install_rust() {
   [[ -e $1/.installed ]] && return
   step rust "installing Rust $RUST_VERSION with the wasm32 target"
-  rm -rf "$1"
-  micromamba create --yes --quiet --root-prefix "$CACHE/mamba" --prefix "$1" \
-    --override-channels --channel conda-forge \
-    "rust=$RUST_VERSION" "rust-std-$WASM_TARGET=$RUST_VERSION" >&2
-  touch "$1/.installed"
+  conda_install "$1" "rust=$RUST_VERSION" "rust-std-$WASM_TARGET=$RUST_VERSION"
 }
 
 setup_rust() {
@@ -70,4 +79,27 @@ setup_browsers() {
   [[ $OSTYPE == linux* ]] || return 0
   locked apt apt_install WebKitWebDriver webkit2gtk-driver
   locked apt apt_install xvfb-run xvfb xauth
+}
+
+setup_seaweedfs() {
+  command -v weed >/dev/null && return
+  locked conda conda_install "$CACHE/seaweedfs-4.18" seaweedfs=4.18
+  export PATH=$PATH:$CACHE/seaweedfs-4.18/bin
+}
+
+install_npm_generators() {
+  [[ -e $1/.installed ]] && return
+  say "installing VitePress, Astro and Docusaurus"
+  mkdir -p "$1"
+  npm install --prefix "$1" --ignore-scripts --loglevel error vitepress@1 astro@5 \
+    @docusaurus/core@3 @docusaurus/preset-classic@3 react@19 react-dom@19 >&2
+  touch "$1/.installed"
+}
+
+# For tests/browser/generators.test.js.
+setup_generators() {
+  locked conda conda_install "$CACHE/generators-1" hugo=0.162 mdbook=0.5 sphinx=9 mkdocs=1.6
+  export CITELET_NPM_GENERATORS=$CACHE/npm-generators-1
+  locked generators install_npm_generators "$CITELET_NPM_GENERATORS"
+  export PATH=$PATH:$CACHE/generators-1/bin
 }

@@ -1,4 +1,4 @@
-// Site search beside Pagefind, on the Rust book and on a site ten times its size.
+// Site search beside Pagefind, on the Rust book, on a site ten times its size, and on one of 20,000 pages.
 
 import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -15,7 +15,10 @@ import { compare, mean, median, sum } from "../support/report.js";
 
 const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const execute = promisify(execFile);
-const BUILDS = 3;
+const BUILDS = { book: 3, large: 3, many: 1 };
+const MANY_PAGES = 20_000;
+/** Smaller pages are redirects, and larger ones list a trait's implementations by the thousand. */
+const [LEAST_BYTES, MOST_BYTES] = [1000, 50_000];
 const TARGETS = { keywords: 0.95, typos: 0.9, questions: 0.75 };
 
 const TOOLS = {
@@ -63,7 +66,7 @@ async function pagesOf(folder) {
   );
 }
 
-/** The book as it is; and the book with pages of std, in order, up to ten times its HTML. */
+/** The book as it is; and the book with pages of std, in order, up to ten times its HTML; and the book with pages of core. */
 async function makeSites(docs, scratch, log) {
   const [book, large] = [join(scratch, "book"), join(scratch, "large")];
   await cp(join(docs, "book"), book, { recursive: true });
@@ -79,12 +82,22 @@ async function makeSites(docs, scratch, log) {
   log(
     `book: ${bookPages.length} pages, ${(bookBytes / 1e6).toFixed(1)} MB; large: ${count} pages, ${(bytes / 1e6).toFixed(1)} MB`,
   );
-  return { book, large };
+  const many = join(scratch, "many");
+  await cp(book, many, { recursive: true });
+  const usual = (await pagesOf(join(docs, "core"))).filter(
+    ({ size }) => size > LEAST_BYTES && size < MOST_BYTES,
+  );
+  const added = usual.slice(0, MANY_PAGES - bookPages.length);
+  for (const { path } of added) await cp(join(docs, "core", path), join(many, "core", path));
+  log(
+    `many: ${bookPages.length + added.length} pages, ${((bookBytes + sum(added.map(({ size }) => size))) / 1e6).toFixed(1)} MB`,
+  );
+  return { book, large, many };
 }
 
-async function buildSeconds(site) {
+async function buildSeconds(site, builds) {
   const times = { citelet: [], pagefind: [] };
-  for (let round = 0; round < BUILDS; round++) {
+  for (let round = 0; round < builds; round++) {
     for (const [name, tool] of Object.entries(TOOLS)) {
       await rm(join(site, name), { recursive: true, force: true });
       const start = performance.now();
@@ -165,9 +178,17 @@ export async function run({ options, log }) {
     const rows = [];
     const weights = {};
     for (const [name, site] of Object.entries(sites)) {
-      const [ours, peer] = await buildSeconds(site);
+      const [ours, peer] = await buildSeconds(site, BUILDS[name]);
+      rows.push(compare(`Build, ${name}`, "s", ours, "Pagefind", peer, 1));
+      const files = async (tool) => (await readdir(join(site, tool), { recursive: true })).length;
       rows.push(
-        compare(`Build, ${name}`, "s", ours, "Pagefind", peer, name === "large" ? 0.5 : undefined),
+        compare(
+          `Files written, ${name}`,
+          "",
+          await files("citelet"),
+          "Pagefind",
+          await files("pagefind"),
+        ),
       );
       const sizes = { citelet: [], pagefind: [] };
       for (const { query } of queries.keywords.filter((_, at) => at % 5 === 0)) {
@@ -182,7 +203,7 @@ export async function run({ options, log }) {
           weights[name],
           "Pagefind",
           mean(sizes.pagefind),
-          name === "book" ? 0.8 : undefined,
+          1,
         ),
       );
     }

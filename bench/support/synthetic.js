@@ -81,9 +81,9 @@ function vectorMaker(rows) {
   };
 }
 
-export async function loadCorpus(name) {
-  const { pieces, neighbours, queries } = await (await fetch(`/cache/${name}.json`)).json();
-  const all = new Float32Array(await (await fetch(`/cache/${name}.bin`)).arrayBuffer());
+export async function loadCorpus(name, root = "/") {
+  const { pieces, neighbours, queries } = await (await fetch(`${root}cache/${name}.json`)).json();
+  const all = new Float32Array(await (await fetch(`${root}cache/${name}.bin`)).arrayBuffer());
   const row = (index) => all.subarray(index * WIDTH, (index + 1) * WIDTH);
   const [text, vector] = [
     textMaker(pieces, neighbours),

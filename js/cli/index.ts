@@ -9,10 +9,11 @@ import { withLibrary } from "../publish/progress.ts";
 import { newError, toFailure, type Failure } from "../runtime/errors.ts";
 import { readFailure } from "../stores/file-errors.ts";
 import { inTurn } from "../stores/folder.ts";
-import { BLOBS, isWebAddress, MANIFEST } from "../stores/layout.ts";
+import { BLOBS, isBucketAddress, isWebAddress, MANIFEST } from "../stores/layout.ts";
 import type { AddOptions, AddProgress, DocumentInfo } from "../types/documents.ts";
 import type { FileInput, ReadOptions } from "../types/documents.ts";
 import { boolean, defineCommand, string } from "./command.ts";
+import { readCuration } from "./curation.ts";
 import {
   indexingFlags,
   libraryFlags,
@@ -21,6 +22,7 @@ import {
   runtimeOptions,
 } from "./options.ts";
 import { mirrorRecords } from "./records.ts";
+import { shard, withZips, type Share } from "./shard.ts";
 import { report, reportFailure, reportWarning } from "./terminal.ts";
 
 /** A file that fails keeps what was indexed of it, unless it has been emptied. */
@@ -64,8 +66,8 @@ async function namedRoots(paths: string[], out: string): Promise<[string, string
 const hasLibrary = (out: string) => [MANIFEST, BLOBS].some((name) => existsSync(join(out, name)));
 
 /** Documents that a repair cannot restore come back from their files, since those are added next. */
-async function repair(out: string): Promise<Failure[]> {
-  if (!hasLibrary(out)) return [];
+async function repair(out: string, isWanted?: boolean): Promise<Failure[]> {
+  if (!isWanted) return [];
   try {
     const { damaged } = await Library.repair(out);
     for (const { message, code } of damaged) report(`repaired: ${message} (${code})`);
@@ -94,17 +96,28 @@ type Changes = Awaited<ReturnType<typeof mirror>>;
 
 const NO_CHANGES: Changes = { added: [], updated: [], removed: [], unchanged: [], failed: [] };
 
-function mirrorFiles(library: Library, files: FileInput[], options: AddOptions) {
+function mirrorFiles(library: Library, files: FileInput[], options: AddOptions, share: Share) {
   const own = { ...options, reread: true, addedBy: ADDED_BY, onProgress };
-  return mirror(library, files, own, { isOwn, keepsEarlier });
+  const sparing = { isOwn: (one: DocumentInfo) => isOwn(one) && share(one.source), keepsEarlier };
+  return mirror(
+    library,
+    files.filter(({ path }) => share(path)),
+    own,
+    sparing,
+  );
 }
 
+const sourcesIn = async (library: Library, share: Share) => (await library.paths()).filter(share);
+
 /** Reads stored originals, but for those whose files have just been read or have failed. */
-async function rereadRest(library: Library, options: ReadOptions, done: Changes): Promise<Changes> {
+async function rereadRest(
+  library: Library,
+  options: ReadOptions,
+  done: Changes,
+  share: Share,
+): Promise<Changes> {
   const tried = new Set([...done.added, ...done.updated, ...done.failed.map((one) => one.source)]);
-  const sources = (await library.list())
-    .map(({ source }) => source)
-    .filter((one) => !tried.has(one));
+  const sources = (await sourcesIn(library, share)).filter((one) => !tried.has(one));
   if (sources.length === 0) return done;
   const { updated, failed } = await library.reread({ ...options, filter: { sources }, onProgress });
   const settled = new Set([...updated, ...failed.map(({ source }) => source)]);
@@ -145,6 +158,9 @@ export const command = defineCommand({
     "Make the library in DIR mirror these files and folders. --allow-empty accepts an empty one.\n" +
     "    With - as PATH, it mirrors records that come as JSON Lines on standard input.\n" +
     "    --watch goes on, and indexes again whenever a file changes.\n" +
+    "    --out s3://BUCKET/PREFIX writes to object storage, and --shard 2/8 does one share of the work.\n" +
+    "    There, the library is checked and repaired first only with --repair.\n" +
+    "    --curation FILE sets synonyms and pinned results. It needs no PATH.\n" +
     "    --reread reads what an older version read again, from the stored originals. It needs no PATH.\n" +
     "    --compact erases the earlier versions of changed files now. It needs no PATH either.\n" +
     "    --embed-endpoint URL --embed-model NAME sends all text to that server to be embedded.\n" +
@@ -159,6 +175,9 @@ export const command = defineCommand({
     reread: boolean,
     compact: boolean,
     watch: boolean,
+    shard,
+    repair: boolean,
+    curation: string,
   },
 
   async run(
@@ -174,37 +193,57 @@ export const command = defineCommand({
         "Index records and files in separate runs. They can share a library.",
       );
     if (watch && paths.length === 0) throw newError("usage", "--watch needs the PATH of files.");
-    if (given.length === 0 && !reread && !compact)
+    if (given.length === 0 && !reread && !compact && !flags.curation)
       throw newError("usage", `An argument is missing.\nUsage: citelet index ${this.usage}`);
     if (given.length === 0 && flags.chunking)
       throw newError("usage", "--chunking needs the PATH of the files to be cut again.");
     if (!out) throw newError("usage", "Say where the library goes, with --out DIR.");
-    const opening = { ...runtimeOptions(flags), ...libraryOptions(flags), keywordOnly, model };
+    const opening = {
+      ...runtimeOptions(flags),
+      ...libraryOptions(flags),
+      keywordOnly,
+      model,
+      hasShare: Boolean(flags.shard),
+    };
+    const [curation, isInBucket] = [await readCuration(flags.curation), isBucketAddress(out)];
     await namedRoots(paths, out);
     if (isWebAddress(out)) throw newError("read-only", `The library "${out}" is read-only.`);
-    if (given.length === 0 && !hasLibrary(out))
+    if (given.length === 0 && isInBucket)
+      await withLibrary(out, { readOnly: true, keywordOnly: true }, async () => {});
+    else if (given.length === 0 && !hasLibrary(out))
       throw newError("library-not-found", `There is no library in ${out}.`);
-    const onWait = () => report(`waiting for another run that writes to ${out}`);
-    // Two runs at once would each remove what the other had just added.
-    const run = () =>
-      inTurn(out, onWait, async () => {
-        // Looked for again, since the wait may have been long.
-        const roots = await namedRoots(paths, out);
-        const files = await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)));
-        const repaired = await repair(out);
-        const reading = readOptions(flags);
-        return withLibrary(out, opening, async (library) => {
-          reportConversion(library);
-          const adding = { ...reading, embedLargeTables, chunking: flags.chunking };
-          let changes = NO_CHANGES;
-          if (hasRecords)
-            changes = await mirrorRecords(library, process.stdin, { ...adding, allowEmpty });
-          if (paths.length > 0) changes = await mirrorFiles(library, files.flat(), adding);
-          if (reread) changes = await rereadRest(library, reading, changes);
-          if (compact) await library.compact();
-          return summarise(library, changes, repaired);
-        });
+    async function mirrorAll() {
+      // Looked for again, since the wait may have been long.
+      const roots = await namedRoots(paths, out!);
+      const files = (
+        await Promise.all(roots.map((root) => filesOf(root, out!, allowEmpty)))
+      ).flat();
+      const share = flags.shard
+        ? withZips(
+            flags.shard,
+            files.map(({ path }) => path),
+          )
+        : () => true;
+      const repaired = await repair(out!, isInBucket ? flags.repair : hasLibrary(out!));
+      const reading = readOptions(flags);
+      return withLibrary(out!, opening, async (library) => {
+        reportConversion(library);
+        const adding = { ...reading, embedLargeTables, chunking: flags.chunking };
+        let changes = NO_CHANGES;
+        if (hasRecords)
+          changes = await mirrorRecords(library, process.stdin, { ...adding, allowEmpty }, share);
+        if (paths.length > 0) changes = await mirrorFiles(library, files, adding, share);
+        if (reread) changes = await rereadRest(library, reading, changes, share);
+        // What an earlier run added may still wait for its vectors.
+        if (flags.shard) await library.takeShare(await sourcesIn(library, share));
+        if (curation) await library.curate(curation);
+        if (compact) await library.compact();
+        return summarise(library, changes, repaired);
       });
+    }
+    const onWait = () => report(`waiting for another run that writes to ${out}`);
+    // Two runs at once would each remove what the other had just added. Those of a bucket have shares.
+    const run = isInBucket ? mirrorAll : () => inTurn(out, onWait, mirrorAll);
     if (!watch) return run();
     const { keepIndexing } = await import("./watch.ts");
     return keepIndexing(

@@ -3,6 +3,7 @@
 import type { Library } from "../library/library.ts";
 import { newError, toFailure } from "../runtime/errors.ts";
 import type { AddOptions, AddResult, RecordInput } from "../types/documents.ts";
+import type { Share } from "./shard.ts";
 import { report, reportFailure } from "./terminal.ts";
 
 const ADDED_BY = "index-records";
@@ -48,8 +49,11 @@ export async function mirrorRecords(
   library: Library,
   input: AsyncIterable<Uint8Array>,
   { allowEmpty, ...options }: AddOptions & { allowEmpty?: boolean },
+  share: Share,
 ): Promise<AddResult & { removed: string[] }> {
-  const earlier = (await library.list()).filter(({ addedBy }) => addedBy === ADDED_BY);
+  const earlier = (await library.list()).filter(
+    ({ addedBy, source }) => addedBy === ADDED_BY && share(source),
+  );
   const [results, seen] = [[] as AddResult[], new Set<string>()];
   const refused: AddResult["failed"] = [];
   let [batch, characters, number] = [[] as RecordInput[], 0, 0];
@@ -68,6 +72,7 @@ export async function mirrorRecords(
       const record = recordOf(line);
       if (seen.has(record.id)) throw new Error(`An earlier line has the id "${record.id}".`);
       seen.add(record.id);
+      if (!share(record.id)) continue;
       batch.push(record);
       characters += line.length;
     } catch (thrown) {

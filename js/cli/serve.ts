@@ -6,7 +6,8 @@ import { prepareModels } from "../models/prepare.ts";
 import { PACKAGE } from "../publish/hosting.ts";
 import { RECORD } from "../publish/output.ts";
 import { withLibrary } from "../publish/progress.ts";
-import { blobId, MANIFEST } from "../stores/layout.ts";
+import { Bucket } from "../stores/bucket/client.ts";
+import { blobId, blobPath, isBucketAddress, MANIFEST } from "../stores/layout.ts";
 import { defineCommand, number } from "./command.ts";
 import { listen } from "./static-server.ts";
 import { report } from "./terminal.ts";
@@ -15,6 +16,17 @@ import { report } from "./terminal.ts";
 const DEFAULT_PORT = 7317;
 
 const served = (url: string) => ({ json: { url }, text: `Citelet is at ${url}` });
+
+/** The library's own files alone, since the keys may open others that lie beside them. */
+function inBucket(bucket: Bucket, path: string) {
+  const id = blobId(basename(path));
+  const key = [MANIFEST, id && blobPath(id)].find((own) => own && path === `library/${own}`);
+  if (!key) return undefined;
+  return {
+    relay: (range?: string) =>
+      bucket.send(key, { headers: range ? { range } : {}, accepts: [404, 416] }),
+  };
+}
 
 export const command = defineCommand({
   usage: "[DIR] [--port N]",
@@ -31,11 +43,13 @@ export const command = defineCommand({
     }
     if (library) await withLibrary(library, { readOnly: true }, async () => {});
 
+    const bucket = library && isBucketAddress(library) ? new Bucket(library) : undefined;
     const url = await listen(port, async (path) => {
       const under = (prefix: string, folder: string) =>
         path.startsWith(prefix) ? { folder, path: path.slice(prefix.length) } : undefined;
       if (path === "config.json") return { json: library ? { library: "library/" } : {} };
       if (path.startsWith("citelet/models/")) await models;
+      if (bucket && path.startsWith("library/")) return inBucket(bucket, path);
       const isOfLibrary = library && (basename(path) === MANIFEST || blobId(basename(path)));
       return (
         (isOfLibrary ? under("library/", library) : undefined) ??

@@ -2,6 +2,7 @@ import { buildSite } from "../publish/site/build.ts";
 import { countReasons, INDEX_FOLDER } from "../publish/site/pages.ts";
 import { newError } from "../runtime/errors.ts";
 import { boolean, defineCommand, string } from "./command.ts";
+import { readCuration } from "./curation.ts";
 import { runtimeFlags, runtimeOptions } from "./options.ts";
 import { reportFailure } from "./terminal.ts";
 
@@ -9,18 +10,32 @@ const NO_WORD_VECTORS =
   "Search by meaning will need the model's download: the site has over 65,536 chunks, or none in a language that the model reads.";
 
 export const command = defineCommand({
-  usage: "SITE_DIR [--embed] [--cache DIR] [--model NAME] [--no-word-vectors]",
-  summary: `Index a built static site into SITE_DIR/${INDEX_FOLDER}/, with the search widget.`,
+  usage:
+    "SITE_DIR [--embed] [--cache DIR] [--model NAME] [--no-word-vectors] [--curation FILE] [--inject SELECTOR] [--base PATH]",
+  summary: `Index a built static site into SITE_DIR/${INDEX_FOLDER}/, with the search widget.\n    --inject adds the search box to every page, in the element that SELECTOR finds, or else in a corner.`,
   arity: [1, 1],
-  flags: { ...runtimeFlags, embed: boolean, cache: string, model: string, noWordVectors: boolean },
+  flags: {
+    ...runtimeFlags,
+    embed: boolean,
+    cache: string,
+    model: string,
+    noWordVectors: boolean,
+    curation: string,
+    inject: string,
+    base: string,
+  },
 
-  async run([folder], { embed, cache, model, ...flags }) {
+  async run([folder], { embed, cache, model, inject, base, ...flags }) {
     if (!embed && (cache || model)) throw newError("usage", "--cache and --model need --embed.");
+    if (base && !inject) throw newError("usage", "--base needs --inject.");
     const result = await buildSite(folder!, {
       ...runtimeOptions(flags),
       embed,
       cache,
       model,
+      inject,
+      base,
+      curation: await readCuration(flags.curation),
       wordVectors: !flags.noWordVectors,
     });
     const { out, pages, chunks, embedded, skipped, failures } = result;
@@ -29,7 +44,10 @@ export const command = defineCommand({
       `Indexed ${pages} pages (${chunks} chunks${embed ? `, ${embedded} newly embedded` : ""}) into ${out}`,
       ...(skipped.length > 0 ? [`Left out: ${countReasons(result)}. --json lists them.`] : []),
       ...(embed && !flags.noWordVectors && !result.wordVectors ? [NO_WORD_VECTORS] : []),
-      `Add this to your pages:\n\n  <script type="module" src="/${INDEX_FOLDER}/widget.js"></script>\n  <citelet-search></citelet-search>`,
+      ...result.warnings.map(({ message }) => message),
+      inject
+        ? "The search box was added to the pages."
+        : `Add this to your pages:\n\n  <script type="module" src="/${INDEX_FOLDER}/widget.js"></script>\n  <citelet-search></citelet-search>`,
     ];
     return {
       json: { ...result, failed: failures.length },

@@ -7,7 +7,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { newError } from "../runtime/errors.ts";
+import { newError, toFailure } from "../runtime/errors.ts";
+import { report } from "./terminal.ts";
 
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
@@ -23,10 +24,14 @@ const TYPES: Record<string, string> = {
   ".pdf": "application/pdf",
 };
 
-/** Gives the folder and the path in it, or JSON, for a request's path without its first slash. */
-export type Router = (
-  path: string,
-) => Promise<{ folder: string; path: string } | { json: unknown } | undefined>;
+type Target =
+  | { folder: string; path: string }
+  | { json: unknown }
+  /** Fetches the file, or a range of it, from elsewhere. */
+  | { relay(range?: string): Promise<{ status: number; headers: Headers; bytes: Uint8Array }> };
+
+/** Takes a request's path without its first slash. */
+export type Router = (path: string) => Promise<Target | undefined>;
 
 async function respond(
   route: Router,
@@ -45,6 +50,17 @@ async function respond(
     return response
       .writeHead(200, { ...headers, "content-type": TYPES[".json"] })
       .end(JSON.stringify(target.json));
+  }
+  if ("relay" in target) {
+    const reply = await target
+      .relay(request.headers.range)
+      .catch((error: unknown) => report(toFailure(error).message));
+    if (!reply) return response.writeHead(502).end();
+    const range = reply.headers.get("content-range");
+    if (range) response.setHeader("content-range", range);
+    return response
+      .writeHead(reply.status, { ...headers, "content-type": "application/octet-stream" })
+      .end(reply.bytes);
   }
   const file = join(target.folder, target.path);
   const info = await stat(file);

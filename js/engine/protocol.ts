@@ -9,12 +9,16 @@ export interface Address {
   name: string;
   location: Location;
   readOnly: boolean;
+  /** Whether each request to a host takes headers from the page. */
+  hasHeaders?: boolean;
 }
 
 export interface Settings {
   embeds: boolean;
   /** In bytes, for all the libraries that the worker opens. */
   memoryBudget: number;
+  /** If set, it embeds only these documents, and those that it adds. */
+  share?: string[];
 }
 
 /** What a reader has read (`document`), or a record of plain `text`. */
@@ -64,6 +68,8 @@ export interface EngineHost extends JobHooks {
   rerank(query: string, passages: string[]): Promise<Float32Array>;
   align(query: string, passages: string[]): Promise<unknown>;
   buildGraph(values: Bytes): Promise<Bytes>;
+  /** For a request to the library at `base`. */
+  headers(base: string, url: string): Promise<Record<string, string>>;
   changed(): void;
   /** Passes an interim result to the caller that has this number, who may be slow to take it. */
   interim(call: number, value: unknown): Promise<void>;

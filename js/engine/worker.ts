@@ -16,7 +16,7 @@ import { connect, move, type Bytes, type Remote } from "../runtime/rpc.ts";
 import { blobPath, MANIFEST } from "../stores/layout.ts";
 import type { PageOptions } from "../types/documents.ts";
 import type { ExportDetails } from "../types/library.ts";
-import type { AnyFilter, SearchOptions } from "../types/search.ts";
+import type { AnyFilter, Curation, SearchOptions } from "../types/search.ts";
 import { bindJob, transport } from "./job.ts";
 import { OpenLibraries, placeOf } from "./libraries.ts";
 import type {
@@ -34,6 +34,7 @@ let libraries: OpenLibraries;
 let upkeep: wasm.Upkeep;
 
 const own = () => libraries.own();
+const change = <T>(work: (library: wasm.Library) => Promise<T>) => libraries.change(work);
 
 /** The core keeps text apart from other values, as the first release's Rust programs expect. */
 function withAllMetadata({ typedMetadata, ...info }: DocumentInfo & { typedMetadata?: object }) {
@@ -53,18 +54,19 @@ const withoutLibrary = {
   embedAt: (endpoint: Endpoint, purpose: string, prefix: string | undefined, texts: string[]) =>
     wasm.embedAt(endpoint, purpose, prefix, texts, transport),
   repair: async (address: Address, owner: string) =>
-    (await placeOf(address, owner)).repair(address.name, host),
+    (await placeOf(address, owner, host)).repair(address.name, host),
 
   describeExport: async () => (await import("../stores/zip.ts")).detailsOf(zip),
   exportedChats: async () => (await import("../stores/zip.ts")).chatsOf(zip),
 
   async import(address: Address, owner: string) {
     const source = await (await import("../stores/zip.ts")).zipReader(zip);
-    await (await placeOf(address, owner)).import(source);
+    await (await placeOf(address, owner, host)).import(source);
   },
 
-  async open(address: Address, owner: string, { embeds, memoryBudget }: Settings) {
+  async open(address: Address, owner: string, { embeds, memoryBudget, share }: Settings) {
     libraries = new OpenLibraries(address, owner, host, memoryBudget);
+    if (share) (await own()).takeShare(share);
     upkeep = (await own()).upkeep(host, embeds);
   },
 };
@@ -89,12 +91,12 @@ const engine = {
   hashOf: async (source: string) => (await own()).hashOf(source),
   chunkingOf: async (source: string) => (await own()).chunkingOf(source),
   isOutdated: async (source: string) => (await own()).isOutdated(source),
-  add: async (additions: Addition[]) => (await own()).add(additions),
-  remove: async (sources: string[]) => (await own()).remove(sources),
-  tag: async (source: string, tags: string[]) => (await own()).tag(source, tags),
-  changeTags: async (sources: string[], added: string[], removed: string[]) =>
-    (await own()).changeTags(sources, added, removed),
-  compact: async () => (await own()).compact(),
+  add: (additions: Addition[]) => change((library) => library.add(additions)),
+  remove: (sources: string[]) => change((library) => library.remove(sources)),
+  tag: (source: string, tags: string[]) => change((library) => library.tag(source, tags)),
+  changeTags: (sources: string[], added: string[], removed: string[]) =>
+    change((library) => library.changeTags(sources, added, removed)),
+  compact: () => change((library) => library.compact()),
   async page(request: PageOptions) {
     const page = await (await own()).page(request);
     return { ...page, documents: page.documents.map(withAllMetadata) };
@@ -108,12 +110,18 @@ const engine = {
     (await own()).locate(source, text, near),
   outline: async (source: string) => (await own()).outline(source),
   find: async (source: string, text: string) => (await own()).find(source, text),
-  update: async (sources: string[], change: object) => (await own()).update(sources, change),
+  update: (sources: string[], changes: object) =>
+    change((library) => library.update(sources, changes)),
   notes: async (query: string) => (await own()).notes(query),
-  addNote: async (note: object) => (await own()).addNote(note),
-  updateNote: async (id: string, change: object) => (await own()).updateNote(id, change),
-  removeNotes: async (ids: string[]) => (await own()).removeNotes(ids),
-  setInstructions: async (text: string) => (await own()).setInstructions(text),
+  addNote: (note: object) => change((library) => library.addNote(note)),
+  updateNote: (id: string, changes: object) => change((library) => library.updateNote(id, changes)),
+  removeNotes: (ids: string[]) => change((library) => library.removeNotes(ids)),
+  setInstructions: (text: string) => change((library) => library.setInstructions(text)),
+  takeShare: async (sources: string[]) => (await own()).takeShare(sources),
+  curation: async () => (await own()).curation(),
+  curate: (curation: Curation) => change((library) => library.curate(curation)),
+  similarPassages: async (source: string, id: string, options: SearchOptions) =>
+    (await own()).similarPassages(source, id, options),
   summary: async (source: string) => (await own()).summary(source),
   suggestQuestions: async (filter: AnyFilter) => (await own()).suggestQuestions(filter),
   compare: async (before: string, after: string) => (await own()).compare(before, after),
@@ -121,8 +129,8 @@ const engine = {
     libraries.withSearcher(reach, (one) => one.similar(source)),
   overview: (filter: AnyFilter, reach: Reach) =>
     libraries.withSearcher(reach, (one) => one.overview(filter)),
-  useModel: async (model: ModelIdentity) => (await own()).useModel(model),
-  useSparseModel: async (id?: string) => (await own()).useSparseModel(id),
+  useModel: (model: ModelIdentity) => change((library) => library.useModel(model)),
+  useSparseModel: (id?: string) => change((library) => library.useSparseModel(id)),
   files: async () => [MANIFEST, ...(await own()).blobIds().map(blobPath)],
   publish: async (folder: string, extras: Extras) =>
     (await own()).publish(storage.openFolder(folder, "publish"), extras),

@@ -8,10 +8,11 @@ import type * as Core from "../generated/core.ts";
 import { Models } from "../models/index.ts";
 import { checkString } from "../options/check.ts";
 import { checkAdd, checkAsk, checkExport, checkNotes } from "../options/library.ts";
+import { checkCuration } from "../options/curation.ts";
 import { checkFilter } from "../options/filter.ts";
 import { checkOpen, checkReread, checkSearch, checkStrings } from "../options/library.ts";
 import { checkPage, checkPassage, checkTagChange, historySources } from "../options/library.ts";
-import { checkUpdate } from "../options/library.ts";
+import { checkHit, checkSimilar, checkUpdate } from "../options/library.ts";
 import { findAssets } from "../runtime/assets.ts";
 import { newError, toError } from "../runtime/errors.ts";
 import type { Remote } from "../runtime/rpc.ts";
@@ -27,7 +28,7 @@ import type {
   TagChange,
 } from "../types/documents.ts";
 import type { ExportDetails, ExportOptions, OpenOptions, Status } from "../types/library.ts";
-import type { AnyFilter, SearchOptions } from "../types/search.ts";
+import type { AnyFilter, Curation, SearchOptions, SimilarOptions } from "../types/search.ts";
 import type { SavedChat } from "../types/notes.ts";
 import type * as Study from "../types/study.ts";
 import { briefEvents, estimateBrief } from "./briefing.ts";
@@ -39,6 +40,7 @@ import { AddQueue } from "./call.ts";
 import { endpointEmbedder } from "./endpoint-embedder.ts";
 import { answerEvents } from "./events.ts";
 import { blobOf, streamOf } from "./exporting.ts";
+import { headersFor, offerHeaders } from "./headers.ts";
 import { jobHooks, startJob } from "./jobs.ts";
 import { Monitor } from "./monitor.ts";
 import { repair } from "./repair.ts";
@@ -77,6 +79,7 @@ export class Library {
   private readonly addQueue: AddQueue;
   private readonly monitor: Monitor;
   private readonly interimListeners = new Map<number, (value: never) => unknown>();
+  private readonly withdrawHeaders?: () => void;
   private nextCall = 0;
 
   private constructor(
@@ -85,6 +88,8 @@ export class Library {
   ) {
     const assets = findAssets(options.assets);
     this.name = address.name;
+    if (options.headers && address.location.kind === "url")
+      this.withdrawHeaders = offerHeaders(address.location.url, options.headers);
     this.reader = createReader(assets);
     this.models = new Models({
       ...options,
@@ -99,9 +104,10 @@ export class Library {
     });
     this.engine = new EngineClient(
       assets,
-      address,
+      { ...address, hasHeaders: Boolean(this.withdrawHeaders) },
       {
         ...jobHooks,
+        headers: headersFor,
         embed: (model, purpose, texts) => this.embed(model, purpose, texts),
         embedUrgently: (model, texts) => this.models.embed(model, "passage", texts, "urgent"),
         rerank: (query, passages) => this.models.rerank(query, passages),
@@ -112,7 +118,11 @@ export class Library {
         interim: async (call, value) =>
           void (await this.interimListeners.get(call)?.(value as never)),
       },
-      { embeds: !options.keywordOnly, memoryBudget: options.memoryBudget ?? defaultMemoryBudget() },
+      {
+        embeds: !options.keywordOnly,
+        memoryBudget: options.memoryBudget ?? defaultMemoryBudget(),
+        share: options.hasShare ? [] : undefined,
+      },
     );
     this.addQueue = new AddQueue(this.engine, this.reader);
     this.monitor = new Monitor(this.engine);
@@ -120,7 +130,7 @@ export class Library {
 
   /**
    * Opens a library, and creates it if there is none. In a browser `name` names one in IndexedDB;
-   * under Node it is a folder. An http(s) URL opens a published library, read-only.
+   * under Node it is a folder or `s3://bucket/prefix`. An http(s) URL opens a published library, read-only.
    */
   static async open(name: string | URL, options?: OpenOptions): Promise<Library> {
     const checked = checkOpen(options);
@@ -237,6 +247,22 @@ export class Library {
     );
   }
 
+  /** The library's synonyms and pinned results. */
+  async curation(): Promise<Required<Curation>> {
+    return (await this.engine.remote()).curation();
+  }
+
+  /** Replaces all synonyms and pinned results. Nothing is indexed again. */
+  async curate(curation: Curation): Promise<void> {
+    return this.changing((await this.engine.remote()).curate(checkCuration(curation)));
+  }
+
+  /** @internal With `hasShare`, it embeds these documents too. */
+  async takeShare(sources: string[]): Promise<void> {
+    this.engine.settings.share = sources;
+    return this.changing((await this.engine.remote()).takeShare(sources));
+  }
+
   /** Erases the earlier versions of replaced documents now. In a large library they may wait. */
   async compact(): Promise<void> {
     return this.changing((await this.engine.remote()).compact());
@@ -294,8 +320,14 @@ export class Library {
   }
 
   /** Up to five documents on the same subject, by their vectors. */
-  async similar(source: string): Promise<Study.SimilarDocument[]> {
-    return (await this.engine.remote()).similar(checkString(source, "source"), this.reach());
+  similar(source: string): Promise<Study.SimilarDocument[]>;
+  /** The passages most like a hit, one from each of the other documents. */
+  similar(hit: Pick<Core.Hit, "source" | "id">, options?: SimilarOptions): Promise<Core.Hit[]>;
+  async similar(given: string | Pick<Core.Hit, "source" | "id">, options?: SimilarOptions) {
+    const engine = await this.engine.remote();
+    if (typeof given === "string") return engine.similar(given, this.reach());
+    const { source, id } = checkHit(given);
+    return engine.similarPassages(source, id, checkSimilar(options));
   }
 
   /** The documents grouped by topic, and those that nearly repeat each other. */
@@ -465,6 +497,7 @@ export class Library {
   async close(): Promise<void> {
     this.monitor.doesUpkeep = false;
     this.monitor.listeners.clear();
+    this.withdrawHeaders?.();
     this.reader.close();
     this.models.close();
     await this.engine.close();

@@ -5,7 +5,7 @@ import type * as Answers from "../types/answers.ts";
 import type { AddOptions, Markup, RecordInput, RereadOptions } from "../types/documents.ts";
 import type { PageOptions, SavedPassage, TagChange, Typed } from "../types/documents.ts";
 import type { EmbeddingEndpoint, ExportOptions, OpenOptions } from "../types/library.ts";
-import type { FacetChoice, SearchOptions } from "../types/search.ts";
+import type { FacetChoice, SearchOptions, SimilarOptions } from "../types/search.ts";
 import type { BriefKind, BriefOptions, DocumentChange, ReviewOptions } from "../types/study.ts";
 import type { Rule, Rules } from "./check.ts";
 import { boolean, callback, checker, lenient, listOf, number } from "./check.ts";
@@ -204,6 +204,8 @@ const open = object({
   waitForModels: flag,
   readOnly: flag,
   memoryBudget: count,
+  headers: callback,
+  hasShare: boolean,
 } satisfies Rules<OpenOptions>);
 
 export function checkOpen(given: OpenOptions | undefined): OpenOptions {
@@ -246,6 +248,12 @@ export const checkExport = checker<ExportOptions>(
 );
 export const checkSearch = <Library>(options?: SearchOptions & { also?: Library[] }) =>
   checker<NonNullable<typeof options>>(object(SEARCH))(options);
+export const checkSimilar = optionsOf<SimilarOptions>({ limit: count, filter });
+export const checkHit = checker<{ source: string; id: string }>(
+  object({ source: string, id: string }, "data"),
+  "hit",
+  "invalid-input",
+);
 export const checkAsk = <Library>(options?: Answers.AskOptions<Library>) =>
   checker<NonNullable<typeof options>>(object(ASK))(options);
 export const checkNotes = optionsOf<Answers.NotesOptions>({

@@ -12,6 +12,9 @@ export const checkFilters = checker<SiteFilters>(filters, "filters");
 export const checkSiteSearch = optionsOf<SiteSearchOptions>({
   limit: whole(0, MAX_PAGES),
   filters,
+  sort: rule('one key with "asc" or "desc"', (value) =>
+    /^(asc|desc|)$/.test(Object.values(Object(value)).join()),
+  ),
   prefix: flag,
   keywordOnly: flag,
   meta: flag,

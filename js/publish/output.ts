@@ -27,7 +27,7 @@ const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest(
 export const readIfThere = (file: string) =>
   fs.statSync(file, { throwIfNoEntry: false }) && fs.readFileSync(file);
 
-function writeWhole(file: string, bytes: Uint8Array | string): void {
+export function writeWhole(file: string, bytes: Uint8Array | string): void {
   const draft = join(dirname(file), `.citelet-${randomUUID()}.part`);
   fs.mkdirSync(dirname(file), { recursive: true });
   try {

@@ -17,6 +17,7 @@ export class CiteletError extends Error {
 /** The codes that TypeScript raises. Rust's are in its `errors!` enums. The manual has them all. */
 // prettier-ignore
 export type ErrorCode =
+  | "access-denied" | "store-unsafe"
   | "asset-invalid" | "asset-missing" | "cancelled" | "closed" | "damaged-file"
   | "duplicate-source" | "embedder-failed" | "empty-file" | "empty-source" | "encrypted-file"
   | "exported-library" | "generator-failed" | "gpu-unavailable" | "context-overflow"

@@ -1,10 +1,19 @@
 import { newError } from "../runtime/errors.ts";
-import { isWebAddress, urlLocation } from "./layout.ts";
+import { forgetRanges } from "./hosted.ts";
+import { isBucketAddress, isWebAddress, urlLocation } from "./layout.ts";
 import type { Storage } from "./types.ts";
+
+function refuseBucket(): never {
+  throw newError(
+    "invalid-option",
+    "An s3:// address needs Node. A browser opens its https address.",
+  );
+}
 
 export const storage: Storage = {
   locate(name) {
     if (isWebAddress(name)) return urlLocation(new URL(name));
+    if (isBucketAddress(name)) refuseBucket();
     if (!isSecureContext) {
       throw newError(
         "insecure-context",
@@ -18,6 +27,8 @@ export const storage: Storage = {
     throw newError("invalid-option", "A library in a folder needs Node.");
   },
 
+  openBucket: refuseBucket,
+
   // The browser frees a worker's locks when it ends.
   abandon() {},
 
@@ -30,6 +41,7 @@ export const storage: Storage = {
 
   delete: (location) =>
     new Promise((resolve, reject) => {
+      if (location.kind === "url") return resolve(forgetRanges(location.url));
       if (location.kind !== "indexeddb") return resolve();
       const request = indexedDB.deleteDatabase(location.database);
       request.addEventListener("success", () => resolve(storage.announce(location)));

@@ -9,5 +9,7 @@ export interface Descriptor {
   languages: Record<string, { language?: string; tag?: string }>;
   hasMeta: boolean;
   hasWordVectors?: boolean;
+  /** For each sort key, the file that has the pages' places. */
+  sorts?: Record<string, string>;
   modelBytes?: number;
 }

@@ -5,6 +5,7 @@ import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs
 import { mkdir, open, readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { newError } from "../runtime/errors.ts";
+import { mapFew } from "../runtime/few.ts";
 import { renameWhenFree } from "../runtime/platform/rename.ts";
 import { withStorageErrors } from "./file-errors.ts";
 import { acquire, folderLock, holdsLock } from "./folder-lock.ts";
@@ -59,15 +60,8 @@ async function syncFolder(path: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
-/** Waits for all even after a failure, so that nothing is written once the lock is released. */
-async function forEachFew<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
-  const waiting = items.values();
-  const lanes = Array.from({ length: WRITES_AT_ONCE }, async () => {
-    for (const item of waiting) await work(item);
-  });
-  await Promise.allSettled(lanes);
-  await Promise.all(lanes);
-}
+const forEachFew = async <T>(items: T[], work: (item: T) => Promise<void>) =>
+  void (await mapFew(items, WRITES_AT_ONCE, work));
 
 export function folderStore(folder: string, owner: string): Store {
   const lock = folderLock(folder, owner);

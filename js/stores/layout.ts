@@ -1,6 +1,8 @@
 // The names of a library's files: in a folder, on a host and in a zip alike.
 
 export const MANIFEST = "manifest.citelet";
+/** Only on a site: the manifest that its search box reads. */
+export const SEARCH_MANIFEST = "search.citelet";
 /** Only in an export: its `ExportDetails`. */
 export const DETAILS = "details.citelet";
 /** Only in an export, and only if they were given: its chats. */
@@ -19,3 +21,5 @@ export function urlLocation(url: URL): { kind: "url"; url: string } {
 }
 
 export const isWebAddress = (name: string | URL) => /^https?:\/\//i.test(String(name));
+
+export const isBucketAddress = (name: string | URL) => /^s3:\/\//i.test(String(name));

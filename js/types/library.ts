@@ -57,6 +57,10 @@ export interface OpenOptions extends ModelOptions {
   readOnly?: boolean;
   /** The most bytes that the engine caches. By default 64 to 256 MB, by the device's memory. */
   memoryBudget?: number;
+  /** For a library at an http(s) address: gives the headers of each request, such as `authorization`. */
+  headers?(url: string): HeadersInit | Promise<HeadersInit>;
+  /** @internal It embeds only what it adds, and what `takeShare` names. */
+  hasShare?: boolean;
 }
 
 export interface ExportOptions {

@@ -1,5 +1,7 @@
 import type { AddResult, ReadOptions, Warning } from "./documents.ts";
+import type { Failure } from "../generated/core.ts";
 import type { ModelOptions } from "./library.ts";
+import type { Curation } from "./search.ts";
 
 /** A model's download in bytes, embedding in chunks, or the making of word vectors in words. */
 export type BuildProgress =
@@ -23,10 +25,16 @@ export interface BuildResult {
 }
 
 export interface BuildSiteOptions extends BuildOptions {
-  /** Add vectors, and put the model on the site. Only then do the other options count. */
+  /** Add vectors, and put the model on the site. Only then do `cache` and the model's options count. */
   embed?: boolean;
   /** A folder outside the site that keeps vectors between builds. By default in Citelet's cache. */
   cache?: string;
+  /** Synonyms and pinned results. A pin's `source` is a page's path in the site. */
+  curation?: Curation;
+  /** Adds the search box to every page: in the element that this CSS selector finds, or with `true` in a corner. */
+  inject?: string | boolean;
+  /** With `inject`, the site's path on its host, such as `/docs/`. By default the script's address is relative. */
+  base?: string;
 }
 
 export interface BuildSiteResult extends BuildResult {
@@ -36,6 +44,10 @@ export interface BuildSiteResult extends BuildResult {
   embedded: number;
   /** Whether the site has word vectors. */
   wordVectors: boolean;
+  /** How many files were written for the search. */
+  files: number;
+  /** What may keep the site from working, such as a host's limit. */
+  warnings: Failure[];
 }
 
 export interface PublishAppOptions extends BuildOptions, ReadOptions {

@@ -66,3 +66,14 @@ export interface SearchOptions extends Partial<
   /** With `rerank`, gets the first-stage hits while the reranker works. */
   onFirstHits?(hits: Core.Hit[]): void;
 }
+
+/** What a library's owner has said about its queries. */
+export interface Curation {
+  /** Groups of words or phrases. Each member of a group also finds the others. */
+  synonyms?: string[][];
+  /** Documents that come first for a query, in this order. */
+  pins?: { query: string; source: string }[];
+}
+
+/** `limit` counts documents, and is 10 by default. */
+export type SimilarOptions = Pick<SearchOptions, "limit" | "filter">;

@@ -17,6 +17,8 @@ export interface SiteSearchOptions {
   /** How many pages. By default 10. */
   limit?: number;
   filters?: SiteFilters;
+  /** In place of relevance, one of the pages' sort keys, as in `{ date: "desc" }`. */
+  sort?: Record<string, "asc" | "desc">;
   /** Let the last word match as a prefix. On by default. */
   prefix?: boolean;
   /** Go by keywords alone, even with word vectors or after `loadModel`. */

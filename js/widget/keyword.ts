@@ -3,36 +3,45 @@
 import { compile } from "../runtime/platform/browser-assets.ts";
 import { memoize } from "../runtime/memoize.ts";
 import initSearch, { Index } from "../generated/search.js";
-import initStemmers, { stem } from "../generated/stemmers.js";
+import { importAsset } from "./import-asset.ts";
 
-const load = memoize(async (assets: string, name: "search" | "stemmers") => {
-  const init = name === "search" ? initSearch : initStemmers;
-  await init({ module_or_path: await compile(assets, name) });
+type Stemmers = typeof import("./site-stemmers.ts");
+
+const loadSearch = memoize(async (assets: string) =>
+  initSearch({ module_or_path: await compile(assets, "search") }),
+);
+
+const loadStemmers = memoize(async (assets: string) => {
+  const [code, module] = await Promise.all([
+    importAsset<Stemmers>(`${assets}site-stemmers.js`),
+    compile(assets, "stemmers"),
+  ]);
+  await code.default({ module_or_path: module });
+  return code.stem;
 });
 
-let stemmers: "unneeded" | "needed" | "ready" = "unneeded";
+let stem: Stemmers["stem"] | undefined;
+let needsStemmers = false;
 
 /** Runs `work` again, with the stemmers, if it turns out to need them. */
 export async function withStemmers<T>(assets: string, work: () => Promise<T>): Promise<T> {
-  const hadThem = stemmers === "ready";
+  const hadThem = stem;
   const result = await work();
-  if (hadThem || stemmers === "unneeded") return result;
-  await load(assets, "stemmers");
-  stemmers = "ready";
+  if (hadThem || !needsStemmers) return result;
+  stem = await loadStemmers(assets);
   return work();
 }
 
 export async function openIndex(index: URL, assets: string): Promise<Index> {
-  await load(assets, "search");
+  await loadSearch(assets);
   const host = {
     async inflate(bytes: Uint8Array<ArrayBuffer>) {
       const inflated = new Response(bytes).body!.pipeThrough(new DecompressionStream("deflate"));
       return new Response(inflated).arrayBuffer();
     },
     stem(word: string, language: number) {
-      if (stemmers === "ready") return stem(word, language);
-      stemmers = "needed";
-      return word;
+      needsStemmers = true;
+      return stem?.(word, language) ?? word;
     },
   };
   const opened = await Index.open(index.href, host, host);

@@ -2,7 +2,7 @@
 
 import { toFailure } from "../runtime/errors.ts";
 import type { GenerationOptions } from "../types/answers.ts";
-import type { SiteFilters, SiteResults, SiteSearch } from "../types/site.ts";
+import type { SiteFilters, SiteResults, SiteSearch, SiteSearchOptions } from "../types/site.ts";
 import { showAnswer } from "./answer.ts";
 import { button, h } from "./dom.ts";
 import type { Say } from "./labels.ts";
@@ -19,6 +19,7 @@ export interface Owner {
   endpoint(): GenerationOptions["endpoint"];
   instructions(): string | undefined;
   semantic(): string;
+  sort(): SiteSearchOptions["sort"];
 }
 
 /** Reading or writing throws where the browser blocks storage. */
@@ -206,7 +207,6 @@ export class Panel {
     return Object.fromEntries(menus.map(({ name, value }) => [name, value]));
   }
 
-  /** Each pass shows more than the last: keywords, then meaning and the pages' details. */
   private async search(keepPlace: boolean): Promise<void> {
     clearTimeout(this.timer);
     const turn = ++this.turn;
@@ -216,21 +216,9 @@ export class Panel {
     try {
       const site = await this.open();
       const byMeaning = this.hasModel || (site.hasWordVectors && this.owner.semantic() !== "off");
-      const last = { meta: true, keywordOnly: !byMeaning };
-      const passes = keepPlace ? [last] : [{ keywordOnly: true }, last];
-      for (const [at, pass] of passes.entries()) {
-        const found = await site.search(query, {
-          ...pass,
-          limit: this.limit,
-          filters: this.chosen(),
-        });
-        if (turn !== this.turn) return;
-        const hasDetails = found.pages.some(({ meta = {} }) => Object.keys(meta).length > 0);
-        // "Nothing was found" would be taken back a moment later.
-        if (byMeaning && pass !== last && found.pages.length === 0) continue;
-        if (at === 0 || byMeaning || hasDetails)
-          this.show(query.trim(), found, keepPlace || at > 0);
-      }
+      const options = { limit: this.limit, filters: this.chosen(), sort: this.owner.sort() };
+      const found = await site.search(query, { ...options, meta: true, keywordOnly: !byMeaning });
+      if (turn === this.turn) this.show(query.trim(), found, keepPlace);
     } catch (error) {
       if (turn === this.turn) this.fail(error);
     }

@@ -13,15 +13,17 @@ type Located = Pick<Hit, "url" | "anchor" | "headings" | "title">;
 
 function headingOf({ headings, title }: Located): string | undefined {
   const heading = headings.at(-1);
-  return heading === title ? undefined : heading;
+  return heading === title && headings.length === 1 ? undefined : heading;
 }
 
 /** The `./` keeps any stored address a path below the root. */
 const pageUrl = ({ url = "" }: Located, root: URL) => new URL(`./${url}`, root).href;
 
 export function sectionUrl(hit: Located, root: URL): string {
-  const fragment = hit.anchor && headingOf(hit) ? `#${encodeURIComponent(hit.anchor)}` : "";
-  return pageUrl(hit, root) + fragment;
+  const { anchor } = hit;
+  if (!anchor || !headingOf(hit)) return pageUrl(hit, root);
+  // A text fragment is escaped already.
+  return `${pageUrl(hit, root)}#${anchor.startsWith(":~:") ? anchor : encodeURIComponent(anchor)}`;
 }
 
 /** Links' addresses would fill the excerpt. One stays if it is why the page was found. */
@@ -86,10 +88,10 @@ export function toPages(hits: Hit[], root: URL): SitePage[] {
       sections: [],
     };
     pages.set(source, page);
-    const heading = headingOf(hit);
-    if (page.sections.some((section) => section.heading === heading)) continue;
+    const [url, heading] = [sectionUrl(hit, root), headingOf(hit)];
+    if (page.sections.some((known) => known.url === url && known.heading === heading)) continue;
     page.sections.push({
-      url: sectionUrl(hit, root),
+      url,
       heading,
       ...excerptOf(withoutAddresses(hit)),
     });

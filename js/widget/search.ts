@@ -5,6 +5,7 @@ import { newError } from "../runtime/errors.ts";
 import { connectionFailure } from "../runtime/network.ts";
 import type { SiteOptions, SiteSearch } from "../types/site.ts";
 import { DESCRIPTOR, type Descriptor } from "../stores/descriptor.ts";
+import { importAsset } from "./import-asset.ts";
 
 export type * from "../types/site.ts";
 
@@ -35,11 +36,7 @@ export async function openSite(given?: SiteOptions): Promise<SiteSearch> {
   const root = options.baseUrl ? folder(options.baseUrl, location.href) : new URL("../", index);
   const descriptor = await describe(index);
   const code = new URL(`${descriptor.assets}/site.js`, index).href;
-  const { connect }: typeof import("./site.ts") = await import(
-    /* @vite-ignore */ /* webpackIgnore: true */ code
-  ).catch(() => {
-    throw newError("asset-missing", `Could not load ${code}.`);
-  });
+  const { connect } = await importAsset<typeof import("./site.ts")>(code);
   const language = options.language ?? globalThis.document?.documentElement.lang ?? "";
   return connect({ index, root, descriptor, language });
 }

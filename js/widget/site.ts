@@ -2,11 +2,11 @@
 // the model or for answers.
 
 import { newError, toError } from "../runtime/errors.ts";
+import { memoize } from "../runtime/memoize.ts";
 import { checkString } from "../options/check.ts";
 import { checkFilters, checkSiteSearch } from "../options/site.ts";
 import type { Index } from "../generated/search.js";
-import type { Library } from "../library/library.ts";
-import type { AskEvent, Source } from "../types/answers.ts";
+import type { AskEvent } from "../types/answers.ts";
 import type { Filter, SearchResult } from "../types/search.ts";
 import type {
   SiteAskOptions,
@@ -16,8 +16,10 @@ import type {
   SiteSearchOptions,
 } from "../types/site.ts";
 import type { Descriptor } from "../stores/descriptor.ts";
+import { importAsset } from "./import-asset.ts";
 import { openIndex, withStemmers } from "./keyword.ts";
-import { sectionUrl, toPages } from "./results.ts";
+import { toPages } from "./results.ts";
+import type { SiteEngine } from "./site-engine.ts";
 
 const RANKING = { perDocument: 3, titleWeight: 0.5 };
 
@@ -37,13 +39,17 @@ function rethrow(error: unknown): never {
   throw toError(error);
 }
 
+const placesIn = memoize((url: string): Promise<number[]> =>
+  fetch(url)
+    .then((response) => response.json())
+    .catch(() => Promise.reject(newError("library-unreachable", `Could not load ${url}.`))),
+);
+
 class Site implements SiteSearch {
   readonly filters: Record<string, string[]>;
   readonly modelBytes?: number;
   readonly hasWordVectors: boolean;
-  /** By whether they use the model. */
-  private readonly libraries = new Map<boolean, Promise<Library>>();
-  private hasModel = false;
+  private engine?: SiteEngine;
 
   constructor(
     private readonly setting: Setting,
@@ -56,24 +62,28 @@ class Site implements SiteSearch {
   }
 
   async search(query: string, options?: SiteSearchOptions): Promise<SiteResults> {
-    const { limit = 10, prefix = true, filters, keywordOnly, meta } = checkSiteSearch(options);
+    const {
+      limit = 10,
+      prefix = true,
+      filters,
+      keywordOnly,
+      meta,
+      sort,
+    } = checkSiteSearch(options);
     checkString(query, "query");
-    const filter = this.filterOf(filters);
+    const [filter, places] = [this.filterOf(filters), await this.placesBy(sort)];
     const hybrid =
-      this.hasModel && !keywordOnly
-        ? await (await this.library(true)).search(query, { limit, ...RANKING, prefix, filter })
+      this.engine?.hasModel && !keywordOnly && places.length === 0
+        ? await (
+            await this.engine.library(true)
+          ).search(query, { limit, ...RANKING, prefix, filter })
         : undefined;
+    const ranking = { ...RANKING, byMeaning: this.hasWordVectors && !keywordOnly, places };
     // Vectors always have nearest neighbours, however little those have to do with the query.
     const { hits, corrections } =
       hybrid && hybrid.evidence.verdict !== "none"
         ? hybrid
-        : await this.withoutModel(
-            query,
-            limit,
-            prefix,
-            filter,
-            this.hasWordVectors && !keywordOnly,
-          );
+        : await this.withoutModel(query, limit, prefix, filter, ranking);
     const pages = toPages(hits, this.setting.root);
     for (const page of meta ? pages : []) {
       const pairs =
@@ -84,43 +94,40 @@ class Site implements SiteSearch {
   }
 
   async loadModel(onProgress?: (loaded: number, total: number) => void): Promise<void> {
-    if (!this.modelBytes) throw newError("no-vectors", "This site was indexed without --embed.");
-    const library = await this.library(true);
-    const stop = library.subscribe(
-      ({ download }) => download && onProgress?.(download.loaded, download.total),
-    );
-    await library.search("ready", { mode: "semantic", limit: 0 }).finally(stop);
-    this.hasModel = true;
+    return (await this.withEngine()).loadModel(!!this.modelBytes, onProgress);
   }
 
   async *ask(question: string, given?: SiteAskOptions): AsyncIterable<AskEvent> {
     const { filters, ...options } = given ?? {};
-    const library = await this.library(this.hasModel);
-    const linked = <T extends Source>(sources: T[]) =>
-      sources.map((source) => ({ ...source, url: sectionUrl(source, this.setting.root) }));
-    // The reranker would be a second download, and other strategies many more requests.
-    const settings = {
-      ...options,
-      filter: this.filterOf(checkFilters(filters ?? {})),
-      rerank: false,
-      strategy: "retrieve",
-    } as const;
-    for await (const event of library.ask(question, settings)) {
-      if (event.type === "sources") event.sources = linked(event.sources);
-      if (event.type === "done") {
-        const { answer } = event;
-        [answer.sources, answer.citations] = [linked(answer.sources), linked(answer.citations)];
-        answer.nearest = linked(answer.nearest);
-      }
-      yield event;
-    }
+    const filter = this.filterOf(checkFilters(filters ?? {}));
+    yield* (await this.withEngine()).ask(question, { ...options, filter });
   }
 
   async close(): Promise<void> {
-    const open = [...this.libraries.values()];
-    this.libraries.clear();
-    this.hasModel = false;
-    await Promise.allSettled(open.map(async (library) => (await library).close()));
+    await this.engine?.close();
+  }
+
+  private async withEngine(): Promise<SiteEngine> {
+    const code = await importAsset<typeof import("./site-engine.ts")>(
+      `${this.assets}site-engine.js`,
+    );
+    return (this.engine ??= new code.SiteEngine(
+      this.setting.index,
+      this.setting.root,
+      this.assets,
+    ));
+  }
+
+  /** Each page's place in the order that was asked for, if one was. */
+  private async placesBy(sort: SiteSearchOptions["sort"] = {}): Promise<number[]> {
+    const [key, direction] = Object.entries(sort)[0] ?? [];
+    if (!key) return [];
+    const path = new Map(Object.entries(this.setting.descriptor.sorts ?? {})).get(key);
+    if (!path) throw newError("invalid-option", `No page has the sort key "${key}".`);
+    const places = await placesIn(new URL(path, this.setting.index).href);
+    return direction === "desc"
+      ? places.map((place) => place && places.length + 1 - place)
+      : places;
   }
 
   private withoutModel(
@@ -128,14 +135,16 @@ class Site implements SiteSearch {
     limit: number,
     prefix: boolean,
     { languages, tagGroups = [] }: Filter,
-    byMeaning: boolean,
+    ranking: { byMeaning: boolean },
   ) {
     const groups = tagGroups.map((group) => group.join("\n"));
     const search = (): Promise<Pick<SearchResult, "hits" | "corrections">> =>
       this.index
-        .search(query, limit, { ...RANKING, byMeaning }, prefix, languages?.[0], groups)
+        .search(query, limit, ranking, prefix, languages?.[0], groups)
         // If word vectors fail to load, keywords still answer.
-        .catch((error) => (byMeaning ? ((byMeaning = false), search()) : rethrow(error)));
+        .catch((error) =>
+          ranking.byMeaning ? ((ranking.byMeaning = false), search()) : rethrow(error),
+        );
     return withStemmers(this.assets, search).catch(rethrow);
   }
 
@@ -150,25 +159,5 @@ class Site implements SiteSearch {
       languages: language ? [language] : undefined,
       tagGroups: [...groups, tag ? [tag] : []].filter((group) => group.length > 0),
     };
-  }
-
-  private library(usesModel: boolean): Promise<Library> {
-    const open = async () => {
-      const url = `${this.assets}index.js`;
-      const { Library }: typeof import("../library/library.ts") = await import(url).catch(() => {
-        throw newError("asset-missing", `Could not load ${url}.`);
-      });
-      return Library.open(this.setting.index, {
-        assets: this.assets,
-        keywordOnly: !usesModel,
-        waitForModels: true,
-      });
-    };
-    if (!this.libraries.has(usesModel)) {
-      const opening = open();
-      this.libraries.set(usesModel, opening);
-      opening.catch(() => this.libraries.delete(usesModel));
-    }
-    return this.libraries.get(usesModel)!;
   }
 }

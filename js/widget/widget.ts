@@ -4,6 +4,8 @@
 import type { Endpoint, GenerationOptions } from "../types/answers.ts";
 import { button, h } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
+import { markOnArrival, markWhereItLeads } from "./marks.ts";
+import { mountIfAsked } from "./mount.ts";
 import { Panel } from "./panel.ts";
 import css from "./widget.css";
 
@@ -72,6 +74,10 @@ class CiteletSearch extends HTMLElement {
       endpoint: () => this.chosenEndpoint(),
       instructions: () => this.setting("instructions"),
       semantic: () => this.setting("semantic") ?? "offer",
+      sort: () => {
+        const [key, direction = "asc"] = this.setting("sort")?.split(":") ?? [];
+        return key ? { [key]: direction as "asc" } : undefined;
+      },
       connect: async () => {
         const { openSite }: typeof import("./search.ts") = await import(API).catch(() => {
           throw new Error(`Could not load ${API}. Check your connection.`);
@@ -83,9 +89,12 @@ class CiteletSearch extends HTMLElement {
         });
       },
     });
-    root.append(
-      ...(this.hasAttribute("inline") ? [this.panel.element] : this.inDialog(this.panel)),
-    );
+    root.addEventListener("click", ({ target }) => {
+      const result = (target as Element).closest<HTMLAnchorElement>("a[role=option]");
+      if (result && !this.hasAttribute("no-marks")) markWhereItLeads(result);
+    });
+    const parts = this.hasAttribute("inline") ? [this.panel.element] : this.inDialog(this.panel);
+    root.append(h("div", { id: "reset" }, ...parts));
   }
 
   private inDialog(panel: Panel): Node[] {
@@ -111,4 +120,10 @@ class CiteletSearch extends HTMLElement {
   }
 }
 
-if (!customElements.get("citelet-search")) customElements.define("citelet-search", CiteletSearch);
+if (!customElements.get("citelet-search")) {
+  customElements.define("citelet-search", CiteletSearch);
+  // By then a framework has mostly taken the page over, and will not stumble on an element of ours.
+  const settle = () => (mountIfAsked(), markOnArrival());
+  if (document.readyState === "complete") settle();
+  else addEventListener("load", settle);
+}

@@ -249,3 +249,95 @@ test("a visitor is not asked for a key, and Enter that picks a word submits noth
   await page.getByText("Answers are not available right now.").waitFor();
   assert.equal(await page.getByText("API key").count(), 0);
 });
+
+test("results lead to a function, to a heading with no id and to each of two namesakes, and mark their words there", async (t) => {
+  const filler = "<p>Nothing much.</p>".repeat(80);
+  const files = {
+    ...SITE,
+    "api.html": html(
+      "Reference",
+      `${MODULE}<h1>Reference</h1><dl><dt id="press.run">run(force=3)<a href="_modules/press.html">[source]</a><a href="#press.run">¶</a></dt><dd>Squeezes pomace.</dd></dl>
+      <h2 id="one">Example</h2><p>Ferment the first must.</p><h2 id="two">Example</h2><p>Ferment the second must.</p>
+      <h2>Pause</h2>${filler}<h2>Re-racking, later</h2><p>Siphon it off the lees.</p>${filler}`,
+    ),
+    "genindex.html": html("Index", "<p>run, pomace, pomace</p>"),
+    "_modules/press.html": html("Source", "<pre>def run(): pomace</pre>"),
+  };
+  const markup = `${MODULE}<div style="white-space: nowrap; text-transform: uppercase"><citelet-search inline></citelet-search></div>`;
+  const { page, host, results, search } = await visit(t, markup, { files });
+  const links = async () =>
+    (await results.evaluateAll((all) => all.map(({ href }) => href))).map((url) =>
+      url.slice(host.url.length),
+    );
+  assert.deepEqual(
+    [await search("pomace"), await links()],
+    [["Reference › press.run"], ["api.html#press.run"]],
+  );
+  assert.doesNotMatch(await results.first().textContent(), /source|¶/);
+  await search("ferment");
+  assert.deepEqual((await links()).toSorted(), ["api.html#one", "api.html#two"]);
+  const style = await results
+    .first()
+    .evaluate((one) => [getComputedStyle(one).whiteSpace, getComputedStyle(one).textTransform]);
+  assert.deepEqual(style, ["normal", "none"]);
+
+  await search("siphoning lees");
+  await results.first().click();
+  await page.waitForFunction(() => CSS.highlights.has("citelet-search") && scrollY > 1000);
+  const marked = await page.evaluate(() =>
+    Array.from(CSS.highlights.get("citelet-search"), (one) =>
+      one.startContainer.data.slice(one.startOffset, one.endOffset),
+    ),
+  );
+  assert.deepEqual(marked, ["Siphon", "lees"]);
+});
+
+test("a site has weights, sort keys, synonyms and pins, and its box searches once for a query", async (t) => {
+  const batch = (name, weight, litres) => [
+    `${name}.html`,
+    html(
+      name,
+      `<p data-pagefind-weight="${weight}">Cider of the ${name} year.</p>${litres ? `<i data-pagefind-sort="litres:${litres}"></i>` : ""}`,
+    ),
+  ];
+  const files = Object.fromEntries([
+    batch("dry", 0.2, 100),
+    batch("wet", 1, 9),
+    batch("hot", 5, 20),
+    batch("odd", 2),
+  ]);
+  const curation = {
+    synonyms: [["cider", "apple wine"]],
+    pins: [{ query: "best year", source: "dry.html" }],
+  };
+  const flags = [
+    "--curation",
+    `${await scratchFolder(t, { "c.json": `\ufeff${JSON.stringify(curation)}` })}/c.json`,
+  ];
+  const { page, search } = await visit(t, `${MODULE}<citelet-search inline></citelet-search>`, {
+    files,
+    flags,
+  });
+  assert.deepEqual(await search("cider"), ["hot", "odd", "wet", "dry"]);
+  await page.evaluate(async () => {
+    const site = Object.getPrototypeOf(await (await import("./citelet/search.js")).openSite());
+    const own = site.search;
+    globalThis.searches = 0;
+    site.search = function (...given) {
+      globalThis.searches++;
+      return own.apply(this, given);
+    };
+  });
+  assert.deepEqual(await search("apple wines"), ["hot", "odd", "wet", "dry"]);
+  assert.equal((await search("the best years"))[0], "dry");
+  assert.equal(await page.evaluate(() => globalThis.searches), 2);
+  for (const [sort, expected] of [
+    ["litres", ["wet", "hot", "dry"]],
+    ["litres:desc", ["dry", "hot", "wet"]],
+  ]) {
+    await page
+      .locator("citelet-search")
+      .evaluate((element, sort) => element.setAttribute("sort", sort), sort);
+    assert.deepEqual(await search("cider"), expected);
+  }
+});

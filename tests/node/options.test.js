@@ -82,7 +82,7 @@ test("a wrong type names the option, what was wanted and what came", async (t) =
       /^filter\.sources must be an array of strings, but got the s/,
     ],
     [{ filter: { tags: ["a", 7] } }, /^filter\.tags\[1\] must be a string, but got the number 7/],
-    [{ filter: { from: new Date() } }, /^filter\.from must be a string, but got a Date/],
+    [{ filter: { from: 2024 } }, /^filter\.from must be .*, but got the number 2024/],
     [{ filter: ["a.pdf"] }, /^filter must be an object, but got an array/],
     [{ filter: new Map([["sources", []]]) }, /^filter must be an object, but got a Map/],
     [{ history: [{ role: "user" }] }, /^history\[0\]\.content must be a string, but got undefined/],

@@ -7,6 +7,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { zipSync } from "fflate";
 import { Library } from "../../pkg/node/index.js";
 import { citelet, CLI, scratchFolder } from "../support/cli.js";
 import { until } from "../support/until.js";
@@ -139,4 +140,50 @@ test("index --watch follows the files, and outlives a failure", async (t) => {
   await next("a new folder", ({ added, removed }) => added === 1 && removed === 1);
   await writeFile(join(docs, "new/b.txt"), "Plums.");
   await next("an edit", ({ updated }) => updated === 1);
+});
+
+test("an export's pages get their titles and dates, and curation and similar passages work from outside", async (t) => {
+  const id = "0123456789abcdef".repeat(2);
+  const root = await scratchFolder(t, {
+    "docs/notion.zip": zipSync({
+      [`Leave ${id}.md`]: Buffer.from(
+        "# Leave\n\nCreated: May 7, 2022 9:00 AM\n\nStaff have annual leave.",
+      ),
+      [`Desks ${id}.md`]: Buffer.from("# Desks\n\nStaff book a desk."),
+    }),
+    "curation.json": JSON.stringify({ synonyms: [["pto", "annual leave"]] }),
+  });
+  const out = join(root, "out");
+  await citelet(["index", join(root, "docs"), "--out", out, "--keyword-only"]);
+  assert.equal(
+    (
+      await citelet([
+        "index",
+        "--out",
+        out,
+        "--keyword-only",
+        "--curation",
+        join(root, "curation.json"),
+      ])
+    ).status,
+    0,
+  );
+  const library = await Library.open(out, { keywordOnly: true });
+  t.after(() => library.close());
+  const [hit] = (await library.search("PTO")).hits;
+  assert.deepEqual(
+    [hit.source, hit.title, hit.date],
+    ["notion.zip/Leave.md", "Leave", "2022-05-07"],
+  );
+  assert.deepEqual(
+    (await library.similar(hit)).map(({ title }) => title),
+    ["Desks"],
+  );
+  for (const wrong of [{ synonyms: ["pto"] }, { synonym: [] }])
+    await assert.rejects(library.curate(wrong), { code: "invalid-input" });
+  const copy = await Library.import(join(root, "copy"), await library.export(), {
+    keywordOnly: true,
+  });
+  t.after(() => copy.close());
+  assert.deepEqual(await copy.curation(), { synonyms: [["pto", "annual leave"]], pins: [] });
 });

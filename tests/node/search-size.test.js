@@ -9,7 +9,8 @@ const WITH_WORD_VECTORS = ["search.js", "site-meaning.js", "wasm/meaning.wasm"];
 
 // The limits are those that docs/architecture.md states.
 test("the search module stays small", (t) => weigh(t, FILES, 130_000));
-test("so does the one with word vectors", (t) => weigh(t, WITH_WORD_VECTORS, 140_000));
+test("so does the one with word vectors, curation and sorting", (t) =>
+  weigh(t, WITH_WORD_VECTORS, 145_000));
 
 async function weigh(t, files, limit) {
   let total = 0;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Library } from "../../pkg/node/index.js";
 import { citelet, scratchFolder } from "../support/cli.js";
+import { SLOW } from "../support/faults/scenarios.js";
 import { CHAPTERS, page, SITE } from "../support/site.js";
 
 async function build(t, files, flags = []) {
@@ -217,4 +218,27 @@ test("a bad page fails alone, and a folder with nothing to index says why", asyn
   assert.equal(error.code, "no-pages");
   assert.match(error.message, /1 noindex/);
   assert.equal((await citelet(["site", join(staging, "dist")])).json.error.code, "not-found");
+});
+
+test("--inject adds one script to each page, once, and changes no other byte", async (t) => {
+  const latin = Buffer.from(
+    "<html><head><meta charset=latin1></head><body><p>Caf\xe9 $& cider",
+    "latin1",
+  );
+  const { site } = await build(t, { ...SITE, "a/b.html": latin }, ["--inject", "old"]);
+  await citelet(["site", site, "--inject", 'nav[title="é"]']);
+  const tag = `<script type="module" src="../citelet/widget.js" data-citelet-into="nav[title=&#34;&#233;&#34;]"></script>`;
+  assert.equal(
+    await readFile(join(site, "a/b.html"), "latin1"),
+    latin.toString("latin1").replace("</head>", `${tag}</head>`),
+  );
+});
+
+test("a site with more files than a host takes is told so", SLOW, async (t) => {
+  const pictures = Object.fromEntries(Array.from({ length: 19_990 }, (_, n) => [`${n}.png`, ""]));
+  const { json } = await build(t, { ...SITE, ...pictures });
+  assert.match(
+    json.warnings[0].message,
+    new RegExp(`19995 files and its search ${json.files}, .* Host citelet/ elsewhere`),
+  );
 });

@@ -5,6 +5,7 @@ import { Library } from "../../library/library.ts";
 import { checkApp } from "../../options/publish.ts";
 import { newError, toError } from "../../runtime/errors.ts";
 import { withStorageErrors } from "../../stores/file-errors.ts";
+import { isBucketAddress } from "../../stores/layout.ts";
 import { warningsOf } from "../mirror.ts";
 import { writeOutput } from "../output.ts";
 import { expectFolder, pathWithin } from "../paths.ts";
@@ -33,7 +34,7 @@ async function write(library: Library, copy: string, name: string, options: Publ
 
 async function publish(folder: string, given: PublishAppOptions): Promise<PublishAppResult> {
   const options = checkApp(given);
-  expectFolder(folder, "usage");
+  if (!isBucketAddress(folder)) expectFolder(folder, "usage");
   if (!options.out)
     throw newError("invalid-option", "out must be the path of the folder to write.");
   const out = resolve(options.out);

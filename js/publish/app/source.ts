@@ -5,7 +5,7 @@ import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Library } from "../../library/library.ts";
 import { newError } from "../../runtime/errors.ts";
-import { MANIFEST } from "../../stores/layout.ts";
+import { isBucketAddress, MANIFEST } from "../../stores/layout.ts";
 import type { Input } from "../../types/documents.ts";
 import { findFiles } from "../files.ts";
 import { mirror } from "../mirror.ts";
@@ -66,7 +66,7 @@ export async function withSource<T>(
   work: (library: Library, source: Source) => Promise<T>,
 ): Promise<T> {
   const { model, runtime, workers, password, ocr, onProgress } = options;
-  if (existsSync(join(folder, MANIFEST))) {
+  if (isBucketAddress(folder) || existsSync(join(folder, MANIFEST))) {
     return withLibrary(folder, { readOnly: true }, (library) =>
       work(library, { kind: "library", skipped: [], leftOut: [], failures: [] }),
     );

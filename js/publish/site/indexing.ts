@@ -6,15 +6,16 @@ import { join } from "node:path";
 import { platform } from "#platform";
 import { compiled } from "../../engine/client.ts";
 import type { Addition, EngineHost } from "../../engine/protocol.ts";
-import init, { buildGraph, Library, Place } from "../../generated/engine.js";
+import init, { buildGraph, Library, Place, reserveMemory } from "../../generated/engine.js";
 import type { Models } from "../../models/index.ts";
 import { folderOf } from "../../models/manifest.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 import { withCachedLibrary } from "../../stores/cache.ts";
 import { folderStore } from "../../stores/folder.ts";
-import { blobPath, MANIFEST } from "../../stores/layout.ts";
+import { blobPath, MANIFEST, SEARCH_MANIFEST } from "../../stores/layout.ts";
 import { noStore } from "../../stores/none.ts";
 import type { Store } from "../../stores/types.ts";
+import type { Curation } from "../../types/search.ts";
 import type { OutputFile } from "../output.ts";
 import { withModels, wordVectorFiles, type WordOptions } from "../word-vectors.ts";
 
@@ -31,8 +32,22 @@ async function withLibrary<T>(place: Place, work: (library: Library) => Promise<
   return work(library).finally(() => library.free());
 }
 
-async function rebuild(library: Library, pages: Addition[]) {
+/** About what indexing takes for each byte of a page's text. */
+const BYTES_A_BYTE = 10;
+
+interface Contents {
+  pages: Addition[];
+  curation?: Curation;
+}
+
+async function rebuild(library: Library, { pages, curation = {} }: Contents) {
+  reserveMemory(
+    Math.min(2 ** 30, BYTES_A_BYTE * pages.reduce((sum, page) => sum + page.document!.length, 0)),
+  );
+  // The cache has the last build's, whose pages may be gone.
+  await library.curate({});
   const outcomes = await library.rebuild(pages);
+  await library.curate(curation);
   return outcomes.flatMap((outcome, index) =>
     outcome.state === "failed" ? [{ source: pages[index]!.source, error: outcome.error }] : [],
   );
@@ -50,7 +65,14 @@ async function contentsOf(library: Library) {
   return { files, documents: await library.list({}) };
 }
 
-async function indexWithVectors(pages: Addition[], models: Models, options: Embedding) {
+/** `files` end in a manifest. The search box has one of its own. */
+function withSearchBox(library: Library, files: OutputFile[]): OutputFile[] {
+  const [manifest, blobs] = library.forSearchBox(files.at(-1)!.read());
+  const own = blobs.map(([id, bytes]) => ({ path: blobPath(id), read: () => bytes }));
+  return [...own, ...files, { path: SEARCH_MANIFEST, read: () => manifest }];
+}
+
+async function indexWithVectors(contents: Contents, models: Models, options: Embedding) {
   const { cache, onProgress, wordVectors = true } = options;
   let [embedded, total] = [0, 0];
   const host: Host = {
@@ -67,7 +89,7 @@ async function indexWithVectors(pages: Addition[], models: Models, options: Embe
   return withCachedLibrary(folder, () =>
     withLibrary(Place.custom(folderStore(folder, randomUUID()), true), async (library) => {
       await library.useModel(model);
-      const failed = await rebuild(library, pages);
+      const failed = await rebuild(library, contents);
       total = (await library.status()).pending;
       const upkeep = library.upkeep(host, true);
       await upkeep.run().finally(() => upkeep.free());
@@ -75,17 +97,30 @@ async function indexWithVectors(pages: Addition[], models: Models, options: Embe
       const added = wordVectors ? await wordVectorFiles(library, models, model, options) : [];
       // They bring their own manifest.
       if (added.length > 0) files.splice(-1, 1, ...added);
-      return { files, documents, failed, embedded, wordVectors: added.length > 0 };
+      return {
+        files: withSearchBox(library, files),
+        documents,
+        failed,
+        embedded,
+        wordVectors: added.length > 0,
+      };
     }),
   );
 }
 
-export async function indexPages(pages: Addition[], embedding?: Embedding) {
+export async function indexPages(contents: Contents, embedding?: Embedding) {
   if (embedding)
-    return withModels(embedding, (models) => indexWithVectors(pages, models, embedding));
+    return withModels(embedding, (models) => indexWithVectors(contents, models, embedding));
   await init({ module_or_path: await compiled(platform.resolveAssets()) });
   return withLibrary(Place.memory(), async (library) => {
-    const failed = await rebuild(library, pages);
-    return { ...(await contentsOf(library)), failed, embedded: 0, wordVectors: false };
+    const failed = await rebuild(library, contents);
+    const { files, documents } = await contentsOf(library);
+    return {
+      files: withSearchBox(library, files),
+      documents,
+      failed,
+      embedded: 0,
+      wordVectors: false,
+    };
   });
 }

@@ -1,15 +1,17 @@
 // Reads the pages of a built site, in workers, and has them cleaned together.
 
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { platform } from "#platform";
 import { findFiles } from "../files.ts";
 import type { Addition } from "../../engine/protocol.ts";
 import { newError, toFailure } from "../../runtime/errors.ts";
 import { loadFormats } from "../../formats/module.ts";
-import { createReader } from "../../formats/index.ts";
+import { checkFileSize, createReader } from "../../formats/index.ts";
 import type { Bytes } from "../../runtime/rpc.ts";
 import { Site } from "../../generated/formats.js";
-import { bytesOf, sha256 } from "../../library/inputs.ts";
+import { readFailure } from "../../stores/file-errors.ts";
+import { sha256 } from "../../library/inputs.ts";
 import type { AddResult, FileInput, RecordInput } from "../../types/documents.ts";
 
 /** The folder, inside a site, that `citelet site` writes. */
@@ -23,6 +25,8 @@ export interface SitePages {
   failed: AddResult["failed"];
   /** The paths of the files that are no pages. */
   others: string[];
+  /** By path, each page's values to sort by. */
+  sortKeys: Map<string, Record<string, string>>;
 }
 
 interface Cleaned {
@@ -32,18 +36,31 @@ interface Cleaned {
   language: string | null;
   tags: string[];
   metadata: Record<string, string>;
+  sortKeys: Record<string, string>;
+  wordWeights: Record<string, number>;
 }
 
-async function readAll(files: FileInput[], site: Site): Promise<AddResult["failed"]> {
+function readPage(file: string): Bytes {
+  try {
+    checkFileSize(statSync(file).size);
+    return readFileSync(file);
+  } catch (error) {
+    throw readFailure(file, error);
+  }
+}
+
+async function readAll(
+  folder: string,
+  files: FileInput[],
+  site: Site,
+): Promise<AddResult["failed"]> {
   const reader = createReader(platform.resolveAssets());
   const failed: AddResult["failed"] = [];
   async function read(batch: FileInput[]): Promise<void> {
     try {
-      const load = async (file: FileInput): Promise<[string, Bytes]> => [
-        file.path,
-        await bytesOf(file),
-      ];
-      for (const page of await reader.readPages(await Promise.all(batch.map(load)))) site.add(page);
+      // The pool of threads behind `readFile` would take more of the cores than the reading itself.
+      const load = ({ path }: FileInput): [string, Bytes] => [path, readPage(join(folder, path))];
+      for (const page of await reader.readPages(batch.map(load))) site.add(page);
     } catch (error) {
       // One bad page must cost only itself.
       if (batch.length === 1) failed.push({ source: batch[0]!.path, error: toFailure(error) });
@@ -68,11 +85,11 @@ export async function readSite(
   const site = new Site();
   try {
     const isPage = ({ path }: FileInput) => /\.x?html?$/i.test(path);
-    const failed = await readAll(files.filter(isPage), site);
+    const failed = await readAll(folder, files.filter(isPage), site);
     const others = files.filter((file) => !isPage(file)).map(({ path }) => path);
-    const result: SitePages = { pages: [], skipped: [], failed, others };
+    const result: SitePages = { pages: [], skipped: [], failed, others, sortKeys: new Map() };
     for (const [index, page] of (JSON.parse(site.clean()) as Cleaned[]).entries()) {
-      const { path: source, skip, tags, metadata } = page;
+      const { path: source, skip, tags, metadata, wordWeights } = page;
       if (skip) {
         result.skipped.push({ source, reason: skip });
         continue;
@@ -82,6 +99,7 @@ export async function readSite(
       const details = new TextEncoder().encode(JSON.stringify([url, tags, metadata]));
       // Short, since a visitor who uses a filter downloads one for each page.
       const hash = (await sha256(new Uint8Array(Buffer.concat([document, details])))).slice(0, 16);
+      result.sortKeys.set(source, page.sortKeys);
       result.pages.push({
         source,
         hash,
@@ -89,6 +107,7 @@ export async function readSite(
         url,
         tags,
         metadata,
+        wordWeights,
         language: page.language ?? undefined,
       });
     }
