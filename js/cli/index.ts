@@ -212,21 +212,14 @@ export const command = defineCommand({
       await withLibrary(out, { readOnly: true, keywordOnly: true }, async () => {});
     else if (given.length === 0 && !hasLibrary(out))
       throw newError("library-not-found", `There is no library in ${out}.`);
-    async function mirrorAll() {
+    const mirrorAll = async () => {
       // Looked for again, since the wait may have been long.
-      const roots = await namedRoots(paths, out!);
-      const files = (
-        await Promise.all(roots.map((root) => filesOf(root, out!, allowEmpty)))
-      ).flat();
-      const share = flags.shard
-        ? withZips(
-            flags.shard,
-            files.map(({ path }) => path),
-          )
-        : () => true;
-      const repaired = await repair(out!, isInBucket ? flags.repair : hasLibrary(out!));
+      const roots = await namedRoots(paths, out);
+      const files = (await Promise.all(roots.map((root) => filesOf(root, out, allowEmpty)))).flat();
+      const share = flags.shard ? withZips(flags.shard, files) : () => true;
+      const repaired = await repair(out, isInBucket ? flags.repair : hasLibrary(out));
       const reading = readOptions(flags);
-      return withLibrary(out!, opening, async (library) => {
+      return withLibrary(out, opening, async (library) => {
         reportConversion(library);
         const adding = { ...reading, embedLargeTables, chunking: flags.chunking };
         let changes = NO_CHANGES;
@@ -240,7 +233,7 @@ export const command = defineCommand({
         if (compact) await library.compact();
         return summarise(library, changes, repaired);
       });
-    }
+    };
     const onWait = () => report(`waiting for another run that writes to ${out}`);
     // Two runs at once would each remove what the other had just added. Those of a bucket have shares.
     const run = isInBucket ? mirrorAll : () => inTurn(out, onWait, mirrorAll);

@@ -17,9 +17,9 @@ export const shard: Flag<Share> = {
   },
 };
 
-/** What comes out of a zip goes with the zip, which is among `paths`. */
-export function withZips(share: Share, paths: string[]): Share {
-  const files = new Set(paths);
+/** What comes out of a zip goes with the zip, which is among `listed`. */
+export function withZips(share: Share, listed: { path: string }[]): Share {
+  const files = new Set(listed.map(({ path }) => path));
   return (source) => {
     const holders = Array.from(source.matchAll(/\//g), ({ index }) => source.slice(0, index));
     return share(holders.find((path) => files.has(path)) ?? source);

@@ -59,7 +59,7 @@ pub struct MoreDetails {
     #[serde(skip_serializing_if = "Corrected::is_nothing")]
     pub corrected: Corrected,
     /// The values that are not text.
-    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    #[serde(skip_serializing_if = "Metadata::is_empty", with = "super::metadata::stored")]
     pub typed_metadata: Metadata,
 }
 

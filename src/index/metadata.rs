@@ -45,3 +45,44 @@ pub fn split_metadata(all: Metadata) -> (BTreeMap<String, String>, Metadata) {
     }
     (texts, others)
 }
+
+/// As JSON, with each number as its bits. It must come back as it was given, and a parser that
+/// rounds exactly would add much to every download.
+pub(super) mod stored {
+    use super::{Metadata, MetadataValue};
+    use serde::{Deserialize, Deserializer, Serializer};
+    use serde_json::{Map, Value};
+
+    fn to_json(value: &MetadataValue) -> Value {
+        match value {
+            MetadataValue::Boolean(flag) => (*flag).into(),
+            MetadataValue::Number(number) => number.to_bits().into(),
+            MetadataValue::Text(text) => (**text).into(),
+            MetadataValue::List(entries) => entries.iter().map(to_json).collect(),
+        }
+    }
+
+    fn from_json(value: Value) -> Option<MetadataValue> {
+        Some(match value {
+            Value::Bool(flag) => MetadataValue::Boolean(flag),
+            Value::Number(bits) => MetadataValue::Number(f64::from_bits(bits.as_u64()?)),
+            Value::String(text) => MetadataValue::Text(text),
+            Value::Array(all) => {
+                MetadataValue::List(all.into_iter().filter_map(from_json).collect())
+            }
+            Value::Null | Value::Object(_) => return None,
+        })
+    }
+
+    pub fn serialize<S: Serializer>(all: &Metadata, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(all.iter().map(|(key, value)| (key, to_json(value))))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Metadata, D::Error> {
+        let mut all = Metadata::new();
+        for (key, value) in Map::deserialize(from)? {
+            all.extend(from_json(value).filter(MetadataValue::is_valid).map(|own| (key, own)));
+        }
+        Ok(all)
+    }
+}

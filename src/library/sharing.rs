@@ -6,12 +6,13 @@
 
 use super::{Library, transaction::without};
 use crate::{
-    Result,
+    Error, Result,
     index::{Mask, Segment, Snapshot, document_key},
     storage::{
         BLOB_MISSING, BlobId, Manifest, PROMPT_SECONDS, SharedStore, WRITE_CONFLICT, encode,
     },
 };
+use futures::future::LocalBoxFuture;
 use rustc_hash::FxHashSet;
 use std::{
     cell::{Cell, RefCell},
@@ -72,13 +73,21 @@ impl Library {
         loop {
             let seen = self.snapshot();
             match change().await {
-                Err(error)
-                    if [WRITE_CONFLICT, BLOB_MISSING].contains(&&*error.code)
-                        && self.shared_store().is_some()
-                        && self.has_moved_past(&seen).await? => {}
+                Err(error) if self.was_overtaken(&error, &seen).await? => {}
                 outcome => return outcome,
             }
         }
+    }
+
+    /// Boxed, or each kind of change would have its own copy.
+    fn was_overtaken<'a>(
+        &'a self,
+        error: &Error,
+        seen: &'a Snapshot,
+    ) -> LocalBoxFuture<'a, Result<bool>> {
+        let may_be =
+            [WRITE_CONFLICT, BLOB_MISSING].contains(&&*error.code) && self.shared_store().is_some();
+        Box::pin(async move { Ok(may_be && self.has_moved_past(seen).await?) })
     }
 
     pub(super) fn shared_store(&self) -> Option<&dyn SharedStore> {

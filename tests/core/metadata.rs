@@ -41,6 +41,17 @@ fn metadata_of(fixture: &Fixture, source: &str) -> Metadata {
 }
 
 #[test]
+fn a_number_comes_back_to_its_last_bit() {
+    let numbers = [0.1 + 0.2, 1.0715660391465826e-75, -9_007_199_254_740_991.0];
+    let list = MetadataValue::List(numbers.map(MetadataValue::Number).into());
+    let typed_metadata = Some([("numbers".to_owned(), list.clone())].into());
+    let fixture = Fixture::open(&Default::default());
+    wait(fixture.library.add(vec![NewDocument { typed_metadata, ..record("a", "Figures.") }]))
+        .unwrap();
+    assert_eq!(fixture.search("figures", &keyword()).hits[0].metadata["numbers"], list);
+}
+
+#[test]
 fn a_filter_picks_the_same_documents_in_both_searches_in_lists_and_in_counts() {
     let fixture = library();
     let having = |metadata| json!({ "metadata": metadata });

@@ -101,7 +101,7 @@ test("a wrong type names the option, what was wanted and what came", async (t) =
     message: /^embed must be true or false/,
   });
   const { failed } = await library.add([
-    { id: "d", text: "Rent.", metadata: { year: 2020 } },
+    { id: "d", text: "Rent.", metadata: { year: {} } },
     { id: "e", text: "Rent." },
   ]);
   assert.deepEqual(failed, [
@@ -109,7 +109,8 @@ test("a wrong type names the option, what was wanted and what came", async (t) =
       source: "d",
       error: {
         code: "invalid-input",
-        message: "metadata.year must be a string, but got the number 2020.",
+        message:
+          "metadata.year must be a string, a finite number, true, false or a valid Date, but got an object.",
       },
     },
   ]);
