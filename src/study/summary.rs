@@ -23,7 +23,7 @@ const OPENING_SHARE: f32 = 0.025;
 const SUMMARY_HEADINGS: [&str; 6] =
     ["abstract", "summary", "overview", "introduction", "findings", "purpose"];
 /// How a document speaks of itself.
-const SELF_DESCRIPTIONS: [&str; 10] = [
+const SELF_DESCRIPTIONS: [&str; 8] = [
     "this paper",
     "this report",
     "this study",
@@ -32,9 +32,9 @@ const SELF_DESCRIPTIONS: [&str; 10] = [
     "this work",
     "we present",
     "we propose",
-    "entered into as of",
-    "by and between",
 ];
+/// How a contract does, often in one breath with what its parties are "referred to as".
+const PREAMBLES: [&str; 2] = ["entered into as of", "by and between"];
 /// How it introduces its subject, within a sentence's first words.
 const DEFINITIONS: [&str; 6] =
     [" is a ", " is an ", " is one of ", "we are a", "we are one of ", " is the world"];
@@ -104,12 +104,15 @@ fn candidates(text: &Text) -> Vec<Candidate> {
             if !is_sentence || has_any(own, &SMALL_PRINT) {
                 continue;
             }
-            let describes = has_any(own, &SELF_DESCRIPTIONS);
             let defines = has_any(&own[..own.floor_char_boundary(DEFINITION_BYTES)], &DEFINITIONS);
+            let is_preamble = has_any(own, &PREAMBLES);
+            let points = has_any(own, &POINTERS) && !defines && !is_preamble;
+            // "Refer to part 3 of this report" does not describe it.
+            let describes = is_preamble || (has_any(own, &SELF_DESCRIPTIONS) && !points);
             let factors = [
                 (is_summary, 1.5),
                 (describes || (defines && number == 0), 2.0),
-                (has_any(own, &POINTERS) && !defines, 0.4),
+                (points, 0.4),
                 (number == 0, 1.2),
                 (paragraph.kind == BlockKind::ListItem, 0.6),
                 (leans_back(own) && !describes, 0.5),
