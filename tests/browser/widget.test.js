@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { readdir, writeFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 import axe from "axe-core";
 import { launchChromium } from "../support/browser.js";
@@ -339,5 +339,19 @@ test("a site has weights, sort keys, synonyms and pins, and its box searches onc
       .locator("citelet-search")
       .evaluate((element, sort) => element.setAttribute("sort", sort), sort);
     assert.deepEqual(await search("cider"), expected);
+  }
+});
+
+test("on a site with so much text that its pages are listed in directories, each hit has its own text", async (t) => {
+  const section = (n) =>
+    `<h2 id="s${n}">Tree ${n}</h2><p>Label${n}x. ${"It bears well. ".repeat(40)}</p>`;
+  const row = (first) => Array.from({ length: 100 }, (_, at) => section(first + at)).join("");
+  const rows = Array.from({ length: 60 }, (_, n) => [`${n}.html`, html(`Row ${n}`, row(100 * n))]);
+  const markup = `${MODULE}<citelet-search inline></citelet-search>`;
+  const { site, search, results } = await visit(t, markup, { files: Object.fromEntries(rows) });
+  assert.ok((await readdir(`${site}/citelet/blobs`)).length > 500);
+  for (const n of [0, 2718, 5999]) {
+    assert.equal((await search(`"label${n}x"`))[0], `Row ${Math.floor(n / 100)} › Tree ${n}`);
+    assert.match(await results.first().textContent(), new RegExp(`Label${n}x`));
   }
 });
