@@ -129,7 +129,7 @@ example("ai-sdk-tool.js", "gives a model what it searches for", async (t, path) 
     function: { name: "search", arguments: '{"query":"dogs"}' },
   };
   const server = await startEndpoint({
-    reply: ({ messages }) => {
+    reply: ({ body: { messages } }) => {
       const { role, content } = messages.at(-1);
       const message = role === "tool" ? { content } : { tool_calls: [call] };
       return { status: 200, body: { choices: [{ message, finish_reason: "stop" }] } };
