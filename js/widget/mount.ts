@@ -15,10 +15,16 @@ export function mountIfAsked(): void {
   const element = document.createElement("citelet-search");
   const mount = () => {
     const place = placeOf(selector) ?? document.body;
-    if (element.parentNode === place) return;
+    // React would throw Docusaurus's page away on meeting an element of ours while it hydrates.
+    if (element.parentNode === place || document.documentElement.dataset.hasHydrated === "false")
+      return;
     element.toggleAttribute("floating", place === document.body);
     place.append(element);
   };
   mount();
-  new MutationObserver(mount).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(mount).observe(document.documentElement, {
+    childList: true,
+    subtree: true,
+    attributeFilter: ["data-has-hydrated"],
+  });
 }
